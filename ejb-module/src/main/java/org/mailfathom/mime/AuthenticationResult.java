@@ -1,0 +1,18 @@
+package org.mailfathom.mime;
+
+/**
+ * One Authentication-Results header (RFC 8601). Anybody can write one: it counts only once its server is known to
+ * be the account's own.
+ *
+ * @param server its authserv-id in lower case; empty where it names none, as at Microsoft 365
+ * @param aboveAllReceived no Received header stands above it
+ * @param verdict what it says of the domain in From
+ */
+public record AuthenticationResult(String server, boolean aboveAllReceived, Verdict verdict) {
+
+    public enum Verdict {
+        AUTHENTICATED,
+        FAILED,
+        NOT_ESTABLISHED
+    }
+}

@@ -1,0 +1,27 @@
+package org.mailfathom.mime;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the headers say. Message ids are kept without their angle brackets.
+ *
+ * @param subject empty when the mail has none
+ * @param references oldest first
+ * @param listId the identifier of List-Id (RFC 2919), in lower case
+ * @param automatic the mail is bulk, list or machine-sent, so that nobody waits for an answer
+ */
+public record Envelope(
+        String subject,
+        @Nullable Address from,
+        List<Address> replyTo,
+        List<Address> to,
+        List<Address> cc,
+        List<Address> bcc,
+        @Nullable Instant sentAt,
+        @Nullable String messageId,
+        @Nullable String inReplyTo,
+        List<String> references,
+        @Nullable String listId,
+        boolean automatic) {}

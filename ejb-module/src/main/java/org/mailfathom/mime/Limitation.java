@@ -1,0 +1,21 @@
+package org.mailfathom.mime;
+
+/** Why the text or the parts of a mail are not all there. */
+public enum Limitation {
+    ENCRYPTED("The mail is encrypted, so its content cannot be read here."),
+    DAMAGED("The mail is damaged; this is what could be read of it."),
+    TOO_DEEP("The mail nests its parts too deeply; the deeper ones were not read."),
+    TOO_MANY_PARTS("The mail has too many parts; the later ones were not read."),
+    TEXT_TOO_LONG("The text is too long; its end was not read."),
+    TOO_LARGE("The mail is too large; only its headers were mirrored.");
+
+    private final String explanation;
+
+    Limitation(String explanation) {
+        this.explanation = explanation;
+    }
+
+    public String explanation() {
+        return explanation;
+    }
+}

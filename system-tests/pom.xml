@@ -1,0 +1,22 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>org.mailfathom</groupId>
+    <artifactId>mailfathom</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>system-tests</artifactId>
+  <description>Arquillian on Payara Micro, and black-box tests of the built product.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.mailfathom</groupId>
+      <artifactId>ejb-module</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

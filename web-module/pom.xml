@@ -1,0 +1,42 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>org.mailfathom</groupId>
+    <artifactId>mailfathom</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>web-module</artifactId>
+  <packaging>war</packaging>
+  <description>The WAR: authentication, attachment links and health, with the other modules as libraries.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.mailfathom</groupId>
+      <artifactId>ejb-module</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>jakarta.platform</groupId>
+      <artifactId>jakarta.jakartaee-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.microprofile.health</groupId>
+      <artifactId>microprofile-health-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.mailfathom</groupId>
+      <artifactId>mcp-servlet</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.mailfathom</groupId>
+      <artifactId>admin-jaxrs</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.mailfathom</groupId>
+      <artifactId>batch-jobs</artifactId>
+    </dependency>
+  </dependencies>
+</project>
