@@ -1,0 +1,48 @@
+package org.mailfathom.mime;
+
+import com.google.common.base.CharMatcher;
+import java.text.Normalizer;
+
+/** Makes untrusted text fit to show. */
+public final class PlainText {
+    private static final CharMatcher BLANK = CharMatcher.whitespace();
+
+    private PlainText() {}
+
+    /** The text as one line in NFC, without control, bidi or invisible characters. */
+    public static String line(String text) {
+        return BLANK.trimAndCollapseFrom(clean(text).text(), ' ');
+    }
+
+    static String line(String text, int limit) {
+        return cut(line(text), limit).stripTrailing();
+    }
+
+    /** The text in NFC with LF line ends, and without what a person would not see. */
+    static Visible clean(String text) {
+        Visible visible = InvisibleCharacters.remove(text);
+        return new Visible(normalize(visible.text()), visible.hiddenRemoved());
+    }
+
+    static String normalize(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            // Nothing below the combining diacritics ever composes.
+            if (text.charAt(i) >= 0x300) {
+                return Normalizer.normalize(text, Normalizer.Form.NFC);
+            }
+        }
+        return text;
+    }
+
+    /** At most {@code limit} characters, never ending in half a surrogate pair. */
+    static String cut(String text, int limit) {
+        if (text.length() <= limit) {
+            return text;
+        }
+        return text.substring(0, limit > 0 && Character.isHighSurrogate(text.charAt(limit - 1)) ? limit - 1 : limit);
+    }
+
+    static boolean isBlank(CharSequence text) {
+        return BLANK.matchesAllOf(text);
+    }
+}
