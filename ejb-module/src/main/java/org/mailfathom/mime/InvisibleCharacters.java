@@ -140,7 +140,10 @@ final class InvisibleCharacters {
     }
 
     private static String flagAt(String text, int at) {
-        return FLAG_TAGS.stream().filter(tags -> text.startsWith(tags, at)).findAny().orElse("");
+        return FLAG_TAGS.stream()
+                .filter(tags -> text.startsWith(tags, at))
+                .findAny()
+                .orElse("");
     }
 
     private static String tags(String region) {

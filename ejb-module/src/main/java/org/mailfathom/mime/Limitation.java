@@ -7,6 +7,8 @@ public enum Limitation {
     TOO_DEEP("The mail nests its parts too deeply; the deeper ones were not read."),
     TOO_MANY_PARTS("The mail has too many parts; the later ones were not read."),
     TEXT_TOO_LONG("The text is too long; its end was not read."),
+    HEADERS_TOO_LONG("The mail has too many or too long headers; some were not read in full."),
+    TOO_COMPLEX("The mail's HTML is too complex; its end was not read."),
     TOO_LARGE("The mail is too large; only its headers were mirrored.");
 
     private final String explanation;

@@ -3,25 +3,75 @@ package org.mailfathom.mime;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
-/** Reads the bytes of one mail. */
+/**
+ * Reads the bytes of one mail, as a stream and within {@link Limits}. No content makes it fail: an {@link
+ * IOException} always comes from a stream that was passed in. Streams are left open, and may be left partly unread.
+ */
 public final class MailParser {
     private MailParser() {}
 
+    /** All that can be read of the mail, with a {@link Limitation} for what cannot. */
     public static ParsedMail parse(InputStream raw) throws IOException {
-        throw new UnsupportedOperationException();
+        var attachments = new ArrayList<Attachment>();
+        var walker = new PartWalker((index, part, content) -> attachments.add(new Attachment(
+                part.fileName(), part.mediaType(), content.transferTo(OutputStream.nullOutputStream()))));
+        PartWalker.Walked mail = walker.walk(raw);
+        Set<Limitation> limitations = walker.limitations();
+        Envelope envelope = Envelopes.read(mail.headers(), mail.charset());
+        BodyText text = BodyText.of(mail.content(), limitations::add);
+        if (text.text().startsWith("-----BEGIN PGP MESSAGE-----")) { // inline PGP (RFC 9580 §6.2)
+            limitations.add(Limitation.ENCRYPTED);
+        }
+        return new ParsedMail(
+                envelope,
+                new Body(text.text(), Folding.of(text, envelope), text.hiddenRemoved()),
+                List.copyOf(attachments),
+                mail.invitation(),
+                AuthenticationHeaders.read(mail.headers()),
+                List.copyOf(limitations));
     }
 
+    /**
+     * Writes the decoded bytes of {@code attachments().get(index)}.
+     *
+     * @throws IndexOutOfBoundsException when the mail has no such attachment
+     */
     public static void copyAttachment(InputStream raw, int index, OutputStream out) throws IOException {
-        throw new UnsupportedOperationException();
+        if (read(raw, index, (part, content) -> Optional.of(content.transferTo(out)))
+                .isEmpty()) {
+            throw new IndexOutOfBoundsException("The mail has no attachment " + index);
+        }
     }
 
+    /** The cleaned text of an attached text file or mail; empty for other types, and for no such attachment. */
     public static Optional<String> attachmentText(InputStream raw, int index) throws IOException {
-        throw new UnsupportedOperationException();
+        return read(raw, index, AttachmentText::of);
     }
 
+    /** The HTML body without scripts, styles, forms, hidden elements or URL attributes; empty when there is none. */
     public static Optional<String> sanitizedHtml(InputStream raw) throws IOException {
-        throw new UnsupportedOperationException();
+        Content content = new PartWalker((index, part, bytes) -> true).walk(raw).content();
+        return content.hasHtml() ? Optional.of(SanitizedHtml.of(content)) : Optional.empty();
+    }
+
+    private interface Reading<T> {
+        Optional<T> of(Part part, InputStream content) throws IOException;
+    }
+
+    private static <T> Optional<T> read(InputStream raw, int wanted, Reading<T> reading) throws IOException {
+        var found = new ArrayList<T>();
+        new PartWalker((index, part, content) -> {
+                    if (index == wanted) {
+                        reading.of(part, content).ifPresent(found::add);
+                    }
+                    return index < wanted;
+                })
+                .walk(raw);
+        return found.stream().findFirst();
     }
 }

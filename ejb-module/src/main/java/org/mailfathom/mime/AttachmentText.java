@@ -1,0 +1,65 @@
+package org.mailfathom.mime;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The text of an attached text file or mail. Where it is not all there, a last line in brackets says why. */
+final class AttachmentText {
+    private AttachmentText() {}
+
+    static Optional<String> of(Part part, InputStream content) throws IOException {
+        if (part.isMail()) {
+            return Optional.of(mail(MailParser.parse(content)));
+        }
+        if (!part.mediaType().startsWith("text/")) {
+            return Optional.empty();
+        }
+        Set<Limitation> limitations = EnumSet.noneOf(Limitation.class);
+        byte[] bytes = content.readNBytes(Limits.TEXT_PART_BYTES);
+        if (content.read() >= 0) {
+            limitations.add(Limitation.TEXT_TOO_LONG);
+        }
+        // A text file that holds markup is meant to be read as it is.
+        Content text = part.mediaType().equals("text/plain")
+                ? new Content.Plain(Charsets.decode(bytes, part.charset()))
+                : Content.of(part, bytes);
+        return Optional.of(explained(BodyText.of(text, limitations::add).text(), List.copyOf(limitations)));
+    }
+
+    private static String mail(ParsedMail mail) {
+        Envelope envelope = mail.envelope();
+        String headers = line("From", names(Stream.ofNullable(envelope.from())))
+                + line("To", names(envelope.to().stream()))
+                + line("Cc", names(envelope.cc().stream()))
+                + line("Date", Objects.toString(envelope.sentAt(), ""))
+                + line("Subject", envelope.subject())
+                + line(
+                        "Attachments",
+                        mail.attachments().stream().map(Attachment::fileName).collect(joining(", ")));
+        return explained((headers + "\n" + mail.body().text()).strip(), mail.limitations());
+    }
+
+    private static String names(Stream<Address> addresses) {
+        return addresses
+                .map(a -> a.displayName() == null ? a.address() : a.displayName() + " <" + a.address() + ">")
+                .collect(joining(", "));
+    }
+
+    private static String line(String name, String value) {
+        return value.isEmpty() ? "" : name + ": " + value + "\n";
+    }
+
+    private static String explained(String text, List<Limitation> limitations) {
+        return limitations.isEmpty()
+                ? text
+                : text + limitations.stream().map(Limitation::explanation).collect(joining(" ", "\n\n[", "]"));
+    }
+}

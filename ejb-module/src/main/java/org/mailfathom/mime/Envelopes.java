@@ -1,0 +1,111 @@
+package org.mailfathom.mime;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the {@link Envelope} from the headers of a mail. */
+final class Envelopes {
+    private static final int LONGEST_ENCODED_SUBJECT = 32 * 1024;
+    private static final Pattern BRACKETED = Pattern.compile("<([^<>]++)>");
+    private static final Set<String> BULK = Set.of("bulk", "list", "junk", "auto_reply");
+    private static final List<String> MACHINE_HEADERS =
+            List.of("list-id", "list-unsubscribe", "list-post", "x-autoreply", "x-autorespond", "x-failed-recipients");
+    private static final Pattern MACHINE_SENDER = Pattern.compile(
+            "(?i)(?:^|[-_.+])(?:no[-_.]?reply|do[-_.]?not[-_.]?reply|mailer-daemon)(?:[-_.+][^@]*+)?(?:@|$)");
+
+    private Envelopes() {}
+
+    /** @param charset the label for raw 8-bit text */
+    static Envelope read(Headers headers, String charset) {
+        List<Address> authors = addresses(headers, "from", charset);
+        Address from = authors.isEmpty() ? null : authors.getFirst();
+        return new Envelope(
+                subject(headers, charset),
+                from,
+                addresses(headers, "reply-to", charset),
+                addresses(headers, "to", charset),
+                addresses(headers, "cc", charset),
+                addresses(headers, "bcc", charset),
+                MailDate.parse(headers.first("date")),
+                firstId(headers.first("message-id")),
+                firstId(headers.first("in-reply-to")),
+                references(headers),
+                listId(headers.first("list-id")),
+                isAutomatic(headers, from));
+    }
+
+    static String subject(Headers headers, String charset) {
+        String raw = PlainText.cut(headers.first("subject"), LONGEST_ENCODED_SUBJECT);
+        return PlainText.line(EncodedWords.decode(raw, charset), Limits.SUBJECT);
+    }
+
+    private static List<Address> addresses(Headers headers, String name, String charset) {
+        return new AddressList(headers.all(name), charset).addresses();
+    }
+
+    private static @Nullable String firstId(String header) {
+        // Old clients write: Message from Ann <ann@example.org> of "Monday" <id@example.org>
+        List<String> ids = ids(header);
+        if (ids.isEmpty()) {
+            return null;
+        }
+        return header.regionMatches(true, 0, "Message from ", 0, 13) ? ids.getLast() : ids.getFirst();
+    }
+
+    private static List<String> ids(String header) {
+        var ids = new LinkedHashSet<String>();
+        String text = HeaderSyntax.withoutComments(header).strip();
+        Matcher bracketed = BRACKETED.matcher(text.contains("<") ? text : header);
+        while (bracketed.find()) {
+            ids.add(id(bracketed.group(1)));
+        }
+        if (ids.isEmpty()) {
+            List<String> words = HeaderSyntax.split(text.replace('\t', ' '), ' ');
+            words.stream()
+                    .filter(word -> words.size() == 1 || word.contains("@"))
+                    .forEach(word -> ids.add(id(word.replace("<", "").replace(">", ""))));
+        }
+        ids.remove("");
+        return List.copyOf(ids);
+    }
+
+    /** Without spaces, which come from folding in the middle of an id. */
+    private static String id(String raw) {
+        return PlainText.cut(PlainText.line(EncodedWords.unencoded(raw, "")).replace(" ", ""), Limits.MESSAGE_ID);
+    }
+
+    /** The first names the thread and the last ones the nearest ancestors (RFC 5537 §3.4.4). */
+    private static List<String> references(Headers headers) {
+        var ids = new ArrayList<>(ids(String.join(" ", headers.all("references"))));
+        if (ids.size() > Limits.LAST_REFERENCES + 1) {
+            ids.subList(1, ids.size() - Limits.LAST_REFERENCES).clear();
+        }
+        return List.copyOf(ids);
+    }
+
+    private static @Nullable String listId(String header) {
+        int open = header.lastIndexOf('<');
+        int close = header.indexOf('>', open + 1);
+        String id = id(header.substring(open + 1, close < 0 ? header.length() : close));
+        return id.isEmpty() ? null : PlainText.cut(id.toLowerCase(Locale.ROOT), Limits.LIST_ID);
+    }
+
+    /** RFC 3834 §2 and §5, RFC 2369, and what autoresponders write instead. */
+    private static boolean isAutomatic(Headers headers, @Nullable Address from) {
+        String submitted =
+                ParameterizedValue.parse(headers.first("auto-submitted")).value();
+        return (!submitted.isEmpty() && !submitted.equals("no"))
+                || BULK.contains(headers.first("precedence").toLowerCase(Locale.ROOT))
+                || MACHINE_HEADERS.stream()
+                        .anyMatch(name -> !headers.first(name).isEmpty())
+                || headers.first("return-path").equals("<>")
+                || headers.first("content-type").regionMatches(true, 0, "multipart/report", 0, 16)
+                || (from != null && MACHINE_SENDER.matcher(from.address()).find());
+    }
+}

@@ -1,0 +1,63 @@
+package org.mailfathom.mime;
+
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Tells HTML from plain text where a bulk mailer gave one the type of the other. */
+final class MislabelledText {
+    private static final Pattern TAG = Pattern.compile(
+            "(?i)<(?:!doctype html|/?(?:html|head|body|title|meta|style|div|span|p|br|hr|a|b|i|u|strong|em|font|center"
+                    + "|table|tbody|tr|td|th|img|ul|ol|li|h[1-6]|blockquote|pre|form|input|option))(?:\\s[^<>]*+)?/?>");
+    private static final Pattern DOCUMENT = Pattern.compile("(?i)<(?:!doctype|html|head|body)");
+    private static final Pattern MARKUP = Pattern.compile("<[a-zA-Z!/?]|&#?\\w{1,32}+;");
+
+    /** More words than this before the first tag are a person writing about HTML, unless the markup dwarfs them. */
+    private static final int SHORT_LEAD = 40;
+
+    private MislabelledText() {}
+
+    static Content ofHtml(String text) {
+        return MARKUP.matcher(text).find() ? new Content.Html(text) : new Content.Plain(text);
+    }
+
+    static Content ofPlain(String text) {
+        int open = text.indexOf('<');
+        Matcher tag = TAG.matcher(text);
+        if (open < 0 || !tag.find(open)) {
+            return new Content.Plain(text);
+        }
+        int start = tag.start();
+        int end = tag.end();
+        int tags = 1;
+        long inTags = end - start;
+        while (tag.find()) {
+            end = tag.end();
+            tags++;
+            inTags += end - tag.start();
+        }
+        String lead = text.substring(0, start);
+        boolean document = DOCUMENT.matcher(text).region(start, text.length()).lookingAt();
+        boolean quoted =
+                lead.substring(lead.lastIndexOf('\n') + 1).stripLeading().startsWith(">");
+        long span = end - start;
+        boolean html;
+        if (lead.isBlank()) {
+            html = document ? tags >= 2 : tags >= 4 && span * 2 > text.length() && inTags * 20 > span;
+        } else {
+            html = !quoted
+                    && tags >= 12
+                    && inTags * 10 > span
+                    && span > 5L * Math.max(0, start - SHORT_LEAD)
+                    && span * 2 > text.length();
+        }
+        if (!html) {
+            return new Content.Plain(text);
+        }
+        // What follows the markup is usually a mailing list's footer, whose lines must stay lines.
+        return new Content.Sequence(List.of(
+                new Content.Plain(lead),
+                new Content.Html(text.substring(start, end)),
+                new Content.Plain(text.substring(end))));
+    }
+}

@@ -1,0 +1,314 @@
+package org.mailfathom.mime;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One pass over a mail, which sorts its parts into text, attachments and neither. Each part is decided when it is
+ * met, so that every pass numbers the attachments alike and none has to be held.
+ */
+final class PartWalker {
+    private static final Pattern CID = Pattern.compile("(?i)cid:([^\\s\"'<>)]{1,500}+)");
+    private static final int CIDS = 10_000;
+    private static final int ATTACHED_HEADERS_BYTES = 32 * 1024;
+
+    /** Takes each attachment in turn. */
+    interface Receiver {
+        /** @return whether to go on */
+        boolean receive(int index, Part part, InputStream content) throws IOException;
+    }
+
+    /** @param charset the first label in the mail, which is the best guess for raw 8-bit headers */
+    record Walked(
+            Headers headers,
+            String charset,
+            Content content,
+            @Nullable Invitation invitation) {}
+
+    private final Receiver receiver;
+    private final Set<Limitation> limitations = EnumSet.noneOf(Limitation.class);
+    private final Set<String> referencedIds = new HashSet<>();
+    private @Nullable Invitation invitation;
+    private String charset = "";
+    private int parts;
+    private int attachments;
+    private int textRoom = Limits.ALL_TEXT_PARTS_BYTES;
+    private int calendarRoom = Limits.CALENDAR_BYTES;
+    private boolean hasText;
+    private boolean hasHtml;
+    private boolean stopped;
+
+    PartWalker(Receiver receiver) {
+        this.receiver = receiver;
+    }
+
+    /** @throws IOException only from {@code raw} or the receiver */
+    Walked walk(InputStream raw) throws IOException {
+        var failures = new ArrayList<Exception>();
+        Entity mail = Entity.read(new QuietInput(raw, failures::add), limitations::add);
+        Content content = entity(mail, "", 0);
+        for (Exception failure : failures) {
+            if (failure instanceof IOException e) {
+                throw e;
+            }
+            throw (RuntimeException) failure;
+        }
+        return new Walked(mail.headers(), charset, content, invitation);
+    }
+
+    Set<Limitation> limitations() {
+        return limitations;
+    }
+
+    private Content entity(Entity entity, String parent, int depth) throws IOException {
+        Part part =
+                Part.of(entity.headers(), parent.equals("multipart/digest") ? "message/rfc822" : "text/plain", charset);
+        if (charset.isEmpty()) {
+            charset = part.charset();
+        }
+        if (depth > Limits.MIME_DEPTH) {
+            limitations.add(Limitation.TOO_DEEP);
+            return Content.NOTHING;
+        }
+        if (part.mediaType().startsWith("multipart/")) {
+            return multipart(part, entity, depth);
+        }
+        InputStream content = TransferEncoding.decode(entity, limitations::add);
+        if (isBodyText(part, parent)) {
+            return text(part, content);
+        }
+        return switch (part.mediaType()) {
+            case "application/pkcs7-signature", "application/x-pkcs7-signature" -> Content.NOTHING;
+            // A named one beside a download is a file that the sender meant to send.
+            case "application/pgp-signature" ->
+                isDetachedSignature(part, parent) ? attach(part, content) : Content.NOTHING;
+            case "application/applefile" ->
+                parent.equals("multipart/appledouble") ? Content.NOTHING : attach(part, content);
+            case "application/pkcs7-mime", "application/x-pkcs7-mime" -> smime(part, content, depth);
+            case "application/ms-tnef", "application/vnd.ms-tnef" -> tnef(part, content);
+            case "text/calendar", "application/ics" -> calendar(part, content, parent);
+            default -> other(part, entity.headers(), content, parent, depth);
+        };
+    }
+
+    private static boolean isDetachedSignature(Part part, String parent) {
+        return !parent.equals("multipart/signed")
+                && !part.fileName().isEmpty()
+                && !part.fileName().equals("signature.asc");
+    }
+
+    private Content other(Part part, Headers headers, InputStream content, String parent, int depth)
+            throws IOException {
+        if (part.fileName().equalsIgnoreCase("winmail.dat")) {
+            return tnef(part, content);
+        }
+        if (part.fileName().equalsIgnoreCase("smime.p7m")) { // RFC 8551 §3.10
+            return smime(part, content, depth);
+        }
+        // AMP, or Apple's text for a watch: the body once more.
+        boolean otherRendering = parent.equals("multipart/alternative")
+                && part.mediaType().startsWith("text/")
+                && part.fileName().isEmpty()
+                && !part.attached();
+        return otherRendering || isEmbedded(part, headers, parent) ? Content.NOTHING : attach(part, content);
+    }
+
+    private Content multipart(Part part, Entity entity, int depth) throws IOException {
+        String type = part.mediaType();
+        if (type.equals("multipart/encrypted")) {
+            limitations.add(Limitation.ENCRYPTED);
+            return Content.NOTHING;
+        }
+        var multipart = new Multipart(body(entity), part.contentType().raw("boundary"), limitations::add);
+        var contents = new ArrayList<Content>();
+        while (!stopped) {
+            InputStream raw = multipart.next();
+            if (raw == null) {
+                break;
+            }
+            if (hasRoomForAPart()) {
+                contents.add(entity(Entity.read(raw, limitations::add), type, depth + 1));
+            }
+        }
+        if (contents.isEmpty() && !stopped) {
+            var plain = new Part("text/plain", part.contentType(), "", false);
+            return text(plain, new ByteArrayInputStream(multipart.textWithoutParts()));
+        }
+        return type.equals("multipart/alternative")
+                ? new Content.Alternatives(contents)
+                : new Content.Sequence(contents);
+    }
+
+    /** A multipart may not be encoded (RFC 2045 §6.4). Some are; more only claim to be. */
+    private InputStream body(Entity multipart) throws IOException {
+        if (multipart.headers().first("content-transfer-encoding").equalsIgnoreCase("base64")) {
+            var ahead = new Lookahead(multipart.body(), 1024);
+            InputStream body = ahead.from(0);
+            return ahead.text().contains("--")
+                    ? body
+                    : TransferEncoding.decode(new Entity(multipart.headers(), body), limitations::add);
+        }
+        return multipart.body();
+    }
+
+    private boolean hasRoomForAPart() {
+        if (++parts > Limits.PARTS) {
+            limitations.add(Limitation.TOO_MANY_PARTS);
+            stopped = true;
+        }
+        return !stopped;
+    }
+
+    private boolean isBodyText(Part part, String parent) {
+        return switch (part.mediaType()) {
+            case "text/plain", "text/html", "text/enriched", "text/richtext" ->
+                !part.attached()
+                        && (part.fileName().isEmpty()
+                                || parent.equals("multipart/alternative")
+                                || (!hasText
+                                        && attachments == 0
+                                        && part.contentType().value().startsWith("text/")));
+            default -> part.isReport();
+        };
+    }
+
+    private Content text(Part part, InputStream content) throws IOException {
+        byte[] bytes = content.readNBytes(Math.min(textRoom, Limits.TEXT_PART_BYTES));
+        textRoom -= bytes.length;
+        if (content.read() >= 0) {
+            limitations.add(Limitation.TEXT_TOO_LONG);
+        }
+        Content text = Content.of(part, bytes);
+        hasText |= !(text instanceof Content.Plain plain && plain.text().isBlank());
+        if (text instanceof Content.Html html) {
+            hasHtml = true;
+            Matcher cid = CID.matcher(html.markup());
+            while (referencedIds.size() < CIDS && cid.find()) {
+                referencedIds.add(EncodedWords.unescapeHex(cid.group(1), '%').toLowerCase(Locale.ROOT)); // RFC 2392 §2
+            }
+        }
+        return text;
+    }
+
+    /** Whether this is a picture, font or style sheet of the HTML, which a person does not think of as a file. */
+    private boolean isEmbedded(Part part, Headers headers, String parent) {
+        String type = part.mediaType();
+        if (!type.startsWith("image/")
+                && !type.startsWith("font/")
+                && !type.equals("text/css")
+                && !type.equals(FileNames.UNKNOWN_TYPE)) {
+            return false;
+        }
+        String id =
+                headers.first("content-id").replace("<", "").replace(">", "").strip();
+        boolean related = parent.equals("multipart/related");
+        if (referencedIds.contains(id.toLowerCase(Locale.ROOT))) {
+            return related || !part.attached();
+        }
+        // The HTML may yet follow (RFC 2387 §3.2), or name the part by its address (RFC 2557).
+        boolean mayBeUsed = (!hasHtml && !hasText && !id.isEmpty())
+                || !headers.first("content-location").isEmpty();
+        return related && !part.attached() && mayBeUsed;
+    }
+
+    private Content smime(Part part, InputStream content, int depth) throws IOException {
+        // Under any other name it is a signed or encrypted document, not the mail itself.
+        if (depth > 0 && !part.fileName().isEmpty() && !part.fileName().equalsIgnoreCase("smime.p7m")) {
+            return attach(part, content);
+        }
+        var ahead = new Lookahead(content, Smime.LOOKAHEAD);
+        Smime.Kind kind = Smime.kindOf(ahead.bytes());
+        if (kind == Smime.Kind.SIGNED) {
+            var signed = new QuietInput(Smime.signedContent(ahead.from(0)), e -> limitations.add(Limitation.DAMAGED));
+            return entity(Entity.read(signed, limitations::add), "", depth + 1);
+        }
+        String declared = part.contentType().token("smime-type");
+        if (kind == Smime.Kind.ENCRYPTED || declared.endsWith("enveloped-data")) {
+            limitations.add(Limitation.ENCRYPTED);
+            return Content.NOTHING;
+        }
+        if (declared.equals("signed-data")) {
+            limitations.add(Limitation.DAMAGED);
+        }
+        return attach(part.named("smime.p7m"), ahead.from(0));
+    }
+
+    private Content tnef(Part part, InputStream content) throws IOException {
+        var ahead = new Lookahead(content, Limits.TNEF_BYTES);
+        Part wrapper = part.fileName().isEmpty() ? part.named("winmail.dat") : part;
+        Tnef tnef = ahead.isWhole() ? Tnef.open(ahead.bytes()) : null;
+        if (tnef == null) {
+            return attach(wrapper, ahead.from(0));
+        }
+        Content body = Content.NOTHING;
+        Tnef.File wrappedBody = tnef.body();
+        if (!hasText && wrappedBody != null) {
+            Part described = Part.file(wrappedBody.name());
+            body = isText(described) ? text(described, wrappedBody.open()) : attach(described, wrappedBody.open());
+        }
+        for (Tnef.File file : tnef.files()) {
+            if (hasRoomForAPart()) {
+                attach(Part.file(file.name()), file.open());
+            }
+        }
+        if (!tnef.isComplete()) {
+            attach(wrapper, ahead.from(0));
+        }
+        return body;
+    }
+
+    private static boolean isText(Part part) {
+        return part.mediaType().startsWith("text/");
+    }
+
+    private Content calendar(Part part, InputStream content, String parent) throws IOException {
+        var ahead = new Lookahead(content, calendarRoom);
+        boolean read = false;
+        if (invitation == null && calendarRoom > 0) {
+            calendarRoom -= ahead.bytes().length;
+            invitation = Invitations.read(
+                    Charsets.decode(ahead.bytes(), part.charset()),
+                    part.contentType().token("method"));
+            read = invitation != null;
+        }
+        // As an alternative it is the body for calendar programs (RFC 6047 §2.4), not a file.
+        if (read && parent.equals("multipart/alternative") && !part.attached()) {
+            return Content.NOTHING;
+        }
+        return attach(part.fileName().isEmpty() ? part.named("invite.ics") : part, ahead.from(0));
+    }
+
+    private Content attach(Part part, InputStream content) throws IOException {
+        if (stopped) {
+            return Content.NOTHING;
+        }
+        if (!part.fileName().isEmpty()) {
+            stopped = !receiver.receive(attachments++, part, content);
+            return Content.NOTHING;
+        }
+        var ahead = new Lookahead(content, part.isMail() ? ATTACHED_HEADERS_BYTES : 1);
+        if (ahead.bytes().length == 0) {
+            return Content.NOTHING;
+        }
+        String stem = "";
+        if (part.isMail()) {
+            stem = Envelopes.subject(
+                    Entity.read(new ByteArrayInputStream(ahead.bytes()), ignored -> {})
+                            .headers(),
+                    charset);
+        }
+        if (stem.isEmpty()) {
+            stem = (part.isMail() ? "message-" : "attachment-") + (attachments + 1);
+        }
+        return attach(part.named(FileNames.invent(stem, part.mediaType())), ahead.from(0));
+    }
+}

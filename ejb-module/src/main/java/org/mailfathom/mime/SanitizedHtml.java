@@ -1,0 +1,136 @@
+package org.mailfathom.mime;
+
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jsoup.nodes.Document;
+import org.jsoup.nodes.Element;
+import org.jsoup.nodes.Entities;
+import org.jsoup.safety.Cleaner;
+import org.jsoup.safety.Safelist;
+
+/** The HTML that a person is shown, reduced to structure: nothing in it runs, loads, submits or links. */
+final class SanitizedHtml {
+    private static final List<String> TEXT_ATTRIBUTES = List.of("alt", "title");
+    private static final List<String> NUMBER_ATTRIBUTES = List.of("start", "colspan", "rowspan");
+    private static final Pattern NUMBER = Pattern.compile("\\d{1,6}");
+    private static final Safelist STRUCTURE = new Safelist()
+            .addTags(
+                    "a",
+                    "abbr",
+                    "address",
+                    "article",
+                    "aside",
+                    "b",
+                    "blockquote",
+                    "br",
+                    "caption",
+                    "center",
+                    "cite",
+                    "code",
+                    "dd",
+                    "del",
+                    "details",
+                    "div",
+                    "dl",
+                    "dt",
+                    "em",
+                    "figcaption",
+                    "figure",
+                    "footer",
+                    "h1",
+                    "h2",
+                    "h3",
+                    "h4",
+                    "h5",
+                    "h6",
+                    "header",
+                    "hr",
+                    "i",
+                    "img",
+                    "ins",
+                    "kbd",
+                    "li",
+                    "main",
+                    "mark",
+                    "nav",
+                    "ol",
+                    "p",
+                    "pre",
+                    "q",
+                    "s",
+                    "section",
+                    "small",
+                    "span",
+                    "strike",
+                    "strong",
+                    "sub",
+                    "summary",
+                    "sup",
+                    "table",
+                    "tbody",
+                    "td",
+                    "tfoot",
+                    "th",
+                    "thead",
+                    "tr",
+                    "tt",
+                    "u",
+                    "ul")
+            .addAttributes(":all", "title")
+            .addAttributes("img", "alt")
+            .addAttributes("ol", "start")
+            .addAttributes("td", "colspan", "rowspan")
+            .addAttributes("th", "colspan", "rowspan");
+
+    private final StringBuilder html = new StringBuilder();
+
+    private SanitizedHtml() {}
+
+    static String of(Content content) {
+        var sanitized = new SanitizedHtml();
+        sanitized.add(content);
+        return PlainText.clean(sanitized.html.toString()).text().strip();
+    }
+
+    private void add(Content content) {
+        if (html.length() > Limits.TEXT) {
+            return;
+        }
+        switch (content) {
+            case Content.Html part -> html.append(clean(part.markup()));
+            case Content.Plain part -> {
+                if (!part.text().isBlank()) {
+                    html.append("<pre>")
+                            .append(Entities.escape(
+                                    PlainText.cut(PlainText.clean(part.text()).text(), Limits.TEXT)))
+                            .append("</pre>");
+                }
+            }
+            case Content.Sequence sequence -> sequence.parts().forEach(this::add);
+            case Content.Alternatives alternatives ->
+                BodyText.byPreference(alternatives).stream().limit(1).forEach(this::add);
+        }
+    }
+
+    private static String clean(String markup) {
+        Document clean = new Cleaner(STRUCTURE)
+                .clean(VisibleHtml.parse(markup, ignored -> {}).document());
+        // Mending misnested tags copies their attributes, so the output is bounded here and not by the input.
+        int room = Limits.TEXT;
+        for (Element element : clean.getAllElements()) {
+            for (String name : NUMBER_ATTRIBUTES) {
+                if (element.hasAttr(name) && !NUMBER.matcher(element.attr(name)).matches()) {
+                    element.removeAttr(name);
+                }
+            }
+            for (String name : TEXT_ATTRIBUTES) {
+                if (element.hasAttr(name)) {
+                    room = Math.max(0, room - element.attr(name).length());
+                    element.attr(name, room == 0 ? "" : PlainText.line(element.attr(name)));
+                }
+            }
+        }
+        clean.outputSettings().prettyPrint(false);
+        return clean.body().html();
+    }
+}
