@@ -1,0 +1,55 @@
+package org.mailfathom.mfctl.sample;
+
+import java.time.Duration;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** An event that a mail invites to. */
+record Meeting(String summary, String location, ZonedDateTime start, Duration length) {
+    private static final DateTimeFormatter STAMP = DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmssX", Locale.ROOT);
+
+    static Meeting of(Entry entry, Timeline timeline) {
+        return new Meeting(
+                entry.text("summary"),
+                entry.text("location"),
+                timeline.day(entry.text("day"))
+                        .atTime(LocalTime.parse(entry.text("at")))
+                        .atZone(ZoneOffset.UTC),
+                Duration.parse(entry.text("length")));
+    }
+
+    /** An iTIP request (RFC 5546 §3.2.2). */
+    Enclosure request(String uid, ZonedDateTime sentAt, Person organizer, List<Person> attendees) {
+        var lines = new ArrayList<>(List.of(
+                "BEGIN:VCALENDAR",
+                "VERSION:2.0",
+                "PRODID:-//MailFathom//Sample mailbox//EN",
+                "METHOD:REQUEST",
+                "BEGIN:VEVENT",
+                "UID:" + uid,
+                "DTSTAMP:" + STAMP.format(sentAt),
+                "DTSTART:" + STAMP.format(start),
+                "DTEND:" + STAMP.format(start.plus(length)),
+                "SUMMARY:" + escape(summary),
+                "LOCATION:" + escape(location),
+                "ORGANIZER" + user(organizer)));
+        attendees.forEach(attendee -> lines.add("ATTENDEE;RSVP=TRUE" + user(attendee)));
+        lines.addAll(List.of("END:VEVENT", "END:VCALENDAR"));
+        // Long lines are folded (RFC 5545 §3.1).
+        var calendar = String.join("\n", lines).replaceAll("(.{72})(?=.)", "$1\n ");
+        return Enclosure.text("invite.ics", "text/calendar; method=REQUEST", calendar);
+    }
+
+    private static String user(Person person) {
+        return ";CN=\"" + person.name() + "\":mailto:" + person.address();
+    }
+
+    private static String escape(String text) {
+        return text.replaceAll("[\\\\;,]", "\\\\$0");
+    }
+}
