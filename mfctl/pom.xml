@@ -12,10 +12,22 @@
   <artifactId>mfctl</artifactId>
   <description>The command line: launcher, demo, doctor, admin client and stdio bridge.</description>
 
+  <properties>
+    <!-- All that bin/mfctl runs. -->
+    <installation>${project.build.directory}/installation</installation>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.mailfathom</groupId>
       <artifactId>ejb-module</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.mailfathom</groupId>
+      <artifactId>web-module</artifactId>
+      <version>${project.version}</version>
+      <type>war</type>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>jakarta.platform</groupId>
@@ -32,6 +44,105 @@
     <dependency>
       <groupId>org.apache.pdfbox</groupId>
       <artifactId>pdfbox</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <finalName>mfctl</finalName>
+    <plugins>
+      <plugin>
+        <!-- A library of an earlier build must not stay on the class path. -->
+        <artifactId>maven-clean-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>clean</goal>
+            </goals>
+            <configuration>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+              <filesets>
+                <fileset>
+                  <directory>${installation}</directory>
+                </fileset>
+              </filesets>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <outputDirectory>${installation}</outputDirectory>
+          <archive>
+            <manifestEntries>
+              <Premain-Class>org.mailfathom.mfctl.server.LauncherWatch</Premain-Class>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>libraries</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <outputDirectory>${installation}/lib</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>server</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${installation}/server</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>fish.payara.extras</groupId>
+                  <artifactId>payara-micro</artifactId>
+                  <version>${payara.version}</version>
+                  <destFileName>payara-micro.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.mailfathom</groupId>
+                  <artifactId>web-module</artifactId>
+                  <type>war</type>
+                  <destFileName>mailfathom.war</destFileName>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- Last: bin/mfctl takes the age of these files for that of the whole build. -->
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>domain</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${installation}/server</outputDirectory>
+              <resources>
+                <resource>
+                  <directory>../server-config/micro</directory>
+                </resource>
+              </resources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -39,4 +39,8 @@
       <artifactId>batch-jobs</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <finalName>mailfathom</finalName>
+  </build>
 </project>

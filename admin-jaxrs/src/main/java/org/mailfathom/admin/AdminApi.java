@@ -1,0 +1,21 @@
+package org.mailfathom.admin;
+
+import jakarta.ws.rs.ApplicationPath;
+import java.util.Map;
+import java.util.Set;
+
+/** The root of the admin routes. */
+@ApplicationPath("/api/admin")
+public class AdminApi extends jakarta.ws.rs.core.Application {
+
+    @Override
+    public Set<Class<?>> getClasses() {
+        return Set.of(SessionResource.class, MailboxResource.class, JsonWriter.class, ProblemMapper.class);
+    }
+
+    @Override
+    public Map<String, Object> getProperties() {
+        // Jersey would otherwise serve a description of every route, to any credential.
+        return Map.of("jersey.config.server.wadl.disableWadl", true);
+    }
+}

@@ -1,0 +1,28 @@
+package org.mailfathom.admin;
+
+import java.lang.annotation.Annotation;
+import java.io.IOException;
+import org.mailfathom.kernel.Json;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.ext.MessageBodyWriter;
+import jakarta.ws.rs.core.MultivaluedMap;
+import java.io.OutputStream;
+import jakarta.ws.rs.Produces;
+import java.lang.reflect.Type;
+
+/** Writes results with every field, null and empty ones too, so that a script finds what it expects. */
+@jakarta.ws.rs.ext.Provider
+@Produces(MediaType.APPLICATION_JSON)
+public class JsonWriter implements MessageBodyWriter<Record> {
+
+    @Override
+    public boolean isWriteable(Class<?> type, Type genericType, Annotation[] annotations, MediaType mediaType) {
+        return type.isRecord();
+    }
+
+    @Override
+    public void writeTo(Record result, Class<?> type, Type genericType, Annotation[] annotations, MediaType mediaType,
+            MultivaluedMap<String, Object> headers, OutputStream out) throws IOException {
+        out.write(Json.store(result));
+    }
+}

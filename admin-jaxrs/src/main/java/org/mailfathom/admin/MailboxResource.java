@@ -1,0 +1,24 @@
+package org.mailfathom.admin;
+
+import jakarta.ws.rs.GET;
+import jakarta.inject.Inject;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.enterprise.context.RequestScoped;
+import org.mailfathom.sync.Synchronization;
+
+/** The state of the mirror. */
+@Path("mailbox")
+@Produces(MediaType.APPLICATION_JSON)
+@RequestScoped
+public class MailboxResource {
+    @Inject
+    Synchronization synchronization;
+
+    @GET
+    @Path("synchronization")
+    public Synchronization.Status synchronization() {
+        return synchronization.status();
+    }
+}

@@ -1,0 +1,42 @@
+package org.mailfathom.admin;
+
+import org.mailfathom.kernel.Json;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import org.mailfathom.kernel.Permission;
+import org.mailfathom.kernel.Refusal;
+import jakarta.ws.rs.core.Response;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/**
+ * An error over HTTP, as RFC 9457 has it.
+ *
+ * @param permission on a 403, the one that would have sufficed
+ */
+public record ProblemDetails(String type, String title, int status, String detail, @Nullable Permission permission) {
+    public static final String MEDIA_TYPE = "application/problem+json";
+
+    public static ProblemDetails of(int status, String detail) {
+        return of(status, detail, null);
+    }
+
+    public static ProblemDetails of(Refusal refusal) {
+        Permission missing = refusal.missing();
+        int status = switch (refusal.code()) {
+            case INVALID_ARGUMENT, INVALID_CURSOR -> 400;
+            case FORBIDDEN -> 403;
+            case NOT_FOUND -> 404;
+            case INTERNAL_ERROR -> 500;
+        };
+        return of(status, missing == null ? refusal.advice() : "This needs the permission " + missing.publishedName() + ".", missing);
+    }
+
+    private static ProblemDetails of(int status, String detail, @Nullable Permission permission) {
+        String title = Optional.ofNullable(Response.Status.fromStatusCode(status)).map(Response.Status::getReasonPhrase).orElse("Error");
+        return new ProblemDetails("about:blank", title, status, detail, permission);
+    }
+
+    public byte[] json() {
+        return Json.of(this).getBytes(UTF_8);
+    }
+}

@@ -1,0 +1,23 @@
+package org.mailfathom.admin;
+
+import jakarta.ws.rs.GET;
+import jakarta.inject.Inject;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.enterprise.context.RequestScoped;
+import org.mailfathom.access.Sessions;
+
+/** What the presented credential is, and holds. */
+@Path("session")
+@Produces(MediaType.APPLICATION_JSON)
+@RequestScoped
+public class SessionResource {
+    @Inject
+    Sessions sessions;
+
+    @GET
+    public Sessions.Session session() {
+        return sessions.current();
+    }
+}

@@ -1,0 +1,62 @@
+package org.mailfathom.batch;
+
+import jakarta.enterprise.context.ApplicationScoped;
+import org.mailfathom.access.Caller;
+import java.util.EnumSet;
+import java.util.concurrent.Future;
+import org.mailfathom.search.IndexRebuild;
+import jakarta.inject.Inject;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import jakarta.enterprise.concurrent.ManagedScheduledExecutorService;
+import org.jspecify.annotations.Nullable;
+import jakarta.enterprise.event.Observes;
+import java.util.Properties;
+import jakarta.annotation.Resource;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import jakarta.batch.operations.JobOperator;
+import jakarta.batch.runtime.BatchRuntime;
+import jakarta.batch.runtime.BatchStatus;
+import jakarta.enterprise.event.Shutdown;
+import jakarta.enterprise.event.Startup;
+
+/** Starts the reindex job whenever the index lacks mail and no job is running. Jakarta Batch restarts nothing itself. */
+@ApplicationScoped
+public class ReindexWatch {
+    private static final Logger LOG = Logger.getLogger(ReindexWatch.class.getName());
+    private static final Set<BatchStatus> UNDER_WAY = EnumSet.of(BatchStatus.STARTING, BatchStatus.STARTED);
+
+    @Inject
+    IndexRebuild rebuild;
+
+    @Resource
+    ManagedScheduledExecutorService timer;
+
+    private volatile @Nullable Future<?> watch;
+    private volatile @Nullable Long execution;
+
+    void start(@Observes Startup event) {
+        watch = timer.scheduleWithFixedDelay(this::check, 1, 30, TimeUnit.SECONDS);
+    }
+
+    void stop(@Observes Shutdown event) {
+        if (watch instanceof Future<?> running) {
+            running.cancel(false);
+        }
+    }
+
+    private void check() {
+        try {
+            if (Caller.Unprivileged.PROCESS.call(rebuild::position).isPresent()) {
+                JobOperator jobs = BatchRuntime.getJobOperator();
+                if (!(execution instanceof Long id && UNDER_WAY.contains(jobs.getJobExecution(id).getBatchStatus()))) {
+                    LOG.info("The index is being rebuilt from the database");
+                    execution = jobs.start("reindex", new Properties());
+                }
+            }
+        } catch (RuntimeException e) {
+            LOG.log(Level.SEVERE, "The reindex job could not be started, and is tried again", e);
+        }
+    }
+}

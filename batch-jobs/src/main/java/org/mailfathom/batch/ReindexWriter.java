@@ -1,0 +1,29 @@
+package org.mailfathom.batch;
+
+import org.mailfathom.access.Caller;
+import org.mailfathom.access.CallerBinding;
+import jakarta.enterprise.context.Dependent;
+import java.io.IOException;
+import org.mailfathom.search.IndexRebuild;
+import jakarta.inject.Inject;
+import java.util.List;
+import jakarta.inject.Named;
+import jakarta.batch.api.chunk.AbstractItemWriter;
+import jakarta.enterprise.context.control.ActivateRequestContext;
+
+/** Puts a chunk of emails into the index. */
+@Named
+@Dependent
+@ActivateRequestContext
+public class ReindexWriter extends AbstractItemWriter {
+    @Inject
+    IndexRebuild rebuild;
+
+    @Override
+    public void writeItems(List<Object> keys) throws IOException {
+        CallerBinding process = Caller.Unprivileged.PROCESS.bind();
+        try (process) {
+            rebuild.takeIn(keys.stream().map(Long.class::cast).toList());
+        }
+    }
+}

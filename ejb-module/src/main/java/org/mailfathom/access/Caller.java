@@ -1,0 +1,57 @@
+package org.mailfathom.access;
+
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import org.mailfathom.kernel.Refusal;
+import org.mailfathom.kernel.Surface;
+
+/** On whose behalf a thread is working. A thread that names nobody reaches no use case. */
+public sealed interface Caller {
+
+    /** Somebody who got in at one of the surfaces. */
+    record Credential(Surface surface, String name, Grant grant) implements Caller {}
+
+    /** Holds no permission, and reaches only the use cases that admit it by name. */
+    enum Unprivileged implements Caller {
+        /** The server's own background work. */
+        PROCESS,
+        /** Whoever follows an attachment link. */
+        TICKET_BEARER
+    }
+
+    /** Work that is done as some caller. */
+    interface Work<T extends @Nullable Object, E extends Exception> {
+        T run() throws E;
+    }
+
+    static Optional<Caller> current() {
+        return Optional.ofNullable(CallerBinding.current());
+    }
+
+    /** The credential that a use case with {@link Requires} runs for. */
+    static Credential credential() {
+        if (CallerBinding.current() instanceof Credential credential) {
+            return credential;
+        }
+        throw Refusal.forbidden(null);
+    }
+
+    default <T extends @Nullable Object, E extends Exception> T call(Work<T, E> work) throws E {
+        CallerBinding binding = bind();
+        try (binding) {
+            return work.run();
+        }
+    }
+
+    default void run(Runnable work) {
+        CallerBinding binding = bind();
+        try (binding) {
+            work.run();
+        }
+    }
+
+    /** Makes this the thread's caller until the binding is closed. */
+    default CallerBinding bind() {
+        return new CallerBinding(this);
+    }
+}

@@ -1,0 +1,12 @@
+package org.mailfathom.access;
+
+import java.util.List;
+import org.mailfathom.kernel.Permission;
+
+/** What a credential may do, and the accounts that it may do it in. Outside them, nothing exists. */
+public record Grant(List<Permission> permissions, List<String> accounts) {
+
+    public boolean holds(Permission permission) {
+        return permissions.contains(permission);
+    }
+}

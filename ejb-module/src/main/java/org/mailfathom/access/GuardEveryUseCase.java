@@ -1,0 +1,24 @@
+package org.mailfathom.access;
+
+import jakarta.enterprise.event.Observes;
+import jakarta.ejb.Stateful;
+import jakarta.ejb.Stateless;
+import jakarta.enterprise.inject.spi.Extension;
+import jakarta.enterprise.inject.spi.ProcessAnnotatedType;
+import jakarta.enterprise.inject.spi.WithAnnotations;
+import jakarta.enterprise.util.AnnotationLiteral;
+
+/** Puts {@link Guard} in front of every EJB, so that a forgotten annotation closes a use case and never opens one. */
+public class GuardEveryUseCase implements Extension {
+
+    <T> void guard(@Observes @WithAnnotations({Stateless.class, Stateful.class, jakarta.ejb.Singleton.class}) ProcessAnnotatedType<T> bean) {
+        if (bean.getAnnotatedType().getJavaClass().getName().startsWith("org.mailfathom.")) {
+            bean.configureAnnotatedType().add(new GuardedLiteral());
+        }
+    }
+
+    @SuppressWarnings("BadAnnotationImplementation") // AnnotationLiteral has equals and hashCode
+    private static final class GuardedLiteral extends AnnotationLiteral<Guarded> implements Guarded {
+        private static final long serialVersionUID = 1;
+    }
+}

@@ -1,0 +1,13 @@
+package org.mailfathom.access;
+
+import java.lang.annotation.ElementType;
+import jakarta.interceptor.InterceptorBinding;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/** Binds {@link Guard}. No use case writes it: {@link GuardEveryUseCase} puts it on them all. */
+@InterceptorBinding
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.TYPE)
+public @interface Guarded {}

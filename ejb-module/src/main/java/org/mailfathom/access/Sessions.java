@@ -1,0 +1,23 @@
+package org.mailfathom.access;
+
+import java.util.List;
+import org.mailfathom.kernel.Permission;
+import org.mailfathom.kernel.Product;
+import jakarta.ejb.Stateless;
+import org.mailfathom.kernel.Surface;
+import jakarta.ejb.TransactionAttribute;
+import jakarta.ejb.TransactionAttributeType;
+
+/** Tells an admin credential who it is. */
+@Stateless
+@TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
+public class Sessions {
+
+    public record Session(String service, String version, String credential, List<Permission> permissions) {}
+
+    @AnyCredential(Surface.ADMIN)
+    public Session current() {
+        Caller.Credential credential = Caller.credential();
+        return new Session(Product.NAME, Product.VERSION, credential.name(), credential.grant().permissions());
+    }
+}

@@ -1,0 +1,74 @@
+package org.mailfathom.accounts;
+
+import jakarta.persistence.Column;
+import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
+import org.mailfathom.kernel.Json;
+import java.util.List;
+import org.mailfathom.config.MailServer;
+import org.jspecify.annotations.Nullable;
+import jakarta.persistence.Table;
+import org.mailfathom.kernel.Texts;
+import org.mailfathom.database.Transaction;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** What is stored about one configured account. */
+@Entity
+@Table(name = "account")
+public class Account {
+    @Id
+    private String id;
+
+    @Column(name = "member_name")
+    private String member;
+
+    private @Nullable String login;
+
+    /** Counted up by SQL, under the row's lock. */
+    @Column(updatable = false)
+    private long revision;
+
+    private @Nullable String problems;
+
+    protected Account() {}
+
+    Account(String id, String member) {
+        this.id = id;
+        this.member = member;
+    }
+
+    public static Account find(Transaction transaction, String id) {
+        return transaction.entities().find(Account.class, id);
+    }
+
+    public String id() {
+        return id;
+    }
+
+    public String member() {
+        return member;
+    }
+
+    public long revision() {
+        return revision;
+    }
+
+    public List<Problem> problems() {
+        return problems == null ? List.of() : List.of(Json.load(problems.getBytes(UTF_8), Problem[].class));
+    }
+
+    public void report(List<Problem> current) {
+        problems = current.isEmpty() ? null : new String(Json.store(current), UTF_8);
+    }
+
+    /** Notes a successful login, and says whether the last one was to another mailbox. */
+    public boolean loggedInElsewhere(MailServer server) {
+        String before = login;
+        login = Texts.caseless(server.username() + " at " + server.host());
+        return before != null && !before.equals(login);
+    }
+
+    void belongTo(String owner) {
+        member = owner;
+    }
+}

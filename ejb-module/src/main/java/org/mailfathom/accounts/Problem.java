@@ -1,0 +1,52 @@
+package org.mailfathom.accounts;
+
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
+import com.google.common.base.Strings;
+import static java.util.stream.Collectors.joining;
+
+/**
+ * Something that keeps an account's mirror from being whole or current.
+ *
+ * @param detail for the operator alone: it may name hosts and hidden folders
+ */
+public record Problem(Kind kind, String detail) {
+
+    /** Each has the words that a tool may show, which name no host, login or folder. */
+    public enum Kind {
+        UNREACHABLE("The mail server cannot be reached. Answers come from the mirror; freshness gives its age."),
+        SERVER_BUSY("The mail server is turning connections away for now. It is tried again later."),
+        LOGIN_REJECTED("The mail server rejected the login. The operator must mend it."),
+        UNTRUSTED_CERTIFICATE("The mail server's certificate is not trusted. The operator must mend it."),
+        FOLDER_UNREADABLE("A folder could not be read in full. It is tried again."),
+        MAIL_UNREADABLE("The mail server has not handed over some mail. It is tried again."),
+        MESSAGE_LIMIT("The mail server shows only the newest mail of a folder, so older mail may be missing."),
+        DOWNLOAD_LIMIT("The daily download limit is reached. Older mail follows later."),
+        CONFIGURATION("The account's configuration needs the operator's attention."),
+        INTERNAL("Mirroring failed. The server's log has the cause.");
+
+        private final String explanation;
+
+        Kind(String explanation) {
+            this.explanation = explanation;
+        }
+
+        public String code() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    public static @Nullable String forTools(List<Problem> problems) {
+        return lines(problems.stream().map(problem -> problem.kind.code() + ": " + problem.kind.explanation));
+    }
+
+    public static @Nullable String forOperator(List<Problem> problems) {
+        return lines(problems.stream().map(problem -> problem.kind.code() + ": " + problem.detail));
+    }
+
+    private static @Nullable String lines(Stream<String> lines) {
+        return Strings.emptyToNull(lines.distinct().collect(joining("\n")));
+    }
+}

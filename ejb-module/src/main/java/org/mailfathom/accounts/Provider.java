@@ -1,0 +1,46 @@
+package org.mailfathom.accounts;
+
+import org.mailfathom.kernel.Json;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import org.mailfathom.kernel.ResourceText;
+import org.mailfathom.config.ServerSettings;
+import org.mailfathom.kernel.Texts;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import org.mailfathom.config.MailServer.Security;
+
+/**
+ * A big mail provider, as {@code providers.json} describes it.
+ *
+ * @param domains of the addresses that it hands out
+ * @param advice what to give as the password, where that is not the usual one
+ * @param passwordsWork false where IMAP takes nothing but OAuth
+ * @param authenticationServers the authserv-ids that it writes, and takes out of arriving mail
+ */
+public record Provider(
+        String name,
+        List<String> domains,
+        Host imap,
+        
+        @Nullable String advice,
+        boolean passwordsWork,
+        List<String> authenticationServers) {
+
+    public record Host(String host, int port, Security security) {}
+
+    private static final List<Provider> KNOWN =
+            List.of(Json.load(ResourceText.of(Provider.class, "providers.json").getBytes(UTF_8), Provider[].class));
+
+    public static Optional<Provider> ofAddress(String address) {
+        String domain = Texts.domainOf(address);
+        return KNOWN.stream().filter(provider -> provider.domains.contains(domain)).findFirst();
+    }
+
+    /** A bridge on loopback is not known by its host: any server may be there. */
+    public static Optional<Provider> ofImapHost(String host) {
+        return KNOWN.stream()
+                .filter(provider -> provider.imap.host().equalsIgnoreCase(host) && !ServerSettings.isLoopback(host))
+                .findFirst();
+    }
+}

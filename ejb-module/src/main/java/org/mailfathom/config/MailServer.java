@@ -1,0 +1,66 @@
+package org.mailfathom.config;
+
+import java.io.ByteArrayInputStream;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
+import com.google.common.net.InetAddresses;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.security.cert.X509Certificate;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/**
+ * An IMAP or SMTP server, and the login there.
+ *
+ * @param trustedCertificate trusted in place of the system's authorities; the host name is still checked
+ */
+public record MailServer(
+        String host, int port, Security security, String username, Secret password, @Nullable X509Certificate trustedCertificate) {
+
+    public enum Security {
+        TLS,
+        STARTTLS,
+        NONE
+    }
+
+    public enum Protocol {
+        IMAP,
+        SMTP;
+
+        public int usualPort(Security security) {
+            return switch (this) {
+                case IMAP -> security == Security.TLS ? 993 : 143;
+                case SMTP -> security == Security.TLS ? 465 : 587;
+            };
+        }
+    }
+
+    static MailServer read(Section server, Protocol protocol, String address, Optional<Value> accountCertificate, Home home) {
+        server.allow("host", "port", "security", "username", "password", "trustedCertificate");
+        Value host = server.required("host");
+        if (!InetAddresses.isInetAddress(host.text()) && !host.text().matches("[\\w.-]{1,253}")) {
+            throw host.text().contains("@") ? host.fault("must be a host name alone") : host.refused("is not a host name. The port has a key of its own");
+        }
+        Security security = server.optional("security").map(value -> value.constant(Security.class)).orElse(Security.TLS);
+        if (security == Security.NONE && !ServerSettings.isLoopback(host.text())) {
+            throw server.required("security")
+                    .refused("would send the password to " + host.text() + " in the clear. It is for loopback hosts only: use tls or starttls");
+        }
+        return new MailServer(
+                host.text(),
+                server.optional("port").map(Value::port).orElse(protocol.usualPort(security)),
+                security,
+                server.optional("username").map(Value::text).orElse(address),
+                server.required("password").secret(home),
+                server.optional("trustedCertificate").or(() -> accountCertificate).map(value -> certificate(value, home)).orElse(null));
+    }
+
+    private static X509Certificate certificate(Value value, Home home) {
+        byte[] pem = value.secret(home).reveal().getBytes(UTF_8);
+        try {
+            return (X509Certificate) CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(pem));
+        } catch (CertificateException e) {
+            throw value.refused("is not a certificate in PEM form");
+        }
+    }
+}

@@ -1,0 +1,25 @@
+package org.mailfathom.config;
+
+import java.util.function.Function;
+import java.util.Locale;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import java.util.Optional;
+import java.nio.file.Path;
+
+/**
+ * Where values come from.
+ *
+ * @param overrides gives the value that replaces a scalar of the file, by its MicroProfile Config name
+ */
+record Origin(Path file, Function<String, Optional<String>> overrides) {
+    static final String PREFIX = "mailfathom.";
+
+    /** The environment variable for a name, by the rule of MicroProfile Config. */
+    static String variable(String name) {
+        return name.replace('.', '_').toUpperCase(Locale.ROOT);
+    }
+
+    String place(Optional<Mark> mark) {
+        return file + mark.map(at -> ", line " + (at.getLine() + 1)).orElse("");
+    }
+}

@@ -1,0 +1,81 @@
+package org.mailfathom.config;
+
+import java.time.DateTimeException;
+import java.net.InetAddress;
+import com.google.common.net.InetAddresses;
+import java.util.Locale;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.time.ZoneId;
+
+/**
+ * Where the server listens, and how the outside names it.
+ *
+ * @param publicUrl with no slash at its end
+ */
+public record ServerSettings(InetAddress bind, int port, URI publicUrl, ZoneId timeZone) {
+
+    static ServerSettings read(Section server) {
+        server.allow("bind", "port", "publicUrl", "timeZone");
+        InetAddress bind = server.optional("bind").map(ServerSettings::address).orElse(InetAddress.getLoopbackAddress());
+        int port = server.optional("port").map(Value::port).orElse(8080);
+        return new ServerSettings(
+                bind,
+                port,
+                server.optional("publicUrl").map(ServerSettings::url).orElse(localUrl(bind, port)),
+                server.optional("timeZone").map(ServerSettings::zone).orElse(ZoneId.of("UTC")));
+    }
+
+    /** Whether a host names this machine by its spelling alone. A name that merely resolves here does not count. */
+    public static boolean isLoopback(String host) {
+        return host.equalsIgnoreCase("localhost")
+                || (InetAddresses.isUriInetAddress(host) && InetAddresses.forUriString(host).isLoopbackAddress())
+                || (InetAddresses.isInetAddress(host) && InetAddresses.forString(host).isLoopbackAddress());
+    }
+
+    /** How a program on this machine reaches the server. */
+    public URI localUrl() {
+        return localUrl(bind, port);
+    }
+
+    private static URI localUrl(InetAddress bind, int port) {
+        InetAddress host = bind.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : bind;
+        return URI.create("http://" + InetAddresses.toUriString(host) + ":" + port);
+    }
+
+    private static InetAddress address(Value value) {
+        if (value.text().equalsIgnoreCase("localhost")) {
+            return InetAddress.getLoopbackAddress();
+        }
+        if (!InetAddresses.isInetAddress(value.text())) {
+            throw value.refused("is not an IP address, such as 127.0.0.1");
+        }
+        return InetAddresses.forString(value.text());
+    }
+
+    private static URI url(Value value) {
+        String expected = "is not an http or https URL with no path, such as https://mail.example.org";
+        if (value.text().contains("@")) {
+            throw value.fault(expected + ". It may not hold a login");
+        }
+        try {
+            var url = new URI(value.text().replaceFirst("/$", ""));
+            String scheme = String.valueOf(url.getScheme()).toLowerCase(Locale.ROOT);
+            if (scheme.matches("https?") && url.getHost() != null && url.getPath().isEmpty() && url.getQuery() == null && url.getFragment() == null) {
+                return URI.create(scheme + "://" + url.getRawAuthority());
+            }
+            throw value.refused(expected);
+        } catch (URISyntaxException e) {
+            throw value.refused(expected);
+        }
+    }
+
+    private static ZoneId zone(Value value) {
+        String name = ZoneId.getAvailableZoneIds().stream().filter(value.text()::equalsIgnoreCase).findAny().orElse(value.text());
+        try {
+            return ZoneId.of(name);
+        } catch (DateTimeException e) {
+            throw value.refused("is not a time zone, such as Europe/Warsaw or UTC");
+        }
+    }
+}

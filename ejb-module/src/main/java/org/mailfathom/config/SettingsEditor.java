@@ -1,0 +1,82 @@
+package org.mailfathom.config;
+
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.api.Dump;
+import org.snakeyaml.engine.v2.api.DumpSettings;
+import org.snakeyaml.engine.v2.common.FlowStyle;
+import org.mailfathom.kernel.Json;
+import java.util.List;
+import java.util.Map;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import java.util.Optional;
+import java.nio.file.Path;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
+
+/** Adds to the configuration's text, and leaves every line that its owner wrote as it is. */
+public final class SettingsEditor {
+    private SettingsEditor() {}
+
+    /**
+     * The file's text with one more account, checked as a start would check it.
+     *
+     * @param account its keys, in order; a value is a string, a number or a map of those
+     */
+    public static String withAccount(Home home, Map<String, Object> account) {
+        String text = YamlDocument.read(home.configuration());
+        String lineEnd = text.contains("\r\n") ? "\r\n" : "\n";
+        String edited = insert(home.configuration(), text.replace("\r\n", "\n").stripTrailing() + "\n", account).replace("\n", lineEnd);
+        SettingsFile.parse(home, edited, name -> Optional.empty());
+        return edited;
+    }
+
+    private static String insert(Path file, String text, Map<String, Object> account) {
+        List<NodeTuple> keys = YamlDocument.parse(file, text) instanceof MappingNode root ? root.getValue() : List.of();
+        for (NodeTuple tuple : keys) {
+            if (tuple.getKeyNode() instanceof ScalarNode key && key.getValue().equalsIgnoreCase("accounts")) {
+                return insert(text, key, tuple.getValueNode(), account);
+            }
+        }
+        return text + "\naccounts:\n" + item(account, 2);
+    }
+
+    private static String insert(String text, Node key, Node list, Map<String, Object> account) {
+        if (list instanceof SequenceNode items && !items.getValue().isEmpty()) {
+            int end = end(text, items.getValue().getLast());
+            if (items.getFlowStyle() == FlowStyle.FLOW) {
+                return text.substring(0, end) + ", " + Json.of(account) + text.substring(end);
+            }
+            int nextLine = text.indexOf('\n', end - 1) + 1;
+            return text.substring(0, nextLine) + item(account, list.getStartMark().orElseThrow().getColumn()) + text.substring(nextLine);
+        }
+        // The key has no value, or an empty list, which goes. A comment after it stays.
+        int colon = text.indexOf(':', offset(text, key.getEndMark())) + 1;
+        int end = Math.max(colon, offset(text, list.getEndMark()));
+        int nextLine = text.indexOf('\n', end) + 1;
+        return text.substring(0, colon) + text.substring(end, nextLine) + item(account, key.getStartMark().orElseThrow().getColumn() + 2) + text.substring(nextLine);
+    }
+
+    /** A block's own end lies past the comments that follow it, which belong to the next key. */
+    private static int end(String text, Node node) {
+        return switch (node) {
+            case MappingNode block when block.getFlowStyle() == FlowStyle.BLOCK -> end(text, block.getValue().getLast().getValueNode());
+            case SequenceNode block when block.getFlowStyle() == FlowStyle.BLOCK -> end(text, block.getValue().getLast());
+            default -> offset(text, node.getEndMark());
+        };
+    }
+
+    private static int offset(String text, Optional<Mark> mark) {
+        return text.offsetByCodePoints(0, mark.orElseThrow().getIndex());
+    }
+
+    private static String item(Map<String, Object> account, int indent) {
+        var options = DumpSettings.builder()
+                .setSchema(new org.snakeyaml.engine.v2.schema.CoreSchema())
+                .setDefaultFlowStyle(FlowStyle.BLOCK)
+                .setSplitLines(false)
+                .build();
+        return new Dump(options).dumpToString(List.of(account)).indent(indent);
+    }
+}

@@ -1,0 +1,162 @@
+package org.mailfathom.config;
+
+import org.snakeyaml.engine.v2.nodes.Node;
+import java.util.ArrayList;
+import com.google.common.base.CharMatcher;
+import org.mailfathom.kernel.Days;
+import java.nio.file.InvalidPathException;
+import java.util.List;
+import java.time.LocalDate;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import java.util.regex.Matcher;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
+import org.mailfathom.kernel.Spelling;
+import java.util.stream.Stream;
+import org.snakeyaml.engine.v2.nodes.Tag;
+import org.mailfathom.kernel.Texts;
+
+/**
+ * One value of the file, which knows its key and line, so that each complaint about it can name them.
+ *
+ * @param place the file and line, or the variable that overrides them
+ */
+record Value(Origin origin, String path, String place, Node node) {
+    private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,6}(?:\\.\\d{1,2})?)\\s*([KMG])B?");
+
+    /** A complaint that does not show the value, which may be a secret. */
+    ConfigurationException fault(String complaint) {
+        return new ConfigurationException(place + ": " + path + " " + complaint);
+    }
+
+    ConfigurationException refused(String complaint) {
+        return new ConfigurationException(place + ": " + path + ": \"" + Texts.abbreviated(text(), 200) + "\" " + complaint);
+    }
+
+    boolean isBlank() {
+        return node.getTag().equals(Tag.NULL);
+    }
+
+    boolean spells(String text) {
+        return node instanceof ScalarNode scalar && scalar.getValue().equals(text);
+    }
+
+    String text() {
+        if (!(node instanceof ScalarNode scalar)) {
+            throw fault("must be one value, not a list or a mapping. Put it in quotes if it starts with [ or {");
+        }
+        String text = CharMatcher.whitespace().trimFrom(scalar.getValue());
+        if (isBlank() || text.isEmpty()) {
+            throw fault("has no value");
+        }
+        return text;
+    }
+
+    Section section() {
+        if (isBlank()) {
+            return new Section(origin, path, place, List.of());
+        }
+        if (!(node instanceof MappingNode mapping)) {
+            throw fault("must hold keys, each written as key: value");
+        }
+        return new Section(origin, path, place, mapping.getValue());
+    }
+
+    List<Value> items() {
+        if (!(node instanceof SequenceNode sequence)) {
+            throw fault("must be a list, such as [one, two]");
+        }
+        List<Value> items = new ArrayList<>();
+        for (Node item : sequence.getValue()) {
+            String label = label(item).orElse(String.valueOf(items.size()));
+            items.add(new Value(origin, path + "[" + label + "]", origin.place(item.getStartMark()), item));
+        }
+        return items;
+    }
+
+    /** An entry is easier to find by its name than by its number. */
+    private static Optional<String> label(Node item) {
+        if (item instanceof MappingNode mapping) {
+            for (NodeTuple tuple : mapping.getValue()) {
+                if (tuple.getKeyNode() instanceof ScalarNode key
+                        && key.getValue().matches("(?i)id|name")
+                        && tuple.getValueNode() instanceof ScalarNode name) {
+                    return Optional.of(name.getValue());
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    String name() {
+        if (!SettingsFile.NAME.matcher(text()).matches()) {
+            throw refused("must be 1 to 64 letters, digits, '.', '_' or '-', starting with a letter or digit");
+        }
+        return text();
+    }
+
+    String oneOf(List<String> known, String kind) {
+        return known.stream()
+                .filter(text()::equalsIgnoreCase)
+                .findAny()
+                .orElseThrow(() -> refused("is not " + kind + ". " + Spelling.hint(text(), known)));
+    }
+
+    <E extends Enum<E>> E constant(Class<E> type) {
+        List<String> names = Stream.of(type.getEnumConstants()).map(constant -> Texts.caseless(constant.name())).toList();
+        return type.getEnumConstants()[names.indexOf(oneOf(names, "a known value"))];
+    }
+
+    boolean flag() {
+        return switch (Texts.caseless(text())) {
+            case "true", "yes", "on" -> true;
+            case "false", "no", "off" -> false;
+            default -> throw refused("is neither true nor false");
+        };
+    }
+
+    int number(int least, int most) {
+        long number = text().matches("\\d{1,10}") ? Long.parseLong(text()) : -1;
+        if (number < least || number > most) {
+            throw refused("is not a whole number from " + least + " to " + most);
+        }
+        return (int) number;
+    }
+
+    int port() {
+        return number(1, 65_535);
+    }
+
+    LocalDate date() {
+        return Days.parse(text()).orElseThrow(() -> refused("is not a date with the year first, such as 2024-01-31"));
+    }
+
+    /** A size, or 0 for {@code none}. */
+    long bytes() {
+        if (text().equalsIgnoreCase("none")) {
+            return 0;
+        }
+        Matcher size = SIZE.matcher(text());
+        if (!size.matches() || Double.parseDouble(size.group(1)) == 0) {
+            throw refused("is not a size with its unit, such as 500MB or 1.5GB, nor none");
+        }
+        int power = "kmg".indexOf(Texts.caseless(size.group(2))) + 1;
+        return Math.round(Double.parseDouble(size.group(1)) * Math.pow(1000, power));
+    }
+
+    Secret secret(Home home) {
+        if (!Secret.isReference(text())) {
+            throw fault("must name where the secret is kept, not hold it: file:PATH, env:NAME or systemd-credential:NAME");
+        }
+        var secret = new Secret(text(), home);
+        try {
+            secret.reveal();
+        } catch (ConfigurationException | InvalidPathException e) {
+            throw fault("is unusable: " + e.getMessage());
+        }
+        return secret;
+    }
+}

@@ -1,0 +1,35 @@
+package org.mailfathom.database;
+
+import jakarta.enterprise.context.ApplicationScoped;
+import java.util.function.Consumer;
+import jakarta.persistence.EntityManager;
+import java.util.function.Function;
+import jakarta.persistence.PersistenceContext;
+import jakarta.transaction.Transactional;
+import jakarta.annotation.sql.DataSourceDefinition;
+
+/** The database under the container's pool and transactions. */
+@ApplicationScoped
+@Transactional
+@DataSourceDefinition(
+        name = ContainerDatabase.DATA_SOURCE,
+        className = "org.mailfathom.database.HomeDataSource",
+        minPoolSize = 2,
+        initialPoolSize = 2,
+        maxPoolSize = 32)
+public class ContainerDatabase implements Database {
+    public static final String DATA_SOURCE = "java:app/jdbc/mailfathom";
+
+    @PersistenceContext
+    EntityManager entities;
+
+    @Override
+    public <T> T call(Function<Transaction, T> work) {
+        return work.apply(new Transaction(entities));
+    }
+
+    @Override
+    public void run(Consumer<Transaction> work) {
+        work.accept(new Transaction(entities));
+    }
+}

@@ -1,0 +1,111 @@
+package org.mailfathom.database;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.sql.Connection;
+import jakarta.persistence.EntityManager;
+import java.util.function.Function;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import jakarta.persistence.PersistenceException;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+
+/** One open transaction: entities through JPA, and SQL for what comes in thousands. */
+public final class Transaction {
+
+    /** Reads the current row. */
+    public interface Row<T> {
+        T read(ResultSet row) throws SQLException;
+    }
+
+    /** Takes in the current row. */
+    public interface Visitor {
+        void visit(ResultSet row) throws SQLException;
+    }
+
+    private final EntityManager entities;
+
+    public Transaction(EntityManager entities) {
+        this.entities = entities;
+    }
+
+    public EntityManager entities() {
+        return entities;
+    }
+
+    /** A collection among the parameters is bound as an array, for {@code = any(?)}. */
+    public void forEach(String sql, Visitor visitor, @Nullable Object... parameters) {
+        try (PreparedStatement statement = prepare(sql)) {
+            bind(statement, parameters);
+            try (ResultSet rows = statement.executeQuery()) {
+                while (rows.next()) {
+                    visitor.visit(rows);
+                }
+            }
+        } catch (SQLException e) {
+            throw failure(sql, e);
+        }
+    }
+
+    public <T> List<T> list(String sql, Row<T> reader, @Nullable Object... parameters) {
+        List<T> found = new ArrayList<>();
+        forEach(sql, row -> found.add(reader.read(row)), parameters);
+        return found;
+    }
+
+    public <T> Optional<T> first(String sql, Row<T> reader, @Nullable Object... parameters) {
+        return list(sql, reader, parameters).stream().findFirst();
+    }
+
+    public List<Long> numbers(String sql, @Nullable Object... parameters) {
+        return list(sql, row -> row.getLong(1), parameters);
+    }
+
+    public int update(String sql, @Nullable Object... parameters) {
+        try (PreparedStatement statement = prepare(sql)) {
+            bind(statement, parameters);
+            return statement.executeUpdate();
+        } catch (SQLException e) {
+            throw failure(sql, e);
+        }
+    }
+
+    /** Runs the statement once for each item, with what {@link #values} makes of it. */
+    public <T> void batch(String sql, Collection<T> items, Function<T, @Nullable Object[]> parameters) {
+        if (items.isEmpty()) {
+            return;
+        }
+        try (PreparedStatement statement = prepare(sql)) {
+            for (T item : items) {
+                bind(statement, parameters.apply(item));
+                statement.addBatch();
+            }
+            statement.executeBatch();
+        } catch (SQLException e) {
+            throw failure(sql, e);
+        }
+    }
+
+    public static @Nullable Object[] values(@Nullable Object... values) {
+        return values;
+    }
+
+    private PreparedStatement prepare(String sql) throws SQLException {
+        return entities.unwrap(Connection.class).prepareStatement(sql);
+    }
+
+    private static void bind(PreparedStatement statement, @Nullable Object[] parameters) throws SQLException {
+        for (int i = 0; i < parameters.length; i++) {
+            statement.setObject(i + 1, parameters[i] instanceof Collection<?> many ? many.toArray() : parameters[i]);
+        }
+    }
+
+    /** The driver's own message can quote values, and so mail: it is kept only where it speaks of the machine. */
+    private static PersistenceException failure(String sql, SQLException e) {
+        boolean aboutValues = String.valueOf(e.getSQLState()).matches("2[23].*");
+        return new PersistenceException("SQL state " + e.getSQLState() + " in: " + sql, aboutValues ? null : e);
+    }
+}

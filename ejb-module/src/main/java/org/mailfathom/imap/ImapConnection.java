@@ -1,0 +1,168 @@
+package org.mailfathom.imap;
+
+import org.eclipse.angus.mail.imap.protocol.IMAPResponse;
+import org.eclipse.angus.mail.imap.protocol.Status;
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.time.Duration;
+import java.util.concurrent.Future;
+import java.io.IOException;
+import java.util.List;
+import org.eclipse.angus.mail.imap.protocol.ListInfo;
+import org.mailfathom.config.MailServer;
+import org.eclipse.angus.mail.imap.protocol.MailboxInfo;
+import org.eclipse.angus.mail.imap.protocol.Namespaces;
+import org.jspecify.annotations.Nullable;
+import org.eclipse.angus.mail.iap.ParsingException;
+import org.eclipse.angus.mail.iap.ProtocolException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.eclipse.angus.mail.imap.ResyncData;
+
+/** One logged-in connection. One thread uses it; any may {@link #close} it. */
+public final class ImapConnection implements AutoCloseable {
+    private final Wire wire;
+    private @Nullable String namespacePrefix;
+    private @Nullable OpenFolder open;
+ private boolean idleRefused;
+
+    private ImapConnection(Wire wire) {
+        this.wire = wire;
+    }
+
+    /** Connects and logs in. The timeout is how long the server may stay silent, now and later. */
+    public static ImapConnection open(MailServer server, Duration timeout) throws ImapFault {
+        Wire wire;
+        try {
+            wire = new Wire(server, timeout);
+        } catch (IOException | ProtocolException e) {
+            throw ImapFault.of(e);
+        }
+        try {
+            ImapLogin.perform(wire, server);
+            return new ImapConnection(wire);
+        } catch (ImapFault | RuntimeException e) {
+            wire.disconnect();
+            throw e;
+        }
+    }
+
+    public boolean isGmail() {
+        return wire.hasCapability("X-GM-EXT-1");
+    }
+
+    public boolean canIdle() {
+        return wire.hasCapability("IDLE") && !idleRefused;
+    }
+
+    /** Every folder. The inbox is among them even where the server forgets to list it. */
+    public List<RemoteFolder> folders() throws ImapFault {
+        List<ListInfo> listed = new ArrayList<>(wire.call(() -> {
+            ListInfo[] infos = wire.list("", "*");
+            return infos == null ? List.<ListInfo>of() : List.of(infos);
+        }));
+        List<RemoteFolder> folders = new ArrayList<>(RemoteFolder.of(listed, namespacePrefix()));
+        if (folders.stream().noneMatch(folder -> folder.name().equals("INBOX"))) {
+            folders.addFirst(new RemoteFolder("INBOX", "INBOX", FolderRole.INBOX, true));
+        }
+        return folders;
+    }
+
+    private String namespacePrefix() throws ImapFault {
+        if (namespacePrefix == null) {
+            namespacePrefix = !wire.hasCapability("NAMESPACE") ? "" : wire.call(() -> {
+                Namespaces namespaces = wire.namespace();
+                boolean named = namespaces != null && namespaces.personal != null && namespaces.personal.length > 0;
+                return named ? namespaces.personal[0].prefix : "";
+            });
+        }
+        return namespacePrefix;
+    }
+
+    /** A folder's state, without opening it. */
+    public FolderState status(String folder) throws ImapFault {
+        // RFC 3501 §6.3.10: STATUS is not for the open folder, and some servers give stale numbers for it.
+        if (open != null && open.name().equals(folder)) {
+            return examine(folder).state();
+        }
+        String[] items = (tracksChanges() ? "UIDVALIDITY UIDNEXT MESSAGES HIGHESTMODSEQ" : "UIDVALIDITY UIDNEXT MESSAGES").split(" ", -1);
+        return wire.call(() -> {
+            Status status = wire.status(folder, items);
+            if (status == null) {
+                throw new ParsingException("it gave no status");
+            }
+            return new FolderState(status.uidvalidity, status.uidnext, status.highestmodseq, status.total);
+        });
+    }
+
+    /** Opens a folder, read-only, in place of the one before. */
+    public OpenFolder examine(String folder) throws ImapFault {
+        open = null;
+        boolean condstore = wire.hasCapability("CONDSTORE") && !wire.isEnabled("QRESYNC");
+        MailboxInfo info = wire.call(() -> wire.examine(folder, condstore ? ResyncData.CONDSTORE : null));
+        if (info.total < 0) {
+            throw new ImapFault(ImapFault.Kind.REFUSED, "it did not say how many mails the folder holds");
+        }
+        open = new OpenFolder(wire, folder, new FolderState(info.uidvalidity, info.uidnext, tracksChanges() ? info.highestmodseq : 0, info.total));
+        return open;
+    }
+
+    /** The folder as it is already open, or else newly opened. */
+    public OpenFolder reuse(String folder) throws ImapFault {
+        return open != null && open.name().equals(folder) ? open : examine(folder);
+    }
+
+    private boolean tracksChanges() {
+        return wire.hasCapability("CONDSTORE") || wire.isEnabled("QRESYNC");
+    }
+
+    /**
+     * Waits, by IDLE (RFC 2177), for news of the open folder.
+     *
+     * @param atMost shorter than the connection's timeout, which then only ends a connection that has died
+     * @return whether there was any
+     */
+    public boolean idle(Duration atMost, ScheduledExecutorService timer) throws ImapFault {
+        var news = new AtomicBoolean();
+        var accepted = new AtomicBoolean();
+        var ended = new AtomicBoolean();
+        Runnable end = () -> {
+            if (accepted.get() && ended.compareAndSet(false, true)) {
+                wire.idleAbort();
+            }
+        };
+        List<Future<?>> alarms = new ArrayList<>();
+        try {
+            wire.stream("IDLE", answer -> {
+                if (answer.isContinuation()) {
+                    accepted.set(true);
+                    alarms.add(timer.schedule(end, atMost.toMillis(), TimeUnit.MILLISECONDS));
+                } else if (isNews(answer)) {
+                    news.set(true);
+                }
+                if (news.get()) {
+                    end.run();
+                }
+            });
+ } catch (ImapFault fault) {
+ fault.rethrowUnlessRefusal();
+ idleRefused = true;
+ } finally {
+ ended.set(true);
+            alarms.forEach(alarm -> alarm.cancel(false));
+        }
+        return news.get();
+    }
+
+    /** Some servers open each IDLE by repeating the folder's numbers. */
+    private boolean isNews(IMAPResponse answer) {
+        boolean sameCount = answer.keyEquals("EXISTS") && open != null && answer.getNumber() == open.state().messageCount();
+        return !answer.isOK() && !answer.keyEquals("RECENT") && !sameCount;
+    }
+
+    /** Drops the line, which ends whatever is waiting on it. A read-only session has nothing to finish. */
+    @Override
+    public void close() {
+        wire.disconnect();
+    }
+}

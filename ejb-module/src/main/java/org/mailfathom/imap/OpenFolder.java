@@ -1,0 +1,195 @@
+package org.mailfathom.imap;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import org.eclipse.angus.mail.imap.protocol.BODY;
+import java.util.function.BiConsumer;
+import java.util.Collection;
+import org.eclipse.angus.mail.imap.protocol.FLAGS;
+import org.eclipse.angus.mail.imap.protocol.FetchResponse;
+import java.nio.file.Files;
+import java.util.HashMap;
+import com.google.common.hash.Hashing;
+import org.eclipse.angus.mail.imap.protocol.IMAPResponse;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.nio.file.Path;
+import org.eclipse.angus.mail.imap.protocol.RFC822SIZE;
+import java.util.Set;
+import java.nio.file.StandardOpenOption;
+import java.util.TreeMap;
+import org.eclipse.angus.mail.imap.protocol.UIDSet;
+
+/** The folder that a connection has open. What the server leaves out of an answer is simply absent from the result. */
+public final class OpenFolder {
+    /** A mail above this size is fetched in pieces of this size, so that it is never whole in memory. */
+    public static final int PIECE_BYTES = 4 << 20;
+
+    private static final int UIDS_PER_COMMAND = 1_000;
+
+    private final Wire wire;
+    private final String name;
+    private final FolderState state;
+
+    OpenFolder(Wire wire, String name, FolderState state) {
+        this.wire = wire;
+        this.name = name;
+        this.state = state;
+    }
+
+    String name() {
+        return name;
+    }
+
+    /** As it was when it was opened. */
+    public FolderState state() {
+        return state;
+    }
+
+    /** Every UID with its flags. */
+    public Listing list() throws ImapFault {
+        NavigableMap<Long, MailFlags> listed = new TreeMap<>();
+        OptionalInt limit = messageLimit();
+        String range = "1:*";
+        while (state.countOf(listed.keySet()) < state.messageCount()) {
+            int before = listed.size();
+            wire.stream("UID FETCH " + range + " (UID FLAGS)", answer -> collectFlags(answer, listed));
+            // RFC 9738 §3.1: past its limit the server answers for the highest UIDs, and the client asks for the rest.
+            if (limit.isEmpty() || listed.size() == before || listed.firstKey() == 1) {
+                break;
+            }
+            range = "1:" + (listed.firstKey() - 1);
+        }
+        boolean allCounted = state.countOf(listed.keySet()) >= state.messageCount();
+        // Outside UIDONLY, Yahoo also counts only what it shows.
+        boolean mayHideMore = limit.isPresent() && state.messageCount() >= limit.getAsInt() && !wire.isEnabled("UIDONLY");
+        if (allCounted && !mayHideMore) {
+            return new Listing(listed, Listing.Extent.WHOLE, 0);
+        }
+        return limit.isPresent() && listed.size() >= limit.getAsInt()
+                ? new Listing(listed, Listing.Extent.LIMITED, listed.firstKey())
+                : new Listing(listed, Listing.Extent.PARTIAL, Long.MAX_VALUE);
+    }
+
+    /**
+     * The same as {@link #list}, from an earlier whole listing and what has changed since (RFC 7162). Without
+     * QRESYNC the server does not name what is gone, so all is listed again when the count does not add up.
+     */
+    public Listing listSince(long modSeq, Map<Long, MailFlags> earlier) throws ImapFault {
+        if (messageLimit().isPresent() || state.messageCount() == 0) {
+            return list();
+        }
+        NavigableMap<Long, MailFlags> listed = new TreeMap<>(earlier);
+        String modifiers = "(CHANGEDSINCE " + modSeq + (wire.isEnabled("QRESYNC") ? " VANISHED)" : ")");
+        wire.stream("UID FETCH 1:* (UID FLAGS) " + modifiers, answer -> {
+            if (answer.keyEquals("VANISHED")) {
+                for (UIDSet gone : UIDSet.parseUIDSets(answer.getRest().replaceFirst("(?i)\\(EARLIER\\)", "").strip())) {
+                    listed.subMap(Math.min(gone.start, gone.end), true, Math.max(gone.start, gone.end), true).clear();
+                }
+            }
+            collectFlags(answer, listed);
+        });
+        return state.countOf(listed.keySet()) == state.messageCount() ? new Listing(listed, Listing.Extent.WHOLE, 0) : list();
+    }
+
+    private static void collectFlags(IMAPResponse answer, Map<Long, MailFlags> listed) {
+        if (answer instanceof FetchResponse fetch && fetch.getItem(FLAGS.class) instanceof FLAGS flags) {
+            Fetched.uidOf(fetch).ifPresent(uid -> listed.put(uid, MailFlags.of(flags)));
+        }
+    }
+
+    public List<RemoteMail> describe(Collection<Long> uids) throws ImapFault {
+        String items = "FLAGS INTERNALDATE RFC822.SIZE" + (wire.hasCapability("X-GM-EXT-1") ? " " + Wire.GMAIL_ID : "");
+        return fetch(uids, items).stream().flatMap(mail -> mail.described().stream()).toList();
+    }
+
+    /** For each UID, a number that a copy of the mail in another folder shares. It needs no download. */
+    public Map<Long, Long> fingerprints(Collection<Long> uids) throws ImapFault {
+        Map<Long, Long> fingerprints = new HashMap<>();
+        for (Fetched mail : fetch(uids, "RFC822.SIZE BODY.PEEK[HEADER.FIELDS (MESSAGE-ID)]")) {
+            long size = mail.item(RFC822SIZE.class).map(item -> item.size).orElse(0L);
+            mail.body().ifPresent(header -> fingerprints.put(mail.uid(), Hashing.sha256().newHasher().putLong(size).putBytes(header).hash().asLong()));
+        }
+        return fingerprints;
+    }
+
+    /** Hands over the bytes of each mail that comes, even if the command then fails. Never RFC822: iCloud sends nothing for it. */
+    public void fetchWhole(Collection<Long> uids, BiConsumer<Long, byte[]> receiver) throws ImapFault {
+        Map<Long, Fetched> mails = new LinkedHashMap<>();
+        try {
+            fetch(uids, "BODY.PEEK[]", mails);
+        } finally {
+            mails.values().forEach(mail -> mail.body().ifPresent(bytes -> receiver.accept(mail.uid(), bytes)));
+        }
+    }
+
+    public Optional<byte[]> fetchHeaders(long uid) throws ImapFault {
+        return fetch(List.of(uid), "BODY.PEEK[HEADER]").stream().findAny().flatMap(Fetched::body);
+    }
+
+    /**
+     * Writes one large mail to a file, and says whether all of it came.
+     *
+     * @param listedSize only a guide: Exchange estimates it
+     * @param mostBytes where a server that never stops is given up on
+     */
+    public boolean fetchInPieces(long uid, long listedSize, long mostBytes, Path file) throws ImapFault, IOException {
+        byte[] first = new byte[0];
+        long offset = 0;
+        while (offset <= mostBytes) {
+            Optional<Fetched> mail = fetch(List.of(uid), "BODY.PEEK[]<" + offset + "." + PIECE_BYTES + ">").stream().findAny();
+            Optional<BODY> item = mail.flatMap(fetched -> fetched.item(BODY.class));
+            if (item.isEmpty()) {
+                return false;
+            }
+            byte[] piece = mail.flatMap(Fetched::body).orElse(new byte[0]);
+            // Exchange can answer each range with the whole mail.
+            if (piece.length > PIECE_BYTES) {
+                Files.write(file, piece);
+                return true;
+            }
+            if (piece.length == 0 || Arrays.equals(piece, first)) {
+                // NIL before the end is the server's way to say that it could not read the mail.
+                return offset > 0 && (item.get().getByteArray() != null || offset >= listedSize);
+            }
+            Files.write(file, piece, offset == 0 ? StandardOpenOption.TRUNCATE_EXISTING : StandardOpenOption.APPEND);
+            first = offset == 0 ? piece : first;
+            offset += piece.length;
+            if (piece.length < PIECE_BYTES && offset >= listedSize) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private Collection<Fetched> fetch(Collection<Long> uids, String items) throws ImapFault {
+        Map<Long, Fetched> mails = new LinkedHashMap<>();
+        fetch(uids, items, mails);
+        return mails.values();
+    }
+
+    private void fetch(Collection<Long> uids, String items, Map<Long, Fetched> mails) throws ImapFault {
+        Set<Long> asked = Set.copyOf(uids);
+        for (String set : UidSets.of(asked, Math.min(UIDS_PER_COMMAND, messageLimit().orElse(UIDS_PER_COMMAND)))) {
+            wire.stream("UID FETCH " + set + " (UID " + items + ")", answer -> {
+                if (answer instanceof FetchResponse fetch) {
+                    Fetched.uidOf(fetch).stream()
+                            .filter(asked::contains)
+                            .forEach(uid -> mails.computeIfAbsent(uid, key -> new Fetched(key, new ArrayList<>())).answers().add(fetch));
+                }
+            });
+        }
+    }
+
+    private OptionalInt messageLimit() {
+        return wire.getCapabilities().keySet().stream()
+                .filter(capability -> capability.matches("MESSAGELIMIT=[1-9]\\d{0,8}"))
+                .mapToInt(capability -> Integer.parseInt(capability.substring(capability.indexOf('=') + 1)))
+                .min();
+    }
+}

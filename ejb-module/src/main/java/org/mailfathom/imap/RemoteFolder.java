@@ -1,0 +1,44 @@
+package org.mailfathom.imap;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import org.eclipse.angus.mail.imap.protocol.ListInfo;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.mime.PlainText;
+import java.util.Set;
+import java.util.stream.Stream;
+import static java.util.stream.Collectors.toSet;
+
+/**
+ * A folder as the server lists it.
+ *
+ * @param name the server's own, decoded
+ * @param path as its owner sees it: no namespace prefix, and "/" between the levels
+ */
+public record RemoteFolder(String name, String path, @Nullable FolderRole role, boolean selectable) {
+
+    static List<RemoteFolder> of(List<ListInfo> listed, String namespacePrefix) {
+        Set<FolderRole> declared = listed.stream().flatMap(info -> FolderRole.ofAttributes(info.attrs).stream()).collect(toSet());
+        Map<String, RemoteFolder> folders = new LinkedHashMap<>();
+        for (ListInfo info : listed) {
+            if (info.name.equalsIgnoreCase("INBOX")) {
+                folders.put("INBOX", new RemoteFolder("INBOX", "INBOX", FolderRole.INBOX, true));
+            } else if (!info.name.isEmpty()) {
+                String path = path(info, namespacePrefix);
+                FolderRole role = FolderRole.ofAttributes(info.attrs)
+                        .or(() -> FolderRole.ofPath(path).filter(guess -> !declared.contains(guess)))
+                        .orElse(null);
+                boolean selectable = info.canOpen && Stream.of(info.attrs).noneMatch("\\NonExistent"::equalsIgnoreCase);
+                folders.putIfAbsent(info.name, new RemoteFolder(info.name, path, selectable ? role : null, selectable));
+            }
+        }
+        return List.copyOf(folders.values());
+    }
+
+    private static String path(ListInfo info, String namespacePrefix) {
+        boolean prefixed = info.name.startsWith(namespacePrefix) && info.name.length() > namespacePrefix.length();
+        String name = prefixed ? info.name.substring(namespacePrefix.length()) : info.name;
+        return PlainText.line(name.replace(info.separator, '/'));
+    }
+}

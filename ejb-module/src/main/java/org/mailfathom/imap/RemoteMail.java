@@ -1,0 +1,7 @@
+package org.mailfathom.imap;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** What the server says of a mail without sending it. Only Gmail gives a {@code gmailId}. */
+public record RemoteMail(long uid, MailFlags flags, Instant receivedAt, long sizeBytes, @Nullable Long gmailId) {}

@@ -1,0 +1,35 @@
+package org.mailfathom.imap;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import com.google.common.collect.Iterables;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.TreeSet;
+import org.eclipse.angus.mail.imap.protocol.UIDSet;
+
+/** Writes UIDs as the sets that commands take. */
+final class UidSets {
+    /** RFC 2683 §3.2.1.5 asks for command lines of at most 1,000 bytes. */
+    static final int MAX_BYTES = 850;
+
+    private UidSets() {}
+
+    /** Sets that hold each UID once, none longer than {@link #MAX_BYTES} nor with more UIDs than given. */
+    static List<String> of(Collection<Long> uids, int mostUids) {
+        List<String> sets = new ArrayList<>();
+        for (List<Long> some : Iterables.partition(new TreeSet<>(uids), mostUids)) {
+            var set = new StringJoiner(",");
+            for (UIDSet range : UIDSet.createUIDSets(some.stream().mapToLong(Long::longValue).toArray())) {
+                String text = UIDSet.toString(new UIDSet[] {range});
+                if (set.length() + 1 + text.length() > MAX_BYTES) {
+                    sets.add(set.toString());
+                    set = new StringJoiner(",");
+                }
+                set.add(text);
+            }
+            sets.add(set.toString());
+        }
+        return sets;
+    }
+}

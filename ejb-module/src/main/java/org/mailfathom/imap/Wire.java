@@ -1,0 +1,116 @@
+package org.mailfathom.imap;
+
+import org.mailfathom.accounts.TlsTrust;
+import org.eclipse.angus.mail.iap.Response;
+import org.eclipse.angus.mail.iap.BadCommandException;
+import org.eclipse.angus.mail.iap.CommandFailedException;
+import java.util.function.Consumer;
+import java.time.Duration;
+import org.eclipse.angus.mail.imap.protocol.FetchItem;
+import org.eclipse.angus.mail.imap.protocol.FetchResponse;
+import org.eclipse.angus.mail.imap.protocol.IMAPProtocol;
+import org.eclipse.angus.mail.imap.protocol.IMAPResponse;
+import java.io.IOException;
+import org.mailfathom.config.MailServer;
+import org.eclipse.angus.mail.iap.ParsingException;
+import java.util.Properties;
+import org.eclipse.angus.mail.iap.ProtocolException;
+import org.eclipse.angus.mail.util.MailLogger;
+
+/**
+ * Angus Mail's protocol layer, with commands whose answers are handed over one by one: its own gather them all, and
+ * its folders keep an object for every mail.
+ */
+final class Wire extends IMAPProtocol {
+    static final String GMAIL_ID = "X-GM-MSGID";
+
+    private static final FetchItem[] EXTENSIONS = {
+        new FetchItem(GMAIL_ID, null) {
+            @Override
+            public Object parseItem(FetchResponse response) throws ParsingException {
+                String number = response.readAtomString();
+                try {
+                    return Long.parseUnsignedLong(number);
+                } catch (NumberFormatException e) {
+                    throw new ParsingException(GMAIL_ID + " is not a number");
+                }
+            }
+        }
+    };
+
+    /** One of Angus's own commands. */
+    interface Call<T> {
+        T run() throws ProtocolException;
+    }
+
+    Wire(MailServer server, Duration timeout) throws IOException, ProtocolException {
+        super("imap", server.host(), server.port(), properties(server, timeout), server.security() == MailServer.Security.TLS,
+                new MailLogger(Wire.class, "imap", false, null));
+    }
+
+    private static Properties properties(MailServer server, Duration timeout) {
+        var properties = new Properties();
+        properties.setProperty("mail.imap.connectiontimeout", String.valueOf(Math.min(timeout.toMillis(), 15_000)));
+        properties.setProperty("mail.imap.timeout", String.valueOf(timeout.toMillis()));
+        TlsTrust.configure(properties, "mail.imap", server);
+        return properties;
+    }
+
+    @Override
+    public FetchItem[] getFetchItems() {
+        return EXTENSIONS;
+    }
+
+    @Override
+    public Response readResponse() throws IOException, ProtocolException {
+        Response response = super.readResponse();
+        // RFC 9586 §3.3: the same items as FETCH, under the UID.
+        return response instanceof IMAPResponse keyed && keyed.keyEquals("UIDFETCH") ? new FetchResponse(keyed, EXTENSIONS, this) : response;
+    }
+
+    <T> T call(Call<T> call) throws ImapFault {
+        try {
+            return call.run();
+        } catch (CommandFailedException | BadCommandException | ParsingException refused) {
+            throw new ImapFault(ImapFault.Kind.REFUSED, String.valueOf(refused.getMessage()));
+        } catch (ProtocolException lost) {
+            Response last = lost.getResponse();
+            throw ImapFault.of(last != null && last.getException() != null ? last.getException() : lost);
+        }
+    }
+
+    /** Runs a command, and hands over each untagged answer and continuation as it comes. */
+    void stream(String command, Consumer<IMAPResponse> answers) throws ImapFault {
+        try {
+            String tag = writeCommand(command, null);
+            while (true) {
+                Response answer = nextReadable();
+                if (answer.isBYE()) {
+                    throw new ImapFault(ImapFault.Kind.UNREACHABLE, "it hung up: " + answer.getRest());
+                }
+                if (answer.isTagged() && answer.getTag().equals(tag)) {
+                    if (!answer.isOK()) {
+                        throw new ImapFault(ImapFault.Kind.REFUSED, answer.getRest());
+                    }
+                    return;
+                }
+                if (answer instanceof IMAPResponse untagged) {
+                    answers.accept(untagged);
+                }
+            }
+        } catch (IOException | ProtocolException e) {
+            throw ImapFault.of(e);
+        }
+    }
+
+    /** An answer that cannot be parsed is like one that never came, and each caller allows for those. */
+    private Response nextReadable() throws IOException, ProtocolException {
+        while (true) {
+            try {
+                return readResponse();
+            } catch (ParsingException | IndexOutOfBoundsException unreadable) {
+                logger.fine("An answer could not be parsed");
+            }
+        }
+    }
+}

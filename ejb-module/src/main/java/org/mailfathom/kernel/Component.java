@@ -1,0 +1,18 @@
+package org.mailfathom.kernel;
+
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import jakarta.inject.Singleton;
+import jakarta.enterprise.inject.Stereotype;
+import java.lang.annotation.Target;
+
+/**
+ * A plain object, made once for the application, that serves the use cases. It checks no permission, so nothing
+ * outside {@code ejb-module} may reach mail through one.
+ */
+@Stereotype
+@Singleton
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.TYPE)
+public @interface Component {}

@@ -1,0 +1,25 @@
+package org.mailfathom.kernel;
+
+import com.google.common.hash.HashCode;
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.regex.Pattern;
+
+/** Names an email by its bytes within an account, so that it survives moves, restarts and a new download. */
+public record EmailId(@JsonValue String value) {
+    private static final Pattern SHAPE = Pattern.compile("e" + Digests.PATTERN);
+
+    public EmailId {
+        if (!SHAPE.matcher(value).matches()) {
+            throw notFound();
+        }
+    }
+
+    public static EmailId of(String accountId, HashCode sha256) {
+        return new EmailId("e" + Digests.within(accountId, sha256.asBytes()));
+    }
+
+    /** One answer for an id that is malformed, unknown, hidden or somebody else's. */
+    public static Refusal notFound() {
+        return Refusal.notFound("No such email. Use a storedEmailId from a list or search result.");
+    }
+}

@@ -1,0 +1,29 @@
+package org.mailfathom.kernel;
+
+import java.util.Locale;
+import java.text.Normalizer;
+
+/** Cuts and compares text without breaking a character. */
+public final class Texts {
+    private Texts() {}
+
+    /** The text, or its start and an ellipsis within that length. */
+    public static String abbreviated(String text, int length) {
+        return text.length() <= length ? text : text.substring(0, boundary(text, length - 1)) + "…";
+    }
+
+    /** The index, moved back by one if it lies inside a surrogate pair. */
+    public static int boundary(String text, int index) {
+        return index > 0 && index < text.length() && Character.isLowSurrogate(text.charAt(index)) ? index - 1 : index;
+    }
+
+    /** What follows the last @ of an address, in the form in which it is compared. */
+    public static String domainOf(String address) {
+        return caseless(address.substring(address.lastIndexOf('@') + 1));
+    }
+
+    /** The form in which names and addresses are compared. */
+    public static String caseless(String text) {
+        return Normalizer.normalize(text, Normalizer.Form.NFC).toLowerCase(Locale.ROOT).replace('ς', 'σ');
+    }
+}

@@ -1,0 +1,60 @@
+package org.mailfathom.lifecycle;
+
+import jakarta.enterprise.context.ApplicationScoped;
+import java.time.Clock;
+import org.mailfathom.database.ContainerDatabase;
+import javax.sql.DataSource;
+import org.mailfathom.config.Home;
+import java.io.IOException;
+import java.util.logging.Logger;
+import jakarta.enterprise.concurrent.ManagedScheduledExecutorService;
+import jakarta.enterprise.concurrent.ManagedThreadFactory;
+import jakarta.enterprise.event.Observes;
+import jakarta.annotation.Priority;
+import jakarta.annotation.Resource;
+import org.mailfathom.database.Schema;
+import org.mailfathom.config.Settings;
+import org.mailfathom.config.SettingsFile;
+import jakarta.inject.Singleton;
+import jakarta.enterprise.event.Shutdown;
+import jakarta.enterprise.inject.Produces;
+import org.eclipse.microprofile.config.ConfigProvider;
+
+/** What the container gives the application, and the moments at which it starts and stops it. */
+@ApplicationScoped
+public class Application {
+    private static final Logger LOG = Logger.getLogger(Application.class.getName());
+
+    @Resource(lookup = ContainerDatabase.DATA_SOURCE)
+    DataSource dataSource;
+
+    @Resource
+    ManagedThreadFactory threads;
+
+    @Resource
+    ManagedScheduledExecutorService timer;
+
+    @Produces
+    @Singleton
+    static Settings settings() {
+        return SettingsFile.read(Home.ofThisProcess(), name -> ConfigProvider.getConfig().getOptionalValue(name, String.class));
+    }
+
+    @Produces
+    @Singleton
+    static Clock clock() {
+        return Clock.systemUTC();
+    }
+
+    void start(@Observes @Priority(1) jakarta.enterprise.event.Startup event, Settings settings, Engine engine) throws IOException {
+        Schema.migrate(dataSource);
+        engine.start(threads, timer);
+        if (settings.accounts().isEmpty()) {
+            LOG.info("There is no account yet. Add one with: mfctl account add");
+        }
+    }
+
+    void stop(@Observes Shutdown event, Engine engine) throws IOException {
+        engine.stop();
+    }
+}

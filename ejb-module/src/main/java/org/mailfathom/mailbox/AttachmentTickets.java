@@ -1,0 +1,57 @@
+package org.mailfathom.mailbox;
+
+import org.mailfathom.kernel.AttachmentId;
+import org.mailfathom.access.Caller;
+import java.time.Clock;
+import org.mailfathom.kernel.Component;
+import org.mailfathom.access.Credentials;
+import java.time.Duration;
+import org.mailfathom.kernel.EmailId;
+import jakarta.inject.Inject;
+import java.util.List;
+import java.util.Optional;
+import org.mailfathom.kernel.Permission;
+import org.mailfathom.database.ServerKey;
+import org.mailfathom.config.Settings;
+import org.mailfathom.kernel.Surface;
+
+/** Makes and checks the links to attachments. A link stands for its credential, for one file and a short time. */
+@Component
+public final class AttachmentTickets {
+    public static final Duration LIFETIME = Duration.ofMinutes(10);
+
+    private static final String PURPOSE = "attachment";
+
+    record Ticket(String credential, String emailId, int index, long expiresAt) {}
+
+    /** What a live ticket opens, if the email is still within the accounts that its credential reaches now. */
+    record Admission(AttachmentId attachment, List<String> accounts) {}
+
+    private final Settings settings;
+    private final ServerKey serverKey;
+    private final Credentials credentials;
+    private final Clock clock;
+
+    @Inject
+    public AttachmentTickets(Settings settings, ServerKey serverKey, Credentials credentials, Clock clock) {
+        this.settings = settings;
+        this.serverKey = serverKey;
+        this.credentials = credentials;
+        this.clock = clock;
+    }
+
+    /** The host is the configured one: a request's Host header is its sender's to choose. */
+    String link(AttachmentId attachment, Caller.Credential credential) {
+        var ticket = new Ticket(credential.name(), attachment.email().value(), attachment.index(), clock.instant().plus(LIFETIME).getEpochSecond());
+        return settings.server().publicUrl() + "/attachments/" + serverKey.seal().close(PURPOSE, ticket);
+    }
+
+    Optional<Admission> admit(String token) {
+        return serverKey.seal().open(PURPOSE, token, Ticket.class)
+                .filter(ticket -> clock.instant().getEpochSecond() < ticket.expiresAt())
+                .flatMap(ticket -> credentials.named(Surface.MCP, ticket.credential())
+                        .map(Caller.Credential::grant)
+                        .filter(grant -> grant.holds(Permission.MAIL_READ))
+                        .map(grant -> new Admission(new AttachmentId(new EmailId(ticket.emailId()), ticket.index()), grant.accounts())));
+    }
+}

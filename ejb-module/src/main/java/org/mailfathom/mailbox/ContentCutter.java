@@ -1,0 +1,125 @@
+package org.mailfathom.mailbox;
+
+import org.mailfathom.mime.Address;
+import org.mailfathom.mime.Envelope;
+import java.util.function.IntFunction;
+import org.mailfathom.mime.Limitation;
+import java.util.List;
+import com.google.common.collect.Lists;
+import java.util.Map;
+import java.util.Optional;
+import org.mailfathom.mime.ParsedMail;
+import org.mailfathom.kernel.Room;
+import java.util.TreeMap;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Cuts one email into results. Each of its long parts has its own place in the {@link Position}, so the first result
+ * shows the start of them all, and the pieces of each join to exactly the whole.
+ *
+ * @param html empty unless it was asked for
+ * @param attachmentText absent unless it was asked for
+ */
+record ContentCutter(
+        Summary summary,
+        ParsedMail mail,
+        SenderVerification verification,
+        boolean withQuotedText,
+        String html,
+        List<Content.File> files,
+        Optional<IntFunction<Optional<String>>> attachmentText) {
+
+    /** How much of each part has been shown. {@code file} counts the attachments whose text is all shown. */
+    record Position(int replyTo, int to, int cc, int listed, int text, int html, int file, int fileText) {
+        static final Position START = new Position(0, 0, 0, 0, 0, 0, 0, 0);
+    }
+
+    /** With no {@code rest}, the email is at its end. */
+    record Piece(Content content, Optional<Position> rest) {}
+
+    /** Under this, an email that does not fit whole is not worth starting. */
+    private static final int LEAST_WORTH_SHOWING = 2_000;
+
+    /** For the names and brackets of the parts. */
+    private static final int PUNCTUATION = 200;
+
+    /** Nothing if the room is too small even for the headers. A whole result's room never is. */
+    Optional<Piece> cut(Position from, int characters) {
+        boolean first = from.equals(Position.START);
+        Envelope envelope = mail.envelope();
+        var room = new Room(characters - PUNCTUATION);
+        if (!room.admits(content(first, List.of(), List.of(), List.of(), "", "", List.of(), true))) {
+            return Optional.empty();
+        }
+        int spare = room.left();
+        List<Address> moreTo = envelope.to().subList(summary.toAddresses().size(), envelope.to().size());
+        List<String> replyTo = share(room, addresses(envelope.replyTo()), from.replyTo());
+        List<String> to = share(room, addresses(moreTo), from.to());
+        List<String> cc = share(room, addresses(envelope.cc()), from.cc());
+        Map<Integer, Content.File> shown = new TreeMap<>();
+        share(room, files, from.listed()).forEach(file -> shown.put(file.attachmentId().index(), file));
+        int listed = from.listed() + shown.size();
+
+        String wholeText = withQuotedText ? mail.body().text() : mail.body().ownText();
+        String text = room.take(wholeText, from.text());
+        String markup = room.take(html, from.html());
+
+        int file = attachmentText.isPresent() ? from.file() : files.size();
+        int fileText = from.fileText();
+        while (file < files.size() && room.admits(files.get(file).withText(Optional.empty()))) {
+            Optional<String> whole = attachmentText.orElseThrow().apply(file);
+            int offset = fileText;
+            Optional<String> piece = whole.map(all -> room.take(all, offset));
+            shown.put(file, files.get(file).withText(piece));
+            fileText += piece.map(String::length).orElse(0);
+            if (fileText < whole.map(String::length).orElse(0)) {
+                break;
+            }
+            file++;
+            fileText = 0;
+        }
+
+        var reached = new Position(from.replyTo() + replyTo.size(), from.to() + to.size(), from.cc() + cc.size(), listed,
+                from.text() + text.length(), from.html() + markup.length(), file, fileText);
+        var end = new Position(envelope.replyTo().size(), moreTo.size(), envelope.cc().size(), files.size(),
+                wholeText.length(), html.length(), files.size(), 0);
+        boolean truncated = !reached.equals(end);
+        if (truncated && spare < LEAST_WORTH_SHOWING) {
+            return Optional.empty();
+        }
+        return Optional.of(new Piece(
+                content(first, replyTo, to, cc, text, markup, List.copyOf(shown.values()), truncated),
+                truncated ? Optional.of(reached) : Optional.empty()));
+    }
+
+    /** A list gets a part of the room, so that thousands of recipients cannot push the text out. */
+    private static <T> List<T> share(Room room, List<T> items, int from) {
+        int allowed = room.left() / 3;
+        List<T> taken = new Room(allowed).take(items.subList(Math.min(from, items.size()), items.size()));
+        taken.forEach(item -> room.spend(requireNonNull(item)));
+        return taken;
+    }
+
+    private static List<String> addresses(List<Address> addresses) {
+        return Lists.transform(addresses, Address::address);
+    }
+
+    private Content content(boolean first, List<String> replyTo, List<String> to, List<String> cc, String text, String markup, List<Content.File> shown, boolean truncated) {
+        return new Content(
+                summary,
+                Optional.ofNullable(mail.envelope().messageId()).map(id -> "<" + id + ">").orElse(null),
+                mail.envelope().sentAt(),
+                replyTo,
+                to,
+                cc,
+                verification,
+                text,
+                !withQuotedText && !mail.body().folded().isEmpty() ? true : null,
+                mail.body().hiddenTextRemoved(),
+                markup,
+                first ? mail.invitation() : null,
+                shown,
+                mail.limitations().stream().map(Limitation::explanation).toList(),
+                truncated ? true : null);
+    }
+}

@@ -1,0 +1,142 @@
+package org.mailfathom.mailbox;
+
+import java.util.ArrayList;
+import org.mailfathom.kernel.Component;
+import org.mailfathom.database.Database;
+import org.mailfathom.kernel.EmailId;
+import com.google.common.hash.HashCode;
+import java.util.HashMap;
+import com.google.common.hash.Hashing;
+import java.io.IOException;
+import jakarta.inject.Inject;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import com.google.common.collect.Maps;
+import java.util.Objects;
+import java.util.Set;
+import org.mailfathom.database.Transaction;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
+/** Stores downloaded mail, once for each set of bytes. An email and the placements that name it commit together. */
+@Component
+public final class EmailStore {
+    /** No more than one block of {@code email_id_blocks}. */
+    public static final int LARGEST_BATCH = 500;
+
+    private final Database database;
+    private final RawStore rawStore;
+
+    @Inject
+    public EmailStore(Database database, RawStore rawStore) {
+        this.database = database;
+        this.rawStore = rawStore;
+    }
+
+    /** The flag says whether the placements' fingerprints are Gmail's ids. */
+    public void store(String accountId, List<Download> downloads, boolean gmail) throws IOException {
+        Map<Wanted, EmailId> idsByPlacement = new LinkedHashMap<>();
+        Map<EmailId, Map.Entry<HashCode, Download>> distinct = new LinkedHashMap<>();
+        for (Download download : downloads) {
+            HashCode hash = download.bytes().hash(Hashing.sha256());
+            EmailId id = EmailId.of(accountId, hash);
+            idsByPlacement.put(download.placement(), id);
+            distinct.putIfAbsent(id, Map.entry(hash, download));
+        }
+        Map<EmailId, Long> known = database.call(transaction -> keysOf(transaction, distinct.keySet()));
+        List<NewEmail> fresh = new ArrayList<>();
+        for (var mail : distinct.entrySet()) {
+            if (!known.containsKey(mail.getKey())) {
+                fresh.add(NewEmail.of(accountId, mail.getKey(), mail.getValue().getKey(), mail.getValue().getValue(), rawStore));
+            }
+        }
+        database.run(transaction -> {
+            Map<EmailId, Long> keys = new HashMap<>(known);
+            keys.putAll(insert(transaction, accountId, fresh, gmail));
+            place(transaction, Maps.transformValues(idsByPlacement, id -> requireNonNull(keys.get(id))));
+            Revisions.touch(transaction, accountId, known.values());
+        });
+    }
+
+    /** On Gmail: places the mail that is already stored under another label, and gives back the rest. */
+    public List<Wanted> placeKnownGmail(String accountId, List<Wanted> placements) {
+        return database.call(transaction -> {
+            Map<Long, Long> keysByGmailId = new HashMap<>();
+            transaction.forEach(
+                    "select gmail_id, id, account_id from email where gmail_id = any(?)",
+                    row -> {
+                        if (row.getString(3).equals(accountId)) {
+                            keysByGmailId.put(row.getLong(1), row.getLong(2));
+                        }
+                    },
+                    placements.stream().map(Wanted::fingerprint).filter(Objects::nonNull).toList());
+            Map<Wanted, Long> known = new HashMap<>();
+            for (Wanted placement : placements) {
+                if (keysByGmailId.get(placement.fingerprint()) instanceof Long key) {
+                    known.put(placement, key);
+                }
+            }
+            place(transaction, known);
+            Revisions.touch(transaction, accountId, known.values());
+            return placements.stream().filter(placement -> !known.containsKey(placement)).toList();
+        });
+    }
+
+    private static Map<EmailId, Long> keysOf(Transaction transaction, Set<EmailId> ids) {
+        Map<EmailId, Long> keys = new HashMap<>();
+        transaction.forEach(
+                "select public_id, id from email where public_id = any(?)",
+                row -> keys.put(new EmailId(row.getString(1)), row.getLong(2)),
+                ids.stream().map(EmailId::value).toList());
+        return keys;
+    }
+
+    private static Map<EmailId, Long> insert(Transaction transaction, String accountId, List<NewEmail> emails, boolean gmail) {
+        record Row(NewEmail email, long key, long revision, Threading.Strand thread) {}
+
+        if (emails.isEmpty()) {
+            return Map.of();
+        }
+        long revision = Revisions.reserve(transaction, accountId, emails.size());
+        long key = transaction.numbers("select nextval('email_id_blocks')").getFirst();
+        var threading = new Threading(transaction, emails.stream().flatMap(email -> email.links().stream()).toList());
+        List<Row> rows = new ArrayList<>();
+        for (NewEmail email : emails) {
+            key++;
+            revision++;
+            rows.add(new Row(email, key, revision, threading.join(key, email.links())));
+        }
+        Revisions.touch(transaction, accountId, threading.save());
+        transaction.batch(
+                """
+                insert into email (id, account_id, public_id, sha256, size_bytes, gmail_id, thread_key, thread_id,
+                    message_id, parent_message_id, sent_at, received_at, outline, revision)
+                values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                rows,
+                row -> {
+                    NewEmail email = row.email();
+                    return Transaction.values(
+                            row.key(), accountId, email.id().value(), email.sha256(), email.sizeBytes(),
+                            gmail ? email.placement().fingerprint() : null, row.thread().key(), row.thread().id().value(),
+                            email.messageId(), email.parentMessageId(), email.sentAt().toEpochMilli(),
+                            email.placement().receivedAt().toEpochMilli(), email.outline(), row.revision());
+                });
+        transaction.batch(
+                "insert into email_bytes (email_id, compressed) values (?, ?)",
+                rows.stream().filter(row -> row.email().bytes() != null).toList(),
+                row -> Transaction.values(row.key(), row.email().bytes()));
+        transaction.batch(
+                "insert into email_text (email_id, compressed) values (?, ?)",
+                rows,
+                row -> Transaction.values(row.key(), row.email().derived()));
+        return rows.stream().collect(toMap(row -> row.email().id(), Row::key));
+    }
+
+    private static void place(Transaction transaction, Map<Wanted, Long> emailKeys) {
+        transaction.batch(
+                "update placement set email_id = ?, urgency = null" + Wanted.KEY,
+                emailKeys.entrySet(),
+                placed -> Transaction.values(placed.getValue(), placed.getKey().folderId(), placed.getKey().uidValidity(), placed.getKey().uid()));
+    }
+}

@@ -1,0 +1,201 @@
+package org.mailfathom.mailbox;
+
+import java.util.Collection;
+import jakarta.persistence.Column;
+import jakarta.persistence.Entity;
+import jakarta.persistence.EnumType;
+import jakarta.persistence.Enumerated;
+import org.mailfathom.imap.FolderRole;
+import org.mailfathom.imap.FolderState;
+import jakarta.persistence.GeneratedValue;
+import jakarta.persistence.GenerationType;
+import jakarta.persistence.Id;
+import java.time.Instant;
+import java.util.List;
+import org.mailfathom.imap.Listing;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import org.mailfathom.imap.RemoteFolder;
+import java.util.stream.Stream;
+import jakarta.persistence.Table;
+import org.mailfathom.kernel.Texts;
+import org.mailfathom.database.Transaction;
+import static java.util.stream.Collectors.joining;
+
+/** One folder of an account, and how far the mirror has got with it. Its id survives a rename. */
+@Entity
+@Table(name = "folder")
+public class Folder {
+
+    /** What the configuration allows for a folder's mail. */
+    public enum Exposure {
+        SHOWN,
+        /** Mirrored, so that its mail can be kept from tools wherever else it lies. */
+        HIDDEN,
+        EXCLUDED
+    }
+
+    @Id
+    @GeneratedValue(strategy = GenerationType.IDENTITY)
+    private long id;
+
+    @Column(name = "account_id")
+    private String accountId;
+
+    @Column(name = "remote_name")
+    private String remoteName;
+
+    private String path;
+
+    @Column(name = "folder_role")
+    @Enumerated(EnumType.STRING)
+    private @Nullable FolderRole role;
+
+    private boolean selectable;
+
+    @Enumerated(EnumType.STRING)
+    private Exposure exposure = Exposure.EXCLUDED;
+
+    @Column(name = "followed_names")
+    private String followedNames = "";
+
+    @Column(name = "uid_validity")
+    private long uidValidity;
+
+    @Column(name = "uid_next")
+    private long uidNext;
+
+    @Column(name = "highest_mod_seq")
+    private long highestModSeq;
+
+    @Column(name = "message_count")
+    private int messageCount;
+
+    @Enumerated(EnumType.STRING)
+    private Listing.Extent listing = Listing.Extent.NONE;
+
+    private boolean outstanding;
+
+    @Column(name = "synchronized_at")
+    private @Nullable Long synchronizedAt;
+
+    protected Folder() {}
+
+    /** A new folder is excluded until the account's rules have been applied to it. */
+    public Folder(String accountId, RemoteFolder remote) {
+        this.accountId = accountId;
+        this.remoteName = remote.name();
+        this.path = remote.path();
+        this.role = remote.role();
+        this.selectable = remote.selectable();
+    }
+
+    /** This folder as the transaction manages it, so that a change is stored. */
+    public Folder in(Transaction transaction) {
+        return transaction.entities().find(Folder.class, id);
+    }
+
+    public long id() {
+        return id;
+    }
+
+    public String accountId() {
+        return accountId;
+    }
+
+    public String remoteName() {
+        return remoteName;
+    }
+
+    public String path() {
+        return path;
+    }
+
+    public @Nullable FolderRole role() {
+        return role;
+    }
+
+    public boolean isSelectable() {
+        return selectable;
+    }
+
+    public Exposure exposure() {
+        return exposure;
+    }
+
+    /** Whether tools may know of it. */
+    public boolean isShown() {
+        return selectable && exposure == Exposure.SHOWN;
+    }
+
+    public boolean isView() {
+        return role != null && role.isView();
+    }
+
+    public List<String> followedNames() {
+        return followedNames.lines().toList();
+    }
+
+    /** The state that the stored placements were listed in. */
+    public FolderState checkpoint() {
+        return new FolderState(uidValidity, uidNext, highestModSeq, messageCount);
+    }
+
+    public Listing.Extent listing() {
+        return listing;
+    }
+
+    /** Read to its end: all is listed, and all that is wanted is stored. */
+    public boolean isComplete() {
+        return listing == Listing.Extent.WHOLE && !outstanding;
+    }
+
+    public Optional<Instant> synchronizedAt() {
+        return Optional.ofNullable(synchronizedAt).map(Instant::ofEpochMilli);
+    }
+
+    /** By its path, the server's name for it, or {@code role:} and its role, in any letter case. */
+    public boolean isNamed(String name) {
+        String wanted = Texts.caseless(name);
+        return wanted.equals(Texts.caseless(path))
+                || wanted.equals(Texts.caseless(remoteName))
+                || (role != null && wanted.equals("role:" + role.word()));
+    }
+
+    public void describeAs(RemoteFolder remote) {
+        remoteName = remote.name();
+        path = remote.path();
+        role = remote.role();
+        selectable = remote.selectable();
+    }
+
+    /** Keeps it under these names of the configuration, whatever it is called from now on. */
+    public void follow(Collection<String> names) {
+        followedNames = Stream.concat(followedNames.lines(), names.stream()).distinct().collect(joining("\n"));
+    }
+
+    public void expose(Exposure allowed) {
+        exposure = allowed;
+    }
+
+    /** From now on its UIDs are those of another UIDVALIDITY, and none is known. */
+    public void restart(long newUidValidity) {
+        listed(new FolderState(newUidValidity, 0, 0, 0), Listing.Extent.NONE);
+    }
+
+    public void listed(FolderState state, Listing.Extent extent) {
+        uidValidity = state.uidValidity();
+        uidNext = state.uidNext();
+        highestModSeq = state.highestModSeq();
+        messageCount = state.messageCount();
+        listing = extent;
+    }
+
+    public void markOutstanding(boolean mailIsWanted) {
+        outstanding = mailIsWanted;
+    }
+
+    public void markSynchronized(Instant at) {
+        synchronizedAt = at.toEpochMilli();
+    }
+}

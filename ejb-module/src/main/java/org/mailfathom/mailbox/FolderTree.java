@@ -1,0 +1,70 @@
+package org.mailfathom.mailbox;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import org.mailfathom.imap.FolderRole;
+import java.util.List;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.mailfathom.database.Transaction;
+
+/** The stored folders of some accounts, and how they lie within each other. */
+public final class FolderTree {
+    private record Place(String accountId, String path) {}
+
+    private final List<Folder> folders;
+    private final ListMultimap<Place, Folder> byPlace;
+
+    private FolderTree(List<Folder> folders) {
+        this.folders = folders;
+        this.byPlace = Multimaps.index(folders, folder -> new Place(folder.accountId(), folder.path()));
+    }
+
+    public static FolderTree of(Transaction transaction, Collection<String> accountIds) {
+        if (accountIds.isEmpty()) {
+            return new FolderTree(List.of());
+        }
+        List<Folder> folders = transaction.entities()
+                .createQuery("select f from Folder f where f.accountId in :accounts", Folder.class)
+                .setParameter("accounts", accountIds)
+                .getResultList();
+        return of(folders);
+    }
+
+    public static FolderTree of(List<Folder> folders) {
+        Comparator<Folder> inboxFirst = Comparator.comparing((Folder folder) -> folder.role() != FolderRole.INBOX)
+                .thenComparing(Folder::path, String.CASE_INSENSITIVE_ORDER);
+        return new FolderTree(folders.stream().sorted(inboxFirst).toList());
+    }
+
+    /** The inbox first, then by path. */
+    public List<Folder> all() {
+        return folders;
+    }
+
+    public List<Folder> where(Predicate<Folder> condition) {
+        return folders.stream().filter(condition).toList();
+    }
+
+    /** The paths from this one up to the top: "a/b", then "a". */
+    public static List<String> upwards(String path) {
+        List<String> paths = new ArrayList<>(List.of(path));
+        for (int slash = path.lastIndexOf('/'); slash > 0; slash = path.lastIndexOf('/', slash - 1)) {
+            paths.add(path.substring(0, slash));
+        }
+        return paths;
+    }
+
+    /** The folder and those above it. */
+    public Stream<Folder> lineOf(Folder folder) {
+        return upwards(folder.path()).stream().flatMap(path -> byPlace.get(new Place(folder.accountId(), path)).stream());
+    }
+
+    /** Junk, trash, or a folder within them, which is where clients put a deleted one. */
+    public boolean discards(Folder folder) {
+        return lineOf(folder).map(Folder::role).anyMatch(role -> role != null && role.discards());
+    }
+}

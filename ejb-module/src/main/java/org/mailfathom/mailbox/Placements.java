@@ -1,0 +1,199 @@
+package org.mailfathom.mailbox;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.time.Instant;
+import java.util.List;
+import org.mailfathom.imap.MailFlags;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.imap.RemoteMail;
+import java.util.Set;
+import org.mailfathom.database.Transaction;
+import static java.util.stream.Collectors.toSet;
+import org.mailfathom.mailbox.Folder.Exposure;
+
+/** Keeps one folder's placements equal to what the server lists. Each method is part of the caller's transaction. */
+public record Placements(Transaction transaction, Folder folder) {
+    /** Added to the urgency of hidden mail: it comes before all other, whatever its date. */
+    static final long HIDDEN_FIRST = 1L << 60;
+
+    private static final String ONE = " where folder_id = ? and uid_validity = ? and uid = ?";
+    private static final String CURRENT = " where folder_id = ? and uid_validity = ? and retired_at is null";
+
+    /** The flags of every current placement, by UID. */
+    public Map<Long, MailFlags> flagsByUid() {
+        Map<Long, MailFlags> flags = new HashMap<>();
+        transaction.forEach(
+                "select uid, seen, flagged, keywords from placement" + CURRENT,
+                row -> flags.put(row.getLong(1), MailFlags.of(row.getBoolean(2), row.getBoolean(3), row.getString(4))),
+                folder.id(), uidValidity());
+        return flags;
+    }
+
+    /** A few of the newest, as the server described them: by these a folder is known under another name. */
+    public List<RemoteMail> sample() {
+        return transaction.list(
+                "select uid, received_at, size_bytes from placement" + CURRENT + " order by uid desc limit 20",
+                row -> new RemoteMail(row.getLong(1), MailFlags.of(false, false, ""), Instant.ofEpochMilli(row.getLong(2)), row.getLong(3), null),
+                folder.id(), uidValidity());
+    }
+
+    public void add(List<RemoteMail> mails) {
+        // A UID that was retired may be listed again.
+        drop(retiredAmong(mails.stream().map(RemoteMail::uid).collect(toSet())));
+        Long head = urgencyHead();
+        transaction.batch(
+                """
+                insert into placement (folder_id, uid_validity, uid, account_id, urgency, seen, flagged, keywords,
+                    received_at, size_bytes, fingerprint) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                mails,
+                mail -> Transaction.values(
+                        folder.id(), uidValidity(), mail.uid(), folder.accountId(),
+                        head == null ? null : head + mail.receivedAt().toEpochMilli(),
+                        mail.flags().seen(), mail.flags().flagged(), mail.flags().joinedKeywords(),
+                        mail.receivedAt().toEpochMilli(), mail.sizeBytes(), mail.gmailId()));
+        folder.in(transaction).markOutstanding(true);
+    }
+
+    public void changeFlags(Map<Long, MailFlags> flagsByUid) {
+        transaction.batch(
+                "update placement set seen = ?, flagged = ?, keywords = ?" + ONE,
+                flagsByUid.entrySet(),
+                change -> Transaction.values(
+                        change.getValue().seen(), change.getValue().flagged(), change.getValue().joinedKeywords(),
+                        folder.id(), uidValidity(), change.getKey()));
+        Revisions.touch(transaction, folder.accountId(), emailsAt(flagsByUid.keySet()));
+    }
+
+    /**
+     * The server has said that these are gone. In a restricted folder they are only retired, and go on restricting:
+     * their mail may have moved to another such folder, which has not been read yet.
+     */
+    public void remove(Collection<Long> uids, Instant now) {
+        if (folder.exposure() == Exposure.SHOWN) {
+            drop(uids);
+        } else {
+            transaction.batch(
+                    "update placement set retired_at = ?, urgency = null" + ONE,
+                    uids,
+                    uid -> Transaction.values(now.toEpochMilli(), folder.id(), uidValidity(), uid));
+        }
+    }
+
+    /** The UIDs mean nothing any more. The mail stays where it is until the folder has been read again. */
+    public void retireAll(Instant now) {
+        transaction.update("delete from placement where folder_id = ? and email_id is null and fingerprint is null", folder.id());
+        transaction.update(
+                "update placement set retired_at = ?, urgency = null where folder_id = ? and retired_at is null",
+                now.toEpochMilli(), folder.id());
+    }
+
+    /** Drops what was retired before that time, and says whether there was any. */
+    public boolean dropRetired(Instant before) {
+        return dropWhere("folder_id = ? and retired_at < ?", folder.id(), before.toEpochMilli());
+    }
+
+    public void dropAll() {
+        dropWhere("folder_id = ?", folder.id());
+    }
+
+    /** Brings the placements in line with a changed exposure. Mail that is stored stays stored. */
+    public void expose(Exposure exposure) {
+        folder.expose(exposure);
+        folder.markOutstanding(true);
+        transaction.update(
+                "update placement set urgency = received_at + cast(? as bigint), attempts = 0, retry_at = 0" + CURRENT + " and email_id is null",
+                urgencyHead(), folder.id(), uidValidity());
+        Revisions.touch(
+                transaction,
+                folder.accountId(),
+                transaction.numbers("select email_id from placement where folder_id = ? and email_id is not null", folder.id()));
+    }
+
+    public List<Long> withoutFingerprint() {
+        return transaction.numbers("select uid from placement" + CURRENT + " and fingerprint is null", folder.id(), uidValidity());
+    }
+
+    public void setFingerprints(Map<Long, Long> byUid) {
+        transaction.batch(
+                "update placement set fingerprint = ?" + ONE,
+                byUid.entrySet(),
+                entry -> Transaction.values(entry.getValue(), folder.id(), uidValidity(), entry.getKey()));
+    }
+
+    /** In a view such as All Mail: leaves out the mail that lies in one of these folders, and wants the rest. */
+    public void leaveOutMailOf(List<Folder> excluded) {
+        Set<Long> unwanted = new HashSet<>();
+        for (Folder source : excluded) {
+            unwanted.addAll(transaction.numbers("select fingerprint from placement where folder_id = ? and fingerprint is not null", source.id()));
+        }
+        List<Long> leave = new ArrayList<>();
+        List<Long> want = new ArrayList<>();
+        transaction.forEach(
+                "select uid, fingerprint, email_id is null and urgency is null from placement" + CURRENT,
+                row -> {
+                    boolean leftOut = row.getBoolean(3);
+                    if (unwanted.contains(row.getLong(2)) != leftOut) {
+                        (leftOut ? want : leave).add(row.getLong(1));
+                    }
+                },
+                folder.id(), uidValidity());
+        List<Long> emails = emailsAt(leave);
+        transaction.batch("update placement set email_id = null, urgency = null" + ONE, leave, this::keyOf);
+        transaction.batch("update placement set urgency = received_at" + ONE, want, this::keyOf);
+        Revisions.touch(transaction, folder.accountId(), emails);
+        if (!want.isEmpty()) {
+            folder.in(transaction).markOutstanding(true);
+        }
+    }
+
+    private List<Long> retiredAmong(Set<Long> uids) {
+        List<Long> retired = new ArrayList<>();
+        transaction.forEach(
+                "select folder_id, uid_validity, uid from placement where retired_at >= 0",
+                row -> {
+                    if (row.getLong(1) == folder.id() && row.getLong(2) == uidValidity() && uids.contains(row.getLong(3))) {
+                        retired.add(row.getLong(3));
+                    }
+                });
+        return retired;
+    }
+
+    private void drop(Collection<Long> uids) {
+        List<Long> emails = emailsAt(uids);
+        transaction.batch("delete from placement" + ONE, uids, this::keyOf);
+        Revisions.touch(transaction, folder.accountId(), emails);
+    }
+
+    private boolean dropWhere(String condition, Object... parameters) {
+        List<Long> emails = transaction.numbers("select email_id from placement where email_id is not null and " + condition, parameters);
+        int dropped = transaction.update("delete from placement where " + condition, parameters);
+ Revisions.touch(transaction, folder.accountId(), emails);
+ return dropped > 0;
+    }
+
+    private List<Long> emailsAt(Collection<Long> uids) {
+        return uids.stream()
+                .flatMap(uid -> transaction.numbers("select email_id from placement" + ONE + " and email_id is not null", keyOf(uid)).stream())
+                .toList();
+    }
+
+    private @Nullable Object[] keyOf(long uid) {
+        return Transaction.values(folder.id(), uidValidity(), uid);
+    }
+
+    private @Nullable Long urgencyHead() {
+        return switch (folder.exposure()) {
+            case SHOWN -> 0L;
+            case HIDDEN -> HIDDEN_FIRST;
+            case EXCLUDED -> null;
+        };
+    }
+
+    private long uidValidity() {
+        return folder.checkpoint().uidValidity();
+    }
+}

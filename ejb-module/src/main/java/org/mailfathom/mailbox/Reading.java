@@ -1,0 +1,175 @@
+package org.mailfathom.mailbox;
+
+import java.util.ArrayList;
+import org.mailfathom.mime.Attachment;
+import org.mailfathom.kernel.AttachmentId;
+import org.mailfathom.access.Caller;
+import org.mailfathom.database.Database;
+import org.mailfathom.kernel.EmailId;
+import java.io.IOException;
+import jakarta.inject.Inject;
+import java.io.InputStream;
+import org.mailfathom.kernel.Json;
+import java.util.logging.Level;
+import java.util.List;
+import com.google.common.collect.Lists;
+import java.util.logging.Logger;
+import org.mailfathom.mime.MailParser;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import org.mailfathom.mime.ParsedMail;
+import org.mailfathom.kernel.Permission;
+import org.mailfathom.kernel.Refusal;
+import org.mailfathom.access.Requires;
+import org.mailfathom.kernel.Room;
+import org.mailfathom.database.ServerKey;
+import org.mailfathom.config.Settings;
+import jakarta.ejb.Stateless;
+import org.mailfathom.kernel.ThreadId;
+import jakarta.ejb.TransactionAttribute;
+import jakarta.ejb.TransactionAttributeType;
+import java.io.UncheckedIOException;
+import org.mailfathom.mailbox.ContentCutter.Piece;
+import org.mailfathom.mailbox.ContentCutter.Position;
+
+/** Reads emails and threads from the mirror. Nothing here reaches the mail server, so nothing is marked as read. */
+@Stateless
+@TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
+public class Reading {
+    private static final Logger LOG = Logger.getLogger(Reading.class.getName());
+
+    /** Either emails or a thread, and what to show of each beyond its own text. */
+    public record Request(
+            List<String> storedEmailIds,
+            @Nullable ThreadId threadId,
+            boolean quotedText,
+            boolean sanitizedHtml,
+            boolean attachmentText,
+            boolean downloadLinks) {}
+
+    public record Failure(String code, String message) {}
+
+    public record Entry(String storedEmailId, @Nullable Content content, @Nullable Failure failure) {}
+
+    public record Page(List<Entry> emails, @Nullable String nextCursor, String notice) {}
+
+    /** The email to go on with. Its index would shift when an older reply arrives. */
+    record Cursor(String storedEmailId, Position position) {}
+
+    @Inject
+    Settings settings;
+
+    @Inject
+    Database database;
+
+    @Inject
+    RawStore rawStore;
+
+    @Inject
+    ServerKey serverKey;
+
+    @Inject
+    AttachmentTickets tickets;
+
+    @Requires(Permission.MAIL_READ)
+    public Page read(Request request, @Nullable String cursor) {
+        List<String> ids = idsOf(request);
+        // The parts that a position counts in must be the same ones, so a cursor is tied to the whole request.
+        String purpose = "read " + Json.of(request);
+        Cursor start = cursor == null
+                ? new Cursor(ids.getFirst(), Position.START)
+                : serverKey.seal().open(purpose, cursor, Cursor.class).filter(at -> ids.contains(at.storedEmailId())).orElseThrow(Refusal::invalidCursor);
+        Room room = Room.ofOneResult();
+        List<Entry> entries = new ArrayList<>();
+        Position position = start.position();
+        for (String id : ids.subList(ids.indexOf(start.storedEmailId()), ids.size())) {
+            Optional<Position> rest = add(id, position, request, room, entries);
+            if (rest.isPresent()) {
+                return new Page(entries, serverKey.seal().close(purpose, new Cursor(id, rest.get())), Summary.UNTRUSTED);
+            }
+            position = Position.START;
+        }
+        return new Page(entries, null, Summary.UNTRUSTED);
+    }
+
+    private List<String> idsOf(Request request) {
+        ThreadId thread = request.threadId();
+        if ((thread == null) == request.storedEmailIds().isEmpty()) {
+            throw Refusal.invalidArgument("Give either storedEmailIds or threadId, and not both.");
+        }
+        if (thread == null) {
+            return request.storedEmailIds().stream().distinct().toList();
+        }
+        return database.call(transaction -> {
+            List<String> ids = new ArrayList<>();
+            for (List<ThreadOrder.Member> members : Lists.partition(ThreadOrder.of(transaction, thread), EmailStore.LARGEST_BATCH)) {
+                var visible = VisibleEmail.among(transaction, Lists.transform(members, ThreadOrder.Member::key), scope());
+                members.stream().filter(member -> visible.containsKey(member.key())).forEach(member -> ids.add(member.id().value()));
+            }
+            return ids.isEmpty() ? Optional.<List<String>>empty() : Optional.of(ids);
+        }).orElseThrow(ThreadId::notFound);
+    }
+
+    /** Adds what there is room for, and says where to go on if that was not all. One email's fault is its own. */
+    private Optional<Position> add(String id, Position from, Request request, Room room, List<Entry> entries) {
+        Entry entry;
+        Optional<Position> rest = Optional.empty();
+        try {
+            Optional<Piece> piece = cutter(new EmailId(id), request).cut(from, room.left() - 100);
+            if (piece.isEmpty()) {
+                return Optional.of(from);
+            }
+            entry = new Entry(id, piece.get().content(), null);
+            rest = piece.get().rest();
+        } catch (Refusal refusal) {
+            entry = new Entry(id, null, new Failure(refusal.code().word(), refusal.advice()));
+        } catch (UncheckedIOException damaged) {
+            LOG.log(Level.WARNING, "The stored bytes of email " + id + " cannot be read", damaged);
+            entry = new Entry(id, null, new Failure("unreadable", "The stored copy is missing or damaged. Tell the operator."));
+        }
+        if (!room.admits(entry)) {
+            return Optional.of(from);
+        }
+        entries.add(entry);
+        return rest;
+    }
+
+    private ContentCutter cutter(EmailId id, Request request) {
+        var found = database.call(transaction -> VisibleEmail.find(transaction, id, scope())
+                        .map(visible -> Map.entry(visible, Derived.of(transaction, visible.email()))))
+                .orElseThrow(EmailId::notFound);
+        Email email = found.getKey().email();
+        ParsedMail mail = found.getValue();
+        List<Content.File> files = new ArrayList<>();
+        for (Attachment attachment : mail.attachments()) {
+            var attachmentId = new AttachmentId(id, files.size());
+            String link = request.downloadLinks() ? tickets.link(attachmentId, Caller.credential()) : null;
+            files.add(new Content.File(attachmentId, attachment.fileName(), attachment.mediaType(), attachment.sizeBytes(), link, null, null));
+        }
+        return new ContentCutter(
+                Summary.of(found.getKey()),
+                mail,
+                SenderVerification.of(mail.authenticationResults(), settings.account(email.accountId())),
+                request.quotedText(),
+                request.sanitizedHtml() ? fromBytes(email, MailParser::sanitizedHtml).orElse("") : "",
+                files,
+                request.attachmentText() ? Optional.of(index -> fromBytes(email, raw -> MailParser.attachmentText(raw, index))) : Optional.empty());
+    }
+
+    private interface Extraction {
+        Optional<String> from(InputStream raw) throws IOException;
+    }
+
+    private Optional<String> fromBytes(Email email, Extraction extraction) {
+        try (InputStream raw = rawStore.open(email)) {
+            return extraction.from(raw);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static List<String> scope() {
+        return Caller.credential().grant().accounts();
+    }
+}

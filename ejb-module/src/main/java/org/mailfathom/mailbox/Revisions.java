@@ -1,0 +1,47 @@
+package org.mailfathom.mailbox;
+
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import org.mailfathom.database.Transaction;
+import java.util.TreeSet;
+
+/** Numbers each change of an account's emails, in the order of the commits, so that the index can follow them. */
+public final class Revisions {
+
+    /** The email with this key is as it was made by this change. */
+    public record Change(long emailKey, long revision) {}
+
+    private Revisions() {}
+
+    /** Takes numbers, and with them the account's lock until the commit. Returns the one before the first. */
+    static long reserve(Transaction transaction, String accountId, int count) {
+        transaction.update("update account set revision = revision + ? where id = ?", count, accountId);
+        return latest(transaction, accountId) - count;
+    }
+
+    public static long latest(Transaction transaction, String accountId) {
+        return transaction.numbers("select revision from account where id = ?", accountId).getFirst();
+    }
+
+    /** Records that these emails' placements, flags or threads have changed. */
+    static void touch(Transaction transaction, String accountId, Collection<Long> emailKeys) {
+        Set<Long> keys = new TreeSet<>(emailKeys);
+        if (!keys.isEmpty()) {
+            var revision = new AtomicLong(reserve(transaction, accountId, keys.size()));
+            transaction.batch(
+                    "update email set revision = ?, unplaced_at = null where id = ?",
+                    keys,
+                    key -> Transaction.values(revision.incrementAndGet(), key));
+        }
+    }
+
+    /** The next changes after a revision, oldest first. */
+    public static List<Change> after(Transaction transaction, String accountId, long revision, int most) {
+        return transaction.list(
+                "select id, revision from email where account_id = ? and revision > ? order by account_id, revision limit ?",
+                row -> new Change(row.getLong(1), row.getLong(2)),
+                accountId, revision, most);
+    }
+}

@@ -1,0 +1,114 @@
+package org.mailfathom.mailbox;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import org.mailfathom.kernel.EmailId;
+import org.mailfathom.mime.Envelope;
+import java.util.HashMap;
+import java.util.HashSet;
+import com.google.common.collect.Iterables;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.mailfathom.kernel.ThreadId;
+import org.mailfathom.database.Transaction;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+/**
+ * Puts the emails of one batch into threads, by Message-ID, In-Reply-To and References, and never by subject. Mails
+ * come in any order, so every id that one of them names is linked to its thread, and threads merge when a later
+ * mail names two.
+ */
+final class Threading {
+
+    /** A thread, which may since have been merged into another. */
+    static final class Strand {
+        private final long key;
+        private final ThreadId id;
+        private @Nullable Strand mergedInto;
+
+        private Strand(long key, ThreadId id) {
+            this.key = key;
+            this.id = id;
+        }
+
+        private Strand current() {
+            Strand strand = this;
+            while (strand.mergedInto != null) {
+                strand = strand.mergedInto;
+            }
+            return strand;
+        }
+
+        long key() {
+            return current().key;
+        }
+
+        ThreadId id() {
+            return current().id;
+        }
+    }
+
+    private final Transaction transaction;
+    private final Map<ThreadId, Strand> byLink = new HashMap<>();
+    private final Map<Long, Strand> stored = new HashMap<>();
+    private final List<ThreadId> newLinks = new ArrayList<>();
+
+    /** Loads the threads that any of these links already belong to. */
+    Threading(Transaction transaction, Collection<ThreadId> links) {
+        this.transaction = transaction;
+        for (List<ThreadId> some : Iterables.partition(new HashSet<>(links), 10_000)) {
+            transaction.forEach(
+                    "select link, thread_key, thread_id from thread_link where link = any(?)",
+                    row -> {
+                        var id = new ThreadId(row.getString(3));
+                        byLink.put(new ThreadId(row.getString(1)), stored.computeIfAbsent(row.getLong(2), key -> new Strand(key, id)));
+                    },
+                    some.stream().map(ThreadId::value).toList());
+        }
+    }
+
+    /** The ids that tie a mail to others, the thread's first mail first. Never empty. */
+    static List<ThreadId> linksOf(String accountId, EmailId email, Envelope envelope) {
+        return Stream.concat(envelope.references().stream(), Stream.of(envelope.inReplyTo(), requireNonNullElse(envelope.messageId(), email.value())))
+                .filter(Objects::nonNull)
+                .distinct()
+                .map(messageId -> ThreadId.of(accountId, messageId))
+                .toList();
+    }
+
+    /** The thread is final only once every mail of the batch has joined. */
+    Strand join(long emailKey, List<ThreadId> links) {
+        List<Strand> met = links.stream().map(byLink::get).filter(Objects::nonNull).map(Strand::current).distinct().toList();
+        Strand thread = met.stream().min(Comparator.comparingLong(strand -> strand.key)).orElseGet(() -> new Strand(emailKey, links.getFirst()));
+        met.stream().filter(other -> other.key != thread.key).forEach(other -> other.mergedInto = thread);
+        for (ThreadId link : links) {
+            if (byLink.putIfAbsent(link, thread) == null) {
+                newLinks.add(link);
+            }
+        }
+        return thread;
+    }
+
+    /** Stores the links and merges, and gives the keys of the stored emails whose thread changed. */
+    List<Long> save() {
+        transaction.batch("insert into thread_link (link, thread_key, thread_id) values (?, ?, ?)", newLinks, link -> {
+            Strand thread = requireNonNull(byLink.get(link));
+            return Transaction.values(link.value(), thread.key(), thread.id().value());
+        });
+        List<Long> moved = new ArrayList<>();
+        for (Strand old : stored.values()) {
+            if (old.mergedInto != null) {
+                moved.addAll(transaction.numbers("select id from email where thread_key = ?", old.key));
+                for (String table : List.of("email", "thread_link")) {
+                    transaction.update("update " + table + " set thread_key = ?, thread_id = ? where thread_key = ?", old.key(), old.id().value(), old.key);
+                }
+            }
+        }
+        return moved;
+    }
+}

@@ -1,0 +1,67 @@
+package org.mailfathom.mailbox;
+
+import com.google.common.collect.ArrayListMultimap;
+import java.util.Collection;
+import org.mailfathom.kernel.EmailId;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import com.google.common.collect.ListMultimap;
+import org.mailfathom.imap.MailFlags;
+import java.util.Map;
+import java.util.Optional;
+import org.mailfathom.database.Transaction;
+import org.mailfathom.mailbox.Folder.Exposure;
+
+/**
+ * An email that tools may see: it lies in a shown folder, and in no hidden one. Every read goes through here.
+ *
+ * @param folderPaths of the shown folders that hold it, by their ids
+ */
+public record VisibleEmail(Email email, Map<Long, String> folderPaths, MailFlags flags) {
+
+    private record Place(long folderId, String path, Exposure exposure, MailFlags flags) {}
+
+    /** Those of the emails that are visible within these accounts, by their keys. */
+    public static Map<Long, VisibleEmail> among(Transaction transaction, Collection<Long> keys, Collection<String> accountIds) {
+        if (keys.isEmpty()) {
+            return Map.of();
+        }
+        ListMultimap<Long, Place> places = ArrayListMultimap.create();
+        transaction.forEach(
+                """
+                select p.email_id, f.id, f.path, f.exposure, p.seen, p.flagged, p.keywords
+                from placement p left join folder f on f.id = p.folder_id
+                where p.email_id = any(?) order by f.id""",
+                row -> places.put(
+                        row.getLong(1),
+                        new Place(row.getLong(2), row.getString(3), Exposure.valueOf(row.getString(4)),
+                                MailFlags.of(row.getBoolean(5), row.getBoolean(6), row.getString(7)))),
+                keys);
+        Map<Long, VisibleEmail> visible = new HashMap<>();
+        for (Email email : transaction.entities()
+                .createQuery("select e from Email e where e.id in :keys", Email.class)
+                .setParameter("keys", keys)
+                .getResultList()) {
+            if (accountIds.contains(email.accountId())) {
+                of(email, places.get(email.key())).ifPresent(shown -> visible.put(email.key(), shown));
+            }
+        }
+        return visible;
+    }
+
+    public static Optional<VisibleEmail> find(Transaction transaction, EmailId id, Collection<String> accountIds) {
+        List<Long> key = transaction.numbers("select id from email where public_id = ?", id.value());
+        return among(transaction, key, accountIds).values().stream().findAny();
+    }
+
+    private static Optional<VisibleEmail> of(Email email, List<Place> places) {
+        if (places.stream().anyMatch(place -> place.exposure() == Exposure.HIDDEN)) {
+            return Optional.empty();
+        }
+        List<Place> shown = places.stream().filter(place -> place.exposure() == Exposure.SHOWN).toList();
+        Map<Long, String> paths = new LinkedHashMap<>();
+        shown.forEach(place -> paths.put(place.folderId(), place.path()));
+        return shown.stream().map(Place::flags).reduce(MailFlags::plus).map(flags -> new VisibleEmail(email, paths, flags));
+    }
+}

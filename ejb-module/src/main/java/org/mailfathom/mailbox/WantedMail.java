@@ -1,0 +1,70 @@
+package org.mailfathom.mailbox;
+
+import java.util.Collection;
+import java.time.Duration;
+import java.util.HashMap;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.mailfathom.database.Transaction;
+
+/**
+ * The queue of an account's mail that is listed and not yet stored: hidden mail first, then the newest.
+ *
+ * @param earliest older mail is not wanted, unless it is hidden: its copy elsewhere may bear a later date
+ */
+public record WantedMail(Transaction transaction, String accountId, Instant earliest) {
+    private static final String WANTED = " from placement where account_id = ? and urgency >= ?";
+    private static final Duration LONGEST_PAUSE = Duration.ofHours(1);
+
+    /**
+     * What one folder still lacks.
+     *
+     * @param fewestAttempts of the mail that has been tried least
+     */
+    public record Backlog(int count, int fewestAttempts, int mostAttempts) {}
+
+    /** The next mails that are due, leaving out those that the allowance has no room for. */
+    public List<Wanted> next(int most, Instant now, Instant recent, long recentBytes, long olderBytes) {
+        // With no room for older mail, the index range ends at the recent, and the rest is never walked.
+        long floor = Math.max(earliest.toEpochMilli(), olderBytes > 0 ? Long.MIN_VALUE : recent.toEpochMilli());
+        return transaction.list(
+                "select folder_id, uid_validity, uid, received_at, size_bytes, fingerprint, attempts" + WANTED
+                        + " and retry_at <= ? and (size_bytes <= ? or (urgency >= ? and size_bytes <= ?))"
+                        + " order by account_id, urgency desc limit ?",
+                row -> new Wanted(row.getLong(1), row.getLong(2), row.getLong(3), Instant.ofEpochMilli(row.getLong(4)),
+                        row.getLong(5), row.getObject(6, Long.class), row.getInt(7)),
+                accountId, floor, now.toEpochMilli(), olderBytes, recent.toEpochMilli(), recentBytes, most);
+    }
+
+    /** Mail of one of these sizes may be a copy of hidden mail that has not come yet. */
+    public Set<Long> sizesOfHiddenMail() {
+        return Set.copyOf(transaction.numbers("select distinct size_bytes" + WANTED, accountId, Placements.HIDDEN_FIRST / 2));
+    }
+
+    public Map<Long, Backlog> backlogByFolder() {
+        Map<Long, Backlog> backlog = new HashMap<>();
+        transaction.forEach(
+                "select folder_id, count(*), min(attempts), max(attempts)" + WANTED + " group by folder_id",
+                row -> backlog.put(row.getLong(1), new Backlog(row.getInt(2), row.getInt(3), row.getInt(4))),
+                accountId, earliest.toEpochMilli());
+        return backlog;
+    }
+
+    /** These did not come. Each waits twice as long as the last time. */
+    public void failed(Collection<Wanted> mails, Instant now) {
+        transaction.batch("update placement set attempts = attempts + 1, retry_at = ?" + Wanted.KEY, mails, mail -> {
+            long pause = Math.min(1_000L << Math.min(mail.attempts(), 20), LONGEST_PAUSE.toMillis());
+            return Transaction.values(now.toEpochMilli() + pause, mail.folderId(), mail.uidValidity(), mail.uid());
+        });
+    }
+
+    /** These must wait, through no fault of their own. */
+    public void postpone(Collection<Wanted> mails, Instant until) {
+        transaction.batch(
+                "update placement set retry_at = ?" + Wanted.KEY,
+                mails,
+                mail -> Transaction.values(until.toEpochMilli(), mail.folderId(), mail.uidValidity(), mail.uid()));
+    }
+}

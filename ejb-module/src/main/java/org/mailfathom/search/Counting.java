@@ -1,0 +1,100 @@
+package org.mailfathom.search;
+
+import java.util.Comparator;
+import org.mailfathom.mailbox.Folder;
+import java.io.IOException;
+import jakarta.inject.Inject;
+import java.time.Instant;
+import org.mailfathom.kernel.Json;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import org.mailfathom.kernel.Permission;
+import org.mailfathom.kernel.Refusal;
+import org.mailfathom.access.Requires;
+import org.mailfathom.kernel.Room;
+import org.mailfathom.database.ServerKey;
+import org.mailfathom.config.Settings;
+import jakarta.ejb.Stateless;
+import org.mailfathom.mailbox.Summary;
+import org.mailfathom.kernel.Texts;
+import jakarta.ejb.TransactionAttribute;
+import jakarta.ejb.TransactionAttributeType;
+import java.time.YearMonth;
+import static java.util.stream.Collectors.toMap;
+
+/** Counts the emails that match, in all and in groups. */
+@Stateless
+@TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
+public class Counting {
+    private static final int GROUPS_PER_PAGE = 100;
+
+    public enum GroupBy {
+        SENDER,
+        DOMAIN,
+        LIST,
+        FOLDER,
+        MONTH
+    }
+
+    public record Group(String key, int count, int unread) {}
+
+    /** With more groups than one result holds, {@code groupCount} says how many there are. */
+    public record Counted(
+            int total, List<Group> groups, @Nullable Integer groupCount, @Nullable String nextCursor, Freshness freshness, List<String> warnings, @Nullable String notice) {}
+
+    @Inject
+    Settings settings;
+
+    @Inject
+    Finder finder;
+
+    @Inject
+    ServerKey serverKey;
+
+    /** Months come newest first, and other groups largest first. Mail with no sender or list is in no such group. */
+    @Requires(Permission.MAIL_READ)
+    public Counted count(String queryText, Filters filters, @Nullable GroupBy groupBy, @Nullable String cursor) {
+        String purpose = Json.of(List.of("count by " + groupBy, queryText, filters));
+        Group after = cursor == null ? null : serverKey.seal().open(purpose, cursor, Group.class).orElseThrow(Refusal::invalidCursor);
+        return finder.ask(queryText, filters, inquiry -> {
+            int total = inquiry.searcher().count(inquiry.query());
+            if (groupBy == null) {
+                return new Counted(total, List.of(), null, null, inquiry.freshness(), inquiry.warnings(), null);
+            }
+            Map<Long, String> paths = inquiry.scope().folders().stream().collect(toMap(Folder::id, Folder::path));
+            var tally = new Tally<String>();
+            Matches.visit(inquiry.searcher(), inquiry.query(), match -> tally.add(keys(groupBy, match, paths), match));
+            Comparator<Group> order = groupBy == GroupBy.MONTH
+                    ? Comparator.comparing(Group::key).reversed()
+                    : Comparator.comparingInt(Group::count).reversed().thenComparing(Group::key);
+            List<Group> rest = tally.keys().stream()
+                    .map(key -> new Group(key, tally.count(key), tally.unread(key)))
+                    .filter(group -> after == null || order.compare(group, after) > 0)
+                    .sorted(order)
+                    .toList();
+            // The cursor holds a key, which may be a long one.
+            List<Group> page = new Room(inquiry.room().left() - 2_000).take(rest.subList(0, Math.min(rest.size(), GROUPS_PER_PAGE)));
+            boolean more = page.size() < rest.size();
+            return new Counted(
+                    total,
+                    page,
+                    more || after != null ? tally.keys().size() : null,
+                    more ? serverKey.seal().close(purpose, page.getLast()) : null,
+                    inquiry.freshness(),
+                    inquiry.warnings(),
+                    Summary.UNTRUSTED);
+        });
+    }
+
+    private List<String> keys(GroupBy groupBy, Matches match, Map<Long, String> paths) throws IOException {
+        return switch (groupBy) {
+            case SENDER -> match.name(EmailDocument.SENDER).stream().toList();
+            case DOMAIN -> match.name(EmailDocument.SENDER).map(Texts::domainOf).stream().toList();
+            case LIST -> match.name(EmailDocument.LIST_ID).stream().toList();
+            case FOLDER -> match.folderIds().stream().map(paths::get).filter(Objects::nonNull).distinct().toList();
+            case MONTH -> List.of(YearMonth.from(Instant.ofEpochMilli(match.number(EmailDocument.RECEIVED)).atZone(settings.server().timeZone())).toString());
+        };
+    }
+}

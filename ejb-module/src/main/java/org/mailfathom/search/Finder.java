@@ -1,0 +1,64 @@
+package org.mailfathom.search;
+
+import org.apache.lucene.search.Query;
+import org.mailfathom.access.Caller;
+import java.time.Clock;
+import org.mailfathom.kernel.Component;
+import org.mailfathom.database.Database;
+import java.io.IOException;
+import org.apache.lucene.search.IndexSearcher;
+import jakarta.inject.Inject;
+import java.util.List;
+import org.mailfathom.kernel.Room;
+import java.util.Set;
+import org.mailfathom.config.Settings;
+import java.util.stream.Stream;
+import static java.util.stream.Collectors.toSet;
+
+/** Runs the calling credential's query against the index. Lists, searches and counts all begin here. */
+@Component
+public final class Finder {
+
+    /** A query that is ready to run, and what an answer has to say about it. */
+    record Inquiry(IndexSearcher searcher, Query query, Criterion criterion, Scope scope, Freshness freshness, List<String> warnings) {
+
+        /** What is left of a result beside the warnings and a cursor, which grows with the query. */
+        Room room() {
+            Room room = Room.ofOneResult();
+            room.spend(warnings);
+            return new Room(room.left() - 12 * (int) criterion.sought().mapToLong(leaf -> leaf instanceof Criterion.Text text ? text.words().size() : 0).sum());
+        }
+    }
+
+    interface Answer<T> {
+        T to(Inquiry inquiry) throws IOException;
+    }
+
+    private static final int MOST_WARNINGS = 10;
+
+    private final Settings settings;
+    private final Database database;
+    private final MailIndex index;
+    private final Clock clock;
+
+    @Inject
+    public Finder(Settings settings, Database database, MailIndex index, Clock clock) {
+        this.settings = settings;
+        this.database = database;
+        this.index = index;
+        this.clock = clock;
+    }
+
+    <T> T ask(String queryText, Filters filters, Answer<T> answer) {
+        QueryText.Parsed parsed = QueryText.parse(queryText);
+        Scope scope = database.call(transaction -> Scope.of(transaction, Caller.credential().grant().accounts(), filters));
+        Freshness freshness = scope.freshness(index.progress());
+        Set<String> ownAddresses = scope.accountIds().stream().flatMap(id -> settings.account(id).ownAddresses().stream()).collect(toSet());
+        return index.read(searcher -> {
+            var translation = new IndexQuery(scope, ownAddresses, clock.instant().atZone(settings.server().timeZone()), searcher);
+            Query query = translation.of(parsed.criterion(), filters);
+            List<String> warnings = Stream.concat(parsed.warnings().stream(), translation.warnings().stream()).limit(MOST_WARNINGS).toList();
+            return answer.to(new Inquiry(searcher, query, parsed.criterion(), scope, freshness, warnings));
+        });
+    }
+}

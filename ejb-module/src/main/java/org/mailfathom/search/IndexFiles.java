@@ -1,0 +1,51 @@
+package org.mailfathom.search;
+
+import org.apache.lucene.store.Directory;
+import org.apache.lucene.index.DirectoryReader;
+import org.apache.lucene.store.FSDirectory;
+import java.nio.file.Files;
+import java.io.IOException;
+import org.apache.lucene.index.LeafReaderContext;
+import java.util.Optional;
+import java.nio.file.Path;
+
+/** An index as its last commit left it on the disk. Looking at it takes no lock, so a server may be running. */
+public final class IndexFiles {
+    private final IndexProgress progress;
+    private final int emails;
+
+    private IndexFiles(IndexProgress progress, int emails) {
+        this.progress = progress;
+        this.emails = emails;
+    }
+
+    /** Verifies every checksum, and throws if one is wrong. Empty where there is no index. */
+    public static Optional<IndexFiles> inspect(Path path) throws IOException {
+        if (!Files.isDirectory(path)) {
+            return Optional.empty();
+        }
+        try (Directory directory = FSDirectory.open(path)) {
+            if (!DirectoryReader.indexExists(directory)) {
+                return Optional.empty();
+            }
+            try (DirectoryReader reader = DirectoryReader.open(directory)) {
+                for (LeafReaderContext segment : reader.leaves()) {
+                    segment.reader().checkIntegrity();
+                }
+                return Optional.of(new IndexFiles(IndexProgress.of(reader.getIndexCommit().getUserData()), reader.numDocs()));
+            }
+        }
+    }
+
+    public int emails() {
+        return emails;
+    }
+
+    public boolean isRebuilding() {
+        return progress.rebuildBelow().isPresent();
+    }
+
+    IndexProgress progress() {
+        return progress;
+    }
+}

@@ -1,0 +1,104 @@
+package org.mailfathom.search;
+
+import org.mailfathom.config.AccountSettings;
+import java.util.Collection;
+import org.mailfathom.kernel.Component;
+import org.mailfathom.database.Database;
+import org.mailfathom.mailbox.Derived;
+import java.time.Duration;
+import java.io.IOException;
+import org.apache.lucene.index.IndexWriter;
+import jakarta.inject.Inject;
+import java.util.logging.Level;
+import java.util.List;
+import com.google.common.collect.Lists;
+import java.util.logging.Logger;
+import java.util.Map;
+import org.mailfathom.mime.ParsedMail;
+import org.mailfathom.mailbox.Revisions;
+import org.mailfathom.config.Settings;
+import org.mailfathom.kernel.Signal;
+import java.util.function.Supplier;
+import org.mailfathom.mailbox.VisibleEmail;
+
+/** Keeps the index in step with the database, by following each account's revisions. */
+@Component
+public final class Indexer {
+    private static final Logger LOG = Logger.getLogger(Indexer.class.getName());
+    private static final int BATCH = 500;
+
+    /** A commit only saves work after a crash, so it can be rare. */
+    private static final Duration COMMIT_EVERY = Duration.ofSeconds(20);
+
+    private final Settings settings;
+    private final Database database;
+    private final MailIndex index;
+    private final Signal signal = new Signal();
+
+    @Inject
+    public Indexer(Settings settings, Database database, MailIndex index) {
+        this.settings = settings;
+        this.database = database;
+        this.index = index;
+    }
+
+    /** Says that there are new revisions. Nothing is lost without it, only time. */
+    public void wake() {
+        signal.raise();
+    }
+
+    /** Runs until {@link #stop}. */
+    public void follow() {
+        long committed = System.nanoTime();
+        while (!signal.isStopped()) {
+            try {
+                boolean worked = false;
+                for (AccountSettings account : settings.accounts()) {
+                    worked |= advance(account.id());
+                }
+                if (System.nanoTime() - committed >= COMMIT_EVERY.toNanos()) {
+                    index.commit();
+                    committed = System.nanoTime();
+                }
+                if (!worked) {
+                    signal.rest(COMMIT_EVERY);
+                }
+            } catch (IOException | RuntimeException | VirtualMachineError e) {
+                LOG.log(Level.SEVERE, "Indexing failed, and is tried again", e);
+                signal.rest(COMMIT_EVERY);
+            }
+        }
+    }
+
+    public void stop() {
+        signal.stop();
+    }
+
+    private boolean advance(String accountId) throws IOException {
+        long before = index.progress().revisionOf(accountId);
+        index.change((writer, progress) -> {
+            // Read first: every change up to it has committed, so if none is found, those that there were are purged.
+            long latest = database.call(transaction -> Revisions.latest(transaction, accountId));
+            if (latest == progress.revisionOf(accountId)) {
+                return progress;
+            }
+            List<Revisions.Change> changes = database.call(transaction -> Revisions.after(transaction, accountId, progress.revisionOf(accountId), BATCH));
+            write(writer, Lists.transform(changes, Revisions.Change::emailKey), List.of(accountId));
+            return progress.at(accountId, changes.isEmpty() ? latest : changes.getLast().revision());
+        });
+        return index.progress().revisionOf(accountId) != before;
+    }
+
+    /** Makes the index hold these emails as they are now. What no tool may see is kept out of it. */
+    void write(IndexWriter writer, List<Long> keys, Collection<String> accountIds) throws IOException {
+        Map<Long, VisibleEmail> visible = database.call(transaction -> VisibleEmail.among(transaction, keys, accountIds));
+        Map<Long, Supplier<ParsedMail>> mails = database.call(transaction -> Derived.of(transaction, visible.keySet()));
+        for (long key : keys) {
+            if (visible.get(key) instanceof VisibleEmail email && mails.get(key) instanceof Supplier<ParsedMail> mail) {
+                writer.updateDocument(EmailDocument.keyTerm(key), EmailDocument.of(email, mail.get()));
+            } else {
+                writer.deleteDocuments(EmailDocument.keyTerm(key));
+            }
+        }
+    }
+}

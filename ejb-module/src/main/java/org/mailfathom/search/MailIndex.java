@@ -1,0 +1,152 @@
+package org.mailfathom.search;
+
+import org.mailfathom.kernel.Component;
+import org.mailfathom.database.Database;
+import org.mailfathom.kernel.Directories;
+import org.apache.lucene.store.Directory;
+import org.apache.lucene.index.DirectoryReader;
+import org.apache.lucene.store.FSDirectory;
+import java.util.HashMap;
+import java.io.IOException;
+import org.apache.lucene.util.IOUtils;
+import org.apache.lucene.search.IndexSearcher;
+import org.apache.lucene.index.IndexWriter;
+import org.apache.lucene.index.IndexWriterConfig;
+import jakarta.inject.Inject;
+import org.apache.lucene.index.LeafReaderContext;
+import java.util.logging.Logger;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.nio.file.Path;
+import org.apache.lucene.search.SearcherManager;
+import org.mailfathom.database.ServerKey;
+import org.mailfathom.config.Settings;
+import java.io.UncheckedIOException;
+import static java.util.Objects.requireNonNull;
+
+/** The Lucene index in the home. It holds nothing that the database does not, and may be deleted while stopped. */
+@Component
+public final class MailIndex {
+    private static final Logger LOG = Logger.getLogger(MailIndex.class.getName());
+
+    interface Reader<T> {
+        T read(IndexSearcher searcher) throws IOException;
+    }
+
+    interface Change {
+        IndexProgress apply(IndexWriter writer, IndexProgress before) throws IOException;
+    }
+
+    private record Opened(Directory directory, IndexWriter writer, SearcherManager searchers) {}
+
+    private final Path path;
+    private final Database database;
+    private final ServerKey serverKey;
+    private volatile @Nullable Opened opened;
+
+    /** Of what a search sees. */
+    private volatile IndexProgress progress = IndexProgress.of(Map.of());
+
+    @Inject
+    public MailIndex(Settings settings, Database database, ServerKey serverKey) {
+        this.path = settings.home().index();
+        this.database = database;
+        this.serverKey = serverKey;
+    }
+
+    /** Opens the index. One that is missing, damaged or not this database's starts empty, with a rebuild due. */
+    public synchronized void open() throws IOException {
+        closeWithoutCommit();
+        Map<String, Long> revisions = new HashMap<>();
+        database.run(transaction -> transaction.forEach("select id, revision from account", row -> revisions.put(row.getString(1), row.getLong(2))));
+        String source = EmailDocument.FORMAT + " " + serverKey.databaseIdentity();
+        Optional<IndexProgress> usable = committedProgress()
+                .filter(found -> found.source().equals(source))
+                // An index that is ahead has outlived a database that was put back to an earlier state.
+                .filter(found -> found.revisions().entrySet().stream().allMatch(at -> at.getValue() <= revisions.getOrDefault(at.getKey(), 0L)));
+        if (usable.isEmpty()) {
+            Directories.delete(path);
+        }
+        boolean anyMail = revisions.values().stream().anyMatch(revision -> revision > 0);
+        Directory directory = FSDirectory.open(path);
+        var writer = new IndexWriter(directory, new IndexWriterConfig(new WordAnalyzer()).setCommitOnClose(false).setRAMBufferSizeMB(32));
+        progress = usable.orElse(new IndexProgress(source, revisions, anyMail ? OptionalLong.of(Long.MAX_VALUE) : OptionalLong.empty()));
+        opened = new Opened(directory, writer, new SearcherManager(writer, null));
+        if (usable.isEmpty()) {
+            writer.setLiveCommitData(progress.commitData().entrySet());
+            writer.commit();
+        }
+    }
+
+    private Optional<IndexProgress> committedProgress() {
+        try {
+            return IndexFiles.inspect(path).map(IndexFiles::progress);
+        } catch (IOException | RuntimeException damaged) {
+            LOG.warning("The index cannot be read, and is built anew: " + damaged.getClass().getSimpleName());
+            return Optional.empty();
+        }
+    }
+
+    IndexProgress progress() {
+        return progress;
+    }
+
+    public boolean isRebuilding() {
+        return progress.rebuildBelow().isPresent();
+    }
+
+    <T> T read(Reader<T> reader) {
+        SearcherManager searchers = opened().searchers();
+        try {
+            IndexSearcher searcher = searchers.acquire();
+            try {
+                return reader.read(searcher);
+            } finally {
+                searchers.release(searcher);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** One change at a time, its reading of the database included: an older reading never overwrites a newer one. */
+    synchronized void change(Change change) throws IOException {
+        if (opened != null && !opened().writer().isOpen()) {
+            // Lucene gives a writer up after a fault such as a full disk. The last commit is whole.
+            open();
+        }
+        IndexProgress after = change.apply(opened().writer(), progress);
+        if (!after.equals(progress)) {
+            opened().writer().setLiveCommitData(after.commitData().entrySet());
+            opened().searchers().maybeRefreshBlocking();
+            progress = after;
+        }
+    }
+
+    synchronized void commit() throws IOException {
+        if (opened().writer().hasUncommittedChanges()) {
+            opened().writer().commit();
+        }
+    }
+
+    public synchronized void close() throws IOException {
+        if (opened != null && opened().writer().isOpen()) {
+            commit();
+        }
+        closeWithoutCommit();
+    }
+
+    private void closeWithoutCommit() throws IOException {
+        Opened closing = opened;
+        opened = null;
+        if (closing != null) {
+            IOUtils.close(closing.searchers(), closing.writer(), closing.directory());
+        }
+    }
+
+    private Opened opened() {
+        return requireNonNull(opened, "The index is not open");
+    }
+}

@@ -1,0 +1,87 @@
+package org.mailfathom.search;
+
+import org.apache.lucene.util.Bits;
+import org.apache.lucene.search.Query;
+import java.util.ArrayList;
+import org.apache.lucene.search.DocIdSetIterator;
+import org.apache.lucene.index.DocValues;
+import java.util.HashMap;
+import java.io.IOException;
+import org.apache.lucene.search.IndexSearcher;
+import org.apache.lucene.index.LeafReader;
+import org.apache.lucene.index.LeafReaderContext;
+import java.util.List;
+import java.util.Map;
+import org.apache.lucene.index.NumericDocValues;
+import java.util.Optional;
+import org.apache.lucene.search.ScoreMode;
+import org.apache.lucene.search.Scorer;
+import org.apache.lucene.index.SortedDocValues;
+import org.apache.lucene.index.SortedNumericDocValues;
+import java.io.UncheckedIOException;
+import org.apache.lucene.search.Weight;
+
+/** Visits every email that a query matches, with the values that the index keeps for counting. */
+final class Matches {
+
+    interface Visitor {
+        void visit(Matches match) throws IOException;
+    }
+
+    private final LeafReader segment;
+    private final Map<String, NumericDocValues> numbers = new HashMap<>();
+    private final Map<String, SortedDocValues> names = new HashMap<>();
+    private final SortedNumericDocValues folders;
+    private int document;
+
+    private Matches(LeafReader segment) throws IOException {
+        this.segment = segment;
+        this.folders = DocValues.getSortedNumeric(segment, EmailDocument.FOLDER);
+    }
+
+    static void visit(IndexSearcher searcher, Query query, Visitor visitor) {
+        try {
+            Weight weight = searcher.createWeight(searcher.rewrite(query), ScoreMode.COMPLETE_NO_SCORES, 1);
+            for (LeafReaderContext leaf : searcher.getIndexReader().leaves()) {
+                Scorer scorer = weight.scorer(leaf);
+                DocIdSetIterator documents = scorer == null ? DocIdSetIterator.empty() : scorer.iterator();
+                Bits live = leaf.reader().getLiveDocs();
+                var match = new Matches(leaf.reader());
+                while (documents.nextDoc() != DocIdSetIterator.NO_MORE_DOCS) {
+                    match.document = documents.docID();
+                    if (live == null || live.get(match.document)) {
+                        visitor.visit(match);
+                    }
+                }
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    long number(String field) throws IOException {
+        NumericDocValues values = numbers.get(field);
+        if (values == null) {
+            values = DocValues.getNumeric(segment, field);
+            numbers.put(field, values);
+        }
+        return values.advanceExact(document) ? values.longValue() : 0;
+    }
+
+    Optional<String> name(String field) throws IOException {
+        SortedDocValues values = names.get(field);
+        if (values == null) {
+            values = DocValues.getSorted(segment, field);
+            names.put(field, values);
+        }
+        return values.advanceExact(document) ? Optional.of(values.lookupOrd(values.ordValue()).utf8ToString()) : Optional.empty();
+    }
+
+    List<Long> folderIds() throws IOException {
+        List<Long> ids = new ArrayList<>();
+        for (int left = folders.advanceExact(document) ? folders.docValueCount() : 0; left > 0; left--) {
+            ids.add(folders.nextValue());
+        }
+        return ids;
+    }
+}

@@ -1,0 +1,147 @@
+package org.mailfathom.search;
+
+import java.util.ArrayList;
+import com.google.common.base.CharMatcher;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.mailfathom.kernel.Refusal;
+import java.util.Set;
+import org.mailfathom.kernel.Texts;
+import org.mailfathom.search.Criterion.Operator;
+
+/**
+ * Parses what people type into Gmail. No text is a syntax error: a quote or bracket that is never closed ends with
+ * the query, and other punctuation only parts words. As in Gmail, OR binds more tightly than the space.
+ */
+public final class QueryText {
+    public static final int MAX_LENGTH = 1_000;
+    public static final int MAX_NESTING = 10;
+
+    private static final Pattern PREFIX = Pattern.compile("([A-Za-z_]{2,20}):(?=[^\\s)/])");
+    private static final CharMatcher QUOTE = CharMatcher.anyOf("\"“”„");
+    private static final CharMatcher WORD_END = CharMatcher.whitespace().or(CharMatcher.anyOf("()")).or(QUOTE);
+
+    record Parsed(Criterion criterion, List<String> warnings) {}
+
+    private final String text;
+    private final Set<String> warnings = new LinkedHashSet<>();
+    private int at;
+
+    private QueryText(String text) {
+        this.text = text;
+    }
+
+    /** A blank query matches all mail; one that is all punctuation matches none. */
+    static Parsed parse(String text) {
+        if (text.length() > MAX_LENGTH) {
+            throw Refusal.invalidArgument("queryText is longer than " + MAX_LENGTH + " characters. Shorten it.");
+        }
+        var parser = new QueryText(text);
+        Optional<Criterion> criterion = parser.all(null, 0);
+        if (criterion.isEmpty() && !CharMatcher.whitespace().matchesAllOf(text)) {
+            return new Parsed(new Criterion.Any(List.of()), List.of("The query holds no word; punctuation is not searchable."));
+        }
+        return new Parsed(criterion.orElse(new Criterion.All(List.of())), List.copyOf(parser.warnings));
+    }
+
+    /** Within {@code from:(…)}, the scope is the operator that bare words take. */
+    private Optional<Criterion> all(@Nullable Operator scope, int depth) {
+        if (depth > MAX_NESTING) {
+            throw Refusal.invalidArgument("queryText nests more than " + MAX_NESTING + " parentheses. Flatten it.");
+        }
+        List<List<Criterion>> groups = new ArrayList<>();
+        boolean alternative = false;
+        while (skipSpace()) {
+            if (take(')')) {
+                if (depth > 0) {
+                    break;
+                }
+            } else if (!groups.isEmpty() && takeKeyword("OR")) {
+                alternative = true;
+            } else if (groups.isEmpty() || !takeKeyword("AND")) {
+                Optional<Criterion> next = signed(scope, depth);
+                if (next.isPresent()) {
+                    if (!alternative) {
+                        groups.add(new ArrayList<>());
+                    }
+                    groups.getLast().add(next.get());
+                    alternative = false;
+                }
+            }
+        }
+        List<Criterion> parts = groups.stream().map(group -> group.size() == 1 ? group.getFirst() : new Criterion.Any(group)).toList();
+        return parts.size() > 1 ? Optional.of(new Criterion.All(parts)) : parts.stream().findAny();
+    }
+
+    private Optional<Criterion> signed(@Nullable Operator scope, int depth) {
+        // Two dashes start an option that somebody pasted, such as --force.
+        if (!text.startsWith("--", at) && take('-')) {
+            return term(scope, depth).map(Criterion.Not::new);
+        }
+        return term(scope, depth);
+    }
+
+    private Optional<Criterion> term(@Nullable Operator scope, int depth) {
+        Matcher prefix = PREFIX.matcher(text).region(at, text.length());
+        if (!prefix.lookingAt()) {
+            return value(scope, depth);
+        }
+        Optional<Operator> operator = Operator.named(prefix.group(1));
+        if (operator.isEmpty()) {
+            warnings.add(prefix.group() + " is not an operator, and was searched as text.");
+            return value(scope, depth);
+        }
+        at = prefix.end();
+        return value(operator.get(), depth);
+    }
+
+    private Optional<Criterion> value(@Nullable Operator scope, int depth) {
+        if (take('(')) {
+            return all(scope, depth + 1);
+        }
+        boolean quoted = at < text.length() && QUOTE.matches(text.charAt(at));
+        int start = quoted ? at + 1 : at;
+        int found = (quoted ? QUOTE : WORD_END).indexIn(text, start);
+        int end = found < 0 ? text.length() : found;
+        at = quoted && found >= 0 ? end + 1 : end;
+        String value = text.substring(start, end).strip();
+        if (scope == null) {
+            return words(value);
+        }
+        if (!scope.takes(value)) {
+            warnings.add(scope.word() + ":" + Texts.abbreviated(value, 40) + " is not an operator, and was searched as text.");
+            return words(scope.word() + " " + value);
+        }
+        return Optional.of(new Criterion.Test(scope, value));
+    }
+
+    private static Optional<Criterion> words(String value) {
+        List<String> words = Words.of(value);
+        return words.isEmpty() ? Optional.empty() : Optional.of(new Criterion.Text(words));
+    }
+
+    private boolean skipSpace() {
+        while (at < text.length() && CharMatcher.whitespace().matches(text.charAt(at))) {
+            at++;
+        }
+        return at < text.length();
+    }
+
+    private boolean take(char expected) {
+        boolean found = at < text.length() && text.charAt(at) == expected;
+        at += found ? 1 : 0;
+        return found;
+    }
+
+    /** At the end of the query it joins nothing, and is a word. */
+    private boolean takeKeyword(String keyword) {
+        int after = at + keyword.length();
+        boolean found = text.startsWith(keyword, at) && !text.substring(after).isBlank() && WORD_END.matches(text.charAt(after));
+        at = found ? after : at;
+        return found;
+    }
+}

@@ -1,0 +1,85 @@
+package org.mailfathom.search;
+
+import org.mailfathom.accounts.Account;
+import java.util.ArrayList;
+import java.util.Comparator;
+import org.mailfathom.mailbox.Folder;
+import org.mailfathom.mailbox.FolderTree;
+import java.time.Instant;
+import java.util.LinkedHashSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import org.mailfathom.kernel.Refusal;
+import java.util.Set;
+import org.mailfathom.database.Transaction;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+/**
+ * The accounts and folders that one call looks at, as they were when it began.
+ *
+ * @param folders the shown folders that are looked at
+ */
+record Scope(List<Account> accounts, FolderTree tree, List<Folder> folders) {
+
+    /** Whatever the caller cannot reach gets the same answer as what does not exist. */
+    static Scope of(Transaction transaction, List<String> granted, Filters filters) {
+        List<String> ids = new ArrayList<>();
+        for (String id : isEmpty(filters.accounts()) ? granted : requireNonNull(filters.accounts())) {
+            ids.add(granted.stream().filter(id::equalsIgnoreCase).findAny().orElseThrow(() ->
+                    Refusal.notFound("No such account. Use an accountId from list_accounts.")));
+        }
+        // The folders before the revisions: what made a folder complete is then among what the index must cover.
+        FolderTree tree = FolderTree.of(transaction, ids);
+        List<Account> accounts = ids.stream().distinct().map(id -> Account.find(transaction, id)).toList();
+        var whole = new Scope(accounts, tree, tree.where(Folder::isShown));
+        return isEmpty(filters.folders()) ? whole : whole.narrowedTo(requireNonNull(filters.folders()));
+    }
+
+    static boolean isEmpty(@Nullable List<String> names) {
+        return names == null || names.isEmpty();
+    }
+
+    private Scope narrowedTo(List<String> names) {
+        Set<Folder> named = new LinkedHashSet<>();
+        for (String name : names) {
+            List<Folder> found = named(name);
+            // Before an account's first listing, no name can be called wrong.
+            if (found.isEmpty() && accounts.stream().allMatch(this::isListed)) {
+                throw Refusal.notFound("No such folder. Use a path from list_accounts, or a role such as role:sent.");
+            }
+            named.addAll(found);
+        }
+        return new Scope(accounts, tree, List.copyOf(named));
+    }
+
+    /** Where two folders differ only in case, the exact spelling decides. */
+    List<Folder> named(String name) {
+        List<Folder> found = tree.where(folder -> folder.isShown() && folder.isNamed(name));
+        Set<String> exact = found.stream().filter(folder -> folder.path().equals(name)).map(Folder::accountId).collect(toSet());
+        return found.stream().filter(folder -> folder.path().equals(name) || !exact.contains(folder.accountId())).toList();
+    }
+
+    Scope of(Account account) {
+        return new Scope(List.of(account), tree, folders.stream().filter(folder -> folder.accountId().equals(account.id())).toList());
+    }
+
+    List<String> accountIds() {
+        return accounts.stream().map(Account::id).toList();
+    }
+
+    /** Take the progress before the searcher, which is then at least as new. */
+    Freshness freshness(IndexProgress progress) {
+        boolean listed = accounts.stream().allMatch(this::isListed);
+        boolean everyOneAsked = listed && folders.stream().allMatch(folder -> folder.synchronizedAt().isPresent());
+        Optional<Instant> oldest = folders.stream().flatMap(folder -> folder.synchronizedAt().stream()).min(Comparator.naturalOrder());
+        return new Freshness(
+                oldest.filter(at -> everyOneAsked).orElse(null),
+                listed && folders.stream().allMatch(Folder::isComplete) && accounts.stream().allMatch(progress::covers));
+    }
+
+    private boolean isListed(Account account) {
+        return tree.all().stream().anyMatch(folder -> folder.accountId().equals(account.id()));
+    }
+}

@@ -1,0 +1,106 @@
+package org.mailfathom.search;
+
+import java.util.ArrayList;
+import org.mailfathom.mime.Body;
+import com.google.common.base.CharMatcher;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.stream.IntStream;
+import java.util.List;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
+import java.util.Set;
+import org.mailfathom.kernel.Texts;
+import java.util.function.ToLongFunction;
+
+/** The stretches of a mail's text that show why it matched, with each hit between {@code **}. */
+final class Snippets {
+    private static final int MOST = 3;
+    private static final int BEFORE = 60;
+    private static final int AFTER = 110;
+
+    /** Enough to choose from; a log file may repeat one word without end. */
+    private static final int MOST_HITS = 300;
+
+    private record Hit(int start, int end, List<String> phrase) {}
+
+    private record Window(int start, int end, List<Hit> hits, boolean folded) {}
+
+    private Snippets() {}
+
+    /** In the order of the text. The sender's own words are preferred to those that the mail quotes. */
+    static List<String> of(Body body, Set<List<String>> phrases) {
+        List<Window> windows = windows(body, hits(body.text(), phrases));
+        List<Window> chosen = new ArrayList<>();
+        Set<List<String>> shown = new HashSet<>();
+        while (chosen.size() < MOST && !windows.isEmpty()) {
+            ToLongFunction<Window> news = window -> window.hits().stream().map(Hit::phrase).distinct().filter(phrase -> !shown.contains(phrase)).count();
+            Window best = Collections.max(windows, Comparator.comparingLong(news).thenComparing(window -> !window.folded()).thenComparing(window -> -window.start()));
+            if (best.folded() && news.applyAsLong(best) == 0) {
+                break;
+            }
+            windows.remove(best);
+            chosen.add(best);
+            best.hits().forEach(hit -> shown.add(hit.phrase()));
+        }
+        return chosen.stream().sorted(Comparator.comparingInt(Window::start)).map(window -> render(body.text(), window)).toList();
+    }
+
+    private static List<Hit> hits(String text, Set<List<String>> phrases) {
+        ListMultimap<String, List<String>> byLastWord = Multimaps.index(phrases, List::getLast);
+        int longest = phrases.stream().mapToInt(List::size).max().orElse(0);
+        String[] recent = new String[longest];
+        int[] starts = new int[longest];
+        List<Hit> hits = new ArrayList<>();
+        var words = new Words(text);
+        for (int count = 0; longest > 0 && hits.size() < MOST_HITS && words.next(); count++) {
+            recent[count % longest] = words.folded();
+            starts[count % longest] = words.start();
+            for (List<String> phrase : byLastWord.get(words.folded())) {
+                int first = count + 1 - phrase.size();
+                if (first >= 0 && IntStream.range(0, phrase.size()).allMatch(i -> phrase.get(i).equals(recent[(first + i) % longest]))) {
+                    hits.add(new Hit(starts[first % longest], words.end(), phrase));
+                }
+            }
+        }
+        hits.sort(Comparator.comparingInt(Hit::start));
+        return hits;
+    }
+
+    private static List<Window> windows(Body body, List<Hit> hits) {
+        String text = body.text();
+        List<Window> windows = new ArrayList<>();
+        for (Hit hit : hits) {
+            if (!windows.isEmpty() && hit.start() < windows.getLast().end()) {
+                windows.getLast().hits().add(hit);
+                continue;
+            }
+            int start = Math.max(windows.isEmpty() ? 0 : windows.getLast().end(), hit.start() - BEFORE);
+            int end = Math.min(text.length(), Math.min(hit.end(), hit.start() + AFTER) + AFTER);
+            // Cut at a space where there is one; some scripts have none.
+            int firstSpace = CharMatcher.whitespace().indexIn(text.substring(start, hit.start()));
+            int lastSpace = CharMatcher.whitespace().lastIndexIn(text.substring(Math.min(hit.end(), end), end));
+            windows.add(new Window(
+                    start > 0 && firstSpace >= 0 ? start + firstSpace : Texts.boundary(text, start),
+                    end < text.length() && lastSpace >= 0 ? hit.end() + lastSpace : Texts.boundary(text, end),
+                    new ArrayList<>(List.of(hit)),
+                    body.folded().stream().anyMatch(span -> span.start() <= hit.start() && hit.start() < span.end())));
+        }
+        return windows;
+    }
+
+    private static String render(String text, Window window) {
+        var snippet = new StringBuilder();
+        int at = window.start();
+        for (Hit hit : window.hits()) {
+            int end = Math.min(hit.end(), window.end());
+            if (hit.start() >= at) {
+                snippet.append(text, at, hit.start()).append("**").append(text, hit.start(), end).append("**");
+                at = end;
+            }
+        }
+        snippet.append(text, at, window.end());
+        return (window.start() > 0 ? "…" : "") + CharMatcher.whitespace().trimAndCollapseFrom(snippet, ' ') + (window.end() < text.length() ? "…" : "");
+    }
+}

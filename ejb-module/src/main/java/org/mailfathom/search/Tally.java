@@ -1,0 +1,32 @@
+package org.mailfathom.search;
+
+import java.util.Collection;
+import com.google.common.collect.HashMultiset;
+import java.io.IOException;
+import com.google.common.collect.Multiset;
+import java.util.Set;
+
+/** Counts emails, and those of them that are unread, under keys. */
+final class Tally<K> {
+    private final Multiset<K> all = HashMultiset.create();
+    private final Multiset<K> unread = HashMultiset.create();
+
+    void add(Collection<K> keys, Matches match) throws IOException {
+        all.addAll(keys);
+        if (match.number(EmailDocument.SEEN) == 0) {
+            unread.addAll(keys);
+        }
+    }
+
+    Set<K> keys() {
+        return all.elementSet();
+    }
+
+    int count(K key) {
+        return all.count(key);
+    }
+
+    int unread(K key) {
+        return unread.count(key);
+    }
+}

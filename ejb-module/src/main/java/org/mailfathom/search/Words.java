@@ -1,0 +1,98 @@
+package org.mailfathom.search;
+
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.text.Normalizer;
+import java.util.Set;
+import org.mailfathom.kernel.Texts;
+import org.apache.lucene.analysis.icu.ICUFoldingFilter;
+
+/**
+ * Walks the words of a text, for the index, for queries and for snippets alike. Case, accents and width are folded
+ * away. In scripts that are written without spaces each character is a word, and a query is matched as a phrase of
+ * them: that finds any stretch of such text, with no dictionary to guess wrong.
+ */
+final class Words {
+    /** A longer run is a key or an encoded blob; its start is enough to find it by. */
+    private static final int LONGEST = 64;
+
+    private static final Set<Character.UnicodeScript> UNSPACED = EnumSet.of(
+            Character.UnicodeScript.HAN, Character.UnicodeScript.HIRAGANA, Character.UnicodeScript.KATAKANA,
+            Character.UnicodeScript.HANGUL, Character.UnicodeScript.THAI, Character.UnicodeScript.LAO,
+            Character.UnicodeScript.KHMER, Character.UnicodeScript.MYANMAR, Character.UnicodeScript.YI);
+
+    private final String text;
+    private int start;
+    private int end;
+    private String folded = "";
+
+    Words(String text) {
+        this.text = text;
+    }
+
+    static List<String> of(String text) {
+        List<String> found = new ArrayList<>();
+        for (var words = new Words(Normalizer.normalize(text, Normalizer.Form.NFC)); words.next(); ) {
+            found.add(words.folded());
+        }
+        return found;
+    }
+
+    boolean next() {
+        while (end < text.length()) {
+            start = end;
+            int first = text.codePointAt(start);
+            end += Character.charCount(first);
+            if (standsAlone(first) || Character.isLetterOrDigit(first)) {
+                boolean alone = standsAlone(first);
+                boolean ascii = first < 0x80;
+                while (end < text.length() && continues(text.codePointAt(end), alone)) {
+                    ascii &= text.charAt(end) < 0x80;
+                    end += Character.charCount(text.codePointAt(end));
+                }
+                String word = text.substring(start, Texts.boundary(text, Math.min(end, start + LONGEST)));
+                folded = ascii ? word.toLowerCase(Locale.ROOT) : ICUFoldingFilter.NORMALIZER.normalize(word);
+                if (!folded.isEmpty()) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    String folded() {
+        return folded;
+    }
+
+    int start() {
+        return start;
+    }
+
+    int end() {
+        return end;
+    }
+
+    private static boolean standsAlone(int character) {
+        return character >= 0x0E00
+                && (Character.isExtendedPictographic(character)
+                        || isKanaMark(character)
+                        || (Character.isLetterOrDigit(character) && UNSPACED.contains(Character.UnicodeScript.of(character))));
+    }
+
+    /** The marks for a long vowel, which Unicode gives to no one script. */
+    private static boolean isKanaMark(int character) {
+        return character == 'ー' || character == 'ｰ';
+    }
+
+    private static boolean continues(int character, boolean alone) {
+        if (character < 0x80) {
+            return !alone && Character.isLetterOrDigit(character);
+        }
+        return switch (Character.getType(character)) {
+            case Character.NON_SPACING_MARK, Character.COMBINING_SPACING_MARK, Character.ENCLOSING_MARK, Character.FORMAT -> true;
+            default -> !alone && Character.isLetterOrDigit(character) && !standsAlone(character);
+        };
+    }
+}

@@ -1,0 +1,5 @@
+/** The query language, the index, and the lists, searches and counts that are answered from it. */
+@NullMarked
+package org.mailfathom.search;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** All that speaks SMTP. */
+@NullMarked
+package org.mailfathom.smtp;
+
+import org.jspecify.annotations.NullMarked;

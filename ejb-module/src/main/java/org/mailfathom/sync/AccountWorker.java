@@ -1,0 +1,112 @@
+package org.mailfathom.sync;
+
+import org.mailfathom.config.AccountSettings;
+import org.mailfathom.config.ConfigurationException;
+import java.time.Duration;
+import java.io.IOException;
+import org.mailfathom.imap.ImapConnection;
+import org.mailfathom.imap.ImapFault;
+import java.time.Instant;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import org.mailfathom.accounts.Problem;
+import java.util.concurrent.ScheduledExecutorService;
+import org.mailfathom.kernel.Signal;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** The thread of one account: connects, mirrors until the connection fails, and then backs off and connects again. */
+final class AccountWorker implements Runnable {
+    private static final Logger LOG = Logger.getLogger(AccountWorker.class.getName());
+
+    /** Short enough that a server which is back is soon noticed. */
+    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
+
+    /** Providers lock an account after a few wrong passwords, yet now and then reject a right one. */
+    private static final Duration AFTER_REJECTION = Duration.ofHours(6);
+
+    private static final Duration LOOK_FOR_NEW_PASSWORD = Duration.ofSeconds(2);
+
+    private final Workshop workshop;
+    private final AccountSettings account;
+    private final ScheduledExecutorService timer;
+    private final SyncProgress progress;
+    private final Signal signal = new Signal();
+    private volatile @Nullable ImapConnection connection;
+
+    AccountWorker(Workshop workshop, AccountSettings account, ScheduledExecutorService timer) {
+        this.workshop = workshop;
+        this.account = account;
+        this.timer = timer;
+        this.progress = new SyncProgress(workshop, account.id());
+    }
+
+    SyncProgress.State state() {
+        return progress.state();
+    }
+
+    void stop() {
+        signal.stop();
+        if (connection instanceof ImapConnection open) {
+            open.close();
+        }
+    }
+
+    @Override
+    public void run() {
+        while (!signal.isStopped()) {
+            Optional<String> password = password();
+            connection = null;
+            try (ImapConnection opened = ImapConnection.open(account.imap(), workshop.settings.sync().timeout())) {
+                connection = opened;
+                new Mirror(workshop, account, opened, progress, signal, timer).run();
+            } catch (ImapFault fault) {
+                if (fault.kind() == ImapFault.Kind.LOGIN_REJECTED) {
+                    awaitNewPassword(ImapAdvice.problem(account, fault), password);
+                } else {
+                    // Servers drop a connection now and then. It is a problem when the next one fails too.
+                    boolean routine = connection != null && progress.state().failures() == 0;
+                    backOff(routine ? Optional.empty() : Optional.of(ImapAdvice.problem(account, fault)));
+                }
+            } catch (ConfigurationException unreadableSecret) {
+                backOff(Optional.of(new Problem(Problem.Kind.CONFIGURATION, String.valueOf(unreadableSecret.getMessage()))));
+            } catch (IOException | RuntimeException | VirtualMachineError e) {
+                if (!signal.isStopped()) {
+                    LOG.log(Level.SEVERE, "Mirroring account " + account.id() + " failed", e);
+                }
+                backOff(Optional.of(new Problem(Problem.Kind.INTERNAL, "Mirroring failed with " + e.getClass().getSimpleName() + ". The log has the cause.")));
+            }
+        }
+    }
+
+    /** One second, doubled with each failure in a row, and spread so that accounts do not come back in step. */
+    static Duration pauseAfter(int earlierFailures) {
+        long millis = Math.min(1_000L << Math.min(earlierFailures, 20), LONGEST_PAUSE.toMillis());
+        return Duration.ofMillis(millis - ThreadLocalRandom.current().nextLong(millis / 5));
+    }
+
+    private void backOff(Optional<Problem> problem) {
+        if (!signal.isStopped()) {
+            Duration pause = pauseAfter(progress.state().failures());
+            progress.failed(problem, pause);
+            signal.rest(pause);
+        }
+    }
+
+    private void awaitNewPassword(Problem problem, Optional<String> rejected) {
+        progress.failed(Optional.of(problem), AFTER_REJECTION);
+        Instant until = workshop.clock.instant().plus(AFTER_REJECTION);
+        while (!signal.isStopped() && workshop.clock.instant().isBefore(until) && password().or(() -> rejected).equals(rejected)) {
+            signal.rest(LOOK_FOR_NEW_PASSWORD);
+        }
+    }
+
+    private Optional<String> password() {
+        try {
+            return Optional.of(account.imap().password().reveal());
+        } catch (ConfigurationException beingRewritten) {
+            return Optional.empty();
+        }
+    }
+}

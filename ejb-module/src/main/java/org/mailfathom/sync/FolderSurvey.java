@@ -1,0 +1,107 @@
+package org.mailfathom.sync;
+
+import java.util.ArrayList;
+import org.mailfathom.mailbox.Folder;
+import org.mailfathom.imap.FolderState;
+import java.util.HashMap;
+import org.mailfathom.imap.ImapConnection;
+import org.mailfathom.imap.ImapFault;
+import com.google.common.collect.Iterables;
+import java.util.List;
+import org.mailfathom.imap.Listing;
+import com.google.common.collect.Lists;
+import org.mailfathom.imap.MailFlags;
+import java.util.Map;
+import com.google.common.collect.Maps;
+import org.mailfathom.imap.OpenFolder;
+import org.mailfathom.mailbox.Placements;
+import org.mailfathom.imap.RemoteMail;
+import static java.util.Objects.requireNonNull;
+import org.mailfathom.imap.Listing.Extent;
+
+/** Compares one folder's placements with what the server lists, and stores the difference. It downloads no mail. */
+record FolderSurvey(Workshop workshop, ImapConnection connection, Folder folder) {
+    private static final int PLACEMENTS_PER_COMMIT = 2_000;
+
+    enum Depth {
+        /** Stops at the folder's numbers, which without CONDSTORE do not show a changed flag. */
+        GLANCE,
+        THOROUGH
+    }
+
+    record Outcome(Extent extent, boolean added, boolean removed) {}
+
+    Outcome run(Depth depth) throws ImapFault {
+        FolderState known = folder.checkpoint();
+        boolean numbersSuffice = depth == Depth.GLANCE || (known.tracksFlags() && folder.listing() != Extent.PARTIAL);
+        if (folder.listing() != Extent.NONE && numbersSuffice && connection.status(folder.remoteName()).equals(known)) {
+            return new Outcome(folder.listing(), false, false);
+        }
+        OpenFolder open = connection.examine(folder.remoteName());
+        FolderState state = open.state();
+        boolean restarted = state.uidValidity() != known.uidValidity();
+        if (restarted) {
+            restart(state);
+        }
+        Map<Long, MailFlags> stored = workshop.read(folder, Placements::flagsByUid);
+        boolean incremental = !restarted && folder.listing() == Extent.WHOLE && known.tracksFlags() && state.highestModSeq() >= known.highestModSeq();
+        Listing listing = incremental ? open.listSince(known.highestModSeq(), stored) : open.list();
+
+        List<Long> gone = stored.keySet().stream().filter(uid -> uid >= listing.provesGoneFrom() && !listing.flagsByUid().containsKey(uid)).toList();
+        Map<Long, MailFlags> changed = new HashMap<>();
+        List<Long> fresh = new ArrayList<>();
+        listing.flagsByUid().forEach((uid, flags) -> {
+            if (!stored.containsKey(uid)) {
+                fresh.add(uid);
+            } else if (!flags.equals(stored.get(uid))) {
+                changed.put(uid, flags);
+            }
+        });
+        for (List<Long> uids : Lists.partition(gone, PLACEMENTS_PER_COMMIT)) {
+            workshop.change(folder, placements -> placements.remove(uids, workshop.clock.instant()));
+        }
+        for (List<Long> uids : Iterables.partition(changed.keySet(), PLACEMENTS_PER_COMMIT)) {
+            workshop.change(folder, placements -> placements.changeFlags(Maps.toMap(uids, uid -> requireNonNull(changed.get(uid)))));
+        }
+        // Last, so that a stop at any earlier point has the next survey compare again.
+        Extent extent = add(open, fresh) ? listing.extent() : Extent.PARTIAL;
+        if (!state.equals(known) || extent != folder.listing()) {
+            workshop.change(folder, placements -> placements.folder().listed(state, extent));
+        }
+        return new Outcome(extent, !fresh.isEmpty(), !gone.isEmpty());
+    }
+
+    /** For an excluded folder that is not listed: its UIDVALIDITY is what shows it under another name. */
+    void noteUidValidity() throws ImapFault {
+        FolderState state = connection.status(folder.remoteName());
+        if (state.uidValidity() != folder.checkpoint().uidValidity()) {
+            restart(state);
+        }
+    }
+
+    /** Gives each placement that has none the number by which its copy in another folder is known. */
+    void fingerprint() throws ImapFault {
+        for (List<Long> uids : Lists.partition(workshop.read(folder, Placements::withoutFingerprint), PLACEMENTS_PER_COMMIT)) {
+            Map<Long, Long> fingerprints = connection.reuse(folder.remoteName()).fingerprints(uids);
+            workshop.change(folder, placements -> placements.setFingerprints(fingerprints));
+        }
+    }
+
+    private void restart(FolderState state) {
+        workshop.change(folder, placements -> {
+            placements.retireAll(workshop.clock.instant());
+            placements.folder().restart(state.uidValidity());
+        });
+    }
+
+    /** Says whether the server described them all. */
+    private boolean add(OpenFolder open, List<Long> uids) throws ImapFault {
+        int added = 0;
+        for (List<Long> some : Lists.partition(uids.reversed(), PLACEMENTS_PER_COMMIT)) {
+            List<RemoteMail> mails = open.describe(some);
+            workshop.change(folder, placements -> placements.add(mails));
+            added += mails.size();
+        }
+        return added == uids.size();
+    }
+}

@@ -1,0 +1,157 @@
+package org.mailfathom.sync;
+
+import com.google.common.collect.Comparators;
+import org.mailfathom.accounts.Account;
+import org.mailfathom.config.AccountSettings;
+import java.time.Duration;
+import org.mailfathom.mailbox.Folder;
+import org.mailfathom.imap.FolderRole;
+import org.mailfathom.mailbox.FolderTree;
+import java.io.IOException;
+import org.mailfathom.imap.ImapConnection;
+import org.mailfathom.imap.ImapFault;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.mailfathom.mailbox.Placements;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.Set;
+import org.mailfathom.kernel.Signal;
+import static java.util.stream.Collectors.toSet;
+import org.mailfathom.sync.FolderSurvey.Depth;
+
+/**
+ * Mirrors one account for as long as one connection lasts. It passes over all folders now and then, downloads what
+ * is wanted, and otherwise waits in the inbox for news. During long work it keeps glancing at the inbox.
+ */
+final class Mirror {
+    private static final Duration GLANCE_EVERY = Duration.ofMillis(1_500);
+    private static final Duration RETRY_SOON = Duration.ofSeconds(2);
+    private static final Duration PURGE_EVERY = Duration.ofHours(6);
+
+    private final Workshop workshop;
+    private final AccountSettings account;
+    private final ImapConnection connection;
+    private final SyncProgress progress;
+    private final Signal signal;
+    private final ScheduledExecutorService timer;
+    private final Surveyor surveyor;
+    private final Downloader downloader;
+    private Instant passBegan = Instant.EPOCH;
+    private Instant nextPass = Instant.EPOCH;
+    private Instant nextGlance = Instant.EPOCH;
+    private Instant nextPurge = Instant.EPOCH;
+
+    Mirror(Workshop workshop, AccountSettings account, ImapConnection connection, SyncProgress progress, Signal signal, ScheduledExecutorService timer) {
+        this.workshop = workshop;
+        this.account = account;
+        this.connection = connection;
+        this.progress = progress;
+        this.signal = signal;
+        this.timer = timer;
+        this.surveyor = new Surveyor(workshop, account, connection);
+        this.downloader = new Downloader(workshop, account, connection);
+    }
+
+    void run() throws ImapFault, IOException {
+        forgetAnotherMailbox();
+        while (!signal.isStopped()) {
+            progress.running();
+            if (surveyor.takeRemovals() || !now().isBefore(nextPass)) {
+                passOverAllFolders();
+            } else if (!now().isBefore(nextGlance)) {
+                surveyInbox(Depth.GLANCE);
+            }
+            if (!download() && !surveyor.hasRemovals()) {
+                settle();
+                waitForNews();
+            }
+        }
+    }
+
+    /** The same id may be given to another mailbox, whose UIDVALIDITY can be the same by chance. */
+    private void forgetAnotherMailbox() {
+        workshop.database.run(transaction -> {
+            if (Account.find(transaction, account.id()).loggedInElsewhere(account.imap())) {
+                for (Folder folder : FolderTree.of(transaction, List.of(account.id())).all()) {
+                    new Placements(transaction, folder).retireAll(now());
+                    folder.restart(0);
+                }
+            }
+        });
+    }
+
+    private void passOverAllFolders() throws ImapFault, IOException {
+        Instant began = now();
+        FolderTree tree = surveyor.listFolders();
+        surveyInbox(Depth.THOROUGH);
+        download();
+        for (Folder folder : tree.where(folder -> folder.isShown() && folder.role() != FolderRole.INBOX)) {
+            surveyor.survey(folder, Depth.THOROUGH);
+            if (!now().isBefore(nextGlance)) {
+                surveyInbox(Depth.GLANCE);
+                download();
+            }
+        }
+        surveyor.surveyRestricted(surveyor.hasRestrictions() ? surveyor.listFolders() : tree, Depth.THOROUGH);
+        Set<Long> surveyed = tree.all().stream().map(Folder::id).collect(toSet());
+        workshop.database.run(transaction -> FolderTree.of(transaction, List.of(account.id()))
+                .where(folder -> folder.isShown() && surveyed.contains(folder.id()) && !surveyor.findings().isFailing(folder))
+                .forEach(folder -> folder.markSynchronized(began)));
+        progress.connected();
+        passBegan = began;
+        nextPass = now().plus(workshop.settings.sync().poll());
+    }
+
+    private void surveyInbox(Depth depth) throws ImapFault {
+        for (Folder inbox : inbox().stream().toList()) {
+            surveyor.survey(inbox, depth);
+        }
+        nextGlance = now().plus(GLANCE_EVERY);
+    }
+
+    private boolean download() throws ImapFault, IOException {
+        return surveyor.clearForDownload() && downloader.fetchBatch();
+    }
+
+    private void settle() throws IOException {
+        Settlement.Result result = new Settlement(workshop, account).settle(passBegan, surveyor.findings(), downloader.hasLimit());
+        if (result.droppedAny()) {
+            surveyor.reconsiderViews();
+        }
+        if (result.retrySoon() || result.droppedAny()) {
+            nextPass = Comparators.min(nextPass, now().plus(RETRY_SOON));
+        }
+        if (result.complete() && !now().isBefore(nextPurge)) {
+            workshop.purge.run(account.id(), now());
+            nextPurge = now().plus(PURGE_EVERY);
+        }
+        progress.settled(result.problems(), nextPass);
+    }
+
+    private void waitForNews() throws ImapFault {
+        Duration untilPass = Duration.between(now(), nextPass);
+        Optional<Folder> inbox = inbox().filter(folder -> !surveyor.findings().isFailing(folder));
+        if (!untilPass.isPositive()) {
+            return;
+        }
+        if (inbox.isEmpty() || !connection.canIdle()) {
+            signal.rest(inbox.isEmpty() ? untilPass : Comparators.min(untilPass, GLANCE_EVERY));
+            return;
+        }
+        // Mail may have come while another folder was open, and IDLE would not mention it.
+        boolean news = !connection.examine(inbox.get().remoteName()).state().equals(inbox.get().checkpoint());
+        Duration longestIdle = workshop.settings.sync().timeout().multipliedBy(2).dividedBy(3);
+        if (news || connection.idle(Comparators.min(untilPass, longestIdle), timer)) {
+            surveyInbox(Depth.THOROUGH);
+        }
+    }
+
+    private Optional<Folder> inbox() {
+        return workshop.folders(account).where(folder -> folder.isShown() && folder.role() == FolderRole.INBOX).stream().findFirst();
+    }
+
+    private Instant now() {
+        return workshop.clock.instant();
+    }
+}

@@ -1,0 +1,65 @@
+package org.mailfathom.sync;
+
+import org.mailfathom.config.AccountSettings;
+import java.util.ArrayList;
+import org.mailfathom.mailbox.Folder;
+import org.mailfathom.mailbox.FolderRules;
+import org.mailfathom.mailbox.FolderTree;
+import java.time.Instant;
+import java.util.List;
+import org.mailfathom.imap.Listing;
+import java.util.Map;
+import org.mailfathom.mailbox.Placements;
+import java.util.function.Predicate;
+import org.mailfathom.accounts.Problem;
+import java.util.Set;
+import org.mailfathom.mailbox.WantedMail.Backlog;
+
+/** Takes stock when there is nothing left to fetch: which folders are complete, and what stands in the way. */
+record Settlement(Workshop workshop, AccountSettings account) {
+    /** A mail that has failed this often is a problem, and no longer holds back its folder's old placements. */
+    private static final int PATIENCE = 3;
+
+    record Result(List<Problem> problems, boolean retrySoon, boolean complete, boolean droppedAny) {}
+
+    /**
+     * @param passBegan when the last pass over all folders began
+     * @param limited the account has a download limit
+     */
+    Result settle(Instant passBegan, Findings findings, boolean limited) {
+        Result result = workshop.database.call(transaction -> {
+            FolderTree tree = FolderTree.of(transaction, List.of(account.id()));
+            Map<Long, Backlog> backlog = workshop.wanted(transaction, account).backlogByFolder();
+            Predicate<Folder> beingRead = folder -> findings.isFailing(folder)
+                    || (backlog.get(folder.id()) instanceof Backlog lacking && lacking.fewestAttempts() < PATIENCE);
+            boolean restrictionsKnown = tree.all().stream().noneMatch(beingRead.and(folder -> folder.exposure() != Folder.Exposure.SHOWN));
+            Set<Long> withRetired = Set.copyOf(transaction.numbers("select distinct folder_id from placement where retired_at >= 0"));
+            List<Problem> problems = new ArrayList<>(findings.problems(tree));
+            boolean droppedAny = false;
+            for (Folder folder : tree.all()) {
+                Backlog lacking = backlog.get(folder.id());
+                folder.markOutstanding(lacking != null);
+                boolean shown = folder.exposure() == Folder.Exposure.SHOWN;
+                if (withRetired.contains(folder.id()) && (shown ? folder.listing() == Listing.Extent.WHOLE && !beingRead.test(folder) : restrictionsKnown)) {
+                    // Only a pass that began after a mail left a restricted folder has seen where it went.
+                    droppedAny |= new Placements(transaction, folder).dropRetired(shown ? Instant.ofEpochMilli(Long.MAX_VALUE) : passBegan);
+                }
+                if (lacking != null && lacking.mostAttempts() >= PATIENCE) {
+                    problems.add(new Problem(Problem.Kind.MAIL_UNREADABLE, "The server lists mail in " + folder.path() + " that it does not hand over."));
+                }
+            }
+            if (limited && backlog.values().stream().anyMatch(lacking -> lacking.fewestAttempts() == 0)) {
+                problems.add(new Problem(Problem.Kind.DOWNLOAD_LIMIT, "Mail is waiting for room under dailyDownloadLimit, which holds for any 24 hours."));
+            }
+            var rules = new FolderRules(account, tree);
+ rules.namesCoveringNothing().forEach(name -> problems.add(rules.problemWith(name)));
+            return new Result(
+                    problems,
+                    findings.hasNewFault(tree) || backlog.values().stream().anyMatch(lacking -> lacking.mostAttempts() > 0 && lacking.fewestAttempts() < PATIENCE),
+                    tree.where(folder -> folder.isSelectable() && folder.exposure() != Folder.Exposure.EXCLUDED).stream().allMatch(Folder::isComplete),
+                    droppedAny);
+        });
+        workshop.indexer.wake();
+        return result;
+    }
+}

@@ -1,0 +1,90 @@
+package org.mailfathom.sync;
+
+import org.mailfathom.accounts.Account;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.time.Instant;
+import java.util.logging.Level;
+import java.util.List;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import org.mailfathom.accounts.Problem;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/** Where one account's worker stands. Its problems are stored, for tools; the rest is only for the operator. */
+final class SyncProgress {
+    private static final Logger LOG = Logger.getLogger(SyncProgress.class.getName());
+    private static final int MOST_PROBLEMS = 20;
+
+    enum Phase {
+        NOT_STARTED("NotStarted"),
+        RUNNING("Running"),
+        WAITING("WaitingForNextRun");
+
+        final String word;
+
+        Phase(String word) {
+            this.word = word;
+        }
+    }
+
+    /** {@code failures} counts the connections in a row that ended before they had settled. */
+    record State(Phase phase, @Nullable Instant nextRunDueAt, int failures, @Nullable Instant lastRunEndedAt) {}
+
+    private final Workshop workshop;
+    private final String accountId;
+    private volatile State state = new State(Phase.NOT_STARTED, null, 0, null);
+
+    SyncProgress(Workshop workshop, String accountId) {
+        this.workshop = workshop;
+        this.accountId = accountId;
+    }
+
+    State state() {
+        return state;
+    }
+
+    void running() {
+        State before = state;
+        state = new State(Phase.RUNNING, null, before.failures(), before.lastRunEndedAt());
+    }
+
+    /** The server answers again, though a long download may lie ahead. */
+    void connected() {
+        Set<Problem.Kind> mended = EnumSet.of(Problem.Kind.UNREACHABLE, Problem.Kind.SERVER_BUSY, Problem.Kind.LOGIN_REJECTED, Problem.Kind.UNTRUSTED_CERTIFICATE);
+        report(before -> before.stream().filter(problem -> !mended.contains(problem.kind())).toList());
+    }
+
+    void settled(List<Problem> problems, Instant nextRun) {
+        report(before -> problems.stream().limit(MOST_PROBLEMS).toList());
+        state = new State(Phase.WAITING, nextRun, 0, workshop.clock.instant());
+    }
+
+    /** With no problem, the failure is counted but not shown. */
+    void failed(Optional<Problem> problem, Duration pause) {
+        Instant now = workshop.clock.instant();
+        state = new State(Phase.WAITING, now.plus(pause), state.failures() + 1, now);
+        try {
+            problem.ifPresent(shown -> report(before -> List.of(shown)));
+        } catch (RuntimeException databaseFailed) {
+            LOG.log(Level.SEVERE, "The problem of account " + accountId + " could not be stored", databaseFailed);
+        }
+    }
+
+    private void report(UnaryOperator<List<Problem>> change) {
+        workshop.database.run(transaction -> {
+            Account account = Account.find(transaction, accountId);
+            List<Problem> before = account.problems();
+            List<Problem> after = change.apply(before);
+            account.report(after);
+            // A detail can quote a folder's name or the server's words, so the log gets the code alone.
+            List<String> codes = after.stream().map(problem -> problem.kind().code()).distinct().toList();
+            if (!codes.equals(before.stream().map(problem -> problem.kind().code()).distinct().toList())) {
+                LOG.log(codes.isEmpty() ? Level.INFO : Level.WARNING, "Account " + accountId
+                        + (codes.isEmpty() ? " has no problem any more" : " has a problem: " + String.join(", ", codes) + ". See: mfctl mailbox status"));
+            }
+        });
+    }
+}

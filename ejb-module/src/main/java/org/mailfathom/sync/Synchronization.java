@@ -1,0 +1,106 @@
+package org.mailfathom.sync;
+
+import org.mailfathom.accounts.Account;
+import org.mailfathom.config.AccountSettings;
+import org.mailfathom.access.Caller;
+import org.mailfathom.mailbox.Folder;
+import org.mailfathom.imap.FolderRole;
+import org.mailfathom.mailbox.FolderTree;
+import jakarta.inject.Inject;
+import java.time.Instant;
+import java.util.List;
+import org.mailfathom.search.MailIndex;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import org.mailfathom.kernel.Permission;
+import org.mailfathom.accounts.Problem;
+import org.mailfathom.access.Requires;
+import jakarta.ejb.Stateless;
+import org.mailfathom.database.Transaction;
+import jakarta.ejb.TransactionAttribute;
+import jakarta.ejb.TransactionAttributeType;
+import org.mailfathom.mailbox.WantedMail;
+
+/** Tells the operator how the mirror of each account is doing. It names folders, and no mail. */
+@Stateless
+@TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
+public class Synchronization {
+
+    public record Status(boolean synchronizationEnabled, boolean indexRebuilding, List<AccountStatus> accounts) {}
+
+    public record AccountStatus(
+            String account,
+            String phase,
+            @Nullable Instant nextRunDueAt,
+            int consecutiveFailureCount,
+            @Nullable LastRun lastRun,
+            @Nullable String problem,
+            List<FolderStatus> folders) {}
+
+    public record LastRun(Instant endedAt, boolean failed) {}
+
+    /**
+     * One folder.
+     *
+     * @param follows the names in the configuration that covered it before a rename
+     * @param emailCount as the server counts it
+     * @param outstandingEmailCount listed, wanted, and not yet stored
+     */
+    public record FolderStatus(
+            String alias,
+            @Nullable FolderRole role,
+            boolean mirrored,
+            boolean hidden,
+            List<String> follows,
+            long uidValidity,
+            long lastSeenUid,
+            int emailCount,
+            int outstandingEmailCount,
+            boolean complete,
+            @Nullable Instant synchronizedAt) {}
+
+    @Inject
+    Workshop workshop;
+
+    @Inject
+    Workers workers;
+
+    @Inject
+    MailIndex index;
+
+    @Requires(Permission.ADMIN_READ)
+    public Status status() {
+        List<AccountStatus> accounts = Caller.credential().grant().accounts().stream()
+                .map(id -> workshop.database.call(transaction -> status(transaction, workshop.settings.account(id))))
+                .toList();
+        return new Status(!accounts.isEmpty(), index.isRebuilding(), accounts);
+    }
+
+    private AccountStatus status(Transaction transaction, AccountSettings account) {
+        SyncProgress.State state = workers.stateOf(account.id());
+        Map<Long, WantedMail.Backlog> backlog = workshop.wanted(transaction, account).backlogByFolder();
+        List<FolderStatus> folders = FolderTree.of(transaction, List.of(account.id())).where(Folder::isSelectable).stream()
+                .map(folder -> new FolderStatus(
+                        folder.path(),
+                        folder.role(),
+                        folder.exposure() != Folder.Exposure.EXCLUDED,
+                        folder.exposure() == Folder.Exposure.HIDDEN,
+                        folder.followedNames(),
+                        folder.checkpoint().uidValidity(),
+                        Math.max(0, folder.checkpoint().uidNext() - 1),
+                        folder.checkpoint().messageCount(),
+                        Optional.ofNullable(backlog.get(folder.id())).map(WantedMail.Backlog::count).orElse(0),
+                        folder.isComplete(),
+                        folder.synchronizedAt().orElse(null)))
+                .toList();
+        return new AccountStatus(
+                account.id(),
+                state.phase().word,
+                state.nextRunDueAt(),
+                state.failures(),
+                Optional.ofNullable(state.lastRunEndedAt()).map(at -> new LastRun(at, state.failures() > 0)).orElse(null),
+                Problem.forOperator(Account.find(transaction, account.id()).problems()),
+                folders);
+    }
+}

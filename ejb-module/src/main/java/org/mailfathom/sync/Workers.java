@@ -1,0 +1,39 @@
+package org.mailfathom.sync;
+
+import org.mailfathom.config.AccountSettings;
+import org.mailfathom.kernel.Component;
+import java.util.concurrent.ConcurrentHashMap;
+import jakarta.inject.Inject;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ScheduledExecutorService;
+import static java.util.Objects.requireNonNull;
+
+/** The workers of all accounts. Each has a thread of its own, so one account's fault stops no other. */
+@Component
+public final class Workers {
+    private final Workshop workshop;
+    private final Map<String, AccountWorker> workers = new ConcurrentHashMap<>();
+
+    @Inject
+    public Workers(Workshop workshop) {
+        this.workshop = workshop;
+    }
+
+    /** Applies the configuration's folder rules to what is stored, and gives what each account's thread is to run. */
+    public List<Runnable> prepare(ScheduledExecutorService timer) {
+        for (AccountSettings account : workshop.settings.accounts()) {
+            workshop.database.run(new FolderList(workshop, account)::applyRules);
+            workers.put(account.id(), new AccountWorker(workshop, account, timer));
+        }
+        return List.copyOf(workers.values());
+    }
+
+    public void stop() {
+        workers.values().forEach(AccountWorker::stop);
+    }
+
+    SyncProgress.State stateOf(String accountId) {
+        return requireNonNull(workers.get(accountId)).state();
+    }
+}

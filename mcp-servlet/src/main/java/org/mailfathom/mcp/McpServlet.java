@@ -1,0 +1,60 @@
+package org.mailfathom.mcp;
+
+import jakarta.enterprise.inject.Any;
+import org.mailfathom.access.Caller;
+import jakarta.servlet.http.HttpServlet;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import jakarta.inject.Inject;
+import jakarta.enterprise.inject.Instance;
+import java.util.List;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.annotation.WebServlet;
+import io.modelcontextprotocol.spec.McpSchema.ErrorCodes;
+
+/** Streamable HTTP, with no session. The version header chooses the generation of the protocol. */
+@WebServlet(urlPatterns = "/mcp", loadOnStartup = 1)
+public class McpServlet extends HttpServlet {
+    static final int MAX_REQUEST_BYTES = 1 << 20;
+
+    private static final long serialVersionUID = 1;
+
+    private final transient List<DeclaredTool> tools;
+    private final transient ClassicProtocol classic = new ClassicProtocol();
+    private final HttpServlet modern;
+
+    @Inject
+    public McpServlet(@Any Instance<Tools> owners) {
+        tools = DeclaredTool.allOf(owners);
+        modern = ModernProtocol.servlet(tools, this::offered);
+    }
+
+    @Override
+    protected void service(HttpServletRequest request, HttpServletResponse response) throws ServletException, IOException {
+        if (!request.getMethod().equals("POST")) {
+            response.setHeader("Allow", "POST");
+            JsonRpcErrors.send(response, 405, null, ErrorCodes.INVALID_REQUEST, "Only POST is served: there is no session and no stream");
+        } else if (request.getContentLengthLong() > MAX_REQUEST_BYTES) {
+            JsonRpcErrors.tooLarge(response);
+        } else if (!String.valueOf(request.getContentType()).matches("(?i)application/json\\s*(;.*)?")) {
+            JsonRpcErrors.send(response, 415, null, ErrorCodes.INVALID_REQUEST, "Content-Type must be application/json");
+        } else if (isClassic(request)) {
+            classic.serve(offered(), request, response);
+        } else {
+            modern.service(request, response);
+        }
+    }
+
+    /** A classic client sends no version before {@code initialize}. A version that is unknown is the modern's to refuse. */
+    private static boolean isClassic(HttpServletRequest request) {
+        String version = request.getHeader("MCP-Protocol-Version");
+        String method = request.getHeader("Mcp-Method");
+        return version == null ? method == null || method.equals("initialize") : ClassicProtocol.VERSIONS.contains(version);
+    }
+
+    private List<DeclaredTool> offered() {
+        Caller.Credential credential = Caller.credential();
+        return tools.stream().filter(tool -> tool.isOfferedTo(credential)).toList();
+    }
+}

@@ -1,0 +1,28 @@
+package org.mailfathom.mfctl;
+
+import java.nio.file.Files;
+import org.mailfathom.config.Home;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import java.nio.file.Path;
+import org.mailfathom.config.Settings;
+import org.mailfathom.config.SettingsFile;
+
+/** Which home a command works on. */
+public final class HomeOption {
+    @Option(names = "--home", paramLabel = "DIR", description = "The server's home. Default: MAILFATHOM_HOME, else ~/.mailfathom.")
+    private @Nullable Path directory;
+
+    public Home home() {
+        return directory == null ? Home.ofThisProcess() : new Home(directory);
+    }
+
+    /** For a command that cannot work with a home that has never been set up. */
+    public static Settings settingsOf(Home home) {
+        if (Files.notExists(home.configuration())) {
+            throw new CommandFailure("There is no configuration at " + home.configuration()
+                    + ". Run mfctl account add or mfctl serve to make one, or name another home with --home.");
+        }
+        return SettingsFile.read(home);
+    }
+}

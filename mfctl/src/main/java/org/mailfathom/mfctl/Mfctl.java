@@ -1,0 +1,64 @@
+package org.mailfathom.mfctl;
+
+import java.nio.file.AccessDeniedException;
+import org.mailfathom.mfctl.setup.AccountCommand;
+import org.mailfathom.mfctl.client.CallCommand;
+import picocli.CommandLine.Command;
+import picocli.CommandLine;
+import org.mailfathom.config.ConfigurationException;
+import org.mailfathom.mfctl.client.ConnectCommand;
+import org.mailfathom.mfctl.demo.DemoCommand;
+import org.mailfathom.mfctl.setup.DoctorCommand;
+import java.io.IOException;
+import java.util.logging.LogManager;
+import org.mailfathom.mfctl.client.MailboxCommand;
+import org.mailfathom.kernel.Product;
+import org.mailfathom.mfctl.server.ServeCommand;
+import org.mailfathom.mfctl.client.StatusCommand;
+import org.mailfathom.mfctl.client.StdioCommand;
+import picocli.CommandLine.HelpCommand;
+import picocli.CommandLine.ScopeType;
+
+/** The product's one executable. Results go to standard output; progress and errors go to standard error. */
+@Command(
+        name = "mfctl",
+        description = "Runs and looks after a MailFathom server. New here? Try: mfctl demo",
+        mixinStandardHelpOptions = true,
+        versionProvider = Mfctl.Version.class,
+        scope = ScopeType.INHERIT,
+        subcommands = {
+            DemoCommand.class, ServeCommand.class, AccountCommand.class, DoctorCommand.class, ConnectCommand.class,
+            CallCommand.class, StdioCommand.class, StatusCommand.class, MailboxCommand.class, HelpCommand.class
+        })
+public final class Mfctl {
+    private Mfctl() {}
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {Product.NAME + " " + Product.VERSION};
+        }
+    }
+
+    public static void main(String[] arguments) {
+        // Libraries have nothing to tell the person at the terminal.
+        LogManager.getLogManager().reset();
+        System.exit(new CommandLine(new Mfctl())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .setExecutionExceptionHandler((failure, command, parsed) -> explain(failure))
+                .execute(arguments));
+    }
+
+    private static int explain(Exception failure) throws Exception {
+        String message = switch (failure) {
+            case CommandFailure known -> known.getMessage();
+            case ConfigurationException known -> known.getMessage();
+            case AccessDeniedException denied -> "This user may not use " + denied.getFile();
+            case IOException io -> io.toString();
+            default -> throw failure;
+        };
+        System.err.println("mfctl: " + message);
+        return 1;
+    }
+}

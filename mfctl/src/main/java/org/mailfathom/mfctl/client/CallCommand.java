@@ -1,0 +1,69 @@
+package org.mailfathom.mfctl.client;
+
+import java.util.ArrayList;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import org.mailfathom.mfctl.CommandFailure;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import java.io.IOException;
+import org.mailfathom.kernel.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Mixin;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import org.mailfathom.mfctl.Output;
+import picocli.CommandLine.Parameters;
+import org.mailfathom.kernel.Spelling;
+import org.mailfathom.kernel.Surface;
+
+/** Shows a tool's result with no AI client. */
+@Command(name = "call", description = "Calls one MCP tool and prints its result. With no tool, lists them.")
+public final class CallCommand implements Callable<Integer> {
+    @Mixin
+    EndpointOptions options;
+
+    @Parameters(index = "0", arity = "0..1", paramLabel = "TOOL", description = "Such as search_emails.")
+    @Nullable
+    String tool;
+
+    @Parameters(index = "1", arity = "0..1", paramLabel = "JSON", description = "Its arguments, such as '{\"queryText\": \"invoice\"}'.")
+    String arguments = "{}";
+
+    @Option(names = "--json", description = "Print JSON on one line.")
+    boolean json;
+
+    @Override
+    public Integer call() throws IOException {
+        JsonNode parsed = parsedArguments();
+        Endpoint endpoint = options.resolve(Surface.MCP);
+        JsonNode tools = endpoint.request("tools/list", Map.of()).path("tools");
+        List<String> names = tools.valueStream().map(offered -> offered.path("name").asText()).toList();
+        if (tool == null) {
+            List<List<String>> rows = new ArrayList<>(List.of(List.of("TOOL", "DOES")));
+            tools.forEach(offered -> rows.add(List.of(offered.path("name").asText(), offered.path("description").asText())));
+            System.out.println(json ? tools.toString() : Output.table(rows));
+        } else if (names.contains(tool)) {
+            JsonNode result = endpoint.callTool(tool, parsed);
+            System.out.println(json ? result.toString() : Output.pretty(result));
+        } else {
+            throw new CommandFailure("This key is offered no tool " + tool + ". " + Spelling.hint(tool, names));
+        }
+        return 0;
+    }
+
+    private JsonNode parsedArguments() {
+        String expected = "The arguments must be one JSON object, such as '{\"queryText\": \"invoice\"}'";
+        try {
+            JsonNode parsed = Json.MAPPER.reader().with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS).readTree(arguments);
+            if (!parsed.isObject()) {
+                throw new CommandFailure(expected + ".");
+            }
+            return parsed;
+        } catch (JsonProcessingException e) {
+            throw new CommandFailure(expected + ": " + e.getOriginalMessage());
+        }
+    }
+}

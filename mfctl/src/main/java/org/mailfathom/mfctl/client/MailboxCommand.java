@@ -1,0 +1,56 @@
+package org.mailfathom.mfctl.client;
+
+import java.util.ArrayList;
+import picocli.CommandLine.Command;
+import org.mailfathom.mfctl.server.Installation;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import org.mailfathom.mfctl.Output;
+import org.mailfathom.mime.PlainText;
+import static java.util.stream.Collectors.joining;
+
+/** The commands about the mirror. */
+@Command(name = "mailbox", description = "Looks after the mirror.", subcommands = MailboxCommand.Status.class)
+public final class MailboxCommand {
+
+    @Command(name = "status", description = "Shows each account's folders, progress and problems.")
+    static final class Status extends AdminCommand {
+
+        @Override
+        JsonNode ask(Endpoint endpoint) {
+            return endpoint.admin("/mailbox/synchronization");
+        }
+
+        @Override
+        String describe(JsonNode status, Endpoint endpoint) {
+            if (status.path("accounts").isEmpty()) {
+                return "There is no account. Add one with: " + Installation.command() + " account add";
+            }
+            return status.path("accounts").valueStream().map(Status::account).collect(joining("\n\n"))
+                    + (status.path("indexRebuilding").asBoolean() ? "\n\nThe index is being rebuilt." : "");
+        }
+
+        private static String account(JsonNode account) {
+            List<List<String>> rows = new ArrayList<>(List.of(List.of("FOLDER", "ROLE", "MAILS", "STATE", "SYNCHRONIZED")));
+            for (JsonNode folder : account.path("folders")) {
+                rows.add(List.of(
+                        folder.path("alias").asText(),
+                        folder.path("role").asText(""),
+                        folder.path("mirrored").asBoolean() ? folder.path("emailCount").asText() : "",
+                        state(folder),
+                        folder.path("synchronizedAt").asText("").replaceFirst("\\.\\d+", "")));
+            }
+            String problems = account.path("problem").asText("").lines().map(line -> "\n  Problem: " + PlainText.line(line)).collect(joining());
+            return "Account " + PlainText.line(account.path("account").asText()) + problems
+                    + (rows.size() > 1 ? "\n" + Output.table(rows).indent(2).stripTrailing() : "\n  No folder has been listed yet.");
+        }
+
+        private static String state(JsonNode folder) {
+            int outstanding = folder.path("outstandingEmailCount").asInt();
+            String progress = folder.path("complete").asBoolean() ? "complete" : outstanding > 0 ? outstanding + " to fetch" : "incomplete";
+            String state = !folder.path("mirrored").asBoolean() ? "excluded" : folder.path("hidden").asBoolean() ? "hidden, " + progress : progress;
+            String follows = folder.path("follows").valueStream().map(JsonNode::asText).collect(joining(", "));
+            return follows.isEmpty() ? state : state + " (was under " + follows + ")";
+        }
+    }
+}

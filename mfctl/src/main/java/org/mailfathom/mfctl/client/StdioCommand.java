@@ -1,0 +1,59 @@
+package org.mailfathom.mfctl.client;
+
+import java.io.BufferedReader;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import org.mailfathom.mfctl.CommandFailure;
+import java.time.Duration;
+import org.mailfathom.mfctl.server.HomeFiles;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.time.Instant;
+import picocli.CommandLine.Mixin;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.mfctl.server.ServerProcess;
+import org.mailfathom.config.SettingsFile;
+import org.mailfathom.kernel.Surface;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** For clients that can only start a local process. Standard output carries nothing but the protocol. */
+@Command(name = "stdio", description = "Bridges standard input and output to the server. Starts the local one if none runs.")
+public final class StdioCommand implements Callable<Integer> {
+    private static final Duration OTHER_BOOT_WITHIN = Duration.ofMinutes(3);
+
+    @Mixin
+    EndpointOptions options;
+
+    private @Nullable ServerProcess own;
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        if (options.isLocal()) {
+            new HomeFiles(options.local.home()).setUpIfNew();
+        }
+        Endpoint endpoint = options.resolve(Surface.MCP);
+        ensureRunning(endpoint);
+        new StdioBridge(endpoint, () -> ensureRunning(endpoint), System.out).run(new BufferedReader(new InputStreamReader(System.in, UTF_8)));
+        return 0;
+    }
+
+    /** A server that this starts ends with it. Another bridge that was using it then starts its own. */
+    private synchronized void ensureRunning(Endpoint endpoint) throws IOException, InterruptedException {
+        Instant deadline = Instant.now().plus(OTHER_BOOT_WITHIN);
+        while (options.isLocal() && !options.local.demo && !Endpoint.isReady(endpoint.url())) {
+            if (own != null) {
+                own.close();
+            }
+            own = ServerProcess.start(SettingsFile.read(options.local.home()), true).orElse(null);
+            if (own != null) {
+                System.err.println("Starting the server…");
+                own.awaitReady();
+                return;
+            }
+            if (Instant.now().isAfter(deadline)) {
+                throw new CommandFailure("Another server holds this home, and does not answer at " + endpoint.url() + ".");
+            }
+            Thread.sleep(250);
+        }
+    }
+}

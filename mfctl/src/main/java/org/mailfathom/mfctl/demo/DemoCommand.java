@@ -1,0 +1,131 @@
+package org.mailfathom.mfctl.demo;
+
+import java.util.ArrayList;
+import java.net.BindException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import org.mailfathom.mfctl.CommandFailure;
+import org.mailfathom.kernel.Directories;
+import java.time.Duration;
+import org.mailfathom.mfctl.client.Endpoint;
+import org.mailfathom.config.Home;
+import org.mailfathom.mfctl.server.HomeFiles;
+import java.io.IOException;
+import com.google.common.collect.ImmutableMap;
+import java.net.InetAddress;
+import org.mailfathom.mfctl.server.Installation;
+import java.time.Instant;
+import java.util.function.IntFunction;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import java.util.Optional;
+import org.mailfathom.mfctl.Output;
+import org.mailfathom.kernel.Product;
+import org.mailfathom.mfctl.sample.SampleMailbox;
+import org.mailfathom.mfctl.server.ServerProcess;
+import java.net.ServerSocket;
+import org.mailfathom.config.Settings;
+import org.mailfathom.config.SettingsEditor;
+import org.mailfathom.config.SettingsFile;
+import static java.util.Objects.requireNonNullElse;
+
+/** Shows the product with nothing to set up. */
+@Command(name = "demo", description = "Runs everything on a sample mailbox, in a home that is thrown away.")
+public final class DemoCommand implements Callable<Integer> {
+    private static final int USUAL_PORT = 8080;
+    private static final String FIRST_SEARCH = "lisbon flight";
+    private static final Duration SYNC_WITHIN = Duration.ofMinutes(2);
+
+    @Option(names = "--port", paramLabel = "N", description = "Default: 8080, or a free one if that is taken.")
+    private @Nullable Integer port;
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        int chosen = choosePort();
+        Home home = DemoHomes.create();
+        try (var mailServer = new DemoMailServer()) {
+            System.err.println("Starting a sample mail server, and MailFathom on it…");
+            String password = HomeFiles.newKey();
+            int count = mailServer.start(password);
+            Settings settings = configure(home, chosen, mailServer, password);
+            try (ServerProcess server = ServerProcess.start(settings, false).orElseThrow()) {
+                server.thenClose(() -> Directories.delete(home.directory()));
+                server.awaitReady();
+                var endpoint = new Endpoint(settings.server().localUrl(), settings.mcp().authentication().getFirst().apiKey().reveal());
+                awaitMirror(endpoint);
+                introduce(endpoint, count);
+                return server.awaitExit();
+            }
+        }
+    }
+
+    private int choosePort() throws IOException {
+        if (port != null && (port < 1 || port > 65_535)) {
+            throw new CommandFailure("--port takes a number from 1 to 65535, not " + port + ".");
+        }
+        try (var probe = new ServerSocket(requireNonNullElse(port, USUAL_PORT), 1, InetAddress.getLoopbackAddress())) {
+            return probe.getLocalPort();
+        } catch (BindException taken) {
+            if (port != null) {
+                throw new CommandFailure("Port " + port + " cannot be used: " + taken.getMessage() + ". Choose another --port.");
+            }
+            try (var any = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+                return any.getLocalPort();
+            }
+        }
+    }
+
+    private static Settings configure(Home home, int port, DemoMailServer mailServer, String password) throws IOException {
+        var files = new HomeFiles(home);
+        files.setUpIfNew();
+        String secret = files.writeSecret("demo", password);
+        IntFunction<Map<String, Object>> at = number -> ImmutableMap.of("host", "127.0.0.1", "port", number, "security", "none", "password", secret);
+        String text = SettingsEditor.withAccount(home, ImmutableMap.of(
+                "id", "demo",
+                "address", SampleMailbox.ADDRESS,
+                "displayName", SampleMailbox.DISPLAY_NAME,
+                "imap", at.apply(mailServer.imapPort()),
+                "smtp", at.apply(mailServer.smtpPort())));
+        files.write(home.configuration(), text.replace("port: " + USUAL_PORT + "\n", "port: " + port + "\n"));
+        return SettingsFile.read(home, name -> Optional.empty());
+    }
+
+    private static void awaitMirror(Endpoint endpoint) throws InterruptedException {
+        Instant deadline = Instant.now().plus(SYNC_WITHIN);
+        while (!endpoint.callTool("count_emails", Map.of()).at("/freshness/complete").asBoolean()) {
+            if (Instant.now().isAfter(deadline)) {
+                throw new CommandFailure("The sample mailbox could not be mirrored. The log, above, has the cause.");
+            }
+            Thread.sleep(250);
+        }
+    }
+
+    private static void introduce(Endpoint endpoint, int count) {
+        List<List<String>> rows = new ArrayList<>(List.of(List.of("DATE", "FROM", "SUBJECT")));
+        for (JsonNode match : endpoint.callTool("search_emails", Map.of("queryText", FIRST_SEARCH)).path("matches")) {
+            JsonNode mail = match.path("summary");
+            rows.add(List.of(mail.path("receivedAt").asText().substring(0, 10), mail.path("senderDisplayName").asText(), mail.path("subject").asText()));
+        }
+        System.out.printf(
+                """
+                %1$s ready at %2$s
+
+                  MCP URL: %2$s/mcp
+                  Key:     %3$s
+
+                It has mirrored %4$d sample mails over IMAP. A search for "%5$s" finds:
+
+                %6$s
+                Try it in another terminal, or give the mailbox to an AI client:
+
+                  %7$s call --demo search_emails '{"queryText": "%5$s"}'
+                  %7$s connect --demo claude-code
+
+                Ctrl-C stops the demo and removes its data.
+                """,
+                Product.NAME, endpoint.url(), endpoint.key(), count, FIRST_SEARCH, Output.table(rows).indent(2), Installation.command());
+    }
+}

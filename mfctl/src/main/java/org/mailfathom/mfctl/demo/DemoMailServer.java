@@ -1,0 +1,71 @@
+package org.mailfathom.mfctl.demo;
+
+import java.io.ByteArrayInputStream;
+import java.io.Closeable;
+import java.util.Date;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.mailfathom.mfctl.sample.SampleMail;
+import org.mailfathom.mfctl.sample.SampleMailbox;
+import com.icegreen.greenmail.imap.ImapHostManager;
+import com.icegreen.greenmail.store.MailFolder;
+import com.icegreen.greenmail.user.GreenMailUser;
+import com.icegreen.greenmail.util.GreenMail;
+import com.icegreen.greenmail.util.GreenMailUtil;
+import com.icegreen.greenmail.util.ServerSetup;
+import jakarta.mail.Flags;
+
+/** An IMAP and SMTP server on loopback that holds the sample mailbox, in memory. */
+final class DemoMailServer implements Closeable {
+    private final GreenMail greenMail = new GreenMail(new ServerSetup[] {setup(ServerSetup.PROTOCOL_IMAP), setup(ServerSetup.PROTOCOL_SMTP)});
+
+    private static ServerSetup setup(String protocol) {
+        var setup = new ServerSetup(0, "127.0.0.1", protocol);
+        setup.setServerStartupTimeout(30_000);
+        return setup;
+    }
+
+    /** Gives the number of mails. */
+    @SuppressWarnings("JavaUtilDate") // GreenMail takes no other
+    int start(String password) {
+        greenMail.start();
+        GreenMailUser user = greenMail.setUser(SampleMailbox.ADDRESS, SampleMailbox.ADDRESS, password);
+        ImapHostManager folders = greenMail.getManagers().getImapHostManager();
+        List<SampleMail> mails = SampleMailbox.mails(Instant.now());
+        try {
+            for (SampleMail mail : mails) {
+                String name = mail.folder().replace('/', '.');
+                MailFolder folder = folders.getFolder(user, name) instanceof MailFolder known ? known : folders.createMailbox(user, name);
+                folder.appendMessage(GreenMailUtil.newMimeMessage(new ByteArrayInputStream(mail.bytes())), flags(mail), Date.from(mail.receivedAt()));
+            }
+        } catch (com.icegreen.greenmail.store.FolderException | com.icegreen.greenmail.imap.AuthorizationException e) {
+            throw new IllegalStateException("The sample mailbox could not be filled", e);
+        }
+        return mails.size();
+    }
+
+    private static Flags flags(SampleMail mail) {
+        var flags = new Flags();
+        Map.of(Flags.Flag.SEEN, mail.seen(), Flags.Flag.FLAGGED, mail.flagged(), Flags.Flag.DRAFT, mail.folder().equals("Drafts"))
+                .forEach((flag, set) -> {
+                    if (set) {
+                        flags.add(flag);
+                    }
+                });
+        return flags;
+    }
+
+    int imapPort() {
+        return greenMail.getImap().getPort();
+    }
+
+    int smtpPort() {
+        return greenMail.getSmtp().getPort();
+    }
+
+    @Override
+    public void close() {
+        greenMail.stop();
+    }
+}

@@ -1,0 +1,28 @@
+package org.mailfathom.mfctl.server;
+
+import org.mailfathom.mfctl.Output;
+import java.nio.file.Path;
+import static java.util.Objects.requireNonNull;
+
+/** Where the built product lies. {@code bin/mfctl} says so. */
+public final class Installation {
+    private Installation() {}
+
+    /** The script, by a path that works from anywhere. */
+    public static Path executable() {
+        return property("mfctl.executable");
+    }
+
+    /** The script, as the user typed it. */
+    public static String command() {
+        return Output.shellWord(System.getProperty("mfctl.command", "mfctl"));
+    }
+
+    static Path file(String name) {
+        return property("mfctl.installation").resolve(name);
+    }
+
+    private static Path property(String name) {
+        return Path.of(requireNonNull(System.getProperty(name), "Start this through bin/mfctl"));
+    }
+}

@@ -1,0 +1,42 @@
+package org.mailfathom.mfctl.server;
+
+import java.util.ArrayList;
+import org.mailfathom.config.Home;
+import java.util.List;
+import java.nio.file.Path;
+import org.mailfathom.config.Settings;
+import com.google.common.base.Splitter;
+import static java.util.Objects.requireNonNullElse;
+
+/** The command line that starts Payara Micro with the application. */
+final class MicroCommand {
+    private MicroCommand() {}
+
+    /** Payara unpacks itself and the application into the scratch directory. */
+    static List<String> of(Settings settings, Path scratch) {
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx512m",
+                "-XX:+UseSerialGC",
+                "-XX:-UsePerfData",
+                "--add-modules=jdk.unsupported",
+                "--enable-native-access=ALL-UNNAMED",
+                "-javaagent:" + Installation.file("mfctl.jar"),
+                "-Djava.io.tmpdir=" + scratch,
+                "-D" + Home.PROPERTY + "=" + settings.home().directory(),
+                "-Dmailfathom.listen.address=" + settings.server().bind().getHostAddress(),
+                "-Dmailfathom.listen.port=" + settings.server().port()));
+        if (Runtime.version().feature() >= 24) {
+            command.add("--sun-misc-unsafe-memory-access=allow");
+        }
+        command.addAll(Splitter.on(' ').omitEmptyStrings().splitToList(requireNonNullElse(System.getenv("MAILFATHOM_JAVA_OPTS"), "")));
+        command.addAll(List.of(
+                "-jar", Installation.file("server/payara-micro.jar").toString(),
+                "--nohazelcast",
+                "--disablephonehome",
+                "--domainconfig", Installation.file("server/domain.xml").toString(),
+                "--logproperties", Installation.file("server/logging.properties").toString(),
+                "--deploy", Installation.file("server/mailfathom.war").toString()));
+        return command;
+    }
+}

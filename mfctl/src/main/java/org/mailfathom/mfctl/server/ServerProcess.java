@@ -1,0 +1,157 @@
+package org.mailfathom.mfctl.server;
+
+import java.io.BufferedReader;
+import java.io.Closeable;
+import org.mailfathom.mfctl.CommandFailure;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import org.mailfathom.kernel.Directories;
+import java.time.Duration;
+import org.mailfathom.mfctl.client.Endpoint;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Optional;
+import java.nio.file.Path;
+import org.mailfathom.config.ServerSettings;
+import java.net.ServerSocket;
+import org.mailfathom.config.Settings;
+import java.util.concurrent.TimeUnit;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** A running server, in a JVM of its own. It ends when this process does. Its log goes to standard error. */
+public final class ServerProcess implements AutoCloseable {
+    private static final Duration BOOT_WITHIN = Duration.ofMinutes(5);
+    private static final Duration STOP_WITHIN = Duration.ofSeconds(20);
+
+    private final Settings settings;
+    private final HomeLock lock;
+    private final Process process;
+    private final CountDownLatch bootEnded = new CountDownLatch(1);
+    private final List<Closeable> afterwards = new CopyOnWriteArrayList<>();
+    private volatile boolean stopping;
+
+    private ServerProcess(Settings settings, HomeLock lock, Process process) {
+        this.settings = settings;
+        this.lock = lock;
+        this.process = process;
+    }
+
+    /**
+     * Starts the boot, or gives nothing if the home already has a server.
+     *
+     * @param overridable whether MAILFATHOM_ variables reach the server
+     */
+    public static Optional<ServerProcess> start(Settings settings, boolean overridable) throws IOException {
+        HomeLock lock = HomeLock.take(settings.home()).orElse(null);
+        if (lock == null) {
+            return Optional.empty();
+        }
+        try {
+            new HomeFiles(settings.home()).close();
+            requireFreePort(settings.server());
+            Directories.delete(scratch(settings));
+            var builder = new ProcessBuilder(MicroCommand.of(settings, Files.createDirectories(scratch(settings)))).redirectErrorStream(true);
+            builder.directory(settings.home().directory().toFile());
+            builder.environment().keySet().removeIf(name -> name.startsWith("PAYARAMICRO_") || (!overridable && name.startsWith("MAILFATHOM_")));
+            lock.announce(settings.server().localUrl());
+            var server = new ServerProcess(settings, lock, builder.start());
+            Thread.ofPlatform().daemon().start(server::relayLog);
+            Runtime.getRuntime().addShutdownHook(new Thread(server::close));
+            return Optional.of(server);
+        } catch (IOException | RuntimeException e) {
+            lock.close();
+            throw e;
+        }
+    }
+
+    /** Says why the address cannot be listened on, if it cannot. Payara Micro would boot in full and then exit with 0. */
+    public static Optional<String> portFault(ServerSettings server) {
+        try (var probe = new ServerSocket()) {
+            probe.bind(new InetSocketAddress(server.bind(), server.port()));
+            return Optional.empty();
+        } catch (IOException e) {
+            return Optional.of("Port " + server.port() + " of " + server.bind().getHostAddress() + " cannot be used: " + e.getMessage());
+        }
+    }
+
+    private static void requireFreePort(ServerSettings server) {
+        portFault(server).ifPresent(fault -> {
+            throw new CommandFailure(fault + ". Stop what uses it, or set another server.port.");
+        });
+    }
+
+    /** Returns once the application itself says that it is ready. */
+    public void awaitReady() throws InterruptedException {
+        boolean booted = bootEnded.await(BOOT_WITHIN.toSeconds(), TimeUnit.SECONDS);
+        if (!booted || !process.isAlive() || !Endpoint.isReady(settings.server().localUrl())) {
+            boolean asked = stopping;
+            close();
+            throw new CommandFailure(asked ? "Stopped before the server was ready." : "The server did not start. Its log, above, has the cause.");
+        }
+    }
+
+    /** Gives the exit code for the launcher. */
+    public int awaitExit() throws InterruptedException {
+        int code = process.waitFor();
+        // Ctrl-C and a service manager signal both processes at once.
+        if (stopping || code == 130 || code == 143) {
+            return 0;
+        }
+        throw new CommandFailure("The server ended by itself, with code " + code + ".");
+    }
+
+    public boolean isAlive() {
+        return process.isAlive();
+    }
+
+    /** Has something else closed once the server has stopped. */
+    public void thenClose(Closeable resource) {
+        afterwards.add(resource);
+    }
+
+    @Override
+    public synchronized void close() {
+        if (stopping) {
+            return;
+        }
+        stopping = true;
+        try {
+            // Through the handle: Process.destroy would also close standard input, and so halt the server.
+            process.toHandle().destroy();
+            if (!process.waitFor(STOP_WITHIN.toSeconds(), TimeUnit.SECONDS)) {
+                process.destroyForcibly().waitFor();
+            }
+            Directories.delete(scratch(settings));
+            lock.close();
+            for (Closeable resource : afterwards) {
+                resource.close();
+            }
+        } catch (IOException e) {
+            System.err.println("mfctl: could not tidy up: " + e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void relayLog() {
+        try (BufferedReader log = process.inputReader(UTF_8)) {
+            for (String line = log.readLine(); line != null; line = log.readLine()) {
+                if (line.equals(LauncherWatch.BOOTED)) {
+                    bootEnded.countDown();
+                } else {
+                    System.err.println(line);
+                }
+            }
+        } catch (IOException e) {
+            System.err.println("mfctl: the server's log has ended");
+        } finally {
+            bootEnded.countDown();
+        }
+    }
+
+    private static Path scratch(Settings settings) {
+        return settings.home().run().resolve("server");
+    }
+}

@@ -1,0 +1,7 @@
+package org.mailfathom.mfctl.setup;
+
+import picocli.CommandLine.Command;
+
+/** The commands about the configured accounts. */
+@Command(name = "account", description = "Adds mail accounts to the configuration.", subcommands = AccountAddCommand.class)
+public final class AccountCommand {}

@@ -1,0 +1,109 @@
+package org.mailfathom.mfctl.setup;
+
+import org.mailfathom.config.AccountSettings;
+import java.util.ArrayList;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import org.mailfathom.mfctl.CommandFailure;
+import org.mailfathom.config.ConfigurationException;
+import org.mailfathom.config.CredentialSettings;
+import org.mailfathom.mfctl.client.Endpoint;
+import org.mailfathom.config.Home;
+import org.mailfathom.mfctl.server.HomeLock;
+import org.mailfathom.mfctl.HomeOption;
+import java.io.IOException;
+import com.google.common.collect.ImmutableMap;
+import org.mailfathom.mfctl.server.Installation;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import org.mailfathom.mfctl.Output;
+import org.mailfathom.kernel.Permission;
+import org.mailfathom.mfctl.server.ServerProcess;
+import java.util.Set;
+import org.mailfathom.config.Settings;
+import java.net.URI;
+import static java.util.stream.Collectors.toSet;
+
+/** Looks for what would keep the server from working, and says how to mend it. It changes nothing. */
+@Command(name = "doctor", description = "Checks the configuration, secrets, logins, TLS, folder roles, disk and index.")
+public final class DoctorCommand implements Callable<Integer> {
+    @Mixin
+    HomeOption homeOption;
+
+    @Option(names = "--json", description = "Print the findings as JSON.")
+    boolean json;
+
+    private final List<Finding> findings = new ArrayList<>();
+
+    @Override
+    public Integer call() throws IOException {
+        Home home = homeOption.home();
+        try {
+            Settings settings = HomeOption.settingsOf(home);
+            report(Finding.ok("configuration", home.configuration().toString()));
+            new HomeChecks(settings).run().forEach(this::report);
+            JsonNode mirror = checkServer(settings);
+            if (settings.accounts().isEmpty()) {
+                report(Finding.warn("accounts", "there is none", Installation.command() + " account add"));
+            }
+            for (AccountSettings account : settings.accounts()) {
+                checkAccount(account, mirror);
+            }
+        } catch (ConfigurationException | CommandFailure fault) {
+            report(Finding.fail("configuration", String.valueOf(fault.getMessage()), "Mend that, and run this again. docs/configuration.md has every key."));
+        }
+        boolean healthy = findings.stream().noneMatch(finding -> finding.level() == Finding.Level.FAIL);
+        if (json) {
+            System.out.println(Output.pretty(ImmutableMap.of("healthy", healthy, "findings", findings)));
+        }
+        return healthy ? 0 : 1;
+    }
+
+    /** Gives the state of the mirror, where a server runs and a key may read it. */
+    private JsonNode checkServer(Settings settings) throws IOException {
+        URI url = HomeLock.runningServer(settings.home()).orElse(null);
+        if (url == null) {
+            report(ServerProcess.portFault(settings.server())
+                    .map(fault -> Finding.warn("server", "none runs from mfctl. " + fault, "Stop what uses it, or set another server.port."))
+                    .orElse(Finding.ok("server", "not running; its port is free")));
+        } else if (Endpoint.isReady(url)) {
+            report(Finding.ok("server", "ready at " + url));
+            for (CredentialSettings entry : settings.admin().authentication()) {
+                if (entry.permissions().contains(Permission.ADMIN_READ)) {
+                    try {
+                        return new Endpoint(url, entry.apiKey().reveal()).admin("/mailbox/synchronization");
+                    } catch (CommandFailure refused) {
+                        report(Finding.warn("server", String.valueOf(refused.getMessage()), "The state of the mirror was not checked."));
+                    }
+                }
+            }
+        } else {
+            report(Finding.warn("server", "started at " + url + ", and not ready", "Give it a minute, then look at its log."));
+        }
+        return MissingNode.getInstance();
+    }
+
+    private void checkAccount(AccountSettings account, JsonNode mirror) {
+        JsonNode status = mirror.path("accounts").valueStream()
+                .filter(entry -> entry.path("account").asText().equals(account.id()))
+                .findAny()
+                .orElse(MissingNode.getInstance());
+        Set<String> renamed = status.findValues("follows").stream().flatMap(JsonNode::valueStream).map(JsonNode::asText).collect(toSet());
+        List<Finding> own = new AccountChecks(account, renamed).run();
+        own.forEach(this::report);
+        if (own.stream().noneMatch(finding -> finding.level() == Finding.Level.FAIL)) {
+            status.path("problem").asText("").lines().forEach(problem -> report(
+                    Finding.warn("account " + account.id() + ", mirror", problem, "The server keeps trying. See: " + Installation.command() + " mailbox status")));
+        }
+    }
+
+    private void report(Finding finding) {
+        findings.add(finding);
+        if (!json) {
+            System.out.println(finding.text());
+        }
+    }
+}

@@ -1,0 +1,26 @@
+# MailFathom's configuration. docs/configuration.md has every key. A change takes a restart.
+# A secret is never written here, only where it is kept: file:PATH, env:NAME or systemd-credential:NAME.
+
+server:
+  bind: 127.0.0.1
+  port: 8080
+
+members:
+  - name: owner
+    password: file:secrets/owner
+
+# Add one with: mfctl account add
+accounts: []
+
+# Who may call the tools. Without "permissions", an entry holds all that there are, now and after an upgrade.
+mcp:
+  authentication:
+    - name: assistant
+      apiKey: file:secrets/assistant
+      permissions: [mailfathom.mail.read]
+
+# Who may use the admin routes and /metrics. These reach no mail.
+admin:
+  authentication:
+    - name: operator
+      apiKey: file:secrets/operator

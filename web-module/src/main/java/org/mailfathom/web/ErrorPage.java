@@ -1,0 +1,38 @@
+package org.mailfathom.web;
+
+import jakarta.servlet.http.HttpServlet;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import org.mailfathom.kernel.Refusal;
+import jakarta.servlet.RequestDispatcher;
+import java.io.UncheckedIOException;
+import jakarta.servlet.annotation.WebServlet;
+import org.mailfathom.admin.ProblemDetails;
+/** Stands in for the container's error page, which names its version and can show a stack trace. */
+@WebServlet("/WEB-INF/error")
+public class ErrorPage extends HttpServlet {
+    private static final long serialVersionUID = 1;
+
+    @Override
+    protected void service(HttpServletRequest request, HttpServletResponse response) {
+        int status = request.getAttribute(RequestDispatcher.ERROR_STATUS_CODE) instanceof Integer code ? code : 404;
+        send(response, ProblemDetails.of(status, switch (status) {
+            case 404 -> "Nothing is served here. MCP clients use /mcp.";
+            case 500 -> Refusal.internalError().advice();
+            default -> "The request was not accepted.";
+        }));
+    }
+
+    static void send(HttpServletResponse response, ProblemDetails problem) {
+        byte[] body = problem.json();
+        response.setStatus(problem.status());
+        response.setContentType(ProblemDetails.MEDIA_TYPE);
+        response.setContentLength(body.length);
+        try {
+            response.getOutputStream().write(body);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
