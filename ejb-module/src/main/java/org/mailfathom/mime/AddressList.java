@@ -24,7 +24,7 @@ final class AddressList {
     private boolean bracketed;
     private int mailboxes;
 
-    /** @param charset the label for raw 8-bit names */
+    /** The charset is the label for raw 8-bit names. */
     AddressList(List<String> headers, String charset) {
         this.charset = charset;
         headers.forEach(this::read);

@@ -56,7 +56,7 @@ final class Charsets {
 
     private Charsets() {}
 
-    /** @param label empty when there is none */
+    /** The label is empty when there is none. */
     static String decode(byte[] bytes, String label) {
         if (bytes.length == 0) {
             return "";

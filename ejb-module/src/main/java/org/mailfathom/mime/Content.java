@@ -4,7 +4,6 @@ import java.util.List;
 
 /** The text parts of a mail, decoded, in the structure that decides which of them a person is shown. */
 sealed interface Content {
-    Content NOTHING = new Sequence(List.of());
 
     record Plain(String text) implements Content {}
 

@@ -22,7 +22,7 @@ record CssColor(double red, double green, double blue, double alpha) {
             whitesmoke f5f5f5 ivory fffff0 azure f0ffff mintcream f5fffa floralwhite fffaf0 aliceblue f0f8ff \
             honeydew f0fff0 seashell fff5ee lavenderblush fff0f5 window ffffff canvas ffffff transparent 00000000""");
 
-    /** @param value in lower case; null comes back for one that is not understood */
+    /** Takes a value in lower case. Null when it is not understood. */
     static @Nullable CssColor parse(String value) {
         if (value.startsWith("#")) {
             return hex(value.substring(1));

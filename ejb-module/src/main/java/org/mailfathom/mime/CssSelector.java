@@ -47,7 +47,7 @@ record CssSelector(List<Step> steps, String key, int specificity) {
     private static final Pattern SIMPLE = Pattern.compile("[#.:\\[]?[\\w\\-\\u0080-\\uFFFF]++");
     private static final Pattern ATTRIBUTE = Pattern.compile("\\[[^\\]]*+\\]");
 
-    /** @param combinator how it relates to the step before: space, >, + or ~ */
+    /** The combinator relates it to the step before: a space, or one of {@code > + ~}. */
     record Step(char combinator, Evaluator compound, int cost, boolean countsSiblings) {}
 
     /** Null for one that is invalid, or that depends on what the reader does. */
@@ -84,7 +84,7 @@ record CssSelector(List<Step> steps, String key, int specificity) {
         return steps.isEmpty() ? null : new CssSelector(steps, keyOf(subject), specificityOf(text));
     }
 
-    /** @param spend takes the cost of a comparison, and says whether it could be afforded */
+    /** {@code spend} takes the cost of a comparison, and says whether it could be afforded. */
     boolean matches(Element element, IntPredicate spend) {
         return matches(steps.size() - 1, element, spend);
     }

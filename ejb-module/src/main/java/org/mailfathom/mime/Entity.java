@@ -23,16 +23,6 @@ import org.apache.james.mime4j.util.ByteSequence;
 
 /** A mail or a part of one (RFC 2045 §2.4): its headers, and its body still unread and still encoded. */
 record Entity(Headers headers, InputStream body) {
-    /** Mime4j gives up on a mail at its own limits, so they are lifted; ours keep what could be read. */
-    static final MimeConfig LENIENT = MimeConfig.custom()
-            .setMaxLineLen(Limits.HEADER_LINE_BYTES)
-            .setMaxHeaderCount(-1)
-            .setMaxHeaderLen(-1)
-            .setMaxContentLen(-1)
-            .setMaxTotalHeaderCount(Integer.MAX_VALUE)
-            .setMaxTotalHeaderLen(Long.MAX_VALUE)
-            .setMaxPartCount(Integer.MAX_VALUE)
-            .build();
 
     /** A byte order mark, or the separator line of an mbox file (RFC 4155). */
     private static final Pattern PREFIX = Pattern.compile("(?:\u00EF\u00BB\u00BF)?(?:>?From (?![ \t]*:)[^\n]*+\n)?");
@@ -42,7 +32,28 @@ record Entity(Headers headers, InputStream body) {
             Pattern.compile("(?im)^(?:content-type|content-transfer-encoding|received|from|subject):");
     private static final Pattern BLANK_LINE = Pattern.compile("\n\r?\n");
 
-    static Entity read(InputStream raw, Consumer<Limitation> limitations) throws IOException {
+    static Entity mail(InputStream raw, Consumer<Limitation> limitations) throws IOException {
+        return read(raw, Limits.HEADER_BLOCK_BYTES, limitations);
+    }
+
+    static Entity part(InputStream raw, Consumer<Limitation> limitations) throws IOException {
+        return read(raw, Limits.PART_HEADER_BYTES, limitations);
+    }
+
+    /** Mime4j gives up on a mail at its own limits, so they are lifted; ours keep what could be read. */
+    static MimeConfig lenient(int longestLine) {
+        return MimeConfig.custom()
+                .setMaxLineLen(longestLine)
+                .setMaxHeaderCount(-1)
+                .setMaxHeaderLen(-1)
+                .setMaxContentLen(-1)
+                .setMaxTotalHeaderCount(Integer.MAX_VALUE)
+                .setMaxTotalHeaderLen(Long.MAX_VALUE)
+                .setMaxPartCount(Integer.MAX_VALUE)
+                .build();
+    }
+
+    private static Entity read(InputStream raw, int headerBytes, Consumer<Limitation> limitations) throws IOException {
         var ahead = new Lookahead(raw, 1024);
         String start = ahead.text();
         Matcher prefix = PREFIX.matcher(start);
@@ -51,8 +62,8 @@ record Entity(Headers headers, InputStream body) {
             return new Entity(Headers.NONE, ahead.from(0));
         }
 
-        var builder = new CuttingFieldBuilder();
-        var tokens = new MimeTokenStream(LENIENT, DecodeMonitor.SILENT, builder, null);
+        var builder = new CuttingFieldBuilder(Math.min(headerBytes, Limits.HEADER_BYTES));
+        var tokens = new MimeTokenStream(lenient(headerBytes), DecodeMonitor.SILENT, builder, null);
         tokens.setRecursionMode(RecursionMode.M_FLAT);
         tokens.parse(ahead.from(offset));
         var fields = new ArrayList<Headers.Field>();
@@ -68,7 +79,7 @@ record Entity(Headers headers, InputStream body) {
                 if (state == EntityState.T_FIELD) {
                     Field field = tokens.getField();
                     bytes += field.getRaw().length();
-                    if (fields.size() < Limits.HEADERS && bytes <= Limits.HEADER_BLOCK_BYTES) {
+                    if (fields.size() < Limits.HEADERS && bytes <= headerBytes) {
                         fields.add(new Headers.Field(field.getNameLowerCase(), valueOf(field.getRaw())));
                     } else {
                         complete = false;
@@ -107,17 +118,20 @@ record Entity(Headers headers, InputStream body) {
 
     /** Cuts an overlong field, where Mime4j's own builder would refuse the mail. */
     private static final class CuttingFieldBuilder extends DefaultFieldBuilder {
-        private int room = Limits.HEADER_BYTES;
+        private final int longest;
+        private int room;
         private boolean cut;
 
-        CuttingFieldBuilder() {
+        CuttingFieldBuilder(int longest) {
             super(0);
+            this.longest = longest;
+            room = longest;
         }
 
         @Override
         public void reset() {
             super.reset();
-            room = Limits.HEADER_BYTES;
+            room = longest;
         }
 
         @Override

@@ -21,7 +21,7 @@ final class Envelopes {
 
     private Envelopes() {}
 
-    /** @param charset the label for raw 8-bit text */
+    /** The charset is the label for raw 8-bit text. */
     static Envelope read(Headers headers, String charset) {
         List<Address> authors = addresses(headers, "from", charset);
         Address from = authors.isEmpty() ? null : authors.getFirst();

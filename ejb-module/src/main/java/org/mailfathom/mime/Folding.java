@@ -21,9 +21,11 @@ final class Folding {
     private static final int LOOSE_SIGNATURE_WIDTH = 100;
     private static final int FOOTER_LINES = 6;
     private static final CharMatcher RULE = CharMatcher.anyOf("-_=*—");
+    private static final Pattern RAW_HEADER =
+            Pattern.compile("^(?:[A-Z][a-z]*+-[\\w-]++|Received): |\\d\\d:\\d\\d:\\d\\d [+-]\\d{4}");
     private static final Pattern POSTSCRIPT = Pattern.compile("(?i)p\\.? ?(?:p\\.? ?)?s\\b");
 
-    /** @param text without blanks around it */
+    /** The text has no blanks around it. */
     private record Line(int start, String text) {
         boolean isBlank() {
             return text.isEmpty();
@@ -89,7 +91,7 @@ final class Folding {
                 return lines.size();
             }
             if (!line.isQuoted() && opensUnmarkedHistory(at)) {
-                end = aboveRules(at);
+                end = aboveRules(aboveFields(at));
                 if (!hasOwnWords(end) || isGreetingOnly(end) || ReplyPhrases.pointsBelow(textOf(0, end))) {
                     return lines.size();
                 }
@@ -147,7 +149,25 @@ final class Folding {
                 others++;
             }
         }
-        return fields >= 2 && (outlook || (reply && hasAddressNear(from)));
+        int top = aboveFields(from);
+        int above = aboveBlanks(top);
+        // A block that the sender introduces, or that is the tail of raw headers, was pasted to be read.
+        boolean pasted = above > 0
+                && ((!reply && lines.get(above - 1).text().endsWith(":"))
+                        || (above == top
+                                && RAW_HEADER
+                                        .matcher(lines.get(above - 1).text())
+                                        .find()));
+        return !pasted && fields + from - top >= 2 && (outlook || (reply && hasAddressNear(from)));
+    }
+
+    /** Hotmail puts Date and Subject before From. */
+    private int aboveFields(int end) {
+        int at = end;
+        while (at > 0 && end - at < 12 && ReplyPhrases.isField(lines.get(at - 1).text())) {
+            at--;
+        }
+        return at;
     }
 
     /** Which an itinerary's From, To and Date have not. */
@@ -240,12 +260,7 @@ final class Folding {
 
     /** The first line of the attribution or header block that ends above {@code end}; {@code end} if there is none. */
     private int attributionStart(int end) {
-        int fields = end;
-        while (fields > 0
-                && end - fields < 12
-                && ReplyPhrases.isField(lines.get(fields - 1).text())) {
-            fields--;
-        }
+        int fields = aboveFields(end);
         int banner = aboveBlanks(fields) - 1;
         if (banner >= 0 && ReplyPhrases.opensOriginal(lines.get(banner).text())) {
             return banner;
@@ -262,7 +277,8 @@ final class Folding {
                 break;
             }
             joined = (line.text() + " " + joined).strip();
-            if (ReplyPhrases.isDatedAttribution(joined)) {
+            if (ReplyPhrases.isDatedAttribution(joined)
+                    && (at == end - 1 || ReplyPhrases.hasCalendarDate(line.text()))) {
                 return at;
             }
             if (at == end - 1 && ReplyPhrases.isAttribution(joined) && !isOwnSentence(joined)) {

@@ -49,14 +49,14 @@ final class HiddenContent implements NodeFilter {
     private final List<Element> unseen = new ArrayList<>();
     private boolean removed;
 
-    private HiddenContent(Document document) {
-        sheet = new StyleSheet(document);
+    private HiddenContent(Document document, int sourceLength) {
+        sheet = new StyleSheet(document, sourceLength);
         appearances.add(Appearance.PAGE);
     }
 
-    /** @return whether any words were taken out */
-    static boolean remove(Document document, Consumer<Limitation> limitations) {
-        var hidden = new HiddenContent(document);
+    /** Returns whether any words were taken out. */
+    static boolean remove(Document document, int sourceLength, Consumer<Limitation> limitations) {
+        var hidden = new HiddenContent(document, sourceLength);
         document.children().forEach(hidden::traverse);
         // Blanked afterwards, so that sibling selectors saw them, and in place, as each removal shifts all siblings.
         for (Element element : hidden.unseen) {

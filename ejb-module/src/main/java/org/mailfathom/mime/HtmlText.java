@@ -2,6 +2,7 @@ package org.mailfathom.mime;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.primitives.Ints;
+import com.google.common.util.concurrent.Runnables;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -17,7 +18,7 @@ import org.jsoup.select.NodeVisitor;
 
 /** Writes a document as text that keeps its links, lists, tables and quotes. */
 final class HtmlText implements NodeVisitor {
-    private static final Runnable NOTHING = () -> {};
+    private static final Runnable NOTHING = Runnables.doNothing();
     private static final Pattern FOLLOWABLE = Pattern.compile("(?i)(?:https?|ftps?|mailto|tel|sms|webcal):|www\\.");
     private static final Pattern SCHEME = Pattern.compile("^(?:[a-z]++:/*+)?(?:www\\.)?");
     private static final Pattern KEEPS_LINES = Pattern.compile("(?i)white-space\\s?:\\s?(?:pre|break-spaces)");

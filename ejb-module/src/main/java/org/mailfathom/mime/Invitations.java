@@ -95,7 +95,7 @@ final class Invitations {
         return line.isEmpty() ? null : line;
     }
 
-    /** @param zone empty for a floating time */
+    /** The zone is empty for a floating time. */
     private record Time(LocalDateTime local, String zone, boolean allDay) {
         static @Nullable Time of(@Nullable Property property) {
             if (property == null) {

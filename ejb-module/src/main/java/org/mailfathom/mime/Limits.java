@@ -7,8 +7,11 @@ final class Limits {
 
     static final int HEADERS = 2_000;
     static final int HEADER_BYTES = 512 * 1024;
-    static final int HEADER_LINE_BYTES = 2 * 1024 * 1024;
+
     static final int HEADER_BLOCK_BYTES = 2 * 1024 * 1024;
+
+    /** For the headers of a part, and for any one line of them. Each level of nesting holds its own. */
+    static final int PART_HEADER_BYTES = 128 * 1024;
 
     static final int TEXT = 2_000_000;
     static final int TEXT_PART_BYTES = 6 * 1024 * 1024;

@@ -15,6 +15,12 @@ final class MislabelledText {
     /** More words than this before the first tag are a person writing about HTML, unless the markup dwarfs them. */
     private static final int SHORT_LEAD = 40;
 
+    private static final Pattern ANCHOR = Pattern.compile(
+            "(?i)<a\\s++href\\s?=\\s?\"?((?:https?://|mailto:)[^\\s\"<>]++)\\s?\"?\\s*+>([^<>]{1,300}+)</a>");
+    private static final Pattern CLICK = Pattern.compile("(?i)click|\\bhere\\b|remove|unsubscribe|^http");
+    private static final Pattern ABOUT_MARKUP =
+            Pattern.compile("(?i)(?<![./])\\b(?:html|tags?|markup|snippet|template|paste this)\\b");
+
     private MislabelledText() {}
 
     static Content ofHtml(String text) {
@@ -30,7 +36,7 @@ final class MislabelledText {
         int start = tag.start();
         int end = tag.end();
         int tags = 1;
-        long inTags = end - start;
+        long inTags = (long) end - start;
         while (tag.find()) {
             end = tag.end();
             tags++;
@@ -40,7 +46,7 @@ final class MislabelledText {
         boolean document = DOCUMENT.matcher(text).region(start, text.length()).lookingAt();
         boolean quoted =
                 lead.substring(lead.lastIndexOf('\n') + 1).stripLeading().startsWith(">");
-        long span = end - start;
+        long span = (long) end - start;
         boolean html;
         if (lead.isBlank()) {
             html = document ? tags >= 2 : tags >= 4 && span * 2 > text.length() && inTags * 20 > span;
@@ -52,12 +58,24 @@ final class MislabelledText {
                     && span * 2 > text.length();
         }
         if (!html) {
-            return new Content.Plain(text);
+            return new Content.Plain(withoutClickTags(text));
         }
         // What follows the markup is usually a mailing list's footer, whose lines must stay lines.
         return new Content.Sequence(List.of(
                 new Content.Plain(lead),
                 new Content.Html(text.substring(start, end)),
                 new Content.Plain(text.substring(end))));
+    }
+
+    /** Bulk mail puts "click here" anchors in plain text, since AOL's client drew them. They read as any other link. */
+    private static String withoutClickTags(String text) {
+        if (!ANCHOR.matcher(text).find() || ABOUT_MARKUP.matcher(text).find()) {
+            return text;
+        }
+        return ANCHOR.matcher(text).replaceAll(anchor -> {
+            String label = anchor.group(2).strip();
+            String link = label.equals(anchor.group(1)) ? label : label + " (" + anchor.group(1) + ")";
+            return Matcher.quoteReplacement(CLICK.matcher(label).find() ? link : anchor.group());
+        });
     }
 }

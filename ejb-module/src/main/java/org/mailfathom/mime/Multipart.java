@@ -31,7 +31,7 @@ final class Multipart {
         this.limitations = limitations;
         var ahead = new Lookahead(body, LOOKAHEAD);
         String boundary = boundary(declaredBoundary, ahead.text());
-        tokens = new MimeTokenStream(Entity.LENIENT, new MissingEnd(), null);
+        tokens = new MimeTokenStream(Entity.lenient(Limits.PART_HEADER_BYTES), new MissingEnd(), null);
         tokens.setRecursionMode(RecursionMode.M_RAW);
         String quoted = boundary.replace("\\", "\\\\").replace("\"", "\\\"");
         tokens.parseHeadless(ahead.from(0), "multipart/mixed; boundary=\"" + quoted + "\"");

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 record Part(String mediaType, ParameterizedValue contentType, String fileName, boolean attached) {
     private static final Pattern MEDIA_TYPE = Pattern.compile("[a-z0-9][\\w!#$&^.+-]*+/[\\w!#$&^.+-]++");
 
-    /** @param defaultType for a part with no valid Content-Type (RFC 2045 §5.2, RFC 2046 §5.1.5) */
+    /** The default type is for a part with no valid Content-Type (RFC 2045 §5.2, RFC 2046 §5.1.5). */
     static Part of(Headers headers, String defaultType, String fallbackCharset) {
         var contentType = ParameterizedValue.parse(headers.first("content-type"));
         var disposition = ParameterizedValue.parse(headers.first("content-disposition"));

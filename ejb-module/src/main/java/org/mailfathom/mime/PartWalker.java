@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -18,16 +19,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class PartWalker {
     private static final Pattern CID = Pattern.compile("(?i)cid:([^\\s\"'<>)]{1,500}+)");
+    private static final Content NO_TEXT = new Content.Sequence(List.of());
     private static final int CIDS = 10_000;
     private static final int ATTACHED_HEADERS_BYTES = 32 * 1024;
 
     /** Takes each attachment in turn. */
     interface Receiver {
-        /** @return whether to go on */
+        /** Returns whether to go on. */
         boolean receive(int index, Part part, InputStream content) throws IOException;
     }
 
-    /** @param charset the first label in the mail, which is the best guess for raw 8-bit headers */
+    /** The charset is the first label in the mail, which is the best guess for raw 8-bit headers */
     record Walked(
             Headers headers,
             String charset,
@@ -43,6 +45,7 @@ final class PartWalker {
     private int attachments;
     private int textRoom = Limits.ALL_TEXT_PARTS_BYTES;
     private int calendarRoom = Limits.CALENDAR_BYTES;
+    private boolean hasLeaf;
     private boolean hasText;
     private boolean hasHtml;
     private boolean stopped;
@@ -51,10 +54,10 @@ final class PartWalker {
         this.receiver = receiver;
     }
 
-    /** @throws IOException only from {@code raw} or the receiver */
+    /** Throws only what comes from {@code raw} or the receiver */
     Walked walk(InputStream raw) throws IOException {
         var failures = new ArrayList<Exception>();
-        Entity mail = Entity.read(new QuietInput(raw, failures::add), limitations::add);
+        Entity mail = Entity.mail(new QuietInput(raw, failures::add), limitations::add);
         Content content = entity(mail, "", 0);
         for (Exception failure : failures) {
             if (failure instanceof IOException e) {
@@ -77,22 +80,22 @@ final class PartWalker {
         }
         if (depth > Limits.MIME_DEPTH) {
             limitations.add(Limitation.TOO_DEEP);
-            return Content.NOTHING;
+            return NO_TEXT;
         }
         if (part.mediaType().startsWith("multipart/")) {
             return multipart(part, entity, depth);
         }
         InputStream content = TransferEncoding.decode(entity, limitations::add);
-        if (isBodyText(part, parent)) {
+        boolean bodyText = isBodyText(part, parent);
+        hasLeaf = true;
+        if (bodyText) {
             return text(part, content);
         }
         return switch (part.mediaType()) {
-            case "application/pkcs7-signature", "application/x-pkcs7-signature" -> Content.NOTHING;
+            case "application/pkcs7-signature", "application/x-pkcs7-signature" -> NO_TEXT;
             // A named one beside a download is a file that the sender meant to send.
-            case "application/pgp-signature" ->
-                isDetachedSignature(part, parent) ? attach(part, content) : Content.NOTHING;
-            case "application/applefile" ->
-                parent.equals("multipart/appledouble") ? Content.NOTHING : attach(part, content);
+            case "application/pgp-signature" -> isDetachedSignature(part, parent) ? attach(part, content) : NO_TEXT;
+            case "application/applefile" -> parent.equals("multipart/appledouble") ? NO_TEXT : attach(part, content);
             case "application/pkcs7-mime", "application/x-pkcs7-mime" -> smime(part, content, depth);
             case "application/ms-tnef", "application/vnd.ms-tnef" -> tnef(part, content);
             case "text/calendar", "application/ics" -> calendar(part, content, parent);
@@ -119,14 +122,14 @@ final class PartWalker {
                 && part.mediaType().startsWith("text/")
                 && part.fileName().isEmpty()
                 && !part.attached();
-        return otherRendering || isEmbedded(part, headers, parent) ? Content.NOTHING : attach(part, content);
+        return otherRendering || isEmbedded(part, headers, parent) ? NO_TEXT : attach(part, content);
     }
 
     private Content multipart(Part part, Entity entity, int depth) throws IOException {
         String type = part.mediaType();
         if (type.equals("multipart/encrypted")) {
             limitations.add(Limitation.ENCRYPTED);
-            return Content.NOTHING;
+            return NO_TEXT;
         }
         var multipart = new Multipart(body(entity), part.contentType().raw("boundary"), limitations::add);
         var contents = new ArrayList<Content>();
@@ -136,7 +139,7 @@ final class PartWalker {
                 break;
             }
             if (hasRoomForAPart()) {
-                contents.add(entity(Entity.read(raw, limitations::add), type, depth + 1));
+                contents.add(entity(Entity.part(raw, limitations::add), type, depth + 1));
             }
         }
         if (contents.isEmpty() && !stopped) {
@@ -168,15 +171,14 @@ final class PartWalker {
         return !stopped;
     }
 
+    /** Text with a file name is a file, unless it opens the mail: some clients name the body. */
     private boolean isBodyText(Part part, String parent) {
         return switch (part.mediaType()) {
             case "text/plain", "text/html", "text/enriched", "text/richtext" ->
                 !part.attached()
                         && (part.fileName().isEmpty()
                                 || parent.equals("multipart/alternative")
-                                || (!hasText
-                                        && attachments == 0
-                                        && part.contentType().value().startsWith("text/")));
+                                || (!hasLeaf && part.contentType().value().startsWith("text/")));
             default -> part.isReport();
         };
     }
@@ -229,12 +231,12 @@ final class PartWalker {
         Smime.Kind kind = Smime.kindOf(ahead.bytes());
         if (kind == Smime.Kind.SIGNED) {
             var signed = new QuietInput(Smime.signedContent(ahead.from(0)), e -> limitations.add(Limitation.DAMAGED));
-            return entity(Entity.read(signed, limitations::add), "", depth + 1);
+            return entity(Entity.part(signed, limitations::add), "", depth + 1);
         }
         String declared = part.contentType().token("smime-type");
         if (kind == Smime.Kind.ENCRYPTED || declared.endsWith("enveloped-data")) {
             limitations.add(Limitation.ENCRYPTED);
-            return Content.NOTHING;
+            return NO_TEXT;
         }
         if (declared.equals("signed-data")) {
             limitations.add(Limitation.DAMAGED);
@@ -249,7 +251,7 @@ final class PartWalker {
         if (tnef == null) {
             return attach(wrapper, ahead.from(0));
         }
-        Content body = Content.NOTHING;
+        Content body = NO_TEXT;
         Tnef.File wrappedBody = tnef.body();
         if (!hasText && wrappedBody != null) {
             Part described = Part.file(wrappedBody.name());
@@ -282,27 +284,27 @@ final class PartWalker {
         }
         // As an alternative it is the body for calendar programs (RFC 6047 §2.4), not a file.
         if (read && parent.equals("multipart/alternative") && !part.attached()) {
-            return Content.NOTHING;
+            return NO_TEXT;
         }
         return attach(part.fileName().isEmpty() ? part.named("invite.ics") : part, ahead.from(0));
     }
 
     private Content attach(Part part, InputStream content) throws IOException {
         if (stopped) {
-            return Content.NOTHING;
+            return NO_TEXT;
         }
         if (!part.fileName().isEmpty()) {
             stopped = !receiver.receive(attachments++, part, content);
-            return Content.NOTHING;
+            return NO_TEXT;
         }
         var ahead = new Lookahead(content, part.isMail() ? ATTACHED_HEADERS_BYTES : 1);
         if (ahead.bytes().length == 0) {
-            return Content.NOTHING;
+            return NO_TEXT;
         }
         String stem = "";
         if (part.isMail()) {
             stem = Envelopes.subject(
-                    Entity.read(new ByteArrayInputStream(ahead.bytes()), ignored -> {})
+                    Entity.part(new ByteArrayInputStream(ahead.bytes()), ignored -> {})
                             .headers(),
                     charset);
         }

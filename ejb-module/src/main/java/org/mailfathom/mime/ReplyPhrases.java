@@ -44,6 +44,7 @@ final class ReplyPhrases {
     private static final Pattern OPENING = pattern(
             "(?:on|am|le|el|il|em|op|den|på|dne|w dniu|at|in|dnia|pe|pada|vào|no dia)\\s|\\d|\\p{L}{2,3}\\.?, \\d");
     private static final Pattern DATE = pattern("\\d[:.]\\d\\d|\\b(?:19|20)\\d\\d");
+    private static final Pattern CALENDAR_DATE = pattern("(?:19|20)\\d\\d|\\d[./-]\\d\\d?[./-]\\d\\d");
     private static final Pattern ENDING = pattern("(?:[:：]|wrote\\.{0,3}|writes|wrote\\s?-{2,}+)$");
     private static final Pattern SENT_FROM = pattern(
             "(?:(?:sent (?:from|via|with|using)|get|von meine[mr]|gesendet (?:von|mit)|envoyé (?:de|depuis|à partir de)|télécharger|enviado (?:desde|do|de)|obtener"
@@ -101,7 +102,12 @@ final class ReplyPhrases {
                 && DATE.matcher(line).find();
     }
 
-    static boolean opensAttribution(String line) {
+    /** Unlike a time of day, which the sender's own last line may well hold. */
+    static boolean hasCalendarDate(String line) {
+        return CALENDAR_DATE.matcher(line).find();
+    }
+
+    private static boolean opensAttribution(String line) {
         return begins(OPENING, line);
     }
 

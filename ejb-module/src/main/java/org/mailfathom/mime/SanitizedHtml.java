@@ -89,7 +89,8 @@ final class SanitizedHtml {
     static String of(Content content) {
         var sanitized = new SanitizedHtml();
         sanitized.add(content);
-        return PlainText.clean(sanitized.html.toString()).text().strip();
+        // NFC would fuse this overlay with the end of a tag into one character, and so reopen the tag.
+        return sanitized.html.toString().replace(">\u0338", "> \u0338").strip();
     }
 
     private void add(Content content) {
@@ -118,6 +119,9 @@ final class SanitizedHtml {
         // Mending misnested tags copies their attributes, so the output is bounded here and not by the input.
         int room = Limits.TEXT;
         for (Element element : clean.getAllElements()) {
+            element.textNodes()
+                    .forEach(text ->
+                            text.text(PlainText.clean(text.getWholeText()).text()));
             for (String name : NUMBER_ATTRIBUTES) {
                 if (element.hasAttr(name) && !NUMBER.matcher(element.attr(name)).matches()) {
                     element.removeAttr(name);

@@ -22,10 +22,13 @@ final class StyleSheet {
     /** Generated mail repeats a few style attributes many times. */
     private final Map<String, List<Declaration>> inline = new HashMap<>();
 
+    private final long allowedSteps;
     private int selectors;
     private long steps;
 
-    StyleSheet(Document document) {
+    /** The work allowed grows with the source, so that many small parts cost no more than a large one. */
+    StyleSheet(Document document, int sourceLength) {
+        allowedSteps = Math.min(Limits.CSS_STEPS, 10_000 + 8L * sourceLength);
         for (Element style : document.getElementsByTag("style")) {
             String media = style.attr("media").strip().toLowerCase(Locale.ROOT);
             if (media.isEmpty() || media.equals("all") || media.equals("screen")) {
@@ -36,7 +39,7 @@ final class StyleSheet {
 
     /** Whether the limits were passed, so that what {@link #declared} answers cannot be relied on. */
     boolean isExhausted() {
-        return steps > Limits.CSS_STEPS || selectors > Limits.CSS_SELECTORS;
+        return steps > allowedSteps || selectors > Limits.CSS_SELECTORS;
     }
 
     /** The value that wins for each property set on the element. */

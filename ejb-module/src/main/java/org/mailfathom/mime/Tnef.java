@@ -27,6 +27,10 @@ import org.jspecify.annotations.Nullable;
  */
 record Tnef(List<File> files, @Nullable File body, boolean isComplete) {
     private static final int ATTRIBUTES = 20 * Limits.PARTS;
+    private static final int ATTACH_DATA = 0x0006800F;
+
+    /** POI makes an object of every few bytes that are not a file's content. */
+    private static final int PROPERTY_BYTES = 4 * 1024 * 1024;
 
     static final class File {
         private final String name;
@@ -80,11 +84,14 @@ record Tnef(List<File> files, @Nullable File body, boolean isComplete) {
         var bytes = ByteBuffer.wrap(wrapper).order(ByteOrder.LITTLE_ENDIAN);
         long at = 6; // signature and key
         int attributes = 0;
+        long propertyBytes = 0;
         while (at + 9 <= wrapper.length && attributes++ < ATTRIBUTES) {
-            at += 9 + Integer.toUnsignedLong(bytes.getInt((int) at + 5)) + 2; // level, id, length, data, checksum
+            long length = Integer.toUnsignedLong(bytes.getInt((int) at + 5));
+            propertyBytes += bytes.getInt((int) at + 1) == ATTACH_DATA ? 0 : length;
+            at += 9 + length + 2; // level, id, length, data, checksum
         }
         // Some gateways add a line end.
-        return attributes > 0 && at <= wrapper.length && at + 2 >= wrapper.length;
+        return attributes > 0 && propertyBytes <= PROPERTY_BYTES && at <= wrapper.length && at + 2 >= wrapper.length;
     }
 
     private static @Nullable File bodyOf(HMEFMessage message) {
