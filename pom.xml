@@ -133,6 +133,11 @@
         <version>1.15.0</version>
       </dependency>
       <dependency>
+        <groupId>org.apache.logging.log4j</groupId>
+        <artifactId>log4j-to-jul</artifactId>
+        <version>2.26.1</version>
+      </dependency>
+      <dependency>
         <groupId>org.apache.lucene</groupId>
         <artifactId>lucene-core</artifactId>
         <version>${lucene.version}</version>
@@ -295,6 +300,13 @@
           <configuration>
             <argLine>-Xmx512m -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED</argLine>
             <excludedGroups>${tests.excluded}</excludedGroups>
+            <includes>
+              <include>**/*Test.java</include>
+              <include>**/*Properties.java</include>
+            </includes>
+            <systemPropertyVariables>
+              <java.util.logging.config.file>${maven.multiModuleProjectDirectory}/server-config/micro/logging.properties</java.util.logging.config.file>
+            </systemPropertyVariables>
           </configuration>
         </plugin>
         <plugin>

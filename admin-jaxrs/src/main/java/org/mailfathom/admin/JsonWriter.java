@@ -1,14 +1,14 @@
 package org.mailfathom.admin;
 
-import java.lang.annotation.Annotation;
-import java.io.IOException;
-import org.mailfathom.kernel.Json;
-import jakarta.ws.rs.core.MediaType;
-import jakarta.ws.rs.ext.MessageBodyWriter;
-import jakarta.ws.rs.core.MultivaluedMap;
-import java.io.OutputStream;
 import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.MultivaluedMap;
+import jakarta.ws.rs.ext.MessageBodyWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.annotation.Annotation;
 import java.lang.reflect.Type;
+import org.mailfathom.kernel.Json;
 
 /** Writes results with every field, null and empty ones too, so that a script finds what it expects. */
 @jakarta.ws.rs.ext.Provider
@@ -21,8 +21,15 @@ public class JsonWriter implements MessageBodyWriter<Record> {
     }
 
     @Override
-    public void writeTo(Record result, Class<?> type, Type genericType, Annotation[] annotations, MediaType mediaType,
-            MultivaluedMap<String, Object> headers, OutputStream out) throws IOException {
+    public void writeTo(
+            Record result,
+            Class<?> type,
+            Type genericType,
+            Annotation[] annotations,
+            MediaType mediaType,
+            MultivaluedMap<String, Object> headers,
+            OutputStream out)
+            throws IOException {
         out.write(Json.store(result));
     }
 }

@@ -1,11 +1,11 @@
 package org.mailfathom.admin;
 
-import jakarta.ws.rs.GET;
+import jakarta.enterprise.context.RequestScoped;
 import jakarta.inject.Inject;
-import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
-import jakarta.enterprise.context.RequestScoped;
+import jakarta.ws.rs.core.MediaType;
 import org.mailfathom.sync.Synchronization;
 
 /** The state of the mirror. */

@@ -1,19 +1,25 @@
 package org.mailfathom.admin;
 
-import org.mailfathom.kernel.Json;
-import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import jakarta.ws.rs.core.Response;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.kernel.Json;
 import org.mailfathom.kernel.Permission;
 import org.mailfathom.kernel.Refusal;
-import jakarta.ws.rs.core.Response;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * An error over HTTP, as RFC 9457 has it.
  *
  * @param permission on a 403, the one that would have sufficed
  */
-public record ProblemDetails(String type, String title, int status, String detail, @Nullable Permission permission) {
+public record ProblemDetails(
+        String type,
+        String title,
+        int status,
+        String detail,
+        @Nullable Permission permission) {
     public static final String MEDIA_TYPE = "application/problem+json";
 
     public static ProblemDetails of(int status, String detail) {
@@ -28,11 +34,16 @@ public record ProblemDetails(String type, String title, int status, String detai
             case NOT_FOUND -> 404;
             case INTERNAL_ERROR -> 500;
         };
-        return of(status, missing == null ? refusal.advice() : "This needs the permission " + missing.publishedName() + ".", missing);
+        return of(
+                status,
+                missing == null ? refusal.advice() : "This needs the permission " + missing.publishedName() + ".",
+                missing);
     }
 
     private static ProblemDetails of(int status, String detail, @Nullable Permission permission) {
-        String title = Optional.ofNullable(Response.Status.fromStatusCode(status)).map(Response.Status::getReasonPhrase).orElse("Error");
+        String title = Optional.ofNullable(Response.Status.fromStatusCode(status))
+                .map(Response.Status::getReasonPhrase)
+                .orElse("Error");
         return new ProblemDetails("about:blank", title, status, detail, permission);
     }
 

@@ -1,11 +1,11 @@
 package org.mailfathom.admin;
 
+import jakarta.ws.rs.WebApplicationException;
+import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.ext.ExceptionMapper;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.mailfathom.kernel.Refusal;
-import jakarta.ws.rs.core.Response;
-import jakarta.ws.rs.WebApplicationException;
 
 /** Turns every failure of a route into a problem. What is not a refusal is told only to the log. */
 @jakarta.ws.rs.ext.Provider
@@ -16,7 +16,9 @@ public class ProblemMapper implements ExceptionMapper<Exception> {
     public Response toResponse(Exception failure) {
         if (failure instanceof WebApplicationException routing) {
             Response original = routing.getResponse();
-            return respond(Response.fromResponse(original), ProblemDetails.of(original.getStatus(), "No admin route takes this request."));
+            return respond(
+                    Response.fromResponse(original),
+                    ProblemDetails.of(original.getStatus(), "No admin route takes this request."));
         }
         ProblemDetails problem = ProblemDetails.of(Refusal.behind(failure).orElseGet(() -> {
             LOG.log(Level.SEVERE, "An admin route failed", failure);

@@ -1,15 +1,15 @@
 package org.mailfathom.batch;
 
-import org.mailfathom.access.Caller;
-import org.mailfathom.access.CallerBinding;
-import jakarta.enterprise.context.Dependent;
-import java.io.IOException;
-import org.mailfathom.search.IndexRebuild;
-import jakarta.inject.Inject;
-import jakarta.inject.Named;
 import jakarta.batch.api.AbstractBatchlet;
 import jakarta.batch.runtime.BatchStatus;
+import jakarta.enterprise.context.Dependent;
 import jakarta.enterprise.context.control.ActivateRequestContext;
+import jakarta.inject.Inject;
+import jakarta.inject.Named;
+import java.io.IOException;
+import org.mailfathom.access.Caller;
+import org.mailfathom.access.CallerBinding;
+import org.mailfathom.search.IndexRebuild;
 
 /** Declares the index whole, from which moment answers can be complete again. */
 @Named

@@ -1,16 +1,16 @@
 package org.mailfathom.batch;
 
-import java.util.ArrayDeque;
-import org.mailfathom.access.Caller;
+import jakarta.batch.api.chunk.AbstractItemReader;
 import jakarta.enterprise.context.Dependent;
-import java.util.Deque;
-import org.mailfathom.search.IndexRebuild;
+import jakarta.enterprise.context.control.ActivateRequestContext;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;
-import org.jspecify.annotations.Nullable;
 import java.io.Serializable;
-import jakarta.batch.api.chunk.AbstractItemReader;
-import jakarta.enterprise.context.control.ActivateRequestContext;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.access.Caller;
+import org.mailfathom.search.IndexRebuild;
 
 /**
  * Reads the keys of the emails that the index still lacks. It starts where the index says, not at a checkpoint of

@@ -1,25 +1,25 @@
 package org.mailfathom.batch;
 
-import jakarta.enterprise.context.ApplicationScoped;
-import org.mailfathom.access.Caller;
-import java.util.EnumSet;
-import java.util.concurrent.Future;
-import org.mailfathom.search.IndexRebuild;
-import jakarta.inject.Inject;
-import java.util.logging.Level;
-import java.util.logging.Logger;
-import jakarta.enterprise.concurrent.ManagedScheduledExecutorService;
-import org.jspecify.annotations.Nullable;
-import jakarta.enterprise.event.Observes;
-import java.util.Properties;
 import jakarta.annotation.Resource;
-import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import jakarta.batch.operations.JobOperator;
 import jakarta.batch.runtime.BatchRuntime;
 import jakarta.batch.runtime.BatchStatus;
+import jakarta.enterprise.concurrent.ManagedScheduledExecutorService;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.event.Shutdown;
 import jakarta.enterprise.event.Startup;
+import jakarta.inject.Inject;
+import java.util.EnumSet;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.access.Caller;
+import org.mailfathom.search.IndexRebuild;
 
 /** Starts the reindex job whenever the index lacks mail and no job is running. Jakarta Batch restarts nothing itself. */
 @ApplicationScoped
@@ -50,7 +50,8 @@ public class ReindexWatch {
         try {
             if (Caller.Unprivileged.PROCESS.call(rebuild::position).isPresent()) {
                 JobOperator jobs = BatchRuntime.getJobOperator();
-                if (!(execution instanceof Long id && UNDER_WAY.contains(jobs.getJobExecution(id).getBatchStatus()))) {
+                if (!(execution instanceof Long id
+                        && UNDER_WAY.contains(jobs.getJobExecution(id).getBatchStatus()))) {
                     LOG.info("The index is being rebuilt from the database");
                     execution = jobs.start("reindex", new Properties());
                 }

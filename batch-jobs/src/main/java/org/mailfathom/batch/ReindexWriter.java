@@ -1,15 +1,15 @@
 package org.mailfathom.batch;
 
+import jakarta.batch.api.chunk.AbstractItemWriter;
+import jakarta.enterprise.context.Dependent;
+import jakarta.enterprise.context.control.ActivateRequestContext;
+import jakarta.inject.Inject;
+import jakarta.inject.Named;
+import java.io.IOException;
+import java.util.List;
 import org.mailfathom.access.Caller;
 import org.mailfathom.access.CallerBinding;
-import jakarta.enterprise.context.Dependent;
-import java.io.IOException;
 import org.mailfathom.search.IndexRebuild;
-import jakarta.inject.Inject;
-import java.util.List;
-import jakarta.inject.Named;
-import jakarta.batch.api.chunk.AbstractItemWriter;
-import jakarta.enterprise.context.control.ActivateRequestContext;
 
 /** Puts a chunk of emails into the index. */
 @Named

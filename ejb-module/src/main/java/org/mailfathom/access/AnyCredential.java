@@ -3,8 +3,8 @@ package org.mailfathom.access;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
-import org.mailfathom.kernel.Surface;
 import java.lang.annotation.Target;
+import org.mailfathom.kernel.Surface;
 
 /** A use case that tells a credential of one surface about itself, and so needs no permission. */
 @Retention(RetentionPolicy.RUNTIME)

@@ -1,7 +1,7 @@
 package org.mailfathom.access;
 
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.kernel.Refusal;
 import org.mailfathom.kernel.Surface;
 

@@ -1,23 +1,24 @@
 package org.mailfathom.access;
 
-import java.util.ArrayList;
-import org.mailfathom.kernel.Component;
-import org.mailfathom.config.CredentialSettings;
-import java.util.EnumMap;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
 import jakarta.inject.Inject;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.security.MessageDigest;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.mailfathom.kernel.Permission;
-import org.mailfathom.config.Settings;
 import java.util.stream.Stream;
-import org.mailfathom.kernel.Surface;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.access.Caller.Credential;
+import org.mailfathom.config.CredentialSettings;
+import org.mailfathom.config.Settings;
+import org.mailfathom.kernel.Component;
+import org.mailfathom.kernel.Permission;
+import org.mailfathom.kernel.Surface;
 
 /** The configured credentials, and who a presented key belongs to. Only the keys' digests are kept. */
 @Component
@@ -32,12 +33,15 @@ public final class Credentials {
         for (Surface surface : Surface.values()) {
             Settings.Door door = settings.door(surface);
             for (CredentialSettings entry : door.authentication()) {
-                var credential = new Credential(surface, entry.name(), new Grant(entry.permissions(), entry.accounts()));
+                var credential =
+                        new Credential(surface, entry.name(), new Grant(entry.permissions(), entry.accounts()));
                 entries.add(new Entry(credential, digest(entry.apiKey().reveal())));
             }
             if (door.allowAnonymous()) {
-                List<String> accounts = CredentialSettings.reachable(surface, settings.members().getFirst().name(), settings.accounts());
-                anonymous.put(surface, new Credential(surface, "anonymous", new Grant(Permission.of(surface), accounts)));
+                List<String> accounts = CredentialSettings.reachable(
+                        surface, settings.members().getFirst().name(), settings.accounts());
+                anonymous.put(
+                        surface, new Credential(surface, "anonymous", new Grant(Permission.of(surface), accounts)));
             }
         }
     }
@@ -48,7 +52,8 @@ public final class Credentials {
         if (key != null) {
             byte[] presented = digest(key).asBytes();
             for (Entry entry : entries) {
-                if (MessageDigest.isEqual(presented, entry.keyDigest().asBytes()) && entry.credential().surface() == surface) {
+                if (MessageDigest.isEqual(presented, entry.keyDigest().asBytes())
+                        && entry.credential().surface() == surface) {
                     found = entry.credential();
                 }
             }
@@ -58,7 +63,8 @@ public final class Credentials {
 
     public Optional<Credential> named(Surface surface, String name) {
         return Stream.concat(entries.stream().map(Entry::credential), anonymous.values().stream())
-                .filter(credential -> credential.surface() == surface && credential.name().equals(name))
+                .filter(credential ->
+                        credential.surface() == surface && credential.name().equals(name))
                 .findAny();
     }
 

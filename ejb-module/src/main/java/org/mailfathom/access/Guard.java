@@ -1,10 +1,10 @@
 package org.mailfathom.access;
 
+import jakarta.annotation.Priority;
 import jakarta.interceptor.AroundInvoke;
 import jakarta.interceptor.Interceptor;
 import jakarta.interceptor.InvocationContext;
 import java.lang.reflect.Method;
-import jakarta.annotation.Priority;
 import org.mailfathom.kernel.Refusal;
 
 /** Refuses a call to a use case unless the use case declares that this caller may make it. */
@@ -29,7 +29,9 @@ public class Guard {
             case null -> false;
             case Caller.Unprivileged unprivileged -> admits != null && admits.value() == unprivileged;
             case Caller.Credential credential ->
-                requires != null ? credential.grant().holds(requires.value()) : any != null && any.value() == credential.surface();
+                requires != null
+                        ? credential.grant().holds(requires.value())
+                        : any != null && any.value() == credential.surface();
         };
         if (!allowed) {
             throw Refusal.forbidden(requires == null ? null : requires.value());

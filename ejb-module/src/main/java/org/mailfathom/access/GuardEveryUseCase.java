@@ -1,8 +1,8 @@
 package org.mailfathom.access;
 
-import jakarta.enterprise.event.Observes;
 import jakarta.ejb.Stateful;
 import jakarta.ejb.Stateless;
+import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.spi.Extension;
 import jakarta.enterprise.inject.spi.ProcessAnnotatedType;
 import jakarta.enterprise.inject.spi.WithAnnotations;
@@ -11,7 +11,9 @@ import jakarta.enterprise.util.AnnotationLiteral;
 /** Puts {@link Guard} in front of every EJB, so that a forgotten annotation closes a use case and never opens one. */
 public class GuardEveryUseCase implements Extension {
 
-    <T> void guard(@Observes @WithAnnotations({Stateless.class, Stateful.class, jakarta.ejb.Singleton.class}) ProcessAnnotatedType<T> bean) {
+    <T> void guard(
+            @Observes @WithAnnotations({Stateless.class, Stateful.class, jakarta.ejb.Singleton.class})
+                    ProcessAnnotatedType<T> bean) {
         if (bean.getAnnotatedType().getJavaClass().getName().startsWith("org.mailfathom.")) {
             bean.configureAnnotatedType().add(new GuardedLiteral());
         }

@@ -1,7 +1,7 @@
 package org.mailfathom.access;
 
-import java.lang.annotation.ElementType;
 import jakarta.interceptor.InterceptorBinding;
+import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;

@@ -1,15 +1,15 @@
 package org.mailfathom.access;
 
-import org.mailfathom.kernel.Component;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
-import jakarta.inject.Inject;
-import java.util.Map;
-import java.util.Optional;
-import org.mailfathom.config.Settings;
-import org.mailfathom.kernel.Surface;
 import io.github.bucket4j.Bucket;
 import io.github.bucket4j.ConsumptionProbe;
+import jakarta.inject.Inject;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.mailfathom.config.Settings;
+import org.mailfathom.kernel.Component;
+import org.mailfathom.kernel.Surface;
 
 /** Counts each credential's calls against its surface's limit. A minute's worth may come in one burst. */
 @Component
@@ -26,7 +26,8 @@ public final class RateLimits {
 
     /** Counts one call, or says how long to wait if it is one too many. */
     public Optional<Duration> count(Caller.Credential credential) {
-        ConsumptionProbe probe = buckets.computeIfAbsent(new Holder(credential.surface(), credential.name()), this::bucket)
+        ConsumptionProbe probe = buckets.computeIfAbsent(
+                        new Holder(credential.surface(), credential.name()), this::bucket)
                 .tryConsumeAndReturnRemaining(1);
         return probe.isConsumed() ? Optional.empty() : Optional.of(Duration.ofNanos(probe.getNanosToWaitForRefill()));
     }

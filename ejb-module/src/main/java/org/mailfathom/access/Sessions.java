@@ -1,12 +1,12 @@
 package org.mailfathom.access;
 
+import jakarta.ejb.Stateless;
+import jakarta.ejb.TransactionAttribute;
+import jakarta.ejb.TransactionAttributeType;
 import java.util.List;
 import org.mailfathom.kernel.Permission;
 import org.mailfathom.kernel.Product;
-import jakarta.ejb.Stateless;
 import org.mailfathom.kernel.Surface;
-import jakarta.ejb.TransactionAttribute;
-import jakarta.ejb.TransactionAttributeType;
 
 /** Tells an admin credential who it is. */
 @Stateless
@@ -18,6 +18,10 @@ public class Sessions {
     @AnyCredential(Surface.ADMIN)
     public Session current() {
         Caller.Credential credential = Caller.credential();
-        return new Session(Product.NAME, Product.VERSION, credential.name(), credential.grant().permissions());
+        return new Session(
+                Product.NAME,
+                Product.VERSION,
+                credential.name(),
+                credential.grant().permissions());
     }
 }

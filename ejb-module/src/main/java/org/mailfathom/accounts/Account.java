@@ -1,16 +1,17 @@
 package org.mailfathom.accounts;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import jakarta.persistence.Column;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
-import org.mailfathom.kernel.Json;
-import java.util.List;
-import org.mailfathom.config.MailServer;
-import org.jspecify.annotations.Nullable;
 import jakarta.persistence.Table;
-import org.mailfathom.kernel.Texts;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.config.MailServer;
 import org.mailfathom.database.Transaction;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.mailfathom.kernel.Json;
+import org.mailfathom.kernel.Texts;
 
 /** What is stored about one configured account. */
 @Entity

@@ -1,12 +1,12 @@
 package org.mailfathom.accounts;
 
-import org.mailfathom.config.AccountSettings;
-import org.mailfathom.kernel.Component;
-import org.mailfathom.database.Database;
 import jakarta.inject.Inject;
 import java.util.Set;
+import org.mailfathom.config.AccountSettings;
 import org.mailfathom.config.Settings;
+import org.mailfathom.database.Database;
 import org.mailfathom.database.Transaction;
+import org.mailfathom.kernel.Component;
 
 /** Gives each configured member and account its row. One that leaves the configuration keeps its row and its mail. */
 @Component
@@ -25,7 +25,9 @@ public final class AccountRegister {
             Set<String> known = Set.copyOf(transaction.list("select name from member", row -> row.getString(1)));
             transaction.batch(
                     "insert into member (name) values (?)",
-                    settings.members().stream().filter(member -> !known.contains(member.name())).toList(),
+                    settings.members().stream()
+                            .filter(member -> !known.contains(member.name()))
+                            .toList(),
                     member -> Transaction.values(member.name()));
             for (AccountSettings configured : settings.accounts()) {
                 Account account = transaction.entities().find(Account.class, configured.id());

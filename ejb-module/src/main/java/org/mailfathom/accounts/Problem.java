@@ -1,11 +1,12 @@
 package org.mailfathom.accounts;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Strings;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import java.util.stream.Stream;
-import com.google.common.base.Strings;
-import static java.util.stream.Collectors.joining;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Something that keeps an account's mirror from being whole or current.

@@ -1,14 +1,15 @@
 package org.mailfathom.accounts;
 
-import org.mailfathom.kernel.Json;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.mailfathom.kernel.ResourceText;
-import org.mailfathom.config.ServerSettings;
-import org.mailfathom.kernel.Texts;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.config.MailServer.Security;
+import org.mailfathom.config.ServerSettings;
+import org.mailfathom.kernel.Json;
+import org.mailfathom.kernel.ResourceText;
+import org.mailfathom.kernel.Texts;
 
 /**
  * A big mail provider, as {@code providers.json} describes it.
@@ -22,7 +23,7 @@ public record Provider(
         String name,
         List<String> domains,
         Host imap,
-        
+
         @Nullable String advice,
         boolean passwordsWork,
         List<String> authenticationServers) {
@@ -34,7 +35,9 @@ public record Provider(
 
     public static Optional<Provider> ofAddress(String address) {
         String domain = Texts.domainOf(address);
-        return KNOWN.stream().filter(provider -> provider.domains.contains(domain)).findFirst();
+        return KNOWN.stream()
+                .filter(provider -> provider.domains.contains(domain))
+                .findFirst();
     }
 
     /** A bridge on loopback is not known by its host: any server may be there. */

@@ -1,16 +1,16 @@
 package org.mailfathom.accounts;
 
-import java.util.Properties;
-import java.security.GeneralSecurityException;
 import java.io.IOException;
-import java.security.KeyStore;
-import org.mailfathom.config.MailServer;
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.X509Certificate;
+import java.util.Properties;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManagerFactory;
-import java.security.cert.X509Certificate;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.config.MailServer;
 
 /** Decides which certificates a mail server may show. */
 public final class TlsTrust {

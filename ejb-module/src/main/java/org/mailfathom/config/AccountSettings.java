@@ -1,14 +1,15 @@
 package org.mailfathom.config;
 
-import java.util.List;
-import java.time.LocalDate;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.mailfathom.kernel.Texts;
 import static java.util.stream.Collectors.toSet;
+
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.kernel.Texts;
 
 /**
  * One mailbox.
@@ -34,8 +35,19 @@ public record AccountSettings(
     public static final Pattern ADDRESS = Pattern.compile("[^\\s@<>,;\\p{Cntrl}]{1,64}@[^\\s@<>,;\\p{Cntrl}]{1,255}");
 
     static AccountSettings read(Section account, List<String> members, Home home) {
-        account.allow("id", "address", "displayName", "aliases", "member", "imap", "smtp", "trustedCertificate", "folders",
-                "earliestDate", "dailyDownloadLimit", "authenticationServers");
+        account.allow(
+                "id",
+                "address",
+                "displayName",
+                "aliases",
+                "member",
+                "imap",
+                "smtp",
+                "trustedCertificate",
+                "folders",
+                "earliestDate",
+                "dailyDownloadLimit",
+                "authenticationServers");
         String address = address(account.required("address"));
         Optional<Value> certificate = account.optional("trustedCertificate");
         Section folders = account.section("folders").allow("exclude", "hidden");
@@ -44,25 +56,35 @@ public record AccountSettings(
                 address,
                 account.optional("displayName").map(Value::text).orElse(null),
                 account.list("aliases").stream().map(AccountSettings::address).toList(),
-                account.optional("member").map(name -> name.oneOf(members, "a member")).orElse(members.getFirst()),
-                MailServer.read(account.required("imap").section(), MailServer.Protocol.IMAP, address, certificate, home),
+                account.optional("member")
+                        .map(name -> name.oneOf(members, "a member"))
+                        .orElse(members.getFirst()),
+                MailServer.read(
+                        account.required("imap").section(), MailServer.Protocol.IMAP, address, certificate, home),
                 account.optional("smtp")
-                        .map(smtp -> MailServer.read(smtp.section(), MailServer.Protocol.SMTP, address, certificate, home))
+                        .map(smtp ->
+                                MailServer.read(smtp.section(), MailServer.Protocol.SMTP, address, certificate, home))
                         .orElse(null),
                 folderNames(folders, "exclude"),
                 folderNames(folders, "hidden"),
                 account.optional("earliestDate").map(Value::date).orElse(null),
                 account.optional("dailyDownloadLimit").map(Value::bytes).orElse(null),
-                account.list("authenticationServers").stream().map(name -> Texts.caseless(name.text())).toList());
+                account.list("authenticationServers").stream()
+                        .map(name -> Texts.caseless(name.text()))
+                        .toList());
     }
 
     /** The address and its aliases, in the form in which addresses are compared. */
     public Set<String> ownAddresses() {
-        return Stream.concat(Stream.of(address), aliases.stream()).map(Texts::caseless).collect(toSet());
+        return Stream.concat(Stream.of(address), aliases.stream())
+                .map(Texts::caseless)
+                .collect(toSet());
     }
 
     private static List<String> folderNames(Section folders, String key) {
-        return folders.restriction(key).orElse(List.of()).stream().map(Value::text).toList();
+        return folders.restriction(key).orElse(List.of()).stream()
+                .map(Value::text)
+                .toList();
     }
 
     private static String address(Value value) {

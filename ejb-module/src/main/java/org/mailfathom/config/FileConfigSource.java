@@ -1,15 +1,15 @@
 package org.mailfathom.config;
 
-import org.snakeyaml.engine.v2.nodes.Node;
-import java.util.Map;
-import org.snakeyaml.engine.v2.nodes.MappingNode;
-import org.snakeyaml.engine.v2.nodes.NodeTuple;
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
-import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import org.eclipse.microprofile.config.spi.ConfigSource;
+import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
 
 /** Offers the file's scalars outside lists to MicroProfile Config, below the environment and system properties. */
 public final class FileConfigSource implements ConfigSource {

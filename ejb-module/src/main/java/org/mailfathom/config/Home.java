@@ -1,7 +1,8 @@
 package org.mailfathom.config;
 
-import java.nio.file.Path;
 import static java.util.Objects.requireNonNullElse;
+
+import java.nio.file.Path;
 
 /** The directory that holds one server's configuration, secrets and mail. */
 public record Home(Path directory) {
@@ -11,8 +12,8 @@ public record Home(Path directory) {
     public Home {
         directory = directory.toAbsolutePath().normalize();
         if (directory.toString().contains(";")) {
-            throw new ConfigurationException(
-                    "The home " + directory + " has a ';' in its path, which the database cannot take. Choose another.");
+            throw new ConfigurationException("The home " + directory
+                    + " has a ';' in its path, which the database cannot take. Choose another.");
         }
     }
 

@@ -1,13 +1,14 @@
 package org.mailfathom.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.net.InetAddresses;
 import java.io.ByteArrayInputStream;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
-import com.google.common.net.InetAddresses;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import java.security.cert.X509Certificate;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An IMAP or SMTP server, and the login there.
@@ -15,7 +16,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
  * @param trustedCertificate trusted in place of the system's authorities; the host name is still checked
  */
 public record MailServer(
-        String host, int port, Security security, String username, Secret password, @Nullable X509Certificate trustedCertificate) {
+        String host,
+        int port,
+        Security security,
+        String username,
+        Secret password,
+        @Nullable X509Certificate trustedCertificate) {
 
     public enum Security {
         TLS,
@@ -35,16 +41,22 @@ public record MailServer(
         }
     }
 
-    static MailServer read(Section server, Protocol protocol, String address, Optional<Value> accountCertificate, Home home) {
+    static MailServer read(
+            Section server, Protocol protocol, String address, Optional<Value> accountCertificate, Home home) {
         server.allow("host", "port", "security", "username", "password", "trustedCertificate");
         Value host = server.required("host");
         if (!InetAddresses.isInetAddress(host.text()) && !host.text().matches("[\\w.-]{1,253}")) {
-            throw host.text().contains("@") ? host.fault("must be a host name alone") : host.refused("is not a host name. The port has a key of its own");
+            throw host.text().contains("@")
+                    ? host.fault("must be a host name alone")
+                    : host.refused("is not a host name. The port has a key of its own");
         }
-        Security security = server.optional("security").map(value -> value.constant(Security.class)).orElse(Security.TLS);
+        Security security = server.optional("security")
+                .map(value -> value.constant(Security.class))
+                .orElse(Security.TLS);
         if (security == Security.NONE && !ServerSettings.isLoopback(host.text())) {
             throw server.required("security")
-                    .refused("would send the password to " + host.text() + " in the clear. It is for loopback hosts only: use tls or starttls");
+                    .refused("would send the password to " + host.text()
+                            + " in the clear. It is for loopback hosts only: use tls or starttls");
         }
         return new MailServer(
                 host.text(),
@@ -52,13 +64,17 @@ public record MailServer(
                 security,
                 server.optional("username").map(Value::text).orElse(address),
                 server.required("password").secret(home),
-                server.optional("trustedCertificate").or(() -> accountCertificate).map(value -> certificate(value, home)).orElse(null));
+                server.optional("trustedCertificate")
+                        .or(() -> accountCertificate)
+                        .map(value -> certificate(value, home))
+                        .orElse(null));
     }
 
     private static X509Certificate certificate(Value value, Home home) {
         byte[] pem = value.secret(home).reveal().getBytes(UTF_8);
         try {
-            return (X509Certificate) CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(pem));
+            return (X509Certificate)
+                    CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(pem));
         } catch (CertificateException e) {
             throw value.refused("is not a certificate in PEM form");
         }

@@ -1,10 +1,10 @@
 package org.mailfathom.config;
 
-import java.util.function.Function;
-import java.util.Locale;
-import org.snakeyaml.engine.v2.exceptions.Mark;
-import java.util.Optional;
 import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import org.snakeyaml.engine.v2.exceptions.Mark;
 
 /**
  * Where values come from.

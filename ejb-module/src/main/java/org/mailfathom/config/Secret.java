@@ -1,8 +1,8 @@
 package org.mailfathom.config;
 
 import java.io.IOException;
-import java.util.Optional;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Where a secret is kept. It is read when it is needed, so that no record, and no log of one, holds its value. */
@@ -35,7 +35,8 @@ public record Secret(String reference, Home home) {
     private String variable(String name) {
         String value = System.getenv(name);
         if (value == null) {
-            throw new ConfigurationException(reference + " needs the environment variable " + name + ", which is not set");
+            throw new ConfigurationException(
+                    reference + " needs the environment variable " + name + ", which is not set");
         }
         return value;
     }

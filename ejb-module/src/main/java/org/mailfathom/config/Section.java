@@ -4,12 +4,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.snakeyaml.engine.v2.nodes.NodeTuple;
 import java.util.Optional;
-import org.snakeyaml.engine.v2.nodes.ScalarNode;
-import org.snakeyaml.engine.v2.common.ScalarStyle;
-import org.mailfathom.kernel.Spelling;
 import java.util.stream.Stream;
+import org.mailfathom.kernel.Spelling;
+import org.snakeyaml.engine.v2.common.ScalarStyle;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.Tag;
 
 /** A mapping of the file. Its keys ignore case; one that is unknown or repeated is refused. */
@@ -34,7 +34,9 @@ final class Section {
         for (NodeTuple tuple : entries.values()) {
             String key = keyOf(tuple);
             if (Stream.of(keys).noneMatch(key::equalsIgnoreCase)) {
-                String hint = key.endsWith("…") ? "Write key: value, with a space after the colon." : Spelling.hint(key, List.of(keys));
+                String hint = key.endsWith("…")
+                        ? "Write key: value, with a space after the colon."
+                        : Spelling.hint(key, List.of(keys));
                 throw fault(tuple, "is not a known key. " + hint);
             }
         }
@@ -51,7 +53,8 @@ final class Section {
         return origin.overrides()
                 .apply(name)
                 .filter(text -> !written.map(value -> value.spells(text)).orElse(false))
-                .map(text -> new Value(origin, pathOf(key), Origin.variable(name), new ScalarNode(Tag.STR, text, ScalarStyle.PLAIN)))
+                .map(text -> new Value(
+                        origin, pathOf(key), Origin.variable(name), new ScalarNode(Tag.STR, text, ScalarStyle.PLAIN)))
                 .or(() -> written);
     }
 
@@ -81,7 +84,8 @@ final class Section {
 
     private Optional<Value> written(String key) {
         return Optional.ofNullable(entries.get(key.toLowerCase(Locale.ROOT)))
-                .map(tuple -> new Value(origin, pathOf(key), origin.place(tuple.getKeyNode().getStartMark()), tuple.getValueNode()));
+                .map(tuple -> new Value(
+                        origin, pathOf(key), origin.place(tuple.getKeyNode().getStartMark()), tuple.getValueNode()));
     }
 
     private String pathOf(String key) {
@@ -89,7 +93,8 @@ final class Section {
     }
 
     private ConfigurationException fault(NodeTuple tuple, String complaint) {
-        return new ConfigurationException(origin.place(tuple.getKeyNode().getStartMark()) + ": " + pathOf(keyOf(tuple)) + " " + complaint);
+        return new ConfigurationException(
+                origin.place(tuple.getKeyNode().getStartMark()) + ": " + pathOf(keyOf(tuple)) + " " + complaint);
     }
 
     /** Without a space after its colon, {@code password:hunter2} is one key, and must not be quoted whole. */

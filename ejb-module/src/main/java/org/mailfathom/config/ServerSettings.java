@@ -1,12 +1,12 @@
 package org.mailfathom.config;
 
-import java.time.DateTimeException;
-import java.net.InetAddress;
 import com.google.common.net.InetAddresses;
-import java.util.Locale;
+import java.net.InetAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.time.DateTimeException;
 import java.time.ZoneId;
+import java.util.Locale;
 
 /**
  * Where the server listens, and how the outside names it.
@@ -17,7 +17,8 @@ public record ServerSettings(InetAddress bind, int port, URI publicUrl, ZoneId t
 
     static ServerSettings read(Section server) {
         server.allow("bind", "port", "publicUrl", "timeZone");
-        InetAddress bind = server.optional("bind").map(ServerSettings::address).orElse(InetAddress.getLoopbackAddress());
+        InetAddress bind =
+                server.optional("bind").map(ServerSettings::address).orElse(InetAddress.getLoopbackAddress());
         int port = server.optional("port").map(Value::port).orElse(8080);
         return new ServerSettings(
                 bind,
@@ -29,8 +30,10 @@ public record ServerSettings(InetAddress bind, int port, URI publicUrl, ZoneId t
     /** Whether a host names this machine by its spelling alone. A name that merely resolves here does not count. */
     public static boolean isLoopback(String host) {
         return host.equalsIgnoreCase("localhost")
-                || (InetAddresses.isUriInetAddress(host) && InetAddresses.forUriString(host).isLoopbackAddress())
-                || (InetAddresses.isInetAddress(host) && InetAddresses.forString(host).isLoopbackAddress());
+                || (InetAddresses.isUriInetAddress(host)
+                        && InetAddresses.forUriString(host).isLoopbackAddress())
+                || (InetAddresses.isInetAddress(host)
+                        && InetAddresses.forString(host).isLoopbackAddress());
     }
 
     /** How a program on this machine reaches the server. */
@@ -61,7 +64,11 @@ public record ServerSettings(InetAddress bind, int port, URI publicUrl, ZoneId t
         try {
             var url = new URI(value.text().replaceFirst("/$", ""));
             String scheme = String.valueOf(url.getScheme()).toLowerCase(Locale.ROOT);
-            if (scheme.matches("https?") && url.getHost() != null && url.getPath().isEmpty() && url.getQuery() == null && url.getFragment() == null) {
+            if (scheme.matches("https?")
+                    && url.getHost() != null
+                    && url.getPath().isEmpty()
+                    && url.getQuery() == null
+                    && url.getFragment() == null) {
                 return URI.create(scheme + "://" + url.getRawAuthority());
             }
             throw value.refused(expected);
@@ -71,7 +78,10 @@ public record ServerSettings(InetAddress bind, int port, URI publicUrl, ZoneId t
     }
 
     private static ZoneId zone(Value value) {
-        String name = ZoneId.getAvailableZoneIds().stream().filter(value.text()::equalsIgnoreCase).findAny().orElse(value.text());
+        String name = ZoneId.getAvailableZoneIds().stream()
+                .filter(value.text()::equalsIgnoreCase)
+                .findAny()
+                .orElse(value.text());
         try {
             return ZoneId.of(name);
         } catch (DateTimeException e) {

@@ -32,7 +32,8 @@ public record Settings(
      *
      * @param callsPerMinute for each credential
      */
-    public record Door(Surface surface, List<CredentialSettings> authentication, boolean allowAnonymous, int callsPerMinute) {}
+    public record Door(
+            Surface surface, List<CredentialSettings> authentication, boolean allowAnonymous, int callsPerMinute) {}
 
     public Door door(Surface surface) {
         return switch (surface) {
@@ -42,6 +43,9 @@ public record Settings(
     }
 
     public AccountSettings account(String id) {
-        return accounts.stream().filter(account -> account.id().equals(id)).findAny().orElseThrow();
+        return accounts.stream()
+                .filter(account -> account.id().equals(id))
+                .findAny()
+                .orElseThrow();
     }
 }

@@ -1,17 +1,17 @@
 package org.mailfathom.config;
 
-import org.snakeyaml.engine.v2.nodes.Node;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.mailfathom.kernel.Json;
 import org.snakeyaml.engine.v2.api.Dump;
 import org.snakeyaml.engine.v2.api.DumpSettings;
 import org.snakeyaml.engine.v2.common.FlowStyle;
-import org.mailfathom.kernel.Json;
-import java.util.List;
-import java.util.Map;
-import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
-import java.util.Optional;
-import java.nio.file.Path;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
@@ -27,7 +27,8 @@ public final class SettingsEditor {
     public static String withAccount(Home home, Map<String, Object> account) {
         String text = YamlDocument.read(home.configuration());
         String lineEnd = text.contains("\r\n") ? "\r\n" : "\n";
-        String edited = insert(home.configuration(), text.replace("\r\n", "\n").stripTrailing() + "\n", account).replace("\n", lineEnd);
+        String edited = insert(home.configuration(), text.replace("\r\n", "\n").stripTrailing() + "\n", account)
+                .replace("\n", lineEnd);
         SettingsFile.parse(home, edited, name -> Optional.empty());
         return edited;
     }
@@ -49,20 +50,29 @@ public final class SettingsEditor {
                 return text.substring(0, end) + ", " + Json.of(account) + text.substring(end);
             }
             int nextLine = text.indexOf('\n', end - 1) + 1;
-            return text.substring(0, nextLine) + item(account, list.getStartMark().orElseThrow().getColumn()) + text.substring(nextLine);
+            return text.substring(0, nextLine)
+                    + item(account, list.getStartMark().orElseThrow().getColumn())
+                    + text.substring(nextLine);
         }
         // The key has no value, or an empty list, which goes. A comment after it stays.
         int colon = text.indexOf(':', offset(text, key.getEndMark())) + 1;
         int end = Math.max(colon, offset(text, list.getEndMark()));
         int nextLine = text.indexOf('\n', end) + 1;
-        return text.substring(0, colon) + text.substring(end, nextLine) + item(account, key.getStartMark().orElseThrow().getColumn() + 2) + text.substring(nextLine);
+        return text.substring(0, colon)
+                + text.substring(end, nextLine)
+                + item(account, key.getStartMark().orElseThrow().getColumn() + 2)
+                + text.substring(nextLine);
     }
 
     /** A block's own end lies past the comments that follow it, which belong to the next key. */
     private static int end(String text, Node node) {
         return switch (node) {
-            case MappingNode block when block.getFlowStyle() == FlowStyle.BLOCK -> end(text, block.getValue().getLast().getValueNode());
-            case SequenceNode block when block.getFlowStyle() == FlowStyle.BLOCK -> end(text, block.getValue().getLast());
+            case MappingNode block
+            when block.getFlowStyle() == FlowStyle.BLOCK ->
+                end(text, block.getValue().getLast().getValueNode());
+            case SequenceNode block
+            when block.getFlowStyle() == FlowStyle.BLOCK ->
+                end(text, block.getValue().getLast());
             default -> offset(text, node.getEndMark());
         };
     }

@@ -1,18 +1,18 @@
 package org.mailfathom.config;
 
-import java.util.ArrayList;
 import java.time.Duration;
-import java.util.function.Function;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.Set;
-import org.mailfathom.kernel.Surface;
-import org.mailfathom.kernel.Texts;
+import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.mailfathom.config.Settings.Door;
 import org.mailfathom.config.Settings.Member;
 import org.mailfathom.config.Settings.SyncSettings;
+import org.mailfathom.kernel.Surface;
+import org.mailfathom.kernel.Texts;
 
 /** Reads {@code mailfathom.yaml}, and refuses it at its first fault. */
 public final class SettingsFile {
@@ -30,7 +30,10 @@ public final class SettingsFile {
 
     /** Reads the file with the overrides that a server started from this environment would see. */
     public static Settings read(Home home) {
-        return read(home, name -> Optional.ofNullable(System.getenv(Origin.variable(name))).filter(text -> !text.isEmpty()));
+        return read(
+                home,
+                name -> Optional.ofNullable(System.getenv(Origin.variable(name)))
+                        .filter(text -> !text.isEmpty()));
     }
 
     public static Settings read(Home home, Function<String, Optional<String>> overrides) {
@@ -48,30 +51,45 @@ public final class SettingsFile {
         ServerSettings server = ServerSettings.read(root.section("server"));
         List<Member> members = members();
         List<String> names = members.stream().map(Member::name).toList();
-        List<AccountSettings> accounts = named(root.list("accounts"), "id", account -> AccountSettings.read(account, names, home));
+        List<AccountSettings> accounts =
+                named(root.list("accounts"), "id", account -> AccountSettings.read(account, names, home));
         root.section("search").allow("semantic").optional("semantic").ifPresent(semantic -> {
             if (!semantic.text().equalsIgnoreCase("off")) {
-                throw semantic.refused("is not available: this release searches by words alone. Write off, or remove the key");
+                throw semantic.refused(
+                        "is not available: this release searches by words alone. Write off, or remove the key");
             }
         });
         return new Settings(
-                home, server, members, accounts, sync(),
+                home,
+                server,
+                members,
+                accounts,
+                sync(),
                 door(Surface.MCP, server, names, accounts),
                 door(Surface.ADMIN, server, names, accounts));
     }
 
     private List<Member> members() {
-        List<Member> members = named(root.list("members"), "name", member -> new Member(
-                member.allow("name", "password").required("name").name(),
-                member.optional("password").map(password -> password.secret(home)).orElse(null)));
+        List<Member> members = named(
+                root.list("members"),
+                "name",
+                member -> new Member(
+                        member.allow("name", "password").required("name").name(),
+                        member.optional("password")
+                                .map(password -> password.secret(home))
+                                .orElse(null)));
         return members.isEmpty() ? List.of(new Member("owner", null)) : members;
     }
 
     private SyncSettings sync() {
         Section sync = root.section("sync").allow("pollSeconds", "timeoutSeconds");
         return new SyncSettings(
-                Duration.ofSeconds(sync.optional("pollSeconds").map(seconds -> seconds.number(1, 86_400)).orElse(30)),
-                Duration.ofSeconds(sync.optional("timeoutSeconds").map(seconds -> seconds.number(1, 600)).orElse(45)));
+                Duration.ofSeconds(sync.optional("pollSeconds")
+                        .map(seconds -> seconds.number(1, 86_400))
+                        .orElse(30)),
+                Duration.ofSeconds(sync.optional("timeoutSeconds")
+                        .map(seconds -> seconds.number(1, 600))
+                        .orElse(45)));
     }
 
     private Door door(Surface surface, ServerSettings server, List<String> members, List<AccountSettings> accounts) {
@@ -85,9 +103,12 @@ public final class SettingsFile {
         });
         boolean anonymous = door.optional("allowAnonymous").map(Value::flag).orElse(false);
         if (anonymous && (!entries.isEmpty() || !server.bind().isLoopbackAddress())) {
-            throw door.required("allowAnonymous").refused("needs a loopback server.bind, and no entry under authentication");
+            throw door.required("allowAnonymous")
+                    .refused("needs a loopback server.bind, and no entry under authentication");
         }
-        int perMinute = door.section("rateLimit").allow("perMinute").optional("perMinute")
+        int perMinute = door.section("rateLimit")
+                .allow("perMinute")
+                .optional("perMinute")
                 .map(calls -> calls.number(1, 1_000_000_000))
                 .orElse(600);
         return new Door(surface, entries, anonymous, perMinute);

@@ -1,13 +1,13 @@
 package org.mailfathom.config;
 
-import java.nio.file.AccessDeniedException;
 import com.google.common.io.CharStreams;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.io.Reader;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.io.Reader;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 
 /** Reads a small file that a person wrote. */

@@ -1,23 +1,23 @@
 package org.mailfathom.config;
 
-import org.snakeyaml.engine.v2.nodes.Node;
-import java.util.ArrayList;
 import com.google.common.base.CharMatcher;
-import org.mailfathom.kernel.Days;
 import java.nio.file.InvalidPathException;
-import java.util.List;
 import java.time.LocalDate;
-import org.snakeyaml.engine.v2.nodes.MappingNode;
-import java.util.regex.Matcher;
-import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.mailfathom.kernel.Days;
+import org.mailfathom.kernel.Spelling;
+import org.mailfathom.kernel.Texts;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
-import org.mailfathom.kernel.Spelling;
-import java.util.stream.Stream;
 import org.snakeyaml.engine.v2.nodes.Tag;
-import org.mailfathom.kernel.Texts;
 
 /**
  * One value of the file, which knows its key and line, so that each complaint about it can name them.
@@ -33,7 +33,8 @@ record Value(Origin origin, String path, String place, Node node) {
     }
 
     ConfigurationException refused(String complaint) {
-        return new ConfigurationException(place + ": " + path + ": \"" + Texts.abbreviated(text(), 200) + "\" " + complaint);
+        return new ConfigurationException(
+                place + ": " + path + ": \"" + Texts.abbreviated(text(), 200) + "\" " + complaint);
     }
 
     boolean isBlank() {
@@ -106,7 +107,9 @@ record Value(Origin origin, String path, String place, Node node) {
     }
 
     <E extends Enum<E>> E constant(Class<E> type) {
-        List<String> names = Stream.of(type.getEnumConstants()).map(constant -> Texts.caseless(constant.name())).toList();
+        List<String> names = Stream.of(type.getEnumConstants())
+                .map(constant -> Texts.caseless(constant.name()))
+                .toList();
         return type.getEnumConstants()[names.indexOf(oneOf(names, "a known value"))];
     }
 
@@ -149,7 +152,8 @@ record Value(Origin origin, String path, String place, Node node) {
 
     Secret secret(Home home) {
         if (!Secret.isReference(text())) {
-            throw fault("must name where the secret is kept, not hold it: file:PATH, env:NAME or systemd-credential:NAME");
+            throw fault(
+                    "must name where the secret is kept, not hold it: file:PATH, env:NAME or systemd-credential:NAME");
         }
         var secret = new Secret(text(), home);
         try {

@@ -1,18 +1,18 @@
 package org.mailfathom.config;
 
-import org.snakeyaml.engine.v2.nodes.Node;
-import org.snakeyaml.engine.v2.api.lowlevel.Compose;
-import org.snakeyaml.engine.v2.exceptions.ComposerException;
-import org.snakeyaml.engine.v2.common.FlowStyle;
 import java.io.IOException;
-import java.util.List;
-import org.snakeyaml.engine.v2.api.LoadSettings;
-import org.snakeyaml.engine.v2.nodes.MappingNode;
-import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
-import java.util.Optional;
 import java.nio.file.Path;
-import org.snakeyaml.engine.v2.nodes.Tag;
+import java.util.List;
+import java.util.Optional;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.common.FlowStyle;
+import org.snakeyaml.engine.v2.exceptions.ComposerException;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.Tag;
 
 /** Parses the configuration's text into nodes, which keep their lines and their repeated keys. */
 final class YamlDocument {
@@ -28,16 +28,20 @@ final class YamlDocument {
 
     /** A file that is empty, or all comments, is an empty mapping. */
     static Node parse(Path file, String text) {
-        var options = LoadSettings.builder().setSchema(new org.snakeyaml.engine.v2.schema.CoreSchema()).build();
+        var options = LoadSettings.builder()
+                .setSchema(new org.snakeyaml.engine.v2.schema.CoreSchema())
+                .build();
         try {
-            return new Compose(options).composeString(text).orElseGet(() -> new MappingNode(Tag.MAP, List.of(), FlowStyle.BLOCK));
+            return new Compose(options)
+                    .composeString(text)
+                    .orElseGet(() -> new MappingNode(Tag.MAP, List.of(), FlowStyle.BLOCK));
         } catch (MarkedYamlEngineException e) {
             // Not the exception's own message: that quotes the line, and the line may hold a secret.
             String problem = e instanceof ComposerException && e.getProblem().contains("alias")
                     ? "a value starts with *, and so needs quotes"
                     : e.getProblem();
-            throw new ConfigurationException(
-                    new Origin(file, name -> Optional.empty()).place(e.getProblemMark()) + ": this is not valid YAML: " + problem);
+            throw new ConfigurationException(new Origin(file, name -> Optional.empty()).place(e.getProblemMark())
+                    + ": this is not valid YAML: " + problem);
         } catch (YamlEngineException e) {
             throw new ConfigurationException(file + ": this is not valid YAML: " + e.getMessage());
         } catch (StackOverflowError e) {

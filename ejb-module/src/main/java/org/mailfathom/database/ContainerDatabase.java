@@ -1,12 +1,12 @@
 package org.mailfathom.database;
 
+import jakarta.annotation.sql.DataSourceDefinition;
 import jakarta.enterprise.context.ApplicationScoped;
-import java.util.function.Consumer;
 import jakarta.persistence.EntityManager;
-import java.util.function.Function;
 import jakarta.persistence.PersistenceContext;
 import jakarta.transaction.Transactional;
-import jakarta.annotation.sql.DataSourceDefinition;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** The database under the container's pool and transactions. */
 @ApplicationScoped

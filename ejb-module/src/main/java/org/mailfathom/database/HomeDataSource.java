@@ -1,26 +1,26 @@
 package org.mailfathom.database;
 
-import java.sql.Connection;
-import javax.sql.DataSource;
-import org.mailfathom.config.Home;
-import java.util.logging.Logger;
 import java.io.PrintWriter;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.logging.Logger;
+import javax.sql.DataSource;
 import org.h2.jdbcx.JdbcDataSource;
+import org.mailfathom.config.Home;
 
 /** Connects to the H2 database in a home. The container pools it. */
 public final class HomeDataSource implements DataSource {
     private final JdbcDataSource h2 = new JdbcDataSource();
 
     public HomeDataSource() {
-        this(Home.ofThisProcess());
+        h2.setURL(url(Home.ofThisProcess()));
     }
 
-    public HomeDataSource(Home home) {
+    static String url(Home home) {
         // retry: survives an interrupted thread. With a write delay, a killed process loses acknowledged commits.
         // The trace file would hold statements with their values, and so mail.
-        h2.setURL("jdbc:h2:retry:" + home.database().resolve("mail")
-                + ";WRITE_DELAY=0;TRACE_LEVEL_FILE=0;DB_CLOSE_ON_EXIT=FALSE;CACHE_SIZE=32768;LOCK_TIMEOUT=30000;QUERY_CACHE_SIZE=64");
+        return "jdbc:h2:retry:" + home.database().resolve("mail")
+                + ";WRITE_DELAY=0;TRACE_LEVEL_FILE=0;DB_CLOSE_ON_EXIT=FALSE;CACHE_SIZE=32768;LOCK_TIMEOUT=30000;QUERY_CACHE_SIZE=64";
     }
 
     @Override

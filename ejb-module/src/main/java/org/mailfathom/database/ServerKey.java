@@ -1,13 +1,14 @@
 package org.mailfathom.database;
 
-import org.mailfathom.kernel.Component;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Suppliers;
 import com.google.common.hash.Hashing;
 import jakarta.inject.Inject;
-import org.mailfathom.kernel.Seal;
 import java.security.SecureRandom;
 import java.util.function.Supplier;
-import com.google.common.base.Suppliers;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.mailfathom.kernel.Component;
+import org.mailfathom.kernel.Seal;
 
 /** The random key that is made with the database. It is a row, so that cursors and links outlive a restart. */
 @Component
@@ -25,15 +26,19 @@ public final class ServerKey {
 
     /** Tells this database from any other, and gives nothing of the key away. */
     public String databaseIdentity() {
-        return Hashing.hmacSha256(key.get()).hashString("database identity", UTF_8).toString();
+        return Hashing.hmacSha256(key.get())
+                .hashString("database identity", UTF_8)
+                .toString();
     }
 
     private static byte[] loadOrCreate(Transaction transaction) {
-        return transaction.first("select secret from server_key where id = 1", row -> row.getBytes(1)).orElseGet(() -> {
-            byte[] created = new byte[Seal.KEY_BYTES];
-            new SecureRandom().nextBytes(created);
-            transaction.update("insert into server_key (id, secret) values (1, ?)", (Object) created);
-            return created;
-        });
+        return transaction
+                .first("select secret from server_key where id = 1", row -> row.getBytes(1))
+                .orElseGet(() -> {
+                    byte[] created = new byte[Seal.KEY_BYTES];
+                    new SecureRandom().nextBytes(created);
+                    transaction.update("insert into server_key (id, secret) values (1, ?)", (Object) created);
+                    return created;
+                });
     }
 }

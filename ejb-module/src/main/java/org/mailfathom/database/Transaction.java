@@ -1,17 +1,17 @@
 package org.mailfathom.database;
 
-import java.util.ArrayList;
-import java.util.Collection;
-import java.sql.Connection;
 import jakarta.persistence.EntityManager;
-import java.util.function.Function;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import jakarta.persistence.PersistenceException;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** One open transaction: entities through JPA, and SQL for what comes in thousands. */
 public final class Transaction {

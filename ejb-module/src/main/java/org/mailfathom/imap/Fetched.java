@@ -1,16 +1,16 @@
 package org.mailfathom.imap;
 
-import org.eclipse.angus.mail.imap.protocol.BODY;
-import org.eclipse.angus.mail.iap.ByteArray;
-import org.eclipse.angus.mail.imap.protocol.FLAGS;
-import org.eclipse.angus.mail.imap.protocol.FetchResponse;
-import org.eclipse.angus.mail.imap.protocol.INTERNALDATE;
 import java.time.Instant;
-import org.eclipse.angus.mail.imap.protocol.Item;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import org.eclipse.angus.mail.iap.ByteArray;
+import org.eclipse.angus.mail.imap.protocol.BODY;
+import org.eclipse.angus.mail.imap.protocol.FLAGS;
+import org.eclipse.angus.mail.imap.protocol.FetchResponse;
+import org.eclipse.angus.mail.imap.protocol.INTERNALDATE;
+import org.eclipse.angus.mail.imap.protocol.Item;
 import org.eclipse.angus.mail.imap.protocol.RFC822SIZE;
 import org.eclipse.angus.mail.imap.protocol.UID;
 
@@ -27,7 +27,10 @@ record Fetched(long uid, List<FetchResponse> answers) {
     }
 
     <T extends Item> Optional<T> item(Class<T> type) {
-        return answers.stream().map(answer -> answer.getItem(type)).filter(Objects::nonNull).findFirst();
+        return answers.stream()
+                .map(answer -> answer.getItem(type))
+                .filter(Objects::nonNull)
+                .findFirst();
     }
 
     Optional<MailFlags> flags() {

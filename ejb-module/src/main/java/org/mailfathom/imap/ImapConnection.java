@@ -1,30 +1,30 @@
 package org.mailfathom.imap;
 
-import org.eclipse.angus.mail.imap.protocol.IMAPResponse;
-import org.eclipse.angus.mail.imap.protocol.Status;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.time.Duration;
-import java.util.concurrent.Future;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import org.eclipse.angus.mail.imap.protocol.ListInfo;
-import org.mailfathom.config.MailServer;
-import org.eclipse.angus.mail.imap.protocol.MailboxInfo;
-import org.eclipse.angus.mail.imap.protocol.Namespaces;
-import org.jspecify.annotations.Nullable;
-import org.eclipse.angus.mail.iap.ParsingException;
-import org.eclipse.angus.mail.iap.ProtocolException;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.eclipse.angus.mail.iap.ParsingException;
+import org.eclipse.angus.mail.iap.ProtocolException;
 import org.eclipse.angus.mail.imap.ResyncData;
+import org.eclipse.angus.mail.imap.protocol.IMAPResponse;
+import org.eclipse.angus.mail.imap.protocol.ListInfo;
+import org.eclipse.angus.mail.imap.protocol.MailboxInfo;
+import org.eclipse.angus.mail.imap.protocol.Namespaces;
+import org.eclipse.angus.mail.imap.protocol.Status;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.config.MailServer;
 
 /** One logged-in connection. One thread uses it; any may {@link #close} it. */
 public final class ImapConnection implements AutoCloseable {
     private final Wire wire;
     private @Nullable String namespacePrefix;
     private @Nullable OpenFolder open;
- private boolean idleRefused;
+    private boolean idleRefused;
 
     private ImapConnection(Wire wire) {
         this.wire = wire;
@@ -70,11 +70,14 @@ public final class ImapConnection implements AutoCloseable {
 
     private String namespacePrefix() throws ImapFault {
         if (namespacePrefix == null) {
-            namespacePrefix = !wire.hasCapability("NAMESPACE") ? "" : wire.call(() -> {
-                Namespaces namespaces = wire.namespace();
-                boolean named = namespaces != null && namespaces.personal != null && namespaces.personal.length > 0;
-                return named ? namespaces.personal[0].prefix : "";
-            });
+            namespacePrefix = !wire.hasCapability("NAMESPACE")
+                    ? ""
+                    : wire.call(() -> {
+                        Namespaces namespaces = wire.namespace();
+                        boolean named =
+                                namespaces != null && namespaces.personal != null && namespaces.personal.length > 0;
+                        return named ? namespaces.personal[0].prefix : "";
+                    });
         }
         return namespacePrefix;
     }
@@ -85,7 +88,10 @@ public final class ImapConnection implements AutoCloseable {
         if (open != null && open.name().equals(folder)) {
             return examine(folder).state();
         }
-        String[] items = (tracksChanges() ? "UIDVALIDITY UIDNEXT MESSAGES HIGHESTMODSEQ" : "UIDVALIDITY UIDNEXT MESSAGES").split(" ", -1);
+        String[] items = (tracksChanges()
+                        ? "UIDVALIDITY UIDNEXT MESSAGES HIGHESTMODSEQ"
+                        : "UIDVALIDITY UIDNEXT MESSAGES")
+                .split(" ", -1);
         return wire.call(() -> {
             Status status = wire.status(folder, items);
             if (status == null) {
@@ -103,7 +109,10 @@ public final class ImapConnection implements AutoCloseable {
         if (info.total < 0) {
             throw new ImapFault(ImapFault.Kind.REFUSED, "it did not say how many mails the folder holds");
         }
-        open = new OpenFolder(wire, folder, new FolderState(info.uidvalidity, info.uidnext, tracksChanges() ? info.highestmodseq : 0, info.total));
+        open = new OpenFolder(
+                wire,
+                folder,
+                new FolderState(info.uidvalidity, info.uidnext, tracksChanges() ? info.highestmodseq : 0, info.total));
         return open;
     }
 
@@ -144,11 +153,11 @@ public final class ImapConnection implements AutoCloseable {
                     end.run();
                 }
             });
- } catch (ImapFault fault) {
- fault.rethrowUnlessRefusal();
- idleRefused = true;
- } finally {
- ended.set(true);
+        } catch (ImapFault fault) {
+            fault.rethrowUnlessRefusal();
+            idleRefused = true;
+        } finally {
+            ended.set(true);
             alarms.forEach(alarm -> alarm.cancel(false));
         }
         return news.get();
@@ -156,7 +165,9 @@ public final class ImapConnection implements AutoCloseable {
 
     /** Some servers open each IDLE by repeating the folder's numbers. */
     private boolean isNews(IMAPResponse answer) {
-        boolean sameCount = answer.keyEquals("EXISTS") && open != null && answer.getNumber() == open.state().messageCount();
+        boolean sameCount = answer.keyEquals("EXISTS")
+                && open != null
+                && answer.getNumber() == open.state().messageCount();
         return !answer.isOK() && !answer.keyEquals("RECENT") && !sameCount;
     }
 

@@ -1,16 +1,17 @@
 package org.mailfathom.imap;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Throwables;
+import java.net.SocketTimeoutException;
+import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.mailfathom.mime.PlainText;
 import javax.net.ssl.SSLPeerUnverifiedException;
-import java.net.SocketTimeoutException;
 import org.mailfathom.kernel.Texts;
-import com.google.common.base.Throwables;
-import java.net.UnknownHostException;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
+import org.mailfathom.mime.PlainText;
 
 /** The mail server did not do what was asked. The message is for the operator, and may quote the server. */
 public final class ImapFault extends Exception {
@@ -47,7 +48,9 @@ public final class ImapFault extends Exception {
             case SocketTimeoutException silent -> "it did not answer in time";
             default -> requireNonNullElse(root.getMessage(), root.getClass().getSimpleName());
         };
-        boolean certificate = causes.stream().anyMatch(cause -> cause instanceof CertificateException || cause instanceof SSLPeerUnverifiedException);
+        boolean certificate = causes.stream()
+                .anyMatch(
+                        cause -> cause instanceof CertificateException || cause instanceof SSLPeerUnverifiedException);
         return new ImapFault(certificate ? Kind.UNTRUSTED_CERTIFICATE : Kind.UNREACHABLE, reason);
     }
 

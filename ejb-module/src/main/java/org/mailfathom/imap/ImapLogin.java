@@ -1,8 +1,8 @@
 package org.mailfathom.imap;
 
 import com.google.common.base.CharMatcher;
-import org.mailfathom.config.MailServer;
 import java.util.Map;
+import org.mailfathom.config.MailServer;
 import org.mailfathom.kernel.Product;
 
 /** Makes a connection private, logs in, and turns on the extensions that the mirror uses. */
@@ -43,7 +43,8 @@ final class ImapLogin {
     private static void authenticate(Wire wire, String username, String password) throws ImapFault {
         try {
             // LOGIN has no room for characters beyond ASCII.
-            boolean needsPlain = wire.hasCapability("LOGINDISABLED") || !CharMatcher.ascii().matchesAllOf(username + password);
+            boolean needsPlain =
+                    wire.hasCapability("LOGINDISABLED") || !CharMatcher.ascii().matchesAllOf(username + password);
             wire.call(() -> {
                 if (needsPlain && wire.hasCapability("AUTH=PLAIN")) {
                     wire.authplain(null, username, password);
@@ -54,11 +55,13 @@ final class ImapLogin {
             });
         } catch (ImapFault fault) {
             String said = fault.getMessage();
-            boolean rejected = said.contains("[AUTHENTICATIONFAILED]") || (fault.kind() == ImapFault.Kind.REFUSED && !fault.isTemporary());
+            boolean rejected = said.contains("[AUTHENTICATIONFAILED]")
+                    || (fault.kind() == ImapFault.Kind.REFUSED && !fault.isTemporary());
             if (!rejected) {
                 fault.rethrowUnlessRefusal();
             }
-            throw new ImapFault(rejected ? ImapFault.Kind.LOGIN_REJECTED : ImapFault.Kind.BUSY, said.replace(password, "…"));
+            throw new ImapFault(
+                    rejected ? ImapFault.Kind.LOGIN_REJECTED : ImapFault.Kind.BUSY, said.replace(password, "…"));
         }
     }
 

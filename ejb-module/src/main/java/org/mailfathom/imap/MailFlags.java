@@ -1,13 +1,14 @@
 package org.mailfathom.imap;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Splitter;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
-import java.util.List;
-import org.mailfathom.mime.PlainText;
-import com.google.common.base.Splitter;
-import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 import jakarta.mail.Flags;
+import java.util.List;
+import java.util.stream.Stream;
+import org.mailfathom.mime.PlainText;
 
 /** The flags of a mail that the mirror keeps. The keywords are sorted. */
 public record MailFlags(boolean seen, boolean flagged, List<String> keywords) {
@@ -16,7 +17,8 @@ public record MailFlags(boolean seen, boolean flagged, List<String> keywords) {
 
     /** From the form of {@link #joinedKeywords}. */
     public static MailFlags of(boolean seen, boolean flagged, String keywords) {
-        return SHARED.intern(new MailFlags(seen, flagged, Splitter.on(' ').omitEmptyStrings().splitToList(keywords)));
+        return SHARED.intern(
+                new MailFlags(seen, flagged, Splitter.on(' ').omitEmptyStrings().splitToList(keywords)));
     }
 
     static MailFlags of(Flags flags) {
@@ -38,6 +40,9 @@ public record MailFlags(boolean seen, boolean flagged, List<String> keywords) {
         return new MailFlags(
                 seen || other.seen,
                 flagged || other.flagged,
-                Stream.concat(keywords.stream(), other.keywords.stream()).distinct().sorted().toList());
+                Stream.concat(keywords.stream(), other.keywords.stream())
+                        .distinct()
+                        .sorted()
+                        .toList());
     }
 }

@@ -1,28 +1,28 @@
 package org.mailfathom.imap;
 
+import com.google.common.hash.Hashing;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.eclipse.angus.mail.imap.protocol.BODY;
-import java.util.function.BiConsumer;
 import java.util.Collection;
-import org.eclipse.angus.mail.imap.protocol.FLAGS;
-import org.eclipse.angus.mail.imap.protocol.FetchResponse;
-import java.nio.file.Files;
 import java.util.HashMap;
-import com.google.common.hash.Hashing;
-import org.eclipse.angus.mail.imap.protocol.IMAPResponse;
-import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.nio.file.Path;
-import org.eclipse.angus.mail.imap.protocol.RFC822SIZE;
 import java.util.Set;
-import java.nio.file.StandardOpenOption;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import org.eclipse.angus.mail.imap.protocol.BODY;
+import org.eclipse.angus.mail.imap.protocol.FLAGS;
+import org.eclipse.angus.mail.imap.protocol.FetchResponse;
+import org.eclipse.angus.mail.imap.protocol.IMAPResponse;
+import org.eclipse.angus.mail.imap.protocol.RFC822SIZE;
 import org.eclipse.angus.mail.imap.protocol.UIDSet;
 
 /** The folder that a connection has open. What the server leaves out of an answer is simply absent from the result. */
@@ -67,7 +67,8 @@ public final class OpenFolder {
         }
         boolean allCounted = state.countOf(listed.keySet()) >= state.messageCount();
         // Outside UIDONLY, Yahoo also counts only what it shows.
-        boolean mayHideMore = limit.isPresent() && state.messageCount() >= limit.getAsInt() && !wire.isEnabled("UIDONLY");
+        boolean mayHideMore =
+                limit.isPresent() && state.messageCount() >= limit.getAsInt() && !wire.isEnabled("UIDONLY");
         if (allCounted && !mayHideMore) {
             return new Listing(listed, Listing.Extent.WHOLE, 0);
         }
@@ -88,13 +89,17 @@ public final class OpenFolder {
         String modifiers = "(CHANGEDSINCE " + modSeq + (wire.isEnabled("QRESYNC") ? " VANISHED)" : ")");
         wire.stream("UID FETCH 1:* (UID FLAGS) " + modifiers, answer -> {
             if (answer.keyEquals("VANISHED")) {
-                for (UIDSet gone : UIDSet.parseUIDSets(answer.getRest().replaceFirst("(?i)\\(EARLIER\\)", "").strip())) {
-                    listed.subMap(Math.min(gone.start, gone.end), true, Math.max(gone.start, gone.end), true).clear();
+                for (UIDSet gone : UIDSet.parseUIDSets(
+                        answer.getRest().replaceFirst("(?i)\\(EARLIER\\)", "").strip())) {
+                    listed.subMap(Math.min(gone.start, gone.end), true, Math.max(gone.start, gone.end), true)
+                            .clear();
                 }
             }
             collectFlags(answer, listed);
         });
-        return state.countOf(listed.keySet()) == state.messageCount() ? new Listing(listed, Listing.Extent.WHOLE, 0) : list();
+        return state.countOf(listed.keySet()) == state.messageCount()
+                ? new Listing(listed, Listing.Extent.WHOLE, 0)
+                : list();
     }
 
     private static void collectFlags(IMAPResponse answer, Map<Long, MailFlags> listed) {
@@ -105,7 +110,9 @@ public final class OpenFolder {
 
     public List<RemoteMail> describe(Collection<Long> uids) throws ImapFault {
         String items = "FLAGS INTERNALDATE RFC822.SIZE" + (wire.hasCapability("X-GM-EXT-1") ? " " + Wire.GMAIL_ID : "");
-        return fetch(uids, items).stream().flatMap(mail -> mail.described().stream()).toList();
+        return fetch(uids, items).stream()
+                .flatMap(mail -> mail.described().stream())
+                .toList();
     }
 
     /** For each UID, a number that a copy of the mail in another folder shares. It needs no download. */
@@ -113,7 +120,15 @@ public final class OpenFolder {
         Map<Long, Long> fingerprints = new HashMap<>();
         for (Fetched mail : fetch(uids, "RFC822.SIZE BODY.PEEK[HEADER.FIELDS (MESSAGE-ID)]")) {
             long size = mail.item(RFC822SIZE.class).map(item -> item.size).orElse(0L);
-            mail.body().ifPresent(header -> fingerprints.put(mail.uid(), Hashing.sha256().newHasher().putLong(size).putBytes(header).hash().asLong()));
+            mail.body()
+                    .ifPresent(header -> fingerprints.put(
+                            mail.uid(),
+                            Hashing.sha256()
+                                    .newHasher()
+                                    .putLong(size)
+                                    .putBytes(header)
+                                    .hash()
+                                    .asLong()));
         }
         return fingerprints;
     }
@@ -142,7 +157,8 @@ public final class OpenFolder {
         byte[] first = new byte[0];
         long offset = 0;
         while (offset <= mostBytes) {
-            Optional<Fetched> mail = fetch(List.of(uid), "BODY.PEEK[]<" + offset + "." + PIECE_BYTES + ">").stream().findAny();
+            Optional<Fetched> mail = fetch(List.of(uid), "BODY.PEEK[]<" + offset + "." + PIECE_BYTES + ">").stream()
+                    .findAny();
             Optional<BODY> item = mail.flatMap(fetched -> fetched.item(BODY.class));
             if (item.isEmpty()) {
                 return false;
@@ -175,12 +191,15 @@ public final class OpenFolder {
 
     private void fetch(Collection<Long> uids, String items, Map<Long, Fetched> mails) throws ImapFault {
         Set<Long> asked = Set.copyOf(uids);
-        for (String set : UidSets.of(asked, Math.min(UIDS_PER_COMMAND, messageLimit().orElse(UIDS_PER_COMMAND)))) {
+        for (String set :
+                UidSets.of(asked, Math.min(UIDS_PER_COMMAND, messageLimit().orElse(UIDS_PER_COMMAND)))) {
             wire.stream("UID FETCH " + set + " (UID " + items + ")", answer -> {
                 if (answer instanceof FetchResponse fetch) {
                     Fetched.uidOf(fetch).stream()
                             .filter(asked::contains)
-                            .forEach(uid -> mails.computeIfAbsent(uid, key -> new Fetched(key, new ArrayList<>())).answers().add(fetch));
+                            .forEach(uid -> mails.computeIfAbsent(uid, key -> new Fetched(key, new ArrayList<>()))
+                                    .answers()
+                                    .add(fetch));
                 }
             });
         }

@@ -1,14 +1,15 @@
 package org.mailfathom.imap;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.LinkedHashMap;
 import java.util.List;
-import org.eclipse.angus.mail.imap.protocol.ListInfo;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.mailfathom.mime.PlainText;
 import java.util.Set;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.toSet;
+import org.eclipse.angus.mail.imap.protocol.ListInfo;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.mime.PlainText;
 
 /**
  * A folder as the server lists it.
@@ -16,10 +17,13 @@ import static java.util.stream.Collectors.toSet;
  * @param name the server's own, decoded
  * @param path as its owner sees it: no namespace prefix, and "/" between the levels
  */
-public record RemoteFolder(String name, String path, @Nullable FolderRole role, boolean selectable) {
+public record RemoteFolder(
+        String name, String path, @Nullable FolderRole role, boolean selectable) {
 
     static List<RemoteFolder> of(List<ListInfo> listed, String namespacePrefix) {
-        Set<FolderRole> declared = listed.stream().flatMap(info -> FolderRole.ofAttributes(info.attrs).stream()).collect(toSet());
+        Set<FolderRole> declared = listed.stream()
+                .flatMap(info -> FolderRole.ofAttributes(info.attrs).stream())
+                .collect(toSet());
         Map<String, RemoteFolder> folders = new LinkedHashMap<>();
         for (ListInfo info : listed) {
             if (info.name.equalsIgnoreCase("INBOX")) {

@@ -1,8 +1,8 @@
 package org.mailfathom.imap;
 
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.Collection;
-import com.google.common.collect.Iterables;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.TreeSet;
@@ -20,7 +20,8 @@ final class UidSets {
         List<String> sets = new ArrayList<>();
         for (List<Long> some : Iterables.partition(new TreeSet<>(uids), mostUids)) {
             var set = new StringJoiner(",");
-            for (UIDSet range : UIDSet.createUIDSets(some.stream().mapToLong(Long::longValue).toArray())) {
+            for (UIDSet range : UIDSet.createUIDSets(
+                    some.stream().mapToLong(Long::longValue).toArray())) {
                 String text = UIDSet.toString(new UIDSet[] {range});
                 if (set.length() + 1 + text.length() > MAX_BYTES) {
                     sets.add(set.toString());

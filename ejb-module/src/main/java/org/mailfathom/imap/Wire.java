@@ -1,21 +1,21 @@
 package org.mailfathom.imap;
 
-import org.mailfathom.accounts.TlsTrust;
-import org.eclipse.angus.mail.iap.Response;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Properties;
+import java.util.function.Consumer;
 import org.eclipse.angus.mail.iap.BadCommandException;
 import org.eclipse.angus.mail.iap.CommandFailedException;
-import java.util.function.Consumer;
-import java.time.Duration;
+import org.eclipse.angus.mail.iap.ParsingException;
+import org.eclipse.angus.mail.iap.ProtocolException;
+import org.eclipse.angus.mail.iap.Response;
 import org.eclipse.angus.mail.imap.protocol.FetchItem;
 import org.eclipse.angus.mail.imap.protocol.FetchResponse;
 import org.eclipse.angus.mail.imap.protocol.IMAPProtocol;
 import org.eclipse.angus.mail.imap.protocol.IMAPResponse;
-import java.io.IOException;
-import org.mailfathom.config.MailServer;
-import org.eclipse.angus.mail.iap.ParsingException;
-import java.util.Properties;
-import org.eclipse.angus.mail.iap.ProtocolException;
 import org.eclipse.angus.mail.util.MailLogger;
+import org.mailfathom.accounts.TlsTrust;
+import org.mailfathom.config.MailServer;
 
 /**
  * Angus Mail's protocol layer, with commands whose answers are handed over one by one: its own gather them all, and
@@ -44,7 +44,12 @@ final class Wire extends IMAPProtocol {
     }
 
     Wire(MailServer server, Duration timeout) throws IOException, ProtocolException {
-        super("imap", server.host(), server.port(), properties(server, timeout), server.security() == MailServer.Security.TLS,
+        super(
+                "imap",
+                server.host(),
+                server.port(),
+                properties(server, timeout),
+                server.security() == MailServer.Security.TLS,
                 new MailLogger(Wire.class, "imap", false, null));
     }
 
@@ -65,7 +70,9 @@ final class Wire extends IMAPProtocol {
     public Response readResponse() throws IOException, ProtocolException {
         Response response = super.readResponse();
         // RFC 9586 §3.3: the same items as FETCH, under the UID.
-        return response instanceof IMAPResponse keyed && keyed.keyEquals("UIDFETCH") ? new FetchResponse(keyed, EXTENSIONS, this) : response;
+        return response instanceof IMAPResponse keyed && keyed.keyEquals("UIDFETCH")
+                ? new FetchResponse(keyed, EXTENSIONS, this)
+                : response;
     }
 
     <T> T call(Call<T> call) throws ImapFault {

@@ -1,10 +1,10 @@
 package org.mailfathom.kernel;
 
+import jakarta.enterprise.inject.Stereotype;
+import jakarta.inject.Singleton;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
-import jakarta.inject.Singleton;
-import jakarta.enterprise.inject.Stereotype;
 import java.lang.annotation.Target;
 
 /**

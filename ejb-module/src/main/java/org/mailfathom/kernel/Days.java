@@ -2,8 +2,8 @@ package org.mailfathom.kernel;
 
 import java.time.DateTimeException;
 import java.time.LocalDate;
-import java.util.regex.Matcher;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads a date as people type it. Only the year-first spellings are taken: 01/02/2024 is two different days. */

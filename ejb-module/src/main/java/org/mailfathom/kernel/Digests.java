@@ -1,9 +1,10 @@
 package org.mailfathom.kernel;
 
-import com.google.common.io.BaseEncoding;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import com.google.common.io.BaseEncoding;
 
 /** Short names for things, made from what the things are. They are the same on every run, and count nothing. */
 final class Digests {
@@ -15,7 +16,12 @@ final class Digests {
     private Digests() {}
 
     static String within(String accountId, byte[] content) {
-        HashCode hash = Hashing.sha256().newHasher().putString(accountId, UTF_8).putByte((byte) 0).putBytes(content).hash();
+        HashCode hash = Hashing.sha256()
+                .newHasher()
+                .putString(accountId, UTF_8)
+                .putByte((byte) 0)
+                .putBytes(content)
+                .hash();
         return ENCODING.encode(hash.asBytes(), 0, 10);
     }
 }

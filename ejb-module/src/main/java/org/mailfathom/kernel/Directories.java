@@ -1,11 +1,11 @@
 package org.mailfathom.kernel;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.LinkOption;
 import com.google.common.io.MoreFiles;
-import java.nio.file.Path;
 import com.google.common.io.RecursiveDeleteOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
 
 /** Removes directories that the server itself made. */
 public final class Directories {

@@ -1,7 +1,7 @@
 package org.mailfathom.kernel;
 
-import com.google.common.hash.HashCode;
 import com.fasterxml.jackson.annotation.JsonValue;
+import com.google.common.hash.HashCode;
 import java.util.regex.Pattern;
 
 /** Names an email by its bytes within an account, so that it survives moves, restarts and a new download. */

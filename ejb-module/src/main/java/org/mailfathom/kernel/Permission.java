@@ -21,11 +21,15 @@ public enum Permission {
     }
 
     public static Optional<Permission> named(String name) {
-        return Stream.of(values()).filter(permission -> permission.publishedName.equals(name)).findAny();
+        return Stream.of(values())
+                .filter(permission -> permission.publishedName.equals(name))
+                .findAny();
     }
 
     public static List<Permission> of(Surface surface) {
-        return Stream.of(values()).filter(permission -> permission.surface == surface).toList();
+        return Stream.of(values())
+                .filter(permission -> permission.surface == surface)
+                .toList();
     }
 
     public Surface surface() {

@@ -3,7 +3,8 @@ package org.mailfathom.kernel;
 /** The product's name and release. */
 public final class Product {
     public static final String NAME = "MailFathom";
-    public static final String VERSION = ResourceText.of(Product.class, "version.txt").strip();
+    public static final String VERSION =
+            ResourceText.of(Product.class, "version.txt").strip();
 
     private Product() {}
 }

@@ -1,9 +1,9 @@
 package org.mailfathom.kernel;
 
-import java.util.Optional;
 import com.google.common.base.Throwables;
 import jakarta.ejb.ApplicationException;
 import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A call that is not carried out, for a reason that its caller may be told. The text says what to do next. */
@@ -62,7 +62,10 @@ public final class Refusal extends RuntimeException {
 
     /** The refusal that caused a failure, however it has been wrapped on its way. */
     public static Optional<Refusal> behind(Throwable failure) {
-        return Throwables.getCausalChain(failure).stream().filter(Refusal.class::isInstance).map(Refusal.class::cast).findFirst();
+        return Throwables.getCausalChain(failure).stream()
+                .filter(Refusal.class::isInstance)
+                .map(Refusal.class::cast)
+                .findFirst();
     }
 
     public Code code() {

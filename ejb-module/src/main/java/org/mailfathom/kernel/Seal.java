@@ -1,17 +1,18 @@
 package org.mailfathom.kernel;
 
-import java.util.Arrays;
-import java.util.Base64;
-import javax.crypto.Cipher;
-import javax.crypto.spec.GCMParameterSpec;
-import java.security.GeneralSecurityException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Optional;
 import java.lang.reflect.RecordComponent;
-import javax.crypto.spec.SecretKeySpec;
+import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.Optional;
+import javax.crypto.Cipher;
+import javax.crypto.spec.GCMParameterSpec;
+import javax.crypto.spec.SecretKeySpec;
 
 /**
  * Makes cursors and tickets that a client can neither read nor forge (AES-256-GCM). A token opens only for the
@@ -38,7 +39,9 @@ public final class Seal {
         RANDOM.nextBytes(nonce);
         try {
             byte[] sealed = cipher(Cipher.ENCRYPT_MODE, nonce, purpose).doFinal(Json.store(values));
-            return Base64.getUrlEncoder().withoutPadding().encodeToString(com.google.common.primitives.Bytes.concat(nonce, sealed));
+            return Base64.getUrlEncoder()
+                    .withoutPadding()
+                    .encodeToString(com.google.common.primitives.Bytes.concat(nonce, sealed));
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);
         }

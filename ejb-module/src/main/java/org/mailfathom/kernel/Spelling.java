@@ -12,7 +12,8 @@ public final class Spelling {
     /** A sentence that names the nearest of the known names, or all of them where none is near. */
     public static String hint(String written, Collection<String> known) {
         String wanted = Texts.caseless(Texts.abbreviated(written, 80));
-        ToIntFunction<String> distance = name -> LevenshteinDistance.getDefaultInstance().apply(wanted, Texts.caseless(name));
+        ToIntFunction<String> distance =
+                name -> LevenshteinDistance.getDefaultInstance().apply(wanted, Texts.caseless(name));
         return known.stream()
                 .min(Comparator.comparingInt(distance))
                 .filter(name -> distance.applyAsInt(name) <= Math.max(2, name.length() / 3))

@@ -1,7 +1,7 @@
 package org.mailfathom.kernel;
 
-import java.util.Locale;
 import java.text.Normalizer;
+import java.util.Locale;
 
 /** Cuts and compares text without breaking a character. */
 public final class Texts {
@@ -24,6 +24,8 @@ public final class Texts {
 
     /** The form in which names and addresses are compared. */
     public static String caseless(String text) {
-        return Normalizer.normalize(text, Normalizer.Form.NFC).toLowerCase(Locale.ROOT).replace('ς', 'σ');
+        return Normalizer.normalize(text, Normalizer.Form.NFC)
+                .toLowerCase(Locale.ROOT)
+                .replace('ς', 'σ');
     }
 }

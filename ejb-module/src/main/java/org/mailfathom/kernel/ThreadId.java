@@ -1,8 +1,9 @@
 package org.mailfathom.kernel;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.regex.Pattern;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Names a thread by a message id in it. When two threads turn out to be one, both ids lead to it. */
 public record ThreadId(@JsonValue String value) {

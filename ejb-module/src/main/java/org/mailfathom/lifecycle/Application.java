@@ -1,24 +1,24 @@
 package org.mailfathom.lifecycle;
 
-import jakarta.enterprise.context.ApplicationScoped;
-import java.time.Clock;
-import org.mailfathom.database.ContainerDatabase;
-import javax.sql.DataSource;
-import org.mailfathom.config.Home;
-import java.io.IOException;
-import java.util.logging.Logger;
-import jakarta.enterprise.concurrent.ManagedScheduledExecutorService;
-import jakarta.enterprise.concurrent.ManagedThreadFactory;
-import jakarta.enterprise.event.Observes;
 import jakarta.annotation.Priority;
 import jakarta.annotation.Resource;
-import org.mailfathom.database.Schema;
-import org.mailfathom.config.Settings;
-import org.mailfathom.config.SettingsFile;
-import jakarta.inject.Singleton;
+import jakarta.enterprise.concurrent.ManagedScheduledExecutorService;
+import jakarta.enterprise.concurrent.ManagedThreadFactory;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.event.Shutdown;
 import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.logging.Logger;
+import javax.sql.DataSource;
 import org.eclipse.microprofile.config.ConfigProvider;
+import org.mailfathom.config.Home;
+import org.mailfathom.config.Settings;
+import org.mailfathom.config.SettingsFile;
+import org.mailfathom.database.ContainerDatabase;
+import org.mailfathom.database.Schema;
 
 /** What the container gives the application, and the moments at which it starts and stops it. */
 @ApplicationScoped
@@ -37,7 +37,8 @@ public class Application {
     @Produces
     @Singleton
     static Settings settings() {
-        return SettingsFile.read(Home.ofThisProcess(), name -> ConfigProvider.getConfig().getOptionalValue(name, String.class));
+        return SettingsFile.read(
+                Home.ofThisProcess(), name -> ConfigProvider.getConfig().getOptionalValue(name, String.class));
     }
 
     @Produces
@@ -46,7 +47,8 @@ public class Application {
         return Clock.systemUTC();
     }
 
-    void start(@Observes @Priority(1) jakarta.enterprise.event.Startup event, Settings settings, Engine engine) throws IOException {
+    void start(@Observes @Priority(1) jakarta.enterprise.event.Startup event, Settings settings, Engine engine)
+            throws IOException {
         Schema.migrate(dataSource);
         engine.start(threads, timer);
         if (settings.accounts().isEmpty()) {

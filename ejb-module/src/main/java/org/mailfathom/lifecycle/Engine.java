@@ -1,29 +1,30 @@
 package org.mailfathom.lifecycle;
 
-import org.mailfathom.database.Database;
-import org.mailfathom.accounts.AccountRegister;
-import java.util.ArrayList;
-import org.mailfathom.access.Caller;
-import org.mailfathom.kernel.Component;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import java.io.IOException;
-import org.mailfathom.search.Indexer;
+import com.google.common.util.concurrent.Uninterruptibles;
 import jakarta.inject.Inject;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import org.mailfathom.search.MailIndex;
-import org.mailfathom.mailbox.RawStore;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
+import org.mailfathom.access.Caller;
+import org.mailfathom.accounts.AccountRegister;
+import org.mailfathom.database.Database;
+import org.mailfathom.kernel.Component;
+import org.mailfathom.mailbox.RawStore;
+import org.mailfathom.search.Indexer;
+import org.mailfathom.search.MailIndex;
 import org.mailfathom.sync.Workers;
-import com.google.common.util.concurrent.Uninterruptibles;
+
 /** The background work, started and stopped in order. It needs no container, only threads. */
 @Component
 public final class Engine {
     private static final Duration STOP_WITHIN = Duration.ofSeconds(10);
 
     private final Database database;
- private final AccountRegister accounts;
+    private final AccountRegister accounts;
     private final RawStore rawStore;
     private final MailIndex index;
     private final Indexer indexer;
@@ -31,9 +32,15 @@ public final class Engine {
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
 
     @Inject
-    public Engine(Database database, AccountRegister accounts, RawStore rawStore, MailIndex index, Indexer indexer, Workers workers) {
+    public Engine(
+            Database database,
+            AccountRegister accounts,
+            RawStore rawStore,
+            MailIndex index,
+            Indexer indexer,
+            Workers workers) {
         this.database = database;
- this.accounts = accounts;
+        this.accounts = accounts;
         this.rawStore = rawStore;
         this.index = index;
         this.indexer = indexer;
@@ -58,7 +65,9 @@ public final class Engine {
 
     public boolean isReady() {
         try {
-            return isRunning() && !database.call(transaction -> transaction.numbers("select 1")).isEmpty();
+            return isRunning()
+                    && !database.call(transaction -> transaction.numbers("select 1"))
+                            .isEmpty();
         } catch (RuntimeException databaseDown) {
             return false;
         }
@@ -69,7 +78,8 @@ public final class Engine {
         indexer.stop();
         long deadline = System.nanoTime() + STOP_WITHIN.toNanos();
         for (Thread thread : threads) {
-            Uninterruptibles.joinUninterruptibly(thread, Duration.ofNanos(Math.max(1_000_000, deadline - System.nanoTime())));
+            Uninterruptibles.joinUninterruptibly(
+                    thread, Duration.ofNanos(Math.max(1_000_000, deadline - System.nanoTime())));
         }
         index.close();
     }

@@ -1,18 +1,18 @@
 package org.mailfathom.mailbox;
 
-import org.mailfathom.kernel.AttachmentId;
-import org.mailfathom.access.Caller;
-import java.time.Clock;
-import org.mailfathom.kernel.Component;
-import org.mailfathom.access.Credentials;
-import java.time.Duration;
-import org.mailfathom.kernel.EmailId;
 import jakarta.inject.Inject;
+import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import org.mailfathom.kernel.Permission;
-import org.mailfathom.database.ServerKey;
+import org.mailfathom.access.Caller;
+import org.mailfathom.access.Credentials;
 import org.mailfathom.config.Settings;
+import org.mailfathom.database.ServerKey;
+import org.mailfathom.kernel.AttachmentId;
+import org.mailfathom.kernel.Component;
+import org.mailfathom.kernel.EmailId;
+import org.mailfathom.kernel.Permission;
 import org.mailfathom.kernel.Surface;
 
 /** Makes and checks the links to attachments. A link stands for its credential, for one file and a short time. */
@@ -42,16 +42,25 @@ public final class AttachmentTickets {
 
     /** The host is the configured one: a request's Host header is its sender's to choose. */
     String link(AttachmentId attachment, Caller.Credential credential) {
-        var ticket = new Ticket(credential.name(), attachment.email().value(), attachment.index(), clock.instant().plus(LIFETIME).getEpochSecond());
-        return settings.server().publicUrl() + "/attachments/" + serverKey.seal().close(PURPOSE, ticket);
+        var ticket = new Ticket(
+                credential.name(),
+                attachment.email().value(),
+                attachment.index(),
+                clock.instant().plus(LIFETIME).getEpochSecond());
+        return settings.server().publicUrl() + "/attachments/"
+                + serverKey.seal().close(PURPOSE, ticket);
     }
 
     Optional<Admission> admit(String token) {
-        return serverKey.seal().open(PURPOSE, token, Ticket.class)
+        return serverKey
+                .seal()
+                .open(PURPOSE, token, Ticket.class)
                 .filter(ticket -> clock.instant().getEpochSecond() < ticket.expiresAt())
-                .flatMap(ticket -> credentials.named(Surface.MCP, ticket.credential())
+                .flatMap(ticket -> credentials
+                        .named(Surface.MCP, ticket.credential())
                         .map(Caller.Credential::grant)
                         .filter(grant -> grant.holds(Permission.MAIL_READ))
-                        .map(grant -> new Admission(new AttachmentId(new EmailId(ticket.emailId()), ticket.index()), grant.accounts())));
+                        .map(grant -> new Admission(
+                                new AttachmentId(new EmailId(ticket.emailId()), ticket.index()), grant.accounts())));
     }
 }

@@ -1,11 +1,11 @@
 package org.mailfathom.mailbox;
 
-import org.mailfathom.kernel.AttachmentId;
 import java.time.Instant;
-import org.mailfathom.mime.Invitation;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.kernel.AttachmentId;
+import org.mailfathom.mime.Invitation;
 
 /**
  * An email as it is read, or the part of it that one result has room for.
@@ -47,7 +47,13 @@ public record Content(
             @Nullable String textUnavailable) {
 
         File withText(Optional<String> found) {
-            return new File(attachmentId, fileName, mediaType, sizeBytes, downloadUrl, found.orElse(null),
+            return new File(
+                    attachmentId,
+                    fileName,
+                    mediaType,
+                    sizeBytes,
+                    downloadUrl,
+                    found.orElse(null),
                     found.isPresent() ? null : "Text is not read from this kind of file. Ask for a download link.");
         }
     }

@@ -1,17 +1,18 @@
 package org.mailfathom.mailbox;
 
-import org.mailfathom.mime.Address;
-import org.mailfathom.mime.Envelope;
-import java.util.function.IntFunction;
-import org.mailfathom.mime.Limitation;
-import java.util.List;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Lists;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.mailfathom.mime.ParsedMail;
-import org.mailfathom.kernel.Room;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import java.util.function.IntFunction;
+import org.mailfathom.kernel.Room;
+import org.mailfathom.mime.Address;
+import org.mailfathom.mime.Envelope;
+import org.mailfathom.mime.Limitation;
+import org.mailfathom.mime.ParsedMail;
 
 /**
  * Cuts one email into results. Each of its long parts has its own place in the {@link Position}, so the first result
@@ -52,12 +53,14 @@ record ContentCutter(
             return Optional.empty();
         }
         int spare = room.left();
-        List<Address> moreTo = envelope.to().subList(summary.toAddresses().size(), envelope.to().size());
+        List<Address> moreTo = envelope.to()
+                .subList(summary.toAddresses().size(), envelope.to().size());
         List<String> replyTo = share(room, addresses(envelope.replyTo()), from.replyTo());
         List<String> to = share(room, addresses(moreTo), from.to());
         List<String> cc = share(room, addresses(envelope.cc()), from.cc());
         Map<Integer, Content.File> shown = new TreeMap<>();
-        share(room, files, from.listed()).forEach(file -> shown.put(file.attachmentId().index(), file));
+        share(room, files, from.listed())
+                .forEach(file -> shown.put(file.attachmentId().index(), file));
         int listed = from.listed() + shown.size();
 
         String wholeText = withQuotedText ? mail.body().text() : mail.body().ownText();
@@ -79,10 +82,24 @@ record ContentCutter(
             fileText = 0;
         }
 
-        var reached = new Position(from.replyTo() + replyTo.size(), from.to() + to.size(), from.cc() + cc.size(), listed,
-                from.text() + text.length(), from.html() + markup.length(), file, fileText);
-        var end = new Position(envelope.replyTo().size(), moreTo.size(), envelope.cc().size(), files.size(),
-                wholeText.length(), html.length(), files.size(), 0);
+        var reached = new Position(
+                from.replyTo() + replyTo.size(),
+                from.to() + to.size(),
+                from.cc() + cc.size(),
+                listed,
+                from.text() + text.length(),
+                from.html() + markup.length(),
+                file,
+                fileText);
+        var end = new Position(
+                envelope.replyTo().size(),
+                moreTo.size(),
+                envelope.cc().size(),
+                files.size(),
+                wholeText.length(),
+                html.length(),
+                files.size(),
+                0);
         boolean truncated = !reached.equals(end);
         if (truncated && spare < LEAST_WORTH_SHOWING) {
             return Optional.empty();
@@ -104,10 +121,20 @@ record ContentCutter(
         return Lists.transform(addresses, Address::address);
     }
 
-    private Content content(boolean first, List<String> replyTo, List<String> to, List<String> cc, String text, String markup, List<Content.File> shown, boolean truncated) {
+    private Content content(
+            boolean first,
+            List<String> replyTo,
+            List<String> to,
+            List<String> cc,
+            String text,
+            String markup,
+            List<Content.File> shown,
+            boolean truncated) {
         return new Content(
                 summary,
-                Optional.ofNullable(mail.envelope().messageId()).map(id -> "<" + id + ">").orElse(null),
+                Optional.ofNullable(mail.envelope().messageId())
+                        .map(id -> "<" + id + ">")
+                        .orElse(null),
                 mail.envelope().sentAt(),
                 replyTo,
                 to,

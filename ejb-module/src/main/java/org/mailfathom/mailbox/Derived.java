@@ -1,15 +1,15 @@
 package org.mailfathom.mailbox;
 
 import java.util.Collection;
-import org.mailfathom.kernel.EmailId;
 import java.util.HashMap;
-import org.mailfathom.kernel.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.mailfathom.mime.ParsedMail;
 import java.util.function.Supplier;
 import org.mailfathom.database.Transaction;
+import org.mailfathom.kernel.EmailId;
+import org.mailfathom.kernel.Json;
+import org.mailfathom.mime.ParsedMail;
 
 /** What is derived from a mail's bytes, as it is stored: the index and every read start from this. */
 public final class Derived {
@@ -33,6 +33,8 @@ public final class Derived {
     }
 
     public static ParsedMail of(Transaction transaction, Email email) {
-        return Optional.ofNullable(of(transaction, List.of(email.key())).get(email.key())).orElseThrow(EmailId::notFound).get();
+        return Optional.ofNullable(of(transaction, List.of(email.key())).get(email.key()))
+                .orElseThrow(EmailId::notFound)
+                .get();
     }
 }

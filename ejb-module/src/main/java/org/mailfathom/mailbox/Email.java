@@ -1,12 +1,12 @@
 package org.mailfathom.mailbox;
 
 import jakarta.persistence.Column;
-import org.mailfathom.kernel.EmailId;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
-import java.time.Instant;
-import org.mailfathom.kernel.Json;
 import jakarta.persistence.Table;
+import java.time.Instant;
+import org.mailfathom.kernel.EmailId;
+import org.mailfathom.kernel.Json;
 import org.mailfathom.kernel.ThreadId;
 
 /** One mail of an account, by its bytes. {@link EmailStore} writes these in batches; this is how they are read. */

@@ -1,23 +1,24 @@
 package org.mailfathom.mailbox;
 
-import java.util.ArrayList;
-import org.mailfathom.kernel.Component;
-import org.mailfathom.database.Database;
-import org.mailfathom.kernel.EmailId;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
+import com.google.common.collect.Maps;
 import com.google.common.hash.HashCode;
-import java.util.HashMap;
 import com.google.common.hash.Hashing;
-import java.io.IOException;
 import jakarta.inject.Inject;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import com.google.common.collect.Maps;
 import java.util.Objects;
 import java.util.Set;
+import org.mailfathom.database.Database;
 import org.mailfathom.database.Transaction;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
+import org.mailfathom.kernel.Component;
+import org.mailfathom.kernel.EmailId;
 
 /** Stores downloaded mail, once for each set of bytes. An email and the placements that name it commit together. */
 @Component
@@ -48,7 +49,12 @@ public final class EmailStore {
         List<NewEmail> fresh = new ArrayList<>();
         for (var mail : distinct.entrySet()) {
             if (!known.containsKey(mail.getKey())) {
-                fresh.add(NewEmail.of(accountId, mail.getKey(), mail.getValue().getKey(), mail.getValue().getValue(), rawStore));
+                fresh.add(NewEmail.of(
+                        accountId,
+                        mail.getKey(),
+                        mail.getValue().getKey(),
+                        mail.getValue().getValue(),
+                        rawStore));
             }
         }
         database.run(transaction -> {
@@ -70,7 +76,10 @@ public final class EmailStore {
                             keysByGmailId.put(row.getLong(1), row.getLong(2));
                         }
                     },
-                    placements.stream().map(Wanted::fingerprint).filter(Objects::nonNull).toList());
+                    placements.stream()
+                            .map(Wanted::fingerprint)
+                            .filter(Objects::nonNull)
+                            .toList());
             Map<Wanted, Long> known = new HashMap<>();
             for (Wanted placement : placements) {
                 if (keysByGmailId.get(placement.fingerprint()) instanceof Long key) {
@@ -79,7 +88,9 @@ public final class EmailStore {
             }
             place(transaction, known);
             Revisions.touch(transaction, accountId, known.values());
-            return placements.stream().filter(placement -> !known.containsKey(placement)).toList();
+            return placements.stream()
+                    .filter(placement -> !known.containsKey(placement))
+                    .toList();
         });
     }
 
@@ -92,7 +103,8 @@ public final class EmailStore {
         return keys;
     }
 
-    private static Map<EmailId, Long> insert(Transaction transaction, String accountId, List<NewEmail> emails, boolean gmail) {
+    private static Map<EmailId, Long> insert(
+            Transaction transaction, String accountId, List<NewEmail> emails, boolean gmail) {
         record Row(NewEmail email, long key, long revision, Threading.Strand thread) {}
 
         if (emails.isEmpty()) {
@@ -100,7 +112,9 @@ public final class EmailStore {
         }
         long revision = Revisions.reserve(transaction, accountId, emails.size());
         long key = transaction.numbers("select nextval('email_id_blocks')").getFirst();
-        var threading = new Threading(transaction, emails.stream().flatMap(email -> email.links().stream()).toList());
+        var threading = new Threading(
+                transaction,
+                emails.stream().flatMap(email -> email.links().stream()).toList());
         List<Row> rows = new ArrayList<>();
         for (NewEmail email : emails) {
             key++;
@@ -108,20 +122,27 @@ public final class EmailStore {
             rows.add(new Row(email, key, revision, threading.join(key, email.links())));
         }
         Revisions.touch(transaction, accountId, threading.save());
-        transaction.batch(
-                """
+        transaction.batch("""
                 insert into email (id, account_id, public_id, sha256, size_bytes, gmail_id, thread_key, thread_id,
                     message_id, parent_message_id, sent_at, received_at, outline, revision)
-                values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
-                rows,
-                row -> {
-                    NewEmail email = row.email();
-                    return Transaction.values(
-                            row.key(), accountId, email.id().value(), email.sha256(), email.sizeBytes(),
-                            gmail ? email.placement().fingerprint() : null, row.thread().key(), row.thread().id().value(),
-                            email.messageId(), email.parentMessageId(), email.sentAt().toEpochMilli(),
-                            email.placement().receivedAt().toEpochMilli(), email.outline(), row.revision());
-                });
+                values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""", rows, row -> {
+            NewEmail email = row.email();
+            return Transaction.values(
+                    row.key(),
+                    accountId,
+                    email.id().value(),
+                    email.sha256(),
+                    email.sizeBytes(),
+                    gmail ? email.placement().fingerprint() : null,
+                    row.thread().key(),
+                    row.thread().id().value(),
+                    email.messageId(),
+                    email.parentMessageId(),
+                    email.sentAt().toEpochMilli(),
+                    email.placement().receivedAt().toEpochMilli(),
+                    email.outline(),
+                    row.revision());
+        });
         transaction.batch(
                 "insert into email_bytes (email_id, compressed) values (?, ?)",
                 rows.stream().filter(row -> row.email().bytes() != null).toList(),
@@ -137,6 +158,10 @@ public final class EmailStore {
         transaction.batch(
                 "update placement set email_id = ?, urgency = null" + Wanted.KEY,
                 emailKeys.entrySet(),
-                placed -> Transaction.values(placed.getValue(), placed.getKey().folderId(), placed.getKey().uidValidity(), placed.getKey().uid()));
+                placed -> Transaction.values(
+                        placed.getValue(),
+                        placed.getKey().folderId(),
+                        placed.getKey().uidValidity(),
+                        placed.getKey().uid()));
     }
 }

@@ -1,26 +1,28 @@
 package org.mailfathom.mailbox;
 
-import java.util.Collection;
+import static java.util.stream.Collectors.joining;
+
 import jakarta.persistence.Column;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
-import org.mailfathom.imap.FolderRole;
-import org.mailfathom.imap.FolderState;
 import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.GenerationType;
 import jakarta.persistence.Id;
-import java.time.Instant;
-import java.util.List;
-import org.mailfathom.imap.Listing;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.mailfathom.imap.RemoteFolder;
-import java.util.stream.Stream;
+import jakarta.persistence.SequenceGenerator;
 import jakarta.persistence.Table;
-import org.mailfathom.kernel.Texts;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.database.Transaction;
-import static java.util.stream.Collectors.joining;
+import org.mailfathom.imap.FolderRole;
+import org.mailfathom.imap.FolderState;
+import org.mailfathom.imap.Listing;
+import org.mailfathom.imap.RemoteFolder;
+import org.mailfathom.kernel.Texts;
 
 /** One folder of an account, and how far the mirror has got with it. Its id survives a rename. */
 @Entity
@@ -36,7 +38,8 @@ public class Folder {
     }
 
     @Id
-    @GeneratedValue(strategy = GenerationType.IDENTITY)
+    @SequenceGenerator(name = "folder_ids", sequenceName = "folder_ids", allocationSize = 1)
+    @GeneratedValue(strategy = GenerationType.SEQUENCE, generator = "folder_ids")
     private long id;
 
     @Column(name = "account_id")
@@ -171,7 +174,8 @@ public class Folder {
 
     /** Keeps it under these names of the configuration, whatever it is called from now on. */
     public void follow(Collection<String> names) {
-        followedNames = Stream.concat(followedNames.lines(), names.stream()).distinct().collect(joining("\n"));
+        followedNames =
+                Stream.concat(followedNames.lines(), names.stream()).distinct().collect(joining("\n"));
     }
 
     public void expose(Exposure allowed) {

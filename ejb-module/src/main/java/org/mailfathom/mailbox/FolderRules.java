@@ -1,11 +1,11 @@
 package org.mailfathom.mailbox;
 
-import org.mailfathom.config.AccountSettings;
 import com.google.common.base.CharMatcher;
 import java.util.List;
-import org.mailfathom.accounts.Problem;
-import org.mailfathom.kernel.Spelling;
 import java.util.stream.Stream;
+import org.mailfathom.accounts.Problem;
+import org.mailfathom.config.AccountSettings;
+import org.mailfathom.kernel.Spelling;
 import org.mailfathom.kernel.Texts;
 import org.mailfathom.mailbox.Folder.Exposure;
 
@@ -16,7 +16,9 @@ public record FolderRules(AccountSettings account, FolderTree tree) {
         if (account.excludedFolders().stream().anyMatch(name -> covers(name, folder))) {
             return Exposure.EXCLUDED;
         }
-        return account.hiddenFolders().stream().anyMatch(name -> covers(name, folder)) ? Exposure.HIDDEN : Exposure.SHOWN;
+        return account.hiddenFolders().stream().anyMatch(name -> covers(name, folder))
+                ? Exposure.HIDDEN
+                : Exposure.SHOWN;
     }
 
     public List<String> namesCovering(Folder folder) {
@@ -25,22 +27,29 @@ public record FolderRules(AccountSettings account, FolderTree tree) {
 
     /** Most likely misspelled, so that the folder which was meant lies open. */
     public List<String> namesCoveringNothing() {
-        return names().filter(name -> tree.all().stream().noneMatch(folder -> covers(name, folder))).toList();
+        return names().filter(name -> tree.all().stream().noneMatch(folder -> covers(name, folder)))
+                .toList();
     }
 
     public Problem problemWith(String unmatched) {
-        String hint = Spelling.hint(unmatched, tree.all().stream().map(Folder::path).toList());
-        return new Problem(Problem.Kind.CONFIGURATION, "\"" + unmatched + "\" under folders matches no folder. " + Texts.abbreviated(hint, 300));
+        String hint =
+                Spelling.hint(unmatched, tree.all().stream().map(Folder::path).toList());
+        return new Problem(
+                Problem.Kind.CONFIGURATION,
+                "\"" + unmatched + "\" under folders matches no folder. " + Texts.abbreviated(hint, 300));
     }
 
     private Stream<String> names() {
-        return Stream.concat(account.excludedFolders().stream(), account.hiddenFolders().stream()).distinct();
+        return Stream.concat(account.excludedFolders().stream(), account.hiddenFolders().stream())
+                .distinct();
     }
 
     private boolean covers(String name, Folder folder) {
         String path = Texts.caseless(CharMatcher.is('/').trimFrom(name));
         // A parent need not be listed, so its path is looked for too.
         return FolderTree.upwards(Texts.caseless(folder.path())).contains(path)
-                || tree.lineOf(folder).anyMatch(above -> above.isNamed(name) || above.followedNames().stream().anyMatch(name::equalsIgnoreCase));
+                || tree.lineOf(folder)
+                        .anyMatch(above -> above.isNamed(name)
+                                || above.followedNames().stream().anyMatch(name::equalsIgnoreCase));
     }
 }

@@ -1,15 +1,15 @@
 package org.mailfathom.mailbox;
 
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import org.mailfathom.imap.FolderRole;
 import java.util.List;
-import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Multimaps;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.mailfathom.database.Transaction;
+import org.mailfathom.imap.FolderRole;
 
 /** The stored folders of some accounts, and how they lie within each other. */
 public final class FolderTree {
@@ -27,7 +27,8 @@ public final class FolderTree {
         if (accountIds.isEmpty()) {
             return new FolderTree(List.of());
         }
-        List<Folder> folders = transaction.entities()
+        List<Folder> folders = transaction
+                .entities()
                 .createQuery("select f from Folder f where f.accountId in :accounts", Folder.class)
                 .setParameter("accounts", accountIds)
                 .getResultList();
@@ -60,7 +61,8 @@ public final class FolderTree {
 
     /** The folder and those above it. */
     public Stream<Folder> lineOf(Folder folder) {
-        return upwards(folder.path()).stream().flatMap(path -> byPlace.get(new Place(folder.accountId(), path)).stream());
+        return upwards(folder.path()).stream()
+                .flatMap(path -> byPlace.get(new Place(folder.accountId(), path)).stream());
     }
 
     /** Junk, trash, or a folder within them, which is where clients put a deleted one. */

@@ -1,20 +1,21 @@
 package org.mailfathom.mailbox;
 
-import org.mailfathom.mime.Body;
-import org.mailfathom.kernel.EmailId;
-import org.mailfathom.mime.Envelope;
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.hash.HashCode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
-import org.mailfathom.kernel.Json;
-import org.mailfathom.mime.Limitation;
 import java.util.List;
-import org.mailfathom.mime.MailParser;
 import org.jspecify.annotations.Nullable;
-import org.mailfathom.mime.ParsedMail;
+import org.mailfathom.kernel.EmailId;
+import org.mailfathom.kernel.Json;
 import org.mailfathom.kernel.ThreadId;
-import static java.util.Objects.requireNonNullElse;
+import org.mailfathom.mime.Body;
+import org.mailfathom.mime.Envelope;
+import org.mailfathom.mime.Limitation;
+import org.mailfathom.mime.MailParser;
+import org.mailfathom.mime.ParsedMail;
 
 /** A mail made ready for its rows. Parsing and compressing are done before the transaction, which stays short. */
 @SuppressWarnings("ArrayRecordComponent")
@@ -31,22 +32,33 @@ record NewEmail(
         byte[] derived,
         byte @Nullable [] bytes) {
 
-    static NewEmail of(String accountId, EmailId id, HashCode hash, Download download, RawStore rawStore) throws IOException {
+    static NewEmail of(String accountId, EmailId id, HashCode hash, Download download, RawStore rawStore)
+            throws IOException {
         ParsedMail mail;
         try (InputStream raw = download.bytes().openBufferedStream()) {
             mail = MailParser.parse(raw);
         }
         if (download.headersOnly()) {
-            mail = new ParsedMail(mail.envelope(), new Body("", List.of(), false), List.of(), null, mail.authenticationResults(), List.of(Limitation.TOO_LARGE));
+            mail = new ParsedMail(
+                    mail.envelope(),
+                    new Body("", List.of(), false),
+                    List.of(),
+                    null,
+                    mail.authenticationResults(),
+                    List.of(Limitation.TOO_LARGE));
         }
         Envelope envelope = mail.envelope();
         return new NewEmail(
                 id,
                 hash.toString(),
-                download.headersOnly() ? download.placement().sizeBytes() : download.bytes().size(),
+                download.headersOnly()
+                        ? download.placement().sizeBytes()
+                        : download.bytes().size(),
                 download.placement(),
                 envelope.messageId(),
-                envelope.inReplyTo() != null || envelope.references().isEmpty() ? envelope.inReplyTo() : envelope.references().getLast(),
+                envelope.inReplyTo() != null || envelope.references().isEmpty()
+                        ? envelope.inReplyTo()
+                        : envelope.references().getLast(),
                 requireNonNullElse(envelope.sentAt(), download.placement().receivedAt()),
                 Threading.linksOf(accountId, id, envelope),
                 Json.store(Outline.of(mail)),

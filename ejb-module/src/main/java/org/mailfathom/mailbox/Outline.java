@@ -1,16 +1,16 @@
 package org.mailfathom.mailbox;
 
+import com.google.common.base.CharMatcher;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.kernel.Room;
+import org.mailfathom.kernel.Texts;
 import org.mailfathom.mime.Address;
 import org.mailfathom.mime.Attachment;
-import com.google.common.base.CharMatcher;
 import org.mailfathom.mime.Envelope;
 import org.mailfathom.mime.Limitation;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.mailfathom.mime.ParsedMail;
-import org.mailfathom.kernel.Room;
-import java.util.stream.Stream;
-import org.mailfathom.kernel.Texts;
 
 /** The little of a parsed mail that a list shows, stored apart so that a list never opens a body. */
 record Outline(

@@ -1,18 +1,19 @@
 package org.mailfathom.mailbox;
 
+import static java.util.stream.Collectors.toSet;
+
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.time.Instant;
 import java.util.List;
-import org.mailfathom.imap.MailFlags;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.mailfathom.imap.RemoteMail;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.database.Transaction;
-import static java.util.stream.Collectors.toSet;
+import org.mailfathom.imap.MailFlags;
+import org.mailfathom.imap.RemoteMail;
 import org.mailfathom.mailbox.Folder.Exposure;
 
 /** Keeps one folder's placements equal to what the server lists. Each method is part of the caller's transaction. */
@@ -29,7 +30,8 @@ public record Placements(Transaction transaction, Folder folder) {
         transaction.forEach(
                 "select uid, seen, flagged, keywords from placement" + CURRENT,
                 row -> flags.put(row.getLong(1), MailFlags.of(row.getBoolean(2), row.getBoolean(3), row.getString(4))),
-                folder.id(), uidValidity());
+                folder.id(),
+                uidValidity());
         return flags;
     }
 
@@ -37,8 +39,14 @@ public record Placements(Transaction transaction, Folder folder) {
     public List<RemoteMail> sample() {
         return transaction.list(
                 "select uid, received_at, size_bytes from placement" + CURRENT + " order by uid desc limit 20",
-                row -> new RemoteMail(row.getLong(1), MailFlags.of(false, false, ""), Instant.ofEpochMilli(row.getLong(2)), row.getLong(3), null),
-                folder.id(), uidValidity());
+                row -> new RemoteMail(
+                        row.getLong(1),
+                        MailFlags.of(false, false, ""),
+                        Instant.ofEpochMilli(row.getLong(2)),
+                        row.getLong(3),
+                        null),
+                folder.id(),
+                uidValidity());
     }
 
     public void add(List<RemoteMail> mails) {
@@ -51,10 +59,17 @@ public record Placements(Transaction transaction, Folder folder) {
                     received_at, size_bytes, fingerprint) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
                 mails,
                 mail -> Transaction.values(
-                        folder.id(), uidValidity(), mail.uid(), folder.accountId(),
+                        folder.id(),
+                        uidValidity(),
+                        mail.uid(),
+                        folder.accountId(),
                         head == null ? null : head + mail.receivedAt().toEpochMilli(),
-                        mail.flags().seen(), mail.flags().flagged(), mail.flags().joinedKeywords(),
-                        mail.receivedAt().toEpochMilli(), mail.sizeBytes(), mail.gmailId()));
+                        mail.flags().seen(),
+                        mail.flags().flagged(),
+                        mail.flags().joinedKeywords(),
+                        mail.receivedAt().toEpochMilli(),
+                        mail.sizeBytes(),
+                        mail.gmailId()));
         folder.in(transaction).markOutstanding(true);
     }
 
@@ -63,8 +78,12 @@ public record Placements(Transaction transaction, Folder folder) {
                 "update placement set seen = ?, flagged = ?, keywords = ?" + ONE,
                 flagsByUid.entrySet(),
                 change -> Transaction.values(
-                        change.getValue().seen(), change.getValue().flagged(), change.getValue().joinedKeywords(),
-                        folder.id(), uidValidity(), change.getKey()));
+                        change.getValue().seen(),
+                        change.getValue().flagged(),
+                        change.getValue().joinedKeywords(),
+                        folder.id(),
+                        uidValidity(),
+                        change.getKey()));
         Revisions.touch(transaction, folder.accountId(), emailsAt(flagsByUid.keySet()));
     }
 
@@ -85,10 +104,12 @@ public record Placements(Transaction transaction, Folder folder) {
 
     /** The UIDs mean nothing any more. The mail stays where it is until the folder has been read again. */
     public void retireAll(Instant now) {
-        transaction.update("delete from placement where folder_id = ? and email_id is null and fingerprint is null", folder.id());
+        transaction.update(
+                "delete from placement where folder_id = ? and email_id is null and fingerprint is null", folder.id());
         transaction.update(
                 "update placement set retired_at = ?, urgency = null where folder_id = ? and retired_at is null",
-                now.toEpochMilli(), folder.id());
+                now.toEpochMilli(),
+                folder.id());
     }
 
     /** Drops what was retired before that time, and says whether there was any. */
@@ -105,16 +126,21 @@ public record Placements(Transaction transaction, Folder folder) {
         folder.expose(exposure);
         folder.markOutstanding(true);
         transaction.update(
-                "update placement set urgency = received_at + cast(? as bigint), attempts = 0, retry_at = 0" + CURRENT + " and email_id is null",
-                urgencyHead(), folder.id(), uidValidity());
+                "update placement set urgency = received_at + cast(? as bigint), attempts = 0, retry_at = 0" + CURRENT
+                        + " and email_id is null",
+                urgencyHead(),
+                folder.id(),
+                uidValidity());
         Revisions.touch(
                 transaction,
                 folder.accountId(),
-                transaction.numbers("select email_id from placement where folder_id = ? and email_id is not null", folder.id()));
+                transaction.numbers(
+                        "select email_id from placement where folder_id = ? and email_id is not null", folder.id()));
     }
 
     public List<Long> withoutFingerprint() {
-        return transaction.numbers("select uid from placement" + CURRENT + " and fingerprint is null", folder.id(), uidValidity());
+        return transaction.numbers(
+                "select uid from placement" + CURRENT + " and fingerprint is null", folder.id(), uidValidity());
     }
 
     public void setFingerprints(Map<Long, Long> byUid) {
@@ -128,7 +154,8 @@ public record Placements(Transaction transaction, Folder folder) {
     public void leaveOutMailOf(List<Folder> excluded) {
         Set<Long> unwanted = new HashSet<>();
         for (Folder source : excluded) {
-            unwanted.addAll(transaction.numbers("select fingerprint from placement where folder_id = ? and fingerprint is not null", source.id()));
+            unwanted.addAll(transaction.numbers(
+                    "select fingerprint from placement where folder_id = ? and fingerprint is not null", source.id()));
         }
         List<Long> leave = new ArrayList<>();
         List<Long> want = new ArrayList<>();
@@ -140,7 +167,8 @@ public record Placements(Transaction transaction, Folder folder) {
                         (leftOut ? want : leave).add(row.getLong(1));
                     }
                 },
-                folder.id(), uidValidity());
+                folder.id(),
+                uidValidity());
         List<Long> emails = emailsAt(leave);
         transaction.batch("update placement set email_id = null, urgency = null" + ONE, leave, this::keyOf);
         transaction.batch("update placement set urgency = received_at" + ONE, want, this::keyOf);
@@ -152,13 +180,11 @@ public record Placements(Transaction transaction, Folder folder) {
 
     private List<Long> retiredAmong(Set<Long> uids) {
         List<Long> retired = new ArrayList<>();
-        transaction.forEach(
-                "select folder_id, uid_validity, uid from placement where retired_at >= 0",
-                row -> {
-                    if (row.getLong(1) == folder.id() && row.getLong(2) == uidValidity() && uids.contains(row.getLong(3))) {
-                        retired.add(row.getLong(3));
-                    }
-                });
+        transaction.forEach("select folder_id, uid_validity, uid from placement where retired_at >= 0", row -> {
+            if (row.getLong(1) == folder.id() && row.getLong(2) == uidValidity() && uids.contains(row.getLong(3))) {
+                retired.add(row.getLong(3));
+            }
+        });
         return retired;
     }
 
@@ -169,15 +195,21 @@ public record Placements(Transaction transaction, Folder folder) {
     }
 
     private boolean dropWhere(String condition, Object... parameters) {
-        List<Long> emails = transaction.numbers("select email_id from placement where email_id is not null and " + condition, parameters);
+        List<Long> emails = transaction.numbers(
+                "select email_id from placement where email_id is not null and " + condition, parameters);
         int dropped = transaction.update("delete from placement where " + condition, parameters);
- Revisions.touch(transaction, folder.accountId(), emails);
- return dropped > 0;
+        Revisions.touch(transaction, folder.accountId(), emails);
+        return dropped > 0;
     }
 
     private List<Long> emailsAt(Collection<Long> uids) {
         return uids.stream()
-                .flatMap(uid -> transaction.numbers("select email_id from placement" + ONE + " and email_id is not null", keyOf(uid)).stream())
+                .flatMap(
+                        uid -> transaction
+                                .numbers(
+                                        "select email_id from placement" + ONE + " and email_id is not null",
+                                        keyOf(uid))
+                                .stream())
                 .toList();
     }
 

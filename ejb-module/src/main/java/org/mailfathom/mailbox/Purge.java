@@ -1,23 +1,25 @@
 package org.mailfathom.mailbox;
 
-import org.mailfathom.kernel.Component;
-import org.mailfathom.database.Database;
-import java.time.Duration;
-import java.util.HashMap;
-import java.io.IOException;
-import jakarta.inject.Inject;
-import java.time.Instant;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
+import jakarta.inject.Inject;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import static java.util.Objects.requireNonNull;
+import org.mailfathom.database.Database;
+import org.mailfathom.kernel.Component;
 
 /** Deletes the emails that have lain in no folder for the whole grace period. Tools lost sight of them at once. */
 @Component
 public final class Purge {
     public static final Duration GRACE = Duration.ofDays(7);
 
-    private static final String UNPLACED = " where account_id = ? and not exists (select 1 from placement p where p.email_id = email.id)";
+    private static final String UNPLACED =
+            " where account_id = ? and not exists (select 1 from placement p where p.email_id = email.id)";
 
     private final Database database;
     private final RawStore rawStore;
@@ -32,11 +34,15 @@ public final class Purge {
     public void run(String accountId, Instant now) throws IOException {
         Map<Long, String> due = new HashMap<>();
         database.run(transaction -> {
-            transaction.update("update email set unplaced_at = ?" + UNPLACED + " and unplaced_at is null", now.toEpochMilli(), accountId);
+            transaction.update(
+                    "update email set unplaced_at = ?" + UNPLACED + " and unplaced_at is null",
+                    now.toEpochMilli(),
+                    accountId);
             transaction.forEach(
                     "select id, sha256 from email" + UNPLACED + " and unplaced_at <= ?",
                     row -> due.put(row.getLong(1), row.getString(2)),
-                    accountId, now.minus(GRACE).toEpochMilli());
+                    accountId,
+                    now.minus(GRACE).toEpochMilli());
         });
         for (List<Long> keys : Iterables.partition(due.keySet(), EmailStore.LARGEST_BATCH)) {
             database.run(transaction -> transaction.update("delete from email where id = any(?)", keys));

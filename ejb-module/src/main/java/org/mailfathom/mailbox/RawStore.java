@@ -1,24 +1,24 @@
 package org.mailfathom.mailbox;
 
-import java.io.BufferedInputStream;
-import java.io.ByteArrayInputStream;
-import com.google.common.io.ByteSource;
-import org.mailfathom.kernel.Component;
-import org.mailfathom.database.Database;
-import org.mailfathom.kernel.Directories;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.io.IOException;
-import jakarta.inject.Inject;
-import java.io.InputStream;
-import java.util.Optional;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import org.mailfathom.config.Settings;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import com.github.luben.zstd.ZstdInputStream;
 import com.github.luben.zstd.ZstdOutputStream;
+import com.google.common.io.ByteSource;
+import jakarta.inject.Inject;
+import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.Optional;
+import org.mailfathom.config.Settings;
+import org.mailfathom.database.Database;
+import org.mailfathom.kernel.Component;
+import org.mailfathom.kernel.Directories;
 
 /** The bytes of each mail as the server sent them: small ones in the database, large ones as files. */
 @Component
@@ -67,11 +67,12 @@ public final class RawStore {
     }
 
     InputStream open(Email email) throws IOException {
-        Optional<byte[]> row = database.call(transaction ->
-                transaction.first("select compressed from email_bytes where email_id = ?", found -> found.getBytes(1), email.key()));
+        Optional<byte[]> row = database.call(transaction -> transaction.first(
+                "select compressed from email_bytes where email_id = ?", found -> found.getBytes(1), email.key()));
         return row.isPresent()
                 ? new ByteArrayInputStream(Zstandard.expand(row.get()))
-                : new BufferedInputStream(new ZstdInputStream(Files.newInputStream(file(email.accountId(), email.sha256()))), 1 << 16);
+                : new BufferedInputStream(
+                        new ZstdInputStream(Files.newInputStream(file(email.accountId(), email.sha256()))), 1 << 16);
     }
 
     void deleteFile(String accountId, String sha256) throws IOException {

@@ -1,37 +1,37 @@
 package org.mailfathom.mailbox;
 
-import java.util.ArrayList;
-import org.mailfathom.mime.Attachment;
-import org.mailfathom.kernel.AttachmentId;
-import org.mailfathom.access.Caller;
-import org.mailfathom.database.Database;
-import org.mailfathom.kernel.EmailId;
-import java.io.IOException;
-import jakarta.inject.Inject;
-import java.io.InputStream;
-import org.mailfathom.kernel.Json;
-import java.util.logging.Level;
-import java.util.List;
 import com.google.common.collect.Lists;
-import java.util.logging.Logger;
-import org.mailfathom.mime.MailParser;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.mailfathom.mime.ParsedMail;
-import org.mailfathom.kernel.Permission;
-import org.mailfathom.kernel.Refusal;
-import org.mailfathom.access.Requires;
-import org.mailfathom.kernel.Room;
-import org.mailfathom.database.ServerKey;
-import org.mailfathom.config.Settings;
 import jakarta.ejb.Stateless;
-import org.mailfathom.kernel.ThreadId;
 import jakarta.ejb.TransactionAttribute;
 import jakarta.ejb.TransactionAttributeType;
+import jakarta.inject.Inject;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.access.Caller;
+import org.mailfathom.access.Requires;
+import org.mailfathom.config.Settings;
+import org.mailfathom.database.Database;
+import org.mailfathom.database.ServerKey;
+import org.mailfathom.kernel.AttachmentId;
+import org.mailfathom.kernel.EmailId;
+import org.mailfathom.kernel.Json;
+import org.mailfathom.kernel.Permission;
+import org.mailfathom.kernel.Refusal;
+import org.mailfathom.kernel.Room;
+import org.mailfathom.kernel.ThreadId;
 import org.mailfathom.mailbox.ContentCutter.Piece;
 import org.mailfathom.mailbox.ContentCutter.Position;
+import org.mailfathom.mime.Attachment;
+import org.mailfathom.mime.MailParser;
+import org.mailfathom.mime.ParsedMail;
 
 /** Reads emails and threads from the mirror. Nothing here reaches the mail server, so nothing is marked as read. */
 @Stateless
@@ -50,7 +50,10 @@ public class Reading {
 
     public record Failure(String code, String message) {}
 
-    public record Entry(String storedEmailId, @Nullable Content content, @Nullable Failure failure) {}
+    public record Entry(
+            String storedEmailId,
+            @Nullable Content content,
+            @Nullable Failure failure) {}
 
     public record Page(List<Entry> emails, @Nullable String nextCursor, String notice) {}
 
@@ -79,14 +82,19 @@ public class Reading {
         String purpose = "read " + Json.of(request);
         Cursor start = cursor == null
                 ? new Cursor(ids.getFirst(), Position.START)
-                : serverKey.seal().open(purpose, cursor, Cursor.class).filter(at -> ids.contains(at.storedEmailId())).orElseThrow(Refusal::invalidCursor);
+                : serverKey
+                        .seal()
+                        .open(purpose, cursor, Cursor.class)
+                        .filter(at -> ids.contains(at.storedEmailId()))
+                        .orElseThrow(Refusal::invalidCursor);
         Room room = Room.ofOneResult();
         List<Entry> entries = new ArrayList<>();
         Position position = start.position();
         for (String id : ids.subList(ids.indexOf(start.storedEmailId()), ids.size())) {
             Optional<Position> rest = add(id, position, request, room, entries);
             if (rest.isPresent()) {
-                return new Page(entries, serverKey.seal().close(purpose, new Cursor(id, rest.get())), Summary.UNTRUSTED);
+                return new Page(
+                        entries, serverKey.seal().close(purpose, new Cursor(id, rest.get())), Summary.UNTRUSTED);
             }
             position = Position.START;
         }
@@ -102,13 +110,18 @@ public class Reading {
             return request.storedEmailIds().stream().distinct().toList();
         }
         return database.call(transaction -> {
-            List<String> ids = new ArrayList<>();
-            for (List<ThreadOrder.Member> members : Lists.partition(ThreadOrder.of(transaction, thread), EmailStore.LARGEST_BATCH)) {
-                var visible = VisibleEmail.among(transaction, Lists.transform(members, ThreadOrder.Member::key), scope());
-                members.stream().filter(member -> visible.containsKey(member.key())).forEach(member -> ids.add(member.id().value()));
-            }
-            return ids.isEmpty() ? Optional.<List<String>>empty() : Optional.of(ids);
-        }).orElseThrow(ThreadId::notFound);
+                    List<String> ids = new ArrayList<>();
+                    for (List<ThreadOrder.Member> members :
+                            Lists.partition(ThreadOrder.of(transaction, thread), EmailStore.LARGEST_BATCH)) {
+                        var visible = VisibleEmail.among(
+                                transaction, Lists.transform(members, ThreadOrder.Member::key), scope());
+                        members.stream()
+                                .filter(member -> visible.containsKey(member.key()))
+                                .forEach(member -> ids.add(member.id().value()));
+                    }
+                    return ids.isEmpty() ? Optional.<List<String>>empty() : Optional.of(ids);
+                })
+                .orElseThrow(ThreadId::notFound);
     }
 
     /** Adds what there is room for, and says where to go on if that was not all. One email's fault is its own. */
@@ -126,7 +139,8 @@ public class Reading {
             entry = new Entry(id, null, new Failure(refusal.code().word(), refusal.advice()));
         } catch (UncheckedIOException damaged) {
             LOG.log(Level.WARNING, "The stored bytes of email " + id + " cannot be read", damaged);
-            entry = new Entry(id, null, new Failure("unreadable", "The stored copy is missing or damaged. Tell the operator."));
+            entry = new Entry(
+                    id, null, new Failure("unreadable", "The stored copy is missing or damaged. Tell the operator."));
         }
         if (!room.admits(entry)) {
             return Optional.of(from);
@@ -145,16 +159,27 @@ public class Reading {
         for (Attachment attachment : mail.attachments()) {
             var attachmentId = new AttachmentId(id, files.size());
             String link = request.downloadLinks() ? tickets.link(attachmentId, Caller.credential()) : null;
-            files.add(new Content.File(attachmentId, attachment.fileName(), attachment.mediaType(), attachment.sizeBytes(), link, null, null));
+            files.add(new Content.File(
+                    attachmentId,
+                    attachment.fileName(),
+                    attachment.mediaType(),
+                    attachment.sizeBytes(),
+                    link,
+                    null,
+                    null));
         }
         return new ContentCutter(
                 Summary.of(found.getKey()),
                 mail,
                 SenderVerification.of(mail.authenticationResults(), settings.account(email.accountId())),
                 request.quotedText(),
-                request.sanitizedHtml() ? fromBytes(email, MailParser::sanitizedHtml).orElse("") : "",
+                request.sanitizedHtml()
+                        ? fromBytes(email, MailParser::sanitizedHtml).orElse("")
+                        : "",
                 files,
-                request.attachmentText() ? Optional.of(index -> fromBytes(email, raw -> MailParser.attachmentText(raw, index))) : Optional.empty());
+                request.attachmentText()
+                        ? Optional.of(index -> fromBytes(email, raw -> MailParser.attachmentText(raw, index)))
+                        : Optional.empty());
     }
 
     private interface Extraction {

@@ -1,11 +1,11 @@
 package org.mailfathom.mailbox;
 
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
-import org.mailfathom.database.Transaction;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicLong;
+import org.mailfathom.database.Transaction;
 
 /** Numbers each change of an account's emails, in the order of the commits, so that the index can follow them. */
 public final class Revisions {
@@ -22,7 +22,9 @@ public final class Revisions {
     }
 
     public static long latest(Transaction transaction, String accountId) {
-        return transaction.numbers("select revision from account where id = ?", accountId).getFirst();
+        return transaction
+                .numbers("select revision from account where id = ?", accountId)
+                .getFirst();
     }
 
     /** Records that these emails' placements, flags or threads have changed. */
@@ -42,6 +44,8 @@ public final class Revisions {
         return transaction.list(
                 "select id, revision from email where account_id = ? and revision > ? order by account_id, revision limit ?",
                 row -> new Change(row.getLong(1), row.getLong(2)),
-                accountId, revision, most);
+                accountId,
+                revision,
+                most);
     }
 }

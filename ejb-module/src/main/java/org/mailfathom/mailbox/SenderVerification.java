@@ -1,13 +1,13 @@
 package org.mailfathom.mailbox;
 
-import org.mailfathom.config.AccountSettings;
-import org.mailfathom.mime.AuthenticationResult;
-import com.google.common.net.InternetDomainName;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.google.common.net.InternetDomainName;
 import java.util.List;
-import org.mailfathom.accounts.Provider;
 import java.util.stream.Stream;
+import org.mailfathom.accounts.Provider;
+import org.mailfathom.config.AccountSettings;
 import org.mailfathom.kernel.Texts;
+import org.mailfathom.mime.AuthenticationResult;
 
 /** Whether the account's own server found that a mail came from the domain in its From. */
 public record SenderVerification(AuthorAuthentication authorAuthentication) {
@@ -42,13 +42,16 @@ public record SenderVerification(AuthorAuthentication authorAuthentication) {
             return account.authenticationServers().contains(result.server());
         }
         String host = Texts.caseless(account.imap().host());
-        if (Provider.ofImapHost(host).filter(provider -> provider.authenticationServers().contains(result.server())).isPresent()) {
+        if (Provider.ofImapHost(host)
+                .filter(provider -> provider.authenticationServers().contains(result.server()))
+                .isPresent()) {
             return true;
         }
         // Any sender can write the server's name. None can write above the server's own Received header.
         return result.aboveAllReceived()
                 && Stream.of(Texts.domainOf(account.address()), siteOf(host))
-                        .anyMatch(domain -> result.server().equals(domain) || result.server().endsWith("." + domain));
+                        .anyMatch(domain -> result.server().equals(domain)
+                                || result.server().endsWith("." + domain));
     }
 
     private static String siteOf(String host) {

@@ -1,14 +1,14 @@
 package org.mailfathom.mailbox;
 
-import org.mailfathom.mime.Address;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.kernel.AttachmentId;
 import org.mailfathom.kernel.EmailId;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.mailfathom.kernel.Room;
 import org.mailfathom.kernel.ThreadId;
+import org.mailfathom.mime.Address;
 
 /**
  * An email as lists show it.
@@ -59,7 +59,9 @@ public record Summary(
                 visible.flags().flagged(),
                 new Room(1_500).take(visible.flags().keywords()),
                 IntStream.range(0, outline.fileNames().size())
-                        .mapToObj(index -> new File(new AttachmentId(email.id(), index), outline.fileNames().get(index)))
+                        .mapToObj(index -> new File(
+                                new AttachmentId(email.id(), index),
+                                outline.fileNames().get(index)))
                         .toList(),
                 rest(outline.attachmentCount(), outline.fileNames()));
     }

@@ -1,23 +1,29 @@
 package org.mailfathom.mailbox;
 
-import java.util.ArrayList;
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.collect.ArrayListMultimap;
-import java.util.Comparator;
-import org.mailfathom.kernel.EmailId;
-import java.util.List;
 import com.google.common.collect.ListMultimap;
-import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.Set;
-import org.mailfathom.kernel.ThreadId;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.database.Transaction;
-import static java.util.stream.Collectors.toSet;
+import org.mailfathom.kernel.EmailId;
+import org.mailfathom.kernel.ThreadId;
 
 /** The order in which a thread is read: a parent before its replies, and siblings by the time they were sent. */
 final class ThreadOrder {
 
-    record Member(long key, EmailId id, @Nullable String messageId, @Nullable String parentId, long sentAt) {}
+    record Member(
+            long key,
+            EmailId id,
+            @Nullable String messageId,
+            @Nullable String parentId,
+            long sentAt) {}
 
     private ThreadOrder() {}
 
@@ -27,7 +33,12 @@ final class ThreadOrder {
         for (long key : transaction.numbers("select thread_key from thread_link where link = ?", thread.value())) {
             members.addAll(transaction.list(
                     "select id, public_id, message_id, parent_message_id, sent_at from email where thread_key = ?",
-                    row -> new Member(row.getLong(1), new EmailId(row.getString(2)), row.getString(3), row.getString(4), row.getLong(5)),
+                    row -> new Member(
+                            row.getLong(1),
+                            new EmailId(row.getString(2)),
+                            row.getString(3),
+                            row.getString(4),
+                            row.getLong(5)),
                     key));
         }
         return sorted(members);
@@ -35,8 +46,10 @@ final class ThreadOrder {
 
     /** By time, but a mail that is older than its parent, by somebody's wrong clock, waits for it. */
     static List<Member> sorted(List<Member> members) {
-        Comparator<Member> byTime = Comparator.comparingLong(Member::sentAt).thenComparing(member -> member.id().value());
-        Set<String> present = members.stream().map(Member::messageId).filter(Objects::nonNull).collect(toSet());
+        Comparator<Member> byTime = Comparator.comparingLong(Member::sentAt)
+                .thenComparing(member -> member.id().value());
+        Set<String> present =
+                members.stream().map(Member::messageId).filter(Objects::nonNull).collect(toSet());
         ListMultimap<String, Member> waiting = ArrayListMultimap.create();
         var ready = new PriorityQueue<>(byTime);
         for (Member member : members) {

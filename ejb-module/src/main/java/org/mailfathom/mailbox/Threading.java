@@ -1,22 +1,23 @@
 package org.mailfathom.mailbox;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import org.mailfathom.kernel.EmailId;
-import org.mailfathom.mime.Envelope;
 import java.util.HashMap;
 import java.util.HashSet;
-import com.google.common.collect.Iterables;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.stream.Stream;
-import org.mailfathom.kernel.ThreadId;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.database.Transaction;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
+import org.mailfathom.kernel.EmailId;
+import org.mailfathom.kernel.ThreadId;
+import org.mailfathom.mime.Envelope;
 
 /**
  * Puts the emails of one batch into threads, by Message-ID, In-Reply-To and References, and never by subject. Mails
@@ -66,7 +67,9 @@ final class Threading {
                     "select link, thread_key, thread_id from thread_link where link = any(?)",
                     row -> {
                         var id = new ThreadId(row.getString(3));
-                        byLink.put(new ThreadId(row.getString(1)), stored.computeIfAbsent(row.getLong(2), key -> new Strand(key, id)));
+                        byLink.put(
+                                new ThreadId(row.getString(1)),
+                                stored.computeIfAbsent(row.getLong(2), key -> new Strand(key, id)));
                     },
                     some.stream().map(ThreadId::value).toList());
         }
@@ -74,7 +77,9 @@ final class Threading {
 
     /** The ids that tie a mail to others, the thread's first mail first. Never empty. */
     static List<ThreadId> linksOf(String accountId, EmailId email, Envelope envelope) {
-        return Stream.concat(envelope.references().stream(), Stream.of(envelope.inReplyTo(), requireNonNullElse(envelope.messageId(), email.value())))
+        return Stream.concat(
+                        envelope.references().stream(),
+                        Stream.of(envelope.inReplyTo(), requireNonNullElse(envelope.messageId(), email.value())))
                 .filter(Objects::nonNull)
                 .distinct()
                 .map(messageId -> ThreadId.of(accountId, messageId))
@@ -83,8 +88,15 @@ final class Threading {
 
     /** The thread is final only once every mail of the batch has joined. */
     Strand join(long emailKey, List<ThreadId> links) {
-        List<Strand> met = links.stream().map(byLink::get).filter(Objects::nonNull).map(Strand::current).distinct().toList();
-        Strand thread = met.stream().min(Comparator.comparingLong(strand -> strand.key)).orElseGet(() -> new Strand(emailKey, links.getFirst()));
+        List<Strand> met = links.stream()
+                .map(byLink::get)
+                .filter(Objects::nonNull)
+                .map(Strand::current)
+                .distinct()
+                .toList();
+        Strand thread = met.stream()
+                .min(Comparator.comparingLong(strand -> strand.key))
+                .orElseGet(() -> new Strand(emailKey, links.getFirst()));
         met.stream().filter(other -> other.key != thread.key).forEach(other -> other.mergedInto = thread);
         for (ThreadId link : links) {
             if (byLink.putIfAbsent(link, thread) == null) {
@@ -105,7 +117,11 @@ final class Threading {
             if (old.mergedInto != null) {
                 moved.addAll(transaction.numbers("select id from email where thread_key = ?", old.key));
                 for (String table : List.of("email", "thread_link")) {
-                    transaction.update("update " + table + " set thread_key = ?, thread_id = ? where thread_key = ?", old.key(), old.id().value(), old.key);
+                    transaction.update(
+                            "update " + table + " set thread_key = ?, thread_id = ? where thread_key = ?",
+                            old.key(),
+                            old.id().value(),
+                            old.key);
                 }
             }
         }

@@ -1,16 +1,16 @@
 package org.mailfathom.mailbox;
 
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import java.util.Collection;
-import org.mailfathom.kernel.EmailId;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import com.google.common.collect.ListMultimap;
-import org.mailfathom.imap.MailFlags;
 import java.util.Map;
 import java.util.Optional;
 import org.mailfathom.database.Transaction;
+import org.mailfathom.imap.MailFlags;
+import org.mailfathom.kernel.EmailId;
 import org.mailfathom.mailbox.Folder.Exposure;
 
 /**
@@ -23,7 +23,8 @@ public record VisibleEmail(Email email, Map<Long, String> folderPaths, MailFlags
     private record Place(long folderId, String path, Exposure exposure, MailFlags flags) {}
 
     /** Those of the emails that are visible within these accounts, by their keys. */
-    public static Map<Long, VisibleEmail> among(Transaction transaction, Collection<Long> keys, Collection<String> accountIds) {
+    public static Map<Long, VisibleEmail> among(
+            Transaction transaction, Collection<Long> keys, Collection<String> accountIds) {
         if (keys.isEmpty()) {
             return Map.of();
         }
@@ -35,11 +36,15 @@ public record VisibleEmail(Email email, Map<Long, String> folderPaths, MailFlags
                 where p.email_id = any(?) order by f.id""",
                 row -> places.put(
                         row.getLong(1),
-                        new Place(row.getLong(2), row.getString(3), Exposure.valueOf(row.getString(4)),
+                        new Place(
+                                row.getLong(2),
+                                row.getString(3),
+                                Exposure.valueOf(row.getString(4)),
                                 MailFlags.of(row.getBoolean(5), row.getBoolean(6), row.getString(7)))),
                 keys);
         Map<Long, VisibleEmail> visible = new HashMap<>();
-        for (Email email : transaction.entities()
+        for (Email email : transaction
+                .entities()
                 .createQuery("select e from Email e where e.id in :keys", Email.class)
                 .setParameter("keys", keys)
                 .getResultList()) {
@@ -59,9 +64,14 @@ public record VisibleEmail(Email email, Map<Long, String> folderPaths, MailFlags
         if (places.stream().anyMatch(place -> place.exposure() == Exposure.HIDDEN)) {
             return Optional.empty();
         }
-        List<Place> shown = places.stream().filter(place -> place.exposure() == Exposure.SHOWN).toList();
+        List<Place> shown = places.stream()
+                .filter(place -> place.exposure() == Exposure.SHOWN)
+                .toList();
         Map<Long, String> paths = new LinkedHashMap<>();
         shown.forEach(place -> paths.put(place.folderId(), place.path()));
-        return shown.stream().map(Place::flags).reduce(MailFlags::plus).map(flags -> new VisibleEmail(email, paths, flags));
+        return shown.stream()
+                .map(Place::flags)
+                .reduce(MailFlags::plus)
+                .map(flags -> new VisibleEmail(email, paths, flags));
     }
 }

@@ -1,9 +1,9 @@
 package org.mailfathom.mailbox;
 
-import java.util.Collection;
 import java.time.Duration;
-import java.util.HashMap;
 import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -33,14 +33,27 @@ public record WantedMail(Transaction transaction, String accountId, Instant earl
                 "select folder_id, uid_validity, uid, received_at, size_bytes, fingerprint, attempts" + WANTED
                         + " and retry_at <= ? and (size_bytes <= ? or (urgency >= ? and size_bytes <= ?))"
                         + " order by account_id, urgency desc limit ?",
-                row -> new Wanted(row.getLong(1), row.getLong(2), row.getLong(3), Instant.ofEpochMilli(row.getLong(4)),
-                        row.getLong(5), row.getObject(6, Long.class), row.getInt(7)),
-                accountId, floor, now.toEpochMilli(), olderBytes, recent.toEpochMilli(), recentBytes, most);
+                row -> new Wanted(
+                        row.getLong(1),
+                        row.getLong(2),
+                        row.getLong(3),
+                        Instant.ofEpochMilli(row.getLong(4)),
+                        row.getLong(5),
+                        row.getObject(6, Long.class),
+                        row.getInt(7)),
+                accountId,
+                floor,
+                now.toEpochMilli(),
+                olderBytes,
+                recent.toEpochMilli(),
+                recentBytes,
+                most);
     }
 
     /** Mail of one of these sizes may be a copy of hidden mail that has not come yet. */
     public Set<Long> sizesOfHiddenMail() {
-        return Set.copyOf(transaction.numbers("select distinct size_bytes" + WANTED, accountId, Placements.HIDDEN_FIRST / 2));
+        return Set.copyOf(
+                transaction.numbers("select distinct size_bytes" + WANTED, accountId, Placements.HIDDEN_FIRST / 2));
     }
 
     public Map<Long, Backlog> backlogByFolder() {
@@ -48,7 +61,8 @@ public record WantedMail(Transaction transaction, String accountId, Instant earl
         transaction.forEach(
                 "select folder_id, count(*), min(attempts), max(attempts)" + WANTED + " group by folder_id",
                 row -> backlog.put(row.getLong(1), new Backlog(row.getInt(2), row.getInt(3), row.getInt(4))),
-                accountId, earliest.toEpochMilli());
+                accountId,
+                earliest.toEpochMilli());
         return backlog;
     }
 

@@ -1,25 +1,25 @@
 package org.mailfathom.search;
 
-import org.mailfathom.accounts.Account;
-import org.mailfathom.config.AccountSettings;
-import java.util.ArrayList;
-import org.mailfathom.access.Caller;
-import org.mailfathom.database.Database;
-import org.mailfathom.imap.FolderRole;
-import jakarta.inject.Inject;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.mailfathom.kernel.Permission;
-import org.mailfathom.accounts.Problem;
-import org.mailfathom.kernel.Refusal;
-import org.mailfathom.access.Requires;
-import org.mailfathom.kernel.Room;
-import org.mailfathom.database.ServerKey;
-import org.mailfathom.config.Settings;
 import jakarta.ejb.Stateless;
-import org.mailfathom.kernel.Texts;
 import jakarta.ejb.TransactionAttribute;
 import jakarta.ejb.TransactionAttributeType;
+import jakarta.inject.Inject;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.access.Caller;
+import org.mailfathom.access.Requires;
+import org.mailfathom.accounts.Account;
+import org.mailfathom.accounts.Problem;
+import org.mailfathom.config.AccountSettings;
+import org.mailfathom.config.Settings;
+import org.mailfathom.database.Database;
+import org.mailfathom.database.ServerKey;
+import org.mailfathom.imap.FolderRole;
+import org.mailfathom.kernel.Permission;
+import org.mailfathom.kernel.Refusal;
+import org.mailfathom.kernel.Room;
+import org.mailfathom.kernel.Texts;
 
 /** Tells a caller its accounts and their folders. The numbers are those that a count of each folder gives. */
 @Stateless
@@ -37,7 +37,10 @@ public class AccountListing {
             Freshness freshness,
             @Nullable String problem) {}
 
-    public record Accounts(List<Entry> accounts, @Nullable String nextCursor, @Nullable String notice) {}
+    public record Accounts(
+            List<Entry> accounts,
+            @Nullable String nextCursor,
+            @Nullable String notice) {}
 
     /** An account with more folders than a result holds goes on in the next. */
     record Cursor(int account, int folder) {}
@@ -58,15 +61,24 @@ public class AccountListing {
 
     @Requires(Permission.MAIL_READ)
     public Accounts list(@Nullable String cursor) {
-        Cursor start = cursor == null ? new Cursor(0, 0) : serverKey.seal().open(PURPOSE, cursor, Cursor.class).orElseThrow(Refusal::invalidCursor);
-        Scope scope = database.call(transaction -> Scope.of(transaction, Caller.credential().grant().accounts(), Filters.NONE));
+        Cursor start = cursor == null
+                ? new Cursor(0, 0)
+                : serverKey.seal().open(PURPOSE, cursor, Cursor.class).orElseThrow(Refusal::invalidCursor);
+        Scope scope = database.call(
+                transaction -> Scope.of(transaction, Caller.credential().grant().accounts(), Filters.NONE));
         if (scope.accounts().isEmpty()) {
-            return new Accounts(List.of(), null, "This credential reaches no account. The operator adds one with: mfctl account add");
+            return new Accounts(
+                    List.of(),
+                    null,
+                    "This credential reaches no account. The operator adds one with: mfctl account add");
         }
         IndexProgress progress = index.progress();
         Tally<Long> tally = index.read(searcher -> {
             var byFolder = new Tally<Long>();
-            Matches.visit(searcher, IndexQuery.within(scope, scope.folders()), match -> byFolder.add(match.folderIds(), match));
+            Matches.visit(
+                    searcher,
+                    IndexQuery.within(scope, scope.folders()),
+                    match -> byFolder.add(match.folderIds(), match));
             return byFolder;
         });
         Room room = Room.ofOneResult();
@@ -77,7 +89,11 @@ public class AccountListing {
             int skipped = number == start.account() ? start.folder() : 0;
             List<FolderEntry> folders = own.folders().stream()
                     .skip(skipped)
-                    .map(folder -> new FolderEntry(Texts.abbreviated(folder.path(), 2_000), folder.role(), tally.count(folder.id()), tally.unread(folder.id())))
+                    .map(folder -> new FolderEntry(
+                            Texts.abbreviated(folder.path(), 2_000),
+                            folder.role(),
+                            tally.count(folder.id()),
+                            tally.unread(folder.id())))
                     .toList();
             Freshness freshness = own.freshness(progress);
             boolean started = room.admits(entry(account, List.of(new FolderEntry("", null, 0, 0)), freshness));
@@ -86,7 +102,8 @@ public class AccountListing {
                 entries.add(entry(account, shown, freshness));
             }
             if (!started || shown.size() < folders.size()) {
-                return new Accounts(entries, serverKey.seal().close(PURPOSE, new Cursor(number, skipped + shown.size())), null);
+                return new Accounts(
+                        entries, serverKey.seal().close(PURPOSE, new Cursor(number, skipped + shown.size())), null);
             }
         }
         return new Accounts(entries, null, null);
@@ -94,6 +111,13 @@ public class AccountListing {
 
     private Entry entry(Account account, List<FolderEntry> folders, Freshness freshness) {
         AccountSettings configured = settings.account(account.id());
-        return new Entry(account.id(), configured.address(), configured.displayName(), configured.smtp() != null, folders, freshness, Problem.forTools(account.problems()));
+        return new Entry(
+                account.id(),
+                configured.address(),
+                configured.displayName(),
+                configured.smtp() != null,
+                folders,
+                freshness,
+                Problem.forTools(account.problems()));
     }
 }

@@ -1,28 +1,29 @@
 package org.mailfathom.search;
 
-import java.util.Comparator;
-import org.mailfathom.mailbox.Folder;
-import java.io.IOException;
-import jakarta.inject.Inject;
-import java.time.Instant;
-import org.mailfathom.kernel.Json;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import org.mailfathom.kernel.Permission;
-import org.mailfathom.kernel.Refusal;
-import org.mailfathom.access.Requires;
-import org.mailfathom.kernel.Room;
-import org.mailfathom.database.ServerKey;
-import org.mailfathom.config.Settings;
+import static java.util.stream.Collectors.toMap;
+
 import jakarta.ejb.Stateless;
-import org.mailfathom.mailbox.Summary;
-import org.mailfathom.kernel.Texts;
 import jakarta.ejb.TransactionAttribute;
 import jakarta.ejb.TransactionAttributeType;
+import jakarta.inject.Inject;
+import java.io.IOException;
+import java.time.Instant;
 import java.time.YearMonth;
-import static java.util.stream.Collectors.toMap;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.access.Requires;
+import org.mailfathom.config.Settings;
+import org.mailfathom.database.ServerKey;
+import org.mailfathom.kernel.Json;
+import org.mailfathom.kernel.Permission;
+import org.mailfathom.kernel.Refusal;
+import org.mailfathom.kernel.Room;
+import org.mailfathom.kernel.Texts;
+import org.mailfathom.mailbox.Folder;
+import org.mailfathom.mailbox.Summary;
 
 /** Counts the emails that match, in all and in groups. */
 @Stateless
@@ -42,7 +43,13 @@ public class Counting {
 
     /** With more groups than one result holds, {@code groupCount} says how many there are. */
     public record Counted(
-            int total, List<Group> groups, @Nullable Integer groupCount, @Nullable String nextCursor, Freshness freshness, List<String> warnings, @Nullable String notice) {}
+            int total,
+            List<Group> groups,
+            @Nullable Integer groupCount,
+            @Nullable String nextCursor,
+            Freshness freshness,
+            List<String> warnings,
+            @Nullable String notice) {}
 
     @Inject
     Settings settings;
@@ -57,7 +64,9 @@ public class Counting {
     @Requires(Permission.MAIL_READ)
     public Counted count(String queryText, Filters filters, @Nullable GroupBy groupBy, @Nullable String cursor) {
         String purpose = Json.of(List.of("count by " + groupBy, queryText, filters));
-        Group after = cursor == null ? null : serverKey.seal().open(purpose, cursor, Group.class).orElseThrow(Refusal::invalidCursor);
+        Group after = cursor == null
+                ? null
+                : serverKey.seal().open(purpose, cursor, Group.class).orElseThrow(Refusal::invalidCursor);
         return finder.ask(queryText, filters, inquiry -> {
             int total = inquiry.searcher().count(inquiry.query());
             if (groupBy == null) {
@@ -75,7 +84,8 @@ public class Counting {
                     .sorted(order)
                     .toList();
             // The cursor holds a key, which may be a long one.
-            List<Group> page = new Room(inquiry.room().left() - 2_000).take(rest.subList(0, Math.min(rest.size(), GROUPS_PER_PAGE)));
+            List<Group> page = new Room(inquiry.room().left() - 2_000)
+                    .take(rest.subList(0, Math.min(rest.size(), GROUPS_PER_PAGE)));
             boolean more = page.size() < rest.size();
             return new Counted(
                     total,
@@ -91,10 +101,19 @@ public class Counting {
     private List<String> keys(GroupBy groupBy, Matches match, Map<Long, String> paths) throws IOException {
         return switch (groupBy) {
             case SENDER -> match.name(EmailDocument.SENDER).stream().toList();
-            case DOMAIN -> match.name(EmailDocument.SENDER).map(Texts::domainOf).stream().toList();
+            case DOMAIN ->
+                match.name(EmailDocument.SENDER).map(Texts::domainOf).stream().toList();
             case LIST -> match.name(EmailDocument.LIST_ID).stream().toList();
-            case FOLDER -> match.folderIds().stream().map(paths::get).filter(Objects::nonNull).distinct().toList();
-            case MONTH -> List.of(YearMonth.from(Instant.ofEpochMilli(match.number(EmailDocument.RECEIVED)).atZone(settings.server().timeZone())).toString());
+            case FOLDER ->
+                match.folderIds().stream()
+                        .map(paths::get)
+                        .filter(Objects::nonNull)
+                        .distinct()
+                        .toList();
+            case MONTH ->
+                List.of(YearMonth.from(Instant.ofEpochMilli(match.number(EmailDocument.RECEIVED))
+                                .atZone(settings.server().timeZone()))
+                        .toString());
         };
     }
 }

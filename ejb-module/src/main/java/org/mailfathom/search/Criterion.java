@@ -39,7 +39,9 @@ sealed interface Criterion {
         SMALLER;
 
         static Optional<Operator> named(String word) {
-            return Stream.of(values()).filter(operator -> operator.name().equalsIgnoreCase(word)).findAny();
+            return Stream.of(values())
+                    .filter(operator -> operator.name().equalsIgnoreCase(word))
+                    .findAny();
         }
 
         String word() {

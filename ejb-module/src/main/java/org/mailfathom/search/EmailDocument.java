@@ -1,25 +1,25 @@
 package org.mailfathom.search;
 
-import org.apache.lucene.document.Field;
-import org.mailfathom.mime.Address;
-import org.mailfathom.mime.Attachment;
-import org.apache.lucene.util.BytesRef;
-import org.apache.lucene.document.Document;
-import org.mailfathom.mailbox.Email;
-import org.mailfathom.mime.Envelope;
-import org.mailfathom.mime.Invitation;
 import java.util.List;
+import org.apache.lucene.document.Document;
+import org.apache.lucene.document.Field;
 import org.apache.lucene.document.LongPoint;
-import org.jspecify.annotations.Nullable;
 import org.apache.lucene.document.NumericDocValuesField;
-import org.mailfathom.mime.ParsedMail;
 import org.apache.lucene.document.SortedDocValuesField;
 import org.apache.lucene.document.SortedNumericDocValuesField;
 import org.apache.lucene.document.StringField;
-import org.apache.lucene.index.Term;
 import org.apache.lucene.document.TextField;
+import org.apache.lucene.index.Term;
+import org.apache.lucene.util.BytesRef;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.kernel.Texts;
+import org.mailfathom.mailbox.Email;
 import org.mailfathom.mailbox.VisibleEmail;
+import org.mailfathom.mime.Address;
+import org.mailfathom.mime.Attachment;
+import org.mailfathom.mime.Envelope;
+import org.mailfathom.mime.Invitation;
+import org.mailfathom.mime.ParsedMail;
 
 /** The fields that the index holds for an email. It stores no text: results are read from the database. */
 final class EmailDocument {

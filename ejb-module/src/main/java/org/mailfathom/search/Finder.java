@@ -1,32 +1,46 @@
 package org.mailfathom.search;
 
+import static java.util.stream.Collectors.toSet;
+
+import jakarta.inject.Inject;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.Query;
 import org.mailfathom.access.Caller;
-import java.time.Clock;
-import org.mailfathom.kernel.Component;
-import org.mailfathom.database.Database;
-import java.io.IOException;
-import org.apache.lucene.search.IndexSearcher;
-import jakarta.inject.Inject;
-import java.util.List;
-import org.mailfathom.kernel.Room;
-import java.util.Set;
 import org.mailfathom.config.Settings;
-import java.util.stream.Stream;
-import static java.util.stream.Collectors.toSet;
+import org.mailfathom.database.Database;
+import org.mailfathom.kernel.Component;
+import org.mailfathom.kernel.Room;
 
 /** Runs the calling credential's query against the index. Lists, searches and counts all begin here. */
 @Component
 public final class Finder {
 
     /** A query that is ready to run, and what an answer has to say about it. */
-    record Inquiry(IndexSearcher searcher, Query query, Criterion criterion, Scope scope, Freshness freshness, List<String> warnings) {
+    record Inquiry(
+            IndexSearcher searcher,
+            Query query,
+            Criterion criterion,
+            Scope scope,
+            Freshness freshness,
+            List<String> warnings) {
 
         /** What is left of a result beside the warnings and a cursor, which grows with the query. */
         Room room() {
             Room room = Room.ofOneResult();
             room.spend(warnings);
-            return new Room(room.left() - 12 * (int) criterion.sought().mapToLong(leaf -> leaf instanceof Criterion.Text text ? text.words().size() : 0).sum());
+            return new Room(room.left()
+                    - 12
+                            * (int) criterion
+                                    .sought()
+                                    .mapToLong(leaf -> leaf instanceof Criterion.Text text
+                                            ? text.words().size()
+                                            : 0)
+                                    .sum());
         }
     }
 
@@ -51,13 +65,22 @@ public final class Finder {
 
     <T> T ask(String queryText, Filters filters, Answer<T> answer) {
         QueryText.Parsed parsed = QueryText.parse(queryText);
-        Scope scope = database.call(transaction -> Scope.of(transaction, Caller.credential().grant().accounts(), filters));
+        Scope scope = database.call(
+                transaction -> Scope.of(transaction, Caller.credential().grant().accounts(), filters));
         Freshness freshness = scope.freshness(index.progress());
-        Set<String> ownAddresses = scope.accountIds().stream().flatMap(id -> settings.account(id).ownAddresses().stream()).collect(toSet());
+        Set<String> ownAddresses = scope.accountIds().stream()
+                .flatMap(id -> settings.account(id).ownAddresses().stream())
+                .collect(toSet());
         return index.read(searcher -> {
-            var translation = new IndexQuery(scope, ownAddresses, clock.instant().atZone(settings.server().timeZone()), searcher);
+            var translation = new IndexQuery(
+                    scope,
+                    ownAddresses,
+                    clock.instant().atZone(settings.server().timeZone()),
+                    searcher);
             Query query = translation.of(parsed.criterion(), filters);
-            List<String> warnings = Stream.concat(parsed.warnings().stream(), translation.warnings().stream()).limit(MOST_WARNINGS).toList();
+            List<String> warnings = Stream.concat(parsed.warnings().stream(), translation.warnings().stream())
+                    .limit(MOST_WARNINGS)
+                    .toList();
             return answer.to(new Inquiry(searcher, query, parsed.criterion(), scope, freshness, warnings));
         });
     }

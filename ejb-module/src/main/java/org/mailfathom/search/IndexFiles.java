@@ -1,13 +1,13 @@
 package org.mailfathom.search;
 
-import org.apache.lucene.store.Directory;
-import org.apache.lucene.index.DirectoryReader;
-import org.apache.lucene.store.FSDirectory;
-import java.nio.file.Files;
 import java.io.IOException;
-import org.apache.lucene.index.LeafReaderContext;
-import java.util.Optional;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
+import org.apache.lucene.index.DirectoryReader;
+import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.store.Directory;
+import org.apache.lucene.store.FSDirectory;
 
 /** An index as its last commit left it on the disk. Looking at it takes no lock, so a server may be running. */
 public final class IndexFiles {
@@ -32,7 +32,8 @@ public final class IndexFiles {
                 for (LeafReaderContext segment : reader.leaves()) {
                     segment.reader().checkIntegrity();
                 }
-                return Optional.of(new IndexFiles(IndexProgress.of(reader.getIndexCommit().getUserData()), reader.numDocs()));
+                return Optional.of(
+                        new IndexFiles(IndexProgress.of(reader.getIndexCommit().getUserData()), reader.numDocs()));
             }
         }
     }

@@ -1,10 +1,10 @@
 package org.mailfathom.search;
 
-import org.mailfathom.accounts.Account;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
+import org.mailfathom.accounts.Account;
 
 /**
  * How far an index has got. It is committed with the documents, so that the index can catch up after any stop.
@@ -28,7 +28,9 @@ record IndexProgress(String source, Map<String, Long> revisions, OptionalLong re
         return new IndexProgress(
                 commitData.getOrDefault(SOURCE, ""),
                 revisions,
-                Stream.ofNullable(commitData.get(REBUILD)).mapToLong(Long::parseLong).findAny());
+                Stream.ofNullable(commitData.get(REBUILD))
+                        .mapToLong(Long::parseLong)
+                        .findAny());
     }
 
     Map<String, String> commitData() {

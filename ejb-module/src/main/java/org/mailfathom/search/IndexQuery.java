@@ -1,39 +1,39 @@
 package org.mailfathom.search;
 
-import org.apache.lucene.search.Query;
-import org.apache.lucene.search.AutomatonQuery;
-import org.apache.lucene.search.BooleanQuery;
-import org.apache.lucene.search.BoostQuery;
-import org.apache.lucene.util.BytesRef;
 import com.google.common.base.CharMatcher;
-import java.util.Collection;
-import org.apache.lucene.search.ConstantScoreQuery;
-import org.mailfathom.mailbox.Folder;
-import org.mailfathom.imap.FolderRole;
-import java.util.HashSet;
-import org.apache.lucene.search.IndexSearcher;
+import com.google.common.base.Suppliers;
 import java.time.Instant;
+import java.time.ZonedDateTime;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.apache.lucene.document.LongPoint;
-import org.apache.lucene.search.MatchAllDocsQuery;
-import org.jspecify.annotations.Nullable;
-import org.apache.lucene.document.NumericDocValuesField;
 import java.util.Optional;
-import org.apache.lucene.search.PhraseQuery;
-import org.mailfathom.kernel.Refusal;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.function.Supplier;
-import com.google.common.base.Suppliers;
+import java.util.stream.Stream;
+import org.apache.lucene.document.LongPoint;
+import org.apache.lucene.document.NumericDocValuesField;
 import org.apache.lucene.index.Term;
+import org.apache.lucene.search.AutomatonQuery;
+import org.apache.lucene.search.BooleanClause.Occur;
+import org.apache.lucene.search.BooleanQuery;
+import org.apache.lucene.search.BoostQuery;
+import org.apache.lucene.search.ConstantScoreQuery;
+import org.apache.lucene.search.IndexSearcher;
+import org.apache.lucene.search.MatchAllDocsQuery;
+import org.apache.lucene.search.PhraseQuery;
+import org.apache.lucene.search.Query;
 import org.apache.lucene.search.TermInSetQuery;
 import org.apache.lucene.search.TermQuery;
-import org.mailfathom.kernel.Texts;
-import java.time.ZonedDateTime;
-import org.apache.lucene.search.BooleanClause.Occur;
+import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.automaton.Automata;
 import org.apache.lucene.util.automaton.Operations;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.imap.FolderRole;
+import org.mailfathom.kernel.Refusal;
+import org.mailfathom.kernel.Texts;
+import org.mailfathom.mailbox.Folder;
 import org.mailfathom.search.Criterion.Operator;
 import org.mailfathom.search.EmailDocument.Party;
 
@@ -50,7 +50,8 @@ final class IndexQuery {
         this.ownAddresses = ownAddresses;
         this.now = now;
         this.lastWords = Suppliers.memoize(() -> {
-            List<Folder> conversing = scope.tree().where(folder -> folder.isShown() && !scope.tree().discards(folder));
+            List<Folder> conversing = scope.tree()
+                    .where(folder -> folder.isShown() && !scope.tree().discards(folder));
             // Gmail keeps drafts in All Mail too.
             Query said = new BooleanQuery.Builder()
                     .add(within(scope, conversing), Occur.FILTER)
@@ -65,18 +66,24 @@ final class IndexQuery {
         return new BooleanQuery.Builder()
                 .add(anyTerm(EmailDocument.ACCOUNT, scope.accountIds()), Occur.FILTER)
                 .add(inFolders(folders), Occur.FILTER)
-                .add(inFolders(scope.tree().where(folder -> folder.exposure() == Folder.Exposure.HIDDEN)), Occur.MUST_NOT)
+                .add(
+                        inFolders(scope.tree().where(folder -> folder.exposure() == Folder.Exposure.HIDDEN)),
+                        Occur.MUST_NOT)
                 .build();
     }
 
     Query of(Criterion criterion, Filters filters) {
-        var query = new BooleanQuery.Builder().add(of(criterion), Occur.MUST).add(within(scope, folders(criterion, filters)), Occur.FILTER);
+        var query = new BooleanQuery.Builder()
+                .add(of(criterion), Occur.MUST)
+                .add(within(scope, folders(criterion, filters)), Occur.FILTER);
         if (filters.senderAddress() instanceof String sender) {
             query.add(term(Party.FROM.addresses(), address("senderAddress", sender)), Occur.FILTER);
         }
         if (filters.recipientAddress() instanceof String recipient) {
             String address = address("recipientAddress", recipient);
-            query.add(anyOf(List.of(term(Party.TO.addresses(), address), term(Party.CC.addresses(), address))), Occur.FILTER);
+            query.add(
+                    anyOf(List.of(term(Party.TO.addresses(), address), term(Party.CC.addresses(), address))),
+                    Occur.FILTER);
         }
         if (filters.subjectFragment() instanceof String fragment) {
             query.add(subjectHolding(fragment), Occur.FILTER);
@@ -87,10 +94,13 @@ final class IndexQuery {
         requireFlag(query, EmailDocument.IS_SEEN, filters.isRemotelySeen());
         requireFlag(query, EmailDocument.IS_FLAGGED, filters.isRemotelyFlagged());
         requireFlag(query, EmailDocument.HAS_ATTACHMENT, filters.hasAttachments());
-        Optional<Instant> from = Optional.ofNullable(filters.receivedOnOrAfter()).map(text -> Quantities.time("receivedOnOrAfter", text, now.getZone()));
-        Optional<Instant> before = Optional.ofNullable(filters.receivedBefore()).map(text -> Quantities.time("receivedBefore", text, now.getZone()));
+        Optional<Instant> from = Optional.ofNullable(filters.receivedOnOrAfter())
+                .map(text -> Quantities.time("receivedOnOrAfter", text, now.getZone()));
+        Optional<Instant> before = Optional.ofNullable(filters.receivedBefore())
+                .map(text -> Quantities.time("receivedBefore", text, now.getZone()));
         if (from.isPresent() && before.isPresent() && !from.get().isBefore(before.get())) {
-            throw Refusal.invalidArgument("receivedBefore must be later than receivedOnOrAfter. For one day, give the next day as its end.");
+            throw Refusal.invalidArgument(
+                    "receivedBefore must be later than receivedOnOrAfter. For one day, give the next day as its end.");
         }
         from.ifPresent(time -> query.add(since(time), Occur.FILTER));
         before.ifPresent(time -> query.add(until(time), Occur.FILTER));
@@ -108,25 +118,32 @@ final class IndexQuery {
         }
         Set<Folder> named = new HashSet<>();
         criterion.sought().forEach(leaf -> {
-            if (leaf instanceof Criterion.Test(Operator operator, String value) && (operator == Operator.IN || operator == Operator.LABEL)) {
+            if (leaf instanceof Criterion.Test(Operator operator, String value)
+                    && (operator == Operator.IN || operator == Operator.LABEL)) {
                 named.addAll(foldersCalled(value));
             }
         });
-        return scope.folders().stream().filter(folder -> named.contains(folder) || !scope.tree().discards(folder)).toList();
+        return scope.folders().stream()
+                .filter(folder -> named.contains(folder) || !scope.tree().discards(folder))
+                .toList();
     }
 
     private Query of(Criterion criterion) {
         return switch (criterion) {
             case Criterion.All(List<Criterion> parts) -> {
                 var all = new BooleanQuery.Builder().add(new MatchAllDocsQuery(), Occur.FILTER);
-                parts.forEach(part -> all.add(of(part instanceof Criterion.Not not ? not.part() : part), part instanceof Criterion.Not ? Occur.MUST_NOT : Occur.MUST));
+                parts.forEach(part -> all.add(
+                        of(part instanceof Criterion.Not not ? not.part() : part),
+                        part instanceof Criterion.Not ? Occur.MUST_NOT : Occur.MUST));
                 yield all.build();
             }
-            case Criterion.Any(List<Criterion> parts) -> anyOf(parts.stream().map(this::of).toList());
+            case Criterion.Any(List<Criterion> parts) ->
+                anyOf(parts.stream().map(this::of).toList());
             case Criterion.Not not -> of(new Criterion.All(List.of(not)));
             case Criterion.Text(List<String> words) -> phrase(EmailDocument.TEXT, words);
             // An operator decides whether a mail matches, never how well.
-            case Criterion.Test(Operator operator, String value) -> new BoostQuery(new ConstantScoreQuery(test(operator, value)), 0);
+            case Criterion.Test(Operator operator, String value) ->
+                new BoostQuery(new ConstantScoreQuery(test(operator, value)), 0);
         };
     }
 
@@ -140,17 +157,20 @@ final class IndexQuery {
             case FILENAME -> phrase(EmailDocument.FILE_NAME, Words.of(value));
             case LIST -> phrase(EmailDocument.LIST, Words.of(value));
             case IN -> inFolders(knownFolders(name, value, ""));
-            case LABEL -> anyOf(List.of(
-                    inFolders(knownFolders(name, value, " It was looked for as a keyword.")),
-                    term(EmailDocument.KEYWORD, Texts.caseless(value))));
+            case LABEL ->
+                anyOf(List.of(
+                        inFolders(knownFolders(name, value, " It was looked for as a keyword.")),
+                        term(EmailDocument.KEYWORD, Texts.caseless(value))));
             case IS -> state(Texts.caseless(value));
             case HAS -> term(EmailDocument.FLAG, EmailDocument.HAS_ATTACHMENT);
             case AFTER -> since(Quantities.time(name, value, now.getZone()));
             case BEFORE -> until(Quantities.time(name, value, now.getZone()));
             case NEWER_THAN -> since(Quantities.ago(name, value, now));
             case OLDER_THAN -> until(Quantities.ago(name, value, now));
-            case LARGER -> LongPoint.newRangeQuery(EmailDocument.SIZE, Quantities.bytes(name, value) + 1, Long.MAX_VALUE);
-            case SMALLER -> LongPoint.newRangeQuery(EmailDocument.SIZE, Long.MIN_VALUE, Quantities.bytes(name, value) - 1);
+            case LARGER ->
+                LongPoint.newRangeQuery(EmailDocument.SIZE, Quantities.bytes(name, value) + 1, Long.MAX_VALUE);
+            case SMALLER ->
+                LongPoint.newRangeQuery(EmailDocument.SIZE, Long.MIN_VALUE, Quantities.bytes(name, value) - 1);
         };
     }
 
@@ -158,8 +178,12 @@ final class IndexQuery {
         return switch (state) {
             case "read" -> term(EmailDocument.FLAG, EmailDocument.IS_SEEN);
             case "unread" -> of(new Criterion.Not(new Criterion.Test(Operator.IS, "read")));
-            case "unanswered" -> NumericDocValuesField.newSlowSetQuery(EmailDocument.KEY, lastWords.get().theirs());
-            case "awaiting-reply" -> NumericDocValuesField.newSlowSetQuery(EmailDocument.KEY, lastWords.get().mine());
+            case "unanswered" ->
+                NumericDocValuesField.newSlowSetQuery(
+                        EmailDocument.KEY, lastWords.get().theirs());
+            case "awaiting-reply" ->
+                NumericDocValuesField.newSlowSetQuery(
+                        EmailDocument.KEY, lastWords.get().mine());
             default -> term(EmailDocument.FLAG, EmailDocument.IS_FLAGGED);
         };
     }
@@ -196,23 +220,31 @@ final class IndexQuery {
             case "draft" -> "drafts";
             default -> word;
         };
-        List<Folder> found = Stream.concat(scope.named(value).stream(), scope.named("role:" + role).stream()).toList();
+        List<Folder> found = Stream.concat(scope.named(value).stream(), scope.named("role:" + role).stream())
+                .toList();
         return found.isEmpty()
-                ? scope.tree().where(folder -> folder.isShown() && Texts.caseless(folder.path()).replaceAll("[ /]", "-").equals(word))
+                ? scope.tree()
+                        .where(folder -> folder.isShown()
+                                && Texts.caseless(folder.path())
+                                        .replaceAll("[ /]", "-")
+                                        .equals(word))
                 : found;
     }
 
     private static String address(String name, String text) {
         if (!text.strip().matches("[^<>]*@[^\\s<>]+")) {
-            throw Refusal.invalidArgument(name + " takes one bare address, such as ann@example.org. For a name, use from: or to: in queryText.");
+            throw Refusal.invalidArgument(name
+                    + " takes one bare address, such as ann@example.org. For a name, use from: or to: in queryText.");
         }
         return Texts.caseless(text.strip());
     }
 
     private static Query subjectHolding(String fragment) {
-        var holding = Operations.concatenate(List.of(Automata.makeAnyString(), Automata.makeString(Texts.caseless(fragment)), Automata.makeAnyString()));
+        var holding = Operations.concatenate(List.of(
+                Automata.makeAnyString(), Automata.makeString(Texts.caseless(fragment)), Automata.makeAnyString()));
         // A literal makes one state for each character, so the work is bounded by the fragment's own limit.
-        return new AutomatonQuery(new Term(EmailDocument.WHOLE_SUBJECT, fragment), Operations.determinize(holding, Integer.MAX_VALUE));
+        return new AutomatonQuery(
+                new Term(EmailDocument.WHOLE_SUBJECT, fragment), Operations.determinize(holding, Integer.MAX_VALUE));
     }
 
     private static void requireFlag(BooleanQuery.Builder query, String flag, @Nullable Boolean set) {
@@ -230,7 +262,9 @@ final class IndexQuery {
     }
 
     private static Query inFolders(List<Folder> folders) {
-        return anyTerm(EmailDocument.FOLDER, folders.stream().map(folder -> String.valueOf(folder.id())).toList());
+        return anyTerm(
+                EmailDocument.FOLDER,
+                folders.stream().map(folder -> String.valueOf(folder.id())).toList());
     }
 
     private static Query phrase(String field, List<String> words) {

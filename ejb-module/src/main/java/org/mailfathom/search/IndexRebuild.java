@@ -1,15 +1,15 @@
 package org.mailfathom.search;
 
-import org.mailfathom.access.Admits;
-import org.mailfathom.access.Caller;
-import org.mailfathom.database.Database;
-import java.io.IOException;
-import jakarta.inject.Inject;
-import java.util.List;
-import java.util.OptionalLong;
 import jakarta.ejb.Stateless;
 import jakarta.ejb.TransactionAttribute;
 import jakarta.ejb.TransactionAttributeType;
+import jakarta.inject.Inject;
+import java.io.IOException;
+import java.util.List;
+import java.util.OptionalLong;
+import org.mailfathom.access.Admits;
+import org.mailfathom.access.Caller;
+import org.mailfathom.database.Database;
 
 /** The steps that refill a lost index from the database. New mail is indexed beside them, and does not wait. */
 @Stateless
@@ -33,13 +33,15 @@ public class IndexRebuild {
     /** The next keys, in falling order. */
     @Admits(Caller.Unprivileged.PROCESS)
     public List<Long> keysBelow(long key, int most) {
-        return database.call(transaction -> transaction.numbers("select id from email where id < ? order by id desc limit ?", key, most));
+        return database.call(transaction ->
+                transaction.numbers("select id from email where id < ? order by id desc limit ?", key, most));
     }
 
     /** Takes in the next emails. Accounts that have left the configuration are indexed too: they may come back. */
     @Admits(Caller.Unprivileged.PROCESS)
     public void takeIn(List<Long> keys) throws IOException {
-        List<String> accounts = database.call(transaction -> transaction.list("select id from account", row -> row.getString(1)));
+        List<String> accounts =
+                database.call(transaction -> transaction.list("select id from account", row -> row.getString(1)));
         index.change((writer, progress) -> {
             indexer.write(writer, keys, accounts);
             return progress.rebuilt(OptionalLong.of(keys.getLast()));

@@ -1,25 +1,25 @@
 package org.mailfathom.search;
 
-import org.mailfathom.config.AccountSettings;
-import java.util.Collection;
-import org.mailfathom.kernel.Component;
-import org.mailfathom.database.Database;
-import org.mailfathom.mailbox.Derived;
-import java.time.Duration;
-import java.io.IOException;
-import org.apache.lucene.index.IndexWriter;
-import jakarta.inject.Inject;
-import java.util.logging.Level;
-import java.util.List;
 import com.google.common.collect.Lists;
-import java.util.logging.Logger;
+import jakarta.inject.Inject;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
 import java.util.Map;
-import org.mailfathom.mime.ParsedMail;
-import org.mailfathom.mailbox.Revisions;
-import org.mailfathom.config.Settings;
-import org.mailfathom.kernel.Signal;
 import java.util.function.Supplier;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.apache.lucene.index.IndexWriter;
+import org.mailfathom.config.AccountSettings;
+import org.mailfathom.config.Settings;
+import org.mailfathom.database.Database;
+import org.mailfathom.kernel.Component;
+import org.mailfathom.kernel.Signal;
+import org.mailfathom.mailbox.Derived;
+import org.mailfathom.mailbox.Revisions;
 import org.mailfathom.mailbox.VisibleEmail;
+import org.mailfathom.mime.ParsedMail;
 
 /** Keeps the index in step with the database, by following each account's revisions. */
 @Component
@@ -82,16 +82,19 @@ public final class Indexer {
             if (latest == progress.revisionOf(accountId)) {
                 return progress;
             }
-            List<Revisions.Change> changes = database.call(transaction -> Revisions.after(transaction, accountId, progress.revisionOf(accountId), BATCH));
+            List<Revisions.Change> changes = database.call(
+                    transaction -> Revisions.after(transaction, accountId, progress.revisionOf(accountId), BATCH));
             write(writer, Lists.transform(changes, Revisions.Change::emailKey), List.of(accountId));
-            return progress.at(accountId, changes.isEmpty() ? latest : changes.getLast().revision());
+            return progress.at(
+                    accountId, changes.isEmpty() ? latest : changes.getLast().revision());
         });
         return index.progress().revisionOf(accountId) != before;
     }
 
     /** Makes the index hold these emails as they are now. What no tool may see is kept out of it. */
     void write(IndexWriter writer, List<Long> keys, Collection<String> accountIds) throws IOException {
-        Map<Long, VisibleEmail> visible = database.call(transaction -> VisibleEmail.among(transaction, keys, accountIds));
+        Map<Long, VisibleEmail> visible =
+                database.call(transaction -> VisibleEmail.among(transaction, keys, accountIds));
         Map<Long, Supplier<ParsedMail>> mails = database.call(transaction -> Derived.of(transaction, visible.keySet()));
         for (long key : keys) {
             if (visible.get(key) instanceof VisibleEmail email && mails.get(key) instanceof Supplier<ParsedMail> mail) {

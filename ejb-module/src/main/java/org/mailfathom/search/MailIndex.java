@@ -1,30 +1,29 @@
 package org.mailfathom.search;
 
-import org.mailfathom.kernel.Component;
-import org.mailfathom.database.Database;
-import org.mailfathom.kernel.Directories;
-import org.apache.lucene.store.Directory;
-import org.apache.lucene.index.DirectoryReader;
-import org.apache.lucene.store.FSDirectory;
-import java.util.HashMap;
-import java.io.IOException;
-import org.apache.lucene.util.IOUtils;
-import org.apache.lucene.search.IndexSearcher;
-import org.apache.lucene.index.IndexWriter;
-import org.apache.lucene.index.IndexWriterConfig;
+import static java.util.Objects.requireNonNull;
+
 import jakarta.inject.Inject;
-import org.apache.lucene.index.LeafReaderContext;
-import java.util.logging.Logger;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.nio.file.Path;
+import java.util.logging.Logger;
+import org.apache.lucene.index.IndexWriter;
+import org.apache.lucene.index.IndexWriterConfig;
+import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.SearcherManager;
-import org.mailfathom.database.ServerKey;
+import org.apache.lucene.store.Directory;
+import org.apache.lucene.store.FSDirectory;
+import org.apache.lucene.util.IOUtils;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.config.Settings;
-import java.io.UncheckedIOException;
-import static java.util.Objects.requireNonNull;
+import org.mailfathom.database.Database;
+import org.mailfathom.database.ServerKey;
+import org.mailfathom.kernel.Component;
+import org.mailfathom.kernel.Directories;
 
 /** The Lucene index in the home. It holds nothing that the database does not, and may be deleted while stopped. */
 @Component
@@ -60,19 +59,26 @@ public final class MailIndex {
     public synchronized void open() throws IOException {
         closeWithoutCommit();
         Map<String, Long> revisions = new HashMap<>();
-        database.run(transaction -> transaction.forEach("select id, revision from account", row -> revisions.put(row.getString(1), row.getLong(2))));
+        database.run(transaction -> transaction.forEach(
+                "select id, revision from account", row -> revisions.put(row.getString(1), row.getLong(2))));
         String source = EmailDocument.FORMAT + " " + serverKey.databaseIdentity();
         Optional<IndexProgress> usable = committedProgress()
                 .filter(found -> found.source().equals(source))
                 // An index that is ahead has outlived a database that was put back to an earlier state.
-                .filter(found -> found.revisions().entrySet().stream().allMatch(at -> at.getValue() <= revisions.getOrDefault(at.getKey(), 0L)));
+                .filter(found -> found.revisions().entrySet().stream()
+                        .allMatch(at -> at.getValue() <= revisions.getOrDefault(at.getKey(), 0L)));
         if (usable.isEmpty()) {
             Directories.delete(path);
         }
         boolean anyMail = revisions.values().stream().anyMatch(revision -> revision > 0);
         Directory directory = FSDirectory.open(path);
-        var writer = new IndexWriter(directory, new IndexWriterConfig(new WordAnalyzer()).setCommitOnClose(false).setRAMBufferSizeMB(32));
-        progress = usable.orElse(new IndexProgress(source, revisions, anyMail ? OptionalLong.of(Long.MAX_VALUE) : OptionalLong.empty()));
+        var writer = new IndexWriter(
+                directory,
+                new IndexWriterConfig(new WordAnalyzer())
+                        .setCommitOnClose(false)
+                        .setRAMBufferSizeMB(32));
+        progress = usable.orElse(
+                new IndexProgress(source, revisions, anyMail ? OptionalLong.of(Long.MAX_VALUE) : OptionalLong.empty()));
         opened = new Opened(directory, writer, new SearcherManager(writer, null));
         if (usable.isEmpty()) {
             writer.setLiveCommitData(progress.commitData().entrySet());
@@ -84,7 +90,8 @@ public final class MailIndex {
         try {
             return IndexFiles.inspect(path).map(IndexFiles::progress);
         } catch (IOException | RuntimeException damaged) {
-            LOG.warning("The index cannot be read, and is built anew: " + damaged.getClass().getSimpleName());
+            LOG.warning("The index cannot be read, and is built anew: "
+                    + damaged.getClass().getSimpleName());
             return Optional.empty();
         }
     }

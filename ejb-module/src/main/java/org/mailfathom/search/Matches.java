@@ -1,25 +1,25 @@
 package org.mailfathom.search;
 
-import org.apache.lucene.util.Bits;
-import org.apache.lucene.search.Query;
-import java.util.ArrayList;
-import org.apache.lucene.search.DocIdSetIterator;
-import org.apache.lucene.index.DocValues;
-import java.util.HashMap;
 import java.io.IOException;
-import org.apache.lucene.search.IndexSearcher;
-import org.apache.lucene.index.LeafReader;
-import org.apache.lucene.index.LeafReaderContext;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.lucene.index.NumericDocValues;
 import java.util.Optional;
-import org.apache.lucene.search.ScoreMode;
-import org.apache.lucene.search.Scorer;
+import org.apache.lucene.index.DocValues;
+import org.apache.lucene.index.LeafReader;
+import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.index.NumericDocValues;
 import org.apache.lucene.index.SortedDocValues;
 import org.apache.lucene.index.SortedNumericDocValues;
-import java.io.UncheckedIOException;
+import org.apache.lucene.search.DocIdSetIterator;
+import org.apache.lucene.search.IndexSearcher;
+import org.apache.lucene.search.Query;
+import org.apache.lucene.search.ScoreMode;
+import org.apache.lucene.search.Scorer;
 import org.apache.lucene.search.Weight;
+import org.apache.lucene.util.Bits;
 
 /** Visits every email that a query matches, with the values that the index keeps for counting. */
 final class Matches {
@@ -74,7 +74,9 @@ final class Matches {
             values = DocValues.getSorted(segment, field);
             names.put(field, values);
         }
-        return values.advanceExact(document) ? Optional.of(values.lookupOrd(values.ordValue()).utf8ToString()) : Optional.empty();
+        return values.advanceExact(document)
+                ? Optional.of(values.lookupOrd(values.ordValue()).utf8ToString())
+                : Optional.empty();
     }
 
     List<Long> folderIds() throws IOException {

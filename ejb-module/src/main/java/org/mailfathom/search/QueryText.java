@@ -1,15 +1,15 @@
 package org.mailfathom.search;
 
-import java.util.ArrayList;
 import com.google.common.base.CharMatcher;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import org.mailfathom.kernel.Refusal;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.kernel.Refusal;
 import org.mailfathom.kernel.Texts;
 import org.mailfathom.search.Criterion.Operator;
 
@@ -23,7 +23,8 @@ public final class QueryText {
 
     private static final Pattern PREFIX = Pattern.compile("([A-Za-z_]{2,20}):(?=[^\\s)/])");
     private static final CharMatcher QUOTE = CharMatcher.anyOf("\"“”„");
-    private static final CharMatcher WORD_END = CharMatcher.whitespace().or(CharMatcher.anyOf("()")).or(QUOTE);
+    private static final CharMatcher WORD_END =
+            CharMatcher.whitespace().or(CharMatcher.anyOf("()")).or(QUOTE);
 
     record Parsed(Criterion criterion, List<String> warnings) {}
 
@@ -43,7 +44,8 @@ public final class QueryText {
         var parser = new QueryText(text);
         Optional<Criterion> criterion = parser.all(null, 0);
         if (criterion.isEmpty() && !CharMatcher.whitespace().matchesAllOf(text)) {
-            return new Parsed(new Criterion.Any(List.of()), List.of("The query holds no word; punctuation is not searchable."));
+            return new Parsed(
+                    new Criterion.Any(List.of()), List.of("The query holds no word; punctuation is not searchable."));
         }
         return new Parsed(criterion.orElse(new Criterion.All(List.of())), List.copyOf(parser.warnings));
     }
@@ -73,8 +75,12 @@ public final class QueryText {
                 }
             }
         }
-        List<Criterion> parts = groups.stream().map(group -> group.size() == 1 ? group.getFirst() : new Criterion.Any(group)).toList();
-        return parts.size() > 1 ? Optional.of(new Criterion.All(parts)) : parts.stream().findAny();
+        List<Criterion> parts = groups.stream()
+                .map(group -> group.size() == 1 ? group.getFirst() : new Criterion.Any(group))
+                .toList();
+        return parts.size() > 1
+                ? Optional.of(new Criterion.All(parts))
+                : parts.stream().findAny();
     }
 
     private Optional<Criterion> signed(@Nullable Operator scope, int depth) {
@@ -113,7 +119,8 @@ public final class QueryText {
             return words(value);
         }
         if (!scope.takes(value)) {
-            warnings.add(scope.word() + ":" + Texts.abbreviated(value, 40) + " is not an operator, and was searched as text.");
+            warnings.add(scope.word() + ":" + Texts.abbreviated(value, 40)
+                    + " is not an operator, and was searched as text.");
             return words(scope.word() + " " + value);
         }
         return Optional.of(new Criterion.Test(scope, value));
@@ -140,7 +147,9 @@ public final class QueryText {
     /** At the end of the query it joins nothing, and is a word. */
     private boolean takeKeyword(String keyword) {
         int after = at + keyword.length();
-        boolean found = text.startsWith(keyword, at) && !text.substring(after).isBlank() && WORD_END.matches(text.charAt(after));
+        boolean found = text.startsWith(keyword, at)
+                && !text.substring(after).isBlank()
+                && WORD_END.matches(text.charAt(after));
         at = found ? after : at;
         return found;
     }

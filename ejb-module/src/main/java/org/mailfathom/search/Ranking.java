@@ -1,22 +1,22 @@
 package org.mailfathom.search;
 
-import org.apache.lucene.search.Query;
+import java.io.IOException;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.lucene.index.IndexReader;
+import org.apache.lucene.index.Term;
 import org.apache.lucene.search.CollectionStatistics;
 import org.apache.lucene.search.FieldDoc;
-import java.io.IOException;
-import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.search.IndexSearcher;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import org.apache.lucene.search.Query;
 import org.apache.lucene.search.QueryVisitor;
 import org.apache.lucene.search.ScoreDoc;
-import java.util.Set;
 import org.apache.lucene.search.Sort;
 import org.apache.lucene.search.SortField;
-import org.apache.lucene.index.Term;
 import org.apache.lucene.search.TermStatistics;
-import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One page of hits, in an order that a cursor can take up again while mail keeps arriving. Each arrival changes the
@@ -39,14 +39,16 @@ final class Ranking {
 
     private Ranking() {}
 
-    static List<Place> page(IndexSearcher searcher, Query query, Order order, @Nullable Place after, int size) throws IOException {
+    static List<Place> page(IndexSearcher searcher, Query query, Order order, @Nullable Place after, int size)
+            throws IOException {
         boolean scored = order == Order.RELEVANCE;
         boolean falling = order != Order.OLDEST_FIRST;
         List<SortField> fields = new ArrayList<>(List.of(
                 new SortField(EmailDocument.RECEIVED, SortField.Type.LONG, falling),
                 new SortField(EmailDocument.KEY, SortField.Type.LONG, falling)));
         List<Term> terms = scored ? scoredTerms(query) : List.of();
-        List<Long> statistics = after != null ? after.statistics() : scored ? statistics(searcher.getIndexReader(), terms) : List.of();
+        List<Long> statistics =
+                after != null ? after.statistics() : scored ? statistics(searcher.getIndexReader(), terms) : List.of();
         if (scored) {
             fields.addFirst(SortField.FIELD_SCORE);
         }
@@ -54,14 +56,24 @@ final class Ranking {
         if (documents == 0) {
             return List.of();
         }
-        FieldDoc last = after == null ? null : new FieldDoc(documents - 1, after.score(), scored
-                ? new Object[] {after.score(), after.receivedAt(), after.key()}
-                : new Object[] {after.receivedAt(), after.key()});
+        FieldDoc last = after == null
+                ? null
+                : new FieldDoc(
+                        documents - 1,
+                        after.score(),
+                        scored
+                                ? new Object[] {after.score(), after.receivedAt(), after.key()}
+                                : new Object[] {after.receivedAt(), after.key()});
         IndexSearcher frozen = scored ? new FrozenSearcher(searcher.getIndexReader(), terms, statistics) : searcher;
         List<Place> hits = new ArrayList<>();
-        for (ScoreDoc hit : frozen.searchAfter(last, query, size, new Sort(fields.toArray(SortField[]::new))).scoreDocs) {
+        for (ScoreDoc hit :
+                frozen.searchAfter(last, query, size, new Sort(fields.toArray(SortField[]::new))).scoreDocs) {
             Object[] values = ((FieldDoc) hit).fields;
-            hits.add(new Place(scored ? (Float) values[0] : 0, (Long) values[values.length - 2], (Long) values[values.length - 1], statistics));
+            hits.add(new Place(
+                    scored ? (Float) values[0] : 0,
+                    (Long) values[values.length - 2],
+                    (Long) values[values.length - 1],
+                    statistics));
         }
         return hits;
     }
@@ -69,11 +81,14 @@ final class Ranking {
     private static List<Term> scoredTerms(Query query) {
         Set<Term> terms = new TreeSet<>();
         query.visit(QueryVisitor.termCollector(terms));
-        return terms.stream().filter(term -> term.field().equals(EmailDocument.TEXT)).toList();
+        return terms.stream()
+                .filter(term -> term.field().equals(EmailDocument.TEXT))
+                .toList();
     }
 
     private static List<Long> statistics(IndexReader reader, List<Term> terms) throws IOException {
-        List<Long> statistics = new ArrayList<>(List.of((long) reader.getDocCount(EmailDocument.TEXT), reader.getSumTotalTermFreq(EmailDocument.TEXT)));
+        List<Long> statistics = new ArrayList<>(
+                List.of((long) reader.getDocCount(EmailDocument.TEXT), reader.getSumTotalTermFreq(EmailDocument.TEXT)));
         for (Term term : terms) {
             statistics.add((long) reader.docFreq(term));
         }

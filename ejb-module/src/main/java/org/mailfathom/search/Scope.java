@@ -1,20 +1,21 @@
 package org.mailfathom.search;
 
-import org.mailfathom.accounts.Account;
-import java.util.ArrayList;
-import java.util.Comparator;
-import org.mailfathom.mailbox.Folder;
-import org.mailfathom.mailbox.FolderTree;
-import java.time.Instant;
-import java.util.LinkedHashSet;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.mailfathom.kernel.Refusal;
-import java.util.Set;
-import org.mailfathom.database.Transaction;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.accounts.Account;
+import org.mailfathom.database.Transaction;
+import org.mailfathom.kernel.Refusal;
+import org.mailfathom.mailbox.Folder;
+import org.mailfathom.mailbox.FolderTree;
 
 /**
  * The accounts and folders that one call looks at, as they were when it began.
@@ -27,12 +28,15 @@ record Scope(List<Account> accounts, FolderTree tree, List<Folder> folders) {
     static Scope of(Transaction transaction, List<String> granted, Filters filters) {
         List<String> ids = new ArrayList<>();
         for (String id : isEmpty(filters.accounts()) ? granted : requireNonNull(filters.accounts())) {
-            ids.add(granted.stream().filter(id::equalsIgnoreCase).findAny().orElseThrow(() ->
-                    Refusal.notFound("No such account. Use an accountId from list_accounts.")));
+            ids.add(granted.stream()
+                    .filter(id::equalsIgnoreCase)
+                    .findAny()
+                    .orElseThrow(() -> Refusal.notFound("No such account. Use an accountId from list_accounts.")));
         }
         // The folders before the revisions: what made a folder complete is then among what the index must cover.
         FolderTree tree = FolderTree.of(transaction, ids);
-        List<Account> accounts = ids.stream().distinct().map(id -> Account.find(transaction, id)).toList();
+        List<Account> accounts =
+                ids.stream().distinct().map(id -> Account.find(transaction, id)).toList();
         var whole = new Scope(accounts, tree, tree.where(Folder::isShown));
         return isEmpty(filters.folders()) ? whole : whole.narrowedTo(requireNonNull(filters.folders()));
     }
@@ -57,12 +61,22 @@ record Scope(List<Account> accounts, FolderTree tree, List<Folder> folders) {
     /** Where two folders differ only in case, the exact spelling decides. */
     List<Folder> named(String name) {
         List<Folder> found = tree.where(folder -> folder.isShown() && folder.isNamed(name));
-        Set<String> exact = found.stream().filter(folder -> folder.path().equals(name)).map(Folder::accountId).collect(toSet());
-        return found.stream().filter(folder -> folder.path().equals(name) || !exact.contains(folder.accountId())).toList();
+        Set<String> exact = found.stream()
+                .filter(folder -> folder.path().equals(name))
+                .map(Folder::accountId)
+                .collect(toSet());
+        return found.stream()
+                .filter(folder -> folder.path().equals(name) || !exact.contains(folder.accountId()))
+                .toList();
     }
 
     Scope of(Account account) {
-        return new Scope(List.of(account), tree, folders.stream().filter(folder -> folder.accountId().equals(account.id())).toList());
+        return new Scope(
+                List.of(account),
+                tree,
+                folders.stream()
+                        .filter(folder -> folder.accountId().equals(account.id()))
+                        .toList());
     }
 
     List<String> accountIds() {
@@ -72,11 +86,16 @@ record Scope(List<Account> accounts, FolderTree tree, List<Folder> folders) {
     /** Take the progress before the searcher, which is then at least as new. */
     Freshness freshness(IndexProgress progress) {
         boolean listed = accounts.stream().allMatch(this::isListed);
-        boolean everyOneAsked = listed && folders.stream().allMatch(folder -> folder.synchronizedAt().isPresent());
-        Optional<Instant> oldest = folders.stream().flatMap(folder -> folder.synchronizedAt().stream()).min(Comparator.naturalOrder());
+        boolean everyOneAsked = listed
+                && folders.stream().allMatch(folder -> folder.synchronizedAt().isPresent());
+        Optional<Instant> oldest = folders.stream()
+                .flatMap(folder -> folder.synchronizedAt().stream())
+                .min(Comparator.naturalOrder());
         return new Freshness(
                 oldest.filter(at -> everyOneAsked).orElse(null),
-                listed && folders.stream().allMatch(Folder::isComplete) && accounts.stream().allMatch(progress::covers));
+                listed
+                        && folders.stream().allMatch(Folder::isComplete)
+                        && accounts.stream().allMatch(progress::covers));
     }
 
     private boolean isListed(Account account) {

@@ -1,18 +1,18 @@
 package org.mailfathom.search;
 
-import java.util.ArrayList;
-import org.mailfathom.mime.Body;
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
-import java.util.stream.IntStream;
 import java.util.List;
-import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Multimaps;
 import java.util.Set;
-import org.mailfathom.kernel.Texts;
 import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+import org.mailfathom.kernel.Texts;
+import org.mailfathom.mime.Body;
 
 /** The stretches of a mail's text that show why it matched, with each hit between {@code **}. */
 final class Snippets {
@@ -35,8 +35,16 @@ final class Snippets {
         List<Window> chosen = new ArrayList<>();
         Set<List<String>> shown = new HashSet<>();
         while (chosen.size() < MOST && !windows.isEmpty()) {
-            ToLongFunction<Window> news = window -> window.hits().stream().map(Hit::phrase).distinct().filter(phrase -> !shown.contains(phrase)).count();
-            Window best = Collections.max(windows, Comparator.comparingLong(news).thenComparing(window -> !window.folded()).thenComparing(window -> -window.start()));
+            ToLongFunction<Window> news = window -> window.hits().stream()
+                    .map(Hit::phrase)
+                    .distinct()
+                    .filter(phrase -> !shown.contains(phrase))
+                    .count();
+            Window best = Collections.max(
+                    windows,
+                    Comparator.comparingLong(news)
+                            .thenComparing(window -> !window.folded())
+                            .thenComparing(window -> -window.start()));
             if (best.folded() && news.applyAsLong(best) == 0) {
                 break;
             }
@@ -44,7 +52,10 @@ final class Snippets {
             chosen.add(best);
             best.hits().forEach(hit -> shown.add(hit.phrase()));
         }
-        return chosen.stream().sorted(Comparator.comparingInt(Window::start)).map(window -> render(body.text(), window)).toList();
+        return chosen.stream()
+                .sorted(Comparator.comparingInt(Window::start))
+                .map(window -> render(body.text(), window))
+                .toList();
     }
 
     private static List<Hit> hits(String text, Set<List<String>> phrases) {
@@ -59,7 +70,9 @@ final class Snippets {
             starts[count % longest] = words.start();
             for (List<String> phrase : byLastWord.get(words.folded())) {
                 int first = count + 1 - phrase.size();
-                if (first >= 0 && IntStream.range(0, phrase.size()).allMatch(i -> phrase.get(i).equals(recent[(first + i) % longest]))) {
+                if (first >= 0
+                        && IntStream.range(0, phrase.size())
+                                .allMatch(i -> phrase.get(i).equals(recent[(first + i) % longest]))) {
                     hits.add(new Hit(starts[first % longest], words.end(), phrase));
                 }
             }
@@ -96,11 +109,16 @@ final class Snippets {
         for (Hit hit : window.hits()) {
             int end = Math.min(hit.end(), window.end());
             if (hit.start() >= at) {
-                snippet.append(text, at, hit.start()).append("**").append(text, hit.start(), end).append("**");
+                snippet.append(text, at, hit.start())
+                        .append("**")
+                        .append(text, hit.start(), end)
+                        .append("**");
                 at = end;
             }
         }
         snippet.append(text, at, window.end());
-        return (window.start() > 0 ? "…" : "") + CharMatcher.whitespace().trimAndCollapseFrom(snippet, ' ') + (window.end() < text.length() ? "…" : "");
+        return (window.start() > 0 ? "…" : "")
+                + CharMatcher.whitespace().trimAndCollapseFrom(snippet, ' ')
+                + (window.end() < text.length() ? "…" : "");
     }
 }

@@ -1,9 +1,9 @@
 package org.mailfathom.search;
 
-import java.util.Collection;
 import com.google.common.collect.HashMultiset;
-import java.io.IOException;
 import com.google.common.collect.Multiset;
+import java.io.IOException;
+import java.util.Collection;
 import java.util.Set;
 
 /** Counts emails, and those of them that are unread, under keys. */

@@ -1,10 +1,10 @@
 package org.mailfathom.search;
 
-import org.apache.lucene.analysis.Analyzer;
 import com.google.common.io.CharStreams;
-import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
 import java.io.IOException;
+import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.analysis.Tokenizer;
+import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
 
 /** Gives Lucene the {@link Words} of each field. */
 final class WordAnalyzer extends Analyzer {

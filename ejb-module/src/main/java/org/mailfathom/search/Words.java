@@ -1,13 +1,13 @@
 package org.mailfathom.search;
 
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
-import java.text.Normalizer;
 import java.util.Set;
-import org.mailfathom.kernel.Texts;
 import org.apache.lucene.analysis.icu.ICUFoldingFilter;
+import org.mailfathom.kernel.Texts;
 
 /**
  * Walks the words of a text, for the index, for queries and for snippets alike. Case, accents and width are folded
@@ -19,9 +19,15 @@ final class Words {
     private static final int LONGEST = 64;
 
     private static final Set<Character.UnicodeScript> UNSPACED = EnumSet.of(
-            Character.UnicodeScript.HAN, Character.UnicodeScript.HIRAGANA, Character.UnicodeScript.KATAKANA,
-            Character.UnicodeScript.HANGUL, Character.UnicodeScript.THAI, Character.UnicodeScript.LAO,
-            Character.UnicodeScript.KHMER, Character.UnicodeScript.MYANMAR, Character.UnicodeScript.YI);
+            Character.UnicodeScript.HAN,
+            Character.UnicodeScript.HIRAGANA,
+            Character.UnicodeScript.KATAKANA,
+            Character.UnicodeScript.HANGUL,
+            Character.UnicodeScript.THAI,
+            Character.UnicodeScript.LAO,
+            Character.UnicodeScript.KHMER,
+            Character.UnicodeScript.MYANMAR,
+            Character.UnicodeScript.YI);
 
     private final String text;
     private int start;
@@ -78,7 +84,8 @@ final class Words {
         return character >= 0x0E00
                 && (Character.isExtendedPictographic(character)
                         || isKanaMark(character)
-                        || (Character.isLetterOrDigit(character) && UNSPACED.contains(Character.UnicodeScript.of(character))));
+                        || (Character.isLetterOrDigit(character)
+                                && UNSPACED.contains(Character.UnicodeScript.of(character))));
     }
 
     /** The marks for a long vowel, which Unicode gives to no one script. */
@@ -91,7 +98,10 @@ final class Words {
             return !alone && Character.isLetterOrDigit(character);
         }
         return switch (Character.getType(character)) {
-            case Character.NON_SPACING_MARK, Character.COMBINING_SPACING_MARK, Character.ENCLOSING_MARK, Character.FORMAT -> true;
+            case Character.NON_SPACING_MARK,
+                    Character.COMBINING_SPACING_MARK,
+                    Character.ENCLOSING_MARK,
+                    Character.FORMAT -> true;
             default -> !alone && Character.isLetterOrDigit(character) && !standsAlone(character);
         };
     }

@@ -1,17 +1,17 @@
 package org.mailfathom.smtp;
 
-import java.time.Duration;
-import org.mailfathom.config.MailServer;
-import java.util.Optional;
-import org.mailfathom.mime.PlainText;
-import java.util.Properties;
 import com.google.common.base.Throwables;
-import org.mailfathom.accounts.TlsTrust;
 import jakarta.mail.AuthenticationFailedException;
 import jakarta.mail.MessagingException;
 import jakarta.mail.Session;
 import jakarta.mail.Transport;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Properties;
+import org.mailfathom.accounts.TlsTrust;
+import org.mailfathom.config.MailServer;
 import org.mailfathom.config.MailServer.Security;
+import org.mailfathom.mime.PlainText;
 
 /** Tries the login at a submission server, and sends nothing. */
 public final class SmtpLogin {
@@ -34,9 +34,12 @@ public final class SmtpLogin {
             transport.connect(server.host(), server.port(), server.username(), password);
             return Optional.empty();
         } catch (MessagingException e) {
-            String said = PlainText.line(String.valueOf(Throwables.getRootCause(e).getMessage())).replace(password, "…");
+            String said = PlainText.line(
+                            String.valueOf(Throwables.getRootCause(e).getMessage()))
+                    .replace(password, "…");
             return Optional.of(server.host() + ":" + server.port()
-                    + (e instanceof AuthenticationFailedException ? " rejected the login: " : " cannot be used: ") + said);
+                    + (e instanceof AuthenticationFailedException ? " rejected the login: " : " cannot be used: ")
+                    + said);
         }
     }
 }

@@ -1,20 +1,20 @@
 package org.mailfathom.sync;
 
-import org.mailfathom.config.AccountSettings;
-import org.mailfathom.config.ConfigurationException;
-import java.time.Duration;
 import java.io.IOException;
-import org.mailfathom.imap.ImapConnection;
-import org.mailfathom.imap.ImapFault;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import org.mailfathom.accounts.Problem;
-import java.util.concurrent.ScheduledExecutorService;
+import org.mailfathom.config.AccountSettings;
+import org.mailfathom.config.ConfigurationException;
+import org.mailfathom.imap.ImapConnection;
+import org.mailfathom.imap.ImapFault;
 import org.mailfathom.kernel.Signal;
-import java.util.concurrent.ThreadLocalRandom;
 
 /** The thread of one account: connects, mirrors until the connection fails, and then backs off and connects again. */
 final class AccountWorker implements Runnable {
@@ -58,7 +58,8 @@ final class AccountWorker implements Runnable {
         while (!signal.isStopped()) {
             Optional<String> password = password();
             connection = null;
-            try (ImapConnection opened = ImapConnection.open(account.imap(), workshop.settings.sync().timeout())) {
+            try (ImapConnection opened =
+                    ImapConnection.open(account.imap(), workshop.settings.sync().timeout())) {
                 connection = opened;
                 new Mirror(workshop, account, opened, progress, signal, timer).run();
             } catch (ImapFault fault) {
@@ -70,12 +71,15 @@ final class AccountWorker implements Runnable {
                     backOff(routine ? Optional.empty() : Optional.of(ImapAdvice.problem(account, fault)));
                 }
             } catch (ConfigurationException unreadableSecret) {
-                backOff(Optional.of(new Problem(Problem.Kind.CONFIGURATION, String.valueOf(unreadableSecret.getMessage()))));
+                backOff(Optional.of(
+                        new Problem(Problem.Kind.CONFIGURATION, String.valueOf(unreadableSecret.getMessage()))));
             } catch (IOException | RuntimeException | VirtualMachineError e) {
                 if (!signal.isStopped()) {
                     LOG.log(Level.SEVERE, "Mirroring account " + account.id() + " failed", e);
                 }
-                backOff(Optional.of(new Problem(Problem.Kind.INTERNAL, "Mirroring failed with " + e.getClass().getSimpleName() + ". The log has the cause.")));
+                backOff(Optional.of(new Problem(
+                        Problem.Kind.INTERNAL,
+                        "Mirroring failed with " + e.getClass().getSimpleName() + ". The log has the cause.")));
             }
         }
     }
@@ -97,7 +101,9 @@ final class AccountWorker implements Runnable {
     private void awaitNewPassword(Problem problem, Optional<String> rejected) {
         progress.failed(Optional.of(problem), AFTER_REJECTION);
         Instant until = workshop.clock.instant().plus(AFTER_REJECTION);
-        while (!signal.isStopped() && workshop.clock.instant().isBefore(until) && password().or(() -> rejected).equals(rejected)) {
+        while (!signal.isStopped()
+                && workshop.clock.instant().isBefore(until)
+                && password().or(() -> rejected).equals(rejected)) {
             signal.rest(LOOK_FOR_NEW_PASSWORD);
         }
     }

@@ -1,10 +1,11 @@
 package org.mailfathom.sync;
 
-import org.mailfathom.config.AccountSettings;
-import org.mailfathom.database.Database;
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Duration;
 import java.time.Instant;
-import static java.util.Objects.requireNonNullElse;
+import org.mailfathom.config.AccountSettings;
+import org.mailfathom.database.Database;
 
 /**
  * What an account may still download. Its limit holds for any 24 hours, since that is how a provider counts.
@@ -21,7 +22,8 @@ record Allowance(Database database, String accountId, long limit) {
     record Left(long forRecentMail, long forOlderMail) {}
 
     static Allowance of(Database database, AccountSettings account, boolean gmail) {
-        return new Allowance(database, account.id(), requireNonNullElse(account.dailyDownloadBytes(), gmail ? GMAIL_DEFAULT : 0L));
+        return new Allowance(
+                database, account.id(), requireNonNullElse(account.dailyDownloadBytes(), gmail ? GMAIL_DEFAULT : 0L));
     }
 
     Left left(Instant now) {
@@ -29,7 +31,10 @@ record Allowance(Database database, String accountId, long limit) {
             return new Left(Long.MAX_VALUE, Long.MAX_VALUE);
         }
         long spent = database.call(transaction -> transaction.numbers(
-                "select coalesce(sum(bytes), 0) from download where account_id = ? and epoch_hour >= ?", accountId, hour(now) - 24)).getFirst();
+                        "select coalesce(sum(bytes), 0) from download where account_id = ? and epoch_hour >= ?",
+                        accountId,
+                        hour(now) - 24))
+                .getFirst();
         return new Left(limit - spent, limit - limit / 10 - spent);
     }
 
@@ -38,9 +43,19 @@ record Allowance(Database database, String accountId, long limit) {
             return;
         }
         database.run(transaction -> {
-            if (transaction.update("update download set bytes = bytes + ? where account_id = ? and epoch_hour = ?", bytes, accountId, hour(now)) == 0) {
-                transaction.update("insert into download (account_id, epoch_hour, bytes) values (?, ?, ?)", accountId, hour(now), bytes);
-                transaction.update("delete from download where account_id = ? and epoch_hour < ?", accountId, hour(now) - 24);
+            if (transaction.update(
+                            "update download set bytes = bytes + ? where account_id = ? and epoch_hour = ?",
+                            bytes,
+                            accountId,
+                            hour(now))
+                    == 0) {
+                transaction.update(
+                        "insert into download (account_id, epoch_hour, bytes) values (?, ?, ?)",
+                        accountId,
+                        hour(now),
+                        bytes);
+                transaction.update(
+                        "delete from download where account_id = ? and epoch_hour < ?", accountId, hour(now) - 24);
             }
         });
     }

@@ -1,32 +1,33 @@
 package org.mailfathom.sync;
 
-import org.mailfathom.config.AccountSettings;
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
+import com.google.common.collect.Multimaps;
 import com.google.common.io.ByteSource;
-import org.mailfathom.mailbox.Download;
-import org.mailfathom.mailbox.EmailStore;
-import java.nio.file.Files;
-import org.mailfathom.mailbox.Folder;
-import java.util.HashSet;
+import com.google.common.io.MoreFiles;
 import java.io.IOException;
-import org.mailfathom.imap.ImapConnection;
-import org.mailfathom.imap.ImapFault;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.logging.Logger;
 import java.util.Map;
-import com.google.common.collect.Maps;
-import com.google.common.io.MoreFiles;
-import com.google.common.collect.Multimaps;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import org.mailfathom.imap.OpenFolder;
-import java.nio.file.Path;
 import java.util.Set;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.config.AccountSettings;
+import org.mailfathom.imap.ImapConnection;
+import org.mailfathom.imap.ImapFault;
+import org.mailfathom.imap.OpenFolder;
+import org.mailfathom.mailbox.Download;
+import org.mailfathom.mailbox.EmailStore;
+import org.mailfathom.mailbox.Folder;
 import org.mailfathom.mailbox.Wanted;
 import org.mailfathom.mailbox.WantedMail;
-import static java.util.Objects.requireNonNull;
 
 /** Fetches the wanted mail of one account, a batch at a time, so that new mail never waits long behind old. */
 final class Downloader {
@@ -57,18 +58,25 @@ final class Downloader {
         Instant now = workshop.clock.instant();
         Allowance.Left left = allowance.left(now);
         List<Wanted> due = workshop.database.call(transaction -> workshop.wanted(transaction, account)
-                .next(EmailStore.LARGEST_BATCH, now, now.minus(Allowance.RECENT), left.forRecentMail(), left.forOlderMail()));
+                .next(
+                        EmailStore.LARGEST_BATCH,
+                        now,
+                        now.minus(Allowance.RECENT),
+                        left.forRecentMail(),
+                        left.forOlderMail()));
         if (due.isEmpty()) {
             return false;
         }
         Map<Long, Folder> folders = Maps.uniqueIndex(workshop.folders(account).all(), Folder::id);
         List<Wanted> ready = apartFromHiddenMail(due, folders, now);
-        List<Wanted> batch = batchOf(connection.isGmail() ? workshop.emails.placeKnownGmail(account.id(), ready) : ready, left);
+        List<Wanted> batch =
+                batchOf(connection.isGmail() ? workshop.emails.placeKnownGmail(account.id(), ready) : ready, left);
         Map<Wanted, Download> downloads = new LinkedHashMap<>();
         List<Wanted> tried = new ArrayList<>();
         Path scratch = batch.size() == 1 && isLarge(batch.getFirst()) ? workshop.rawStore.scratchFile() : null;
         try {
-            for (List<Wanted> mails : Multimaps.asMap(Multimaps.index(batch, Wanted::folderId)).values()) {
+            for (List<Wanted> mails :
+                    Multimaps.asMap(Multimaps.index(batch, Wanted::folderId)).values()) {
                 tried.addAll(mails);
                 fetch(requireNonNull(folders.get(mails.getFirst().folderId())), mails, scratch, downloads);
             }
@@ -81,15 +89,24 @@ final class Downloader {
 
     /** Mail waits while hidden mail that it may be a copy of is not stored: it would be shown in between. */
     private List<Wanted> apartFromHiddenMail(List<Wanted> due, Map<Long, Folder> folders, Instant now) {
-        List<Wanted> hidden = due.stream().filter(mail -> folders.get(mail.folderId()) instanceof Folder folder && folder.exposure() == Folder.Exposure.HIDDEN).toList();
+        List<Wanted> hidden = due.stream()
+                .filter(mail -> folders.get(mail.folderId()) instanceof Folder folder
+                        && folder.exposure() == Folder.Exposure.HIDDEN)
+                .toList();
         if (!hidden.isEmpty()) {
             return hidden;
         }
         return workshop.database.call(transaction -> {
             WantedMail wanted = workshop.wanted(transaction, account);
             Set<Long> sizes = wanted.sizesOfHiddenMail();
-            wanted.postpone(due.stream().filter(mail -> sizes.contains(mail.sizeBytes())).toList(), now.plus(workshop.settings.sync().poll()));
-            return due.stream().filter(mail -> !sizes.contains(mail.sizeBytes())).toList();
+            wanted.postpone(
+                    due.stream()
+                            .filter(mail -> sizes.contains(mail.sizeBytes()))
+                            .toList(),
+                    now.plus(workshop.settings.sync().poll()));
+            return due.stream()
+                    .filter(mail -> !sizes.contains(mail.sizeBytes()))
+                    .toList();
         });
     }
 
@@ -116,7 +133,8 @@ final class Downloader {
         return mail.sizeBytes() > OpenFolder.PIECE_BYTES;
     }
 
-    private void fetch(Folder folder, List<Wanted> mails, @Nullable Path scratch, Map<Wanted, Download> downloads) throws ImapFault, IOException {
+    private void fetch(Folder folder, List<Wanted> mails, @Nullable Path scratch, Map<Wanted, Download> downloads)
+            throws ImapFault, IOException {
         Wanted first = mails.getFirst();
         try {
             OpenFolder open = connection.reuse(folder.remoteName());
@@ -125,7 +143,9 @@ final class Downloader {
                 return;
             }
             if (first.sizeBytes() > MAX_MAIL_BYTES) {
-                open.fetchHeaders(first.uid()).ifPresent(headers -> downloads.put(first, new Download(first, ByteSource.wrap(headers), true)));
+                open.fetchHeaders(first.uid())
+                        .ifPresent(
+                                headers -> downloads.put(first, new Download(first, ByteSource.wrap(headers), true)));
             } else if (scratch == null) {
                 Map<Long, Wanted> byUid = Maps.uniqueIndex(mails, Wanted::uid);
                 open.fetchWhole(byUid.keySet(), (uid, bytes) -> {
@@ -152,14 +172,18 @@ final class Downloader {
                 bytes += download.bytes().size();
             }
             allowance.spend(bytes, now);
-            workshop.emails.store(account.id(), tried.stream().map(downloads::get).filter(Objects::nonNull).toList(), connection.isGmail());
+            workshop.emails.store(
+                    account.id(),
+                    tried.stream().map(downloads::get).filter(Objects::nonNull).toList(),
+                    connection.isGmail());
             missing.removeAll(downloads.keySet());
             workshop.indexer.wake();
         } finally {
             if (scratch != null) {
                 Files.delete(scratch);
             }
-            workshop.database.run(transaction -> workshop.wanted(transaction, account).failed(missing, now));
+            workshop.database.run(
+                    transaction -> workshop.wanted(transaction, account).failed(missing, now));
         }
     }
 }

@@ -1,13 +1,13 @@
 package org.mailfathom.sync;
 
 import java.util.ArrayList;
-import org.mailfathom.mailbox.Folder;
-import org.mailfathom.mailbox.FolderTree;
 import java.util.HashMap;
 import java.util.List;
-import org.mailfathom.imap.Listing;
 import java.util.Map;
 import org.mailfathom.accounts.Problem;
+import org.mailfathom.imap.Listing;
+import org.mailfathom.mailbox.Folder;
+import org.mailfathom.mailbox.FolderTree;
 
 /** What the surveys of one connection found wrong with each folder. A fault that passes at once is no problem. */
 final class Findings {
@@ -29,16 +29,22 @@ final class Findings {
 
     /** A first fault is often only a mail that was deleted during the listing, and worth an early second look. */
     boolean hasNewFault(FolderTree tree) {
-        return tree.all().stream().anyMatch(folder -> faults.get(folder.id()) instanceof Fault fault && fault.timesInARow() == 1);
+        return tree.all().stream()
+                .anyMatch(folder -> faults.get(folder.id()) instanceof Fault fault && fault.timesInARow() == 1);
     }
 
     List<Problem> problems(FolderTree tree) {
         List<Problem> problems = new ArrayList<>();
         for (Folder folder : tree.all()) {
             if (faults.get(folder.id()) instanceof Fault fault && fault.timesInARow() > 1) {
-                problems.add(new Problem(Problem.Kind.FOLDER_UNREADABLE, "The folder " + folder.path() + " cannot be read: " + fault.detail()));
+                problems.add(new Problem(
+                        Problem.Kind.FOLDER_UNREADABLE,
+                        "The folder " + folder.path() + " cannot be read: " + fault.detail()));
             } else if (folder.listing() == Listing.Extent.LIMITED && folder.exposure() != Folder.Exposure.EXCLUDED) {
-                problems.add(new Problem(Problem.Kind.MESSAGE_LIMIT, "The server shows only the newest mail of " + folder.path() + ". Move older mail to other folders."));
+                problems.add(new Problem(
+                        Problem.Kind.MESSAGE_LIMIT,
+                        "The server shows only the newest mail of " + folder.path()
+                                + ". Move older mail to other folders."));
             }
         }
         return problems;

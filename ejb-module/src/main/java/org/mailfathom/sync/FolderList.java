@@ -1,20 +1,21 @@
 package org.mailfathom.sync;
 
-import org.mailfathom.config.AccountSettings;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.Maps;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.mailfathom.config.AccountSettings;
+import org.mailfathom.database.Transaction;
+import org.mailfathom.imap.ImapConnection;
+import org.mailfathom.imap.ImapFault;
+import org.mailfathom.imap.RemoteFolder;
 import org.mailfathom.mailbox.Folder;
 import org.mailfathom.mailbox.FolderRules;
 import org.mailfathom.mailbox.FolderTree;
-import org.mailfathom.imap.ImapConnection;
-import org.mailfathom.imap.ImapFault;
-import java.util.List;
-import java.util.Map;
-import com.google.common.collect.Maps;
 import org.mailfathom.mailbox.Placements;
-import org.mailfathom.imap.RemoteFolder;
-import java.util.Set;
-import org.mailfathom.database.Transaction;
-import static java.util.stream.Collectors.toSet;
 
 /** Keeps an account's stored folders equal to the server's list, and under the configuration's rules. */
 record FolderList(Workshop workshop, AccountSettings account) {
@@ -23,7 +24,9 @@ record FolderList(Workshop workshop, AccountSettings account) {
         Map<String, RemoteFolder> listed = Maps.uniqueIndex(connection.folders(), RemoteFolder::name);
         FolderTree stored = workshop.folders(account);
         Set<String> known = stored.all().stream().map(Folder::remoteName).collect(toSet());
-        List<RemoteFolder> fresh = listed.values().stream().filter(folder -> !known.contains(folder.name())).toList();
+        List<RemoteFolder> fresh = listed.values().stream()
+                .filter(folder -> !known.contains(folder.name()))
+                .toList();
         List<Folder> gone = new ArrayList<>();
         for (Folder folder : stored.all()) {
             RemoteFolder remote = listed.get(folder.remoteName());
@@ -47,7 +50,8 @@ record FolderList(Workshop workshop, AccountSettings account) {
                 } else if (gone.contains(before)) {
                     new Placements(transaction, folder).dropAll();
                     transaction.entities().remove(folder);
-                } else if (listed.get(folder.remoteName()) instanceof RemoteFolder remote && (remote.selectable() || !folder.isSelectable())) {
+                } else if (listed.get(folder.remoteName()) instanceof RemoteFolder remote
+                        && (remote.selectable() || !folder.isSelectable())) {
                     folder.describeAs(remote);
                 }
             }

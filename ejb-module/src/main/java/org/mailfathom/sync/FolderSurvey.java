@@ -1,23 +1,24 @@
 package org.mailfathom.sync;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import java.util.ArrayList;
-import org.mailfathom.mailbox.Folder;
-import org.mailfathom.imap.FolderState;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.mailfathom.imap.FolderState;
 import org.mailfathom.imap.ImapConnection;
 import org.mailfathom.imap.ImapFault;
-import com.google.common.collect.Iterables;
-import java.util.List;
 import org.mailfathom.imap.Listing;
-import com.google.common.collect.Lists;
-import org.mailfathom.imap.MailFlags;
-import java.util.Map;
-import com.google.common.collect.Maps;
-import org.mailfathom.imap.OpenFolder;
-import org.mailfathom.mailbox.Placements;
-import org.mailfathom.imap.RemoteMail;
-import static java.util.Objects.requireNonNull;
 import org.mailfathom.imap.Listing.Extent;
+import org.mailfathom.imap.MailFlags;
+import org.mailfathom.imap.OpenFolder;
+import org.mailfathom.imap.RemoteMail;
+import org.mailfathom.mailbox.Folder;
+import org.mailfathom.mailbox.Placements;
 
 /** Compares one folder's placements with what the server lists, and stores the difference. It downloads no mail. */
 record FolderSurvey(Workshop workshop, ImapConnection connection, Folder folder) {
@@ -34,7 +35,9 @@ record FolderSurvey(Workshop workshop, ImapConnection connection, Folder folder)
     Outcome run(Depth depth) throws ImapFault {
         FolderState known = folder.checkpoint();
         boolean numbersSuffice = depth == Depth.GLANCE || (known.tracksFlags() && folder.listing() != Extent.PARTIAL);
-        if (folder.listing() != Extent.NONE && numbersSuffice && connection.status(folder.remoteName()).equals(known)) {
+        if (folder.listing() != Extent.NONE
+                && numbersSuffice
+                && connection.status(folder.remoteName()).equals(known)) {
             return new Outcome(folder.listing(), false, false);
         }
         OpenFolder open = connection.examine(folder.remoteName());
@@ -44,10 +47,16 @@ record FolderSurvey(Workshop workshop, ImapConnection connection, Folder folder)
             restart(state);
         }
         Map<Long, MailFlags> stored = workshop.read(folder, Placements::flagsByUid);
-        boolean incremental = !restarted && folder.listing() == Extent.WHOLE && known.tracksFlags() && state.highestModSeq() >= known.highestModSeq();
+        boolean incremental = !restarted
+                && folder.listing() == Extent.WHOLE
+                && known.tracksFlags()
+                && state.highestModSeq() >= known.highestModSeq();
         Listing listing = incremental ? open.listSince(known.highestModSeq(), stored) : open.list();
 
-        List<Long> gone = stored.keySet().stream().filter(uid -> uid >= listing.provesGoneFrom() && !listing.flagsByUid().containsKey(uid)).toList();
+        List<Long> gone = stored.keySet().stream()
+                .filter(uid ->
+                        uid >= listing.provesGoneFrom() && !listing.flagsByUid().containsKey(uid))
+                .toList();
         Map<Long, MailFlags> changed = new HashMap<>();
         List<Long> fresh = new ArrayList<>();
         listing.flagsByUid().forEach((uid, flags) -> {
@@ -61,7 +70,9 @@ record FolderSurvey(Workshop workshop, ImapConnection connection, Folder folder)
             workshop.change(folder, placements -> placements.remove(uids, workshop.clock.instant()));
         }
         for (List<Long> uids : Iterables.partition(changed.keySet(), PLACEMENTS_PER_COMMIT)) {
-            workshop.change(folder, placements -> placements.changeFlags(Maps.toMap(uids, uid -> requireNonNull(changed.get(uid)))));
+            workshop.change(
+                    folder,
+                    placements -> placements.changeFlags(Maps.toMap(uids, uid -> requireNonNull(changed.get(uid)))));
         }
         // Last, so that a stop at any earlier point has the next survey compare again.
         Extent extent = add(open, fresh) ? listing.extent() : Extent.PARTIAL;
@@ -81,7 +92,8 @@ record FolderSurvey(Workshop workshop, ImapConnection connection, Folder folder)
 
     /** Gives each placement that has none the number by which its copy in another folder is known. */
     void fingerprint() throws ImapFault {
-        for (List<Long> uids : Lists.partition(workshop.read(folder, Placements::withoutFingerprint), PLACEMENTS_PER_COMMIT)) {
+        for (List<Long> uids :
+                Lists.partition(workshop.read(folder, Placements::withoutFingerprint), PLACEMENTS_PER_COMMIT)) {
             Map<Long, Long> fingerprints = connection.reuse(folder.remoteName()).fingerprints(uids);
             workshop.change(folder, placements -> placements.setFingerprints(fingerprints));
         }

@@ -1,11 +1,11 @@
 package org.mailfathom.sync;
 
-import org.mailfathom.config.AccountSettings;
 import com.google.common.base.CharMatcher;
-import org.mailfathom.imap.ImapFault;
-import org.mailfathom.config.MailServer;
 import org.mailfathom.accounts.Problem;
 import org.mailfathom.accounts.Provider;
+import org.mailfathom.config.AccountSettings;
+import org.mailfathom.config.MailServer;
+import org.mailfathom.imap.ImapFault;
 
 /** Says what a failed connection means, and how the operator mends it. */
 public final class ImapAdvice {
@@ -35,12 +35,20 @@ public final class ImapAdvice {
 
     public static String remedy(AccountSettings account, ImapFault fault) {
         return switch (fault.kind()) {
-            case UNREACHABLE, REFUSED -> "Check the network, and host, port and security (tls is usual on 993, starttls on 143).";
+            case UNREACHABLE, REFUSED ->
+                "Check the network, and host, port and security (tls is usual on 993, starttls on 143).";
             case BUSY -> "This is not about the password. If it goes on, close other clients of this account.";
-            case LOGIN_REJECTED -> "Check the username, and put the right password in " + account.imap().password().reference() + "."
-                    + Provider.ofImapHost(account.imap().host()).map(Provider::advice).map(advice -> " " + advice).orElse("");
-            case UNTRUSTED_CERTIFICATE -> "If it is your own server's, as with Proton Mail Bridge, save it in the home as "
-                    + account.id() + ".pem, and write trustedCertificate: \"file:" + account.id() + ".pem\" under the account, for IMAP and SMTP. It must name the host.";
+            case LOGIN_REJECTED ->
+                "Check the username, and put the right password in "
+                        + account.imap().password().reference() + "."
+                        + Provider.ofImapHost(account.imap().host())
+                                .map(Provider::advice)
+                                .map(advice -> " " + advice)
+                                .orElse("");
+            case UNTRUSTED_CERTIFICATE ->
+                "If it is your own server's, as with Proton Mail Bridge, save it in the home as " + account.id()
+                        + ".pem, and write trustedCertificate: \"file:" + account.id()
+                        + ".pem\" under the account, for IMAP and SMTP. It must name the host.";
         };
     }
 }

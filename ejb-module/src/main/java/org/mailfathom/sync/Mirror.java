@@ -1,23 +1,24 @@
 package org.mailfathom.sync;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.collect.Comparators;
-import org.mailfathom.accounts.Account;
-import org.mailfathom.config.AccountSettings;
-import java.time.Duration;
-import org.mailfathom.mailbox.Folder;
-import org.mailfathom.imap.FolderRole;
-import org.mailfathom.mailbox.FolderTree;
 import java.io.IOException;
-import org.mailfathom.imap.ImapConnection;
-import org.mailfathom.imap.ImapFault;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import org.mailfathom.mailbox.Placements;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.Set;
+import java.util.concurrent.ScheduledExecutorService;
+import org.mailfathom.accounts.Account;
+import org.mailfathom.config.AccountSettings;
+import org.mailfathom.imap.FolderRole;
+import org.mailfathom.imap.ImapConnection;
+import org.mailfathom.imap.ImapFault;
 import org.mailfathom.kernel.Signal;
-import static java.util.stream.Collectors.toSet;
+import org.mailfathom.mailbox.Folder;
+import org.mailfathom.mailbox.FolderTree;
+import org.mailfathom.mailbox.Placements;
 import org.mailfathom.sync.FolderSurvey.Depth;
 
 /**
@@ -42,7 +43,13 @@ final class Mirror {
     private Instant nextGlance = Instant.EPOCH;
     private Instant nextPurge = Instant.EPOCH;
 
-    Mirror(Workshop workshop, AccountSettings account, ImapConnection connection, SyncProgress progress, Signal signal, ScheduledExecutorService timer) {
+    Mirror(
+            Workshop workshop,
+            AccountSettings account,
+            ImapConnection connection,
+            SyncProgress progress,
+            Signal signal,
+            ScheduledExecutorService timer) {
         this.workshop = workshop;
         this.account = account;
         this.connection = connection;
@@ -73,7 +80,8 @@ final class Mirror {
     private void forgetAnotherMailbox() {
         workshop.database.run(transaction -> {
             if (Account.find(transaction, account.id()).loggedInElsewhere(account.imap())) {
-                for (Folder folder : FolderTree.of(transaction, List.of(account.id())).all()) {
+                for (Folder folder :
+                        FolderTree.of(transaction, List.of(account.id())).all()) {
                     new Placements(transaction, folder).retireAll(now());
                     folder.restart(0);
                 }
@@ -96,7 +104,9 @@ final class Mirror {
         surveyor.surveyRestricted(surveyor.hasRestrictions() ? surveyor.listFolders() : tree, Depth.THOROUGH);
         Set<Long> surveyed = tree.all().stream().map(Folder::id).collect(toSet());
         workshop.database.run(transaction -> FolderTree.of(transaction, List.of(account.id()))
-                .where(folder -> folder.isShown() && surveyed.contains(folder.id()) && !surveyor.findings().isFailing(folder))
+                .where(folder -> folder.isShown()
+                        && surveyed.contains(folder.id())
+                        && !surveyor.findings().isFailing(folder))
                 .forEach(folder -> folder.markSynchronized(began)));
         progress.connected();
         passBegan = began;
@@ -115,7 +125,8 @@ final class Mirror {
     }
 
     private void settle() throws IOException {
-        Settlement.Result result = new Settlement(workshop, account).settle(passBegan, surveyor.findings(), downloader.hasLimit());
+        Settlement.Result result =
+                new Settlement(workshop, account).settle(passBegan, surveyor.findings(), downloader.hasLimit());
         if (result.droppedAny()) {
             surveyor.reconsiderViews();
         }
@@ -140,15 +151,20 @@ final class Mirror {
             return;
         }
         // Mail may have come while another folder was open, and IDLE would not mention it.
-        boolean news = !connection.examine(inbox.get().remoteName()).state().equals(inbox.get().checkpoint());
-        Duration longestIdle = workshop.settings.sync().timeout().multipliedBy(2).dividedBy(3);
+        boolean news = !connection
+                .examine(inbox.get().remoteName())
+                .state()
+                .equals(inbox.get().checkpoint());
+        Duration longestIdle =
+                workshop.settings.sync().timeout().multipliedBy(2).dividedBy(3);
         if (news || connection.idle(Comparators.min(untilPass, longestIdle), timer)) {
             surveyInbox(Depth.THOROUGH);
         }
     }
 
     private Optional<Folder> inbox() {
-        return workshop.folders(account).where(folder -> folder.isShown() && folder.role() == FolderRole.INBOX).stream().findFirst();
+        return workshop.folders(account).where(folder -> folder.isShown() && folder.role() == FolderRole.INBOX).stream()
+                .findFirst();
     }
 
     private Instant now() {

@@ -1,25 +1,25 @@
 package org.mailfathom.sync;
 
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Maps;
+import com.google.common.collect.SetMultimap;
 import java.util.ArrayList;
-import org.mailfathom.mailbox.Folder;
-import org.mailfathom.mailbox.FolderRules;
-import org.mailfathom.mailbox.FolderTree;
 import java.util.HashMap;
 import java.util.HashSet;
-import org.mailfathom.imap.ImapConnection;
-import org.mailfathom.imap.ImapFault;
 import java.util.LinkedHashMap;
-import com.google.common.collect.LinkedHashMultimap;
 import java.util.List;
 import java.util.Map;
-import com.google.common.collect.Maps;
 import java.util.Optional;
-import org.mailfathom.mailbox.Placements;
+import java.util.Set;
+import org.mailfathom.imap.ImapConnection;
+import org.mailfathom.imap.ImapFault;
 import org.mailfathom.imap.RemoteFolder;
 import org.mailfathom.imap.RemoteMail;
-import java.util.Set;
-import com.google.common.collect.SetMultimap;
+import org.mailfathom.mailbox.Folder;
 import org.mailfathom.mailbox.Folder.Exposure;
+import org.mailfathom.mailbox.FolderRules;
+import org.mailfathom.mailbox.FolderTree;
+import org.mailfathom.mailbox.Placements;
 
 /**
  * Works out which new folder is which vanished one. IMAP has no word for a rename: all that a client sees is one
@@ -36,7 +36,13 @@ final class Renames {
     private final Set<Folder> guessed = new HashSet<>();
     private final Map<RemoteFolder, Long> uidValidities = new HashMap<>();
 
-    Renames(Workshop workshop, ImapConnection connection, FolderRules rules, List<Folder> gone, List<RemoteFolder> fresh) throws ImapFault {
+    Renames(
+            Workshop workshop,
+            ImapConnection connection,
+            FolderRules rules,
+            List<Folder> gone,
+            List<RemoteFolder> fresh)
+            throws ImapFault {
         this.workshop = workshop;
         this.connection = connection;
         this.rules = rules;
@@ -62,7 +68,9 @@ final class Renames {
         for (Folder old : List.copyOf(gone)) {
             List<RemoteFolder> candidates = new ArrayList<>();
             for (RemoteFolder folder : fresh) {
-                if (old.isSelectable() && uidValidityOf(folder) == old.checkpoint().uidValidity() && mayHoldMailOf(old, folder)) {
+                if (old.isSelectable()
+                        && uidValidityOf(folder) == old.checkpoint().uidValidity()
+                        && mayHoldMailOf(old, folder)) {
                     candidates.add(folder);
                 }
             }
@@ -80,8 +88,12 @@ final class Renames {
         for (int level = 1; level < Math.min(before.size(), after.size()); level++) {
             String from = before.get(level);
             String to = after.get(level);
-            Optional<Folder> parent = gone.stream().filter(folder -> !folder.isSelectable() && folder.path().equals(from)).findAny();
-            Optional<RemoteFolder> heir = fresh.stream().filter(folder -> !folder.selectable() && folder.path().equals(to)).findAny();
+            Optional<Folder> parent = gone.stream()
+                    .filter(folder -> !folder.isSelectable() && folder.path().equals(from))
+                    .findAny();
+            Optional<RemoteFolder> heir = fresh.stream()
+                    .filter(folder -> !folder.selectable() && folder.path().equals(to))
+                    .findAny();
             if (parent.isPresent() && heir.isPresent()) {
                 pair(parent.get(), heir.get());
             }
@@ -98,7 +110,8 @@ final class Renames {
             if (!suspects.isEmpty() && (gone.contains(old) || (!successors.containsKey(old) && wasReplaced(old)))) {
                 suspects.forEach(folder -> inherited.putAll(folder, rules.namesCovering(old)));
                 // Its placements go on hiding their mail until the heir has been read.
-                Optional<RemoteFolder> heir = fresh.stream().filter(RemoteFolder::selectable).findFirst();
+                Optional<RemoteFolder> heir =
+                        fresh.stream().filter(RemoteFolder::selectable).findFirst();
                 if (gone.contains(old) && heir.isPresent()) {
                     pair(old, heir.get());
                     guessed.add(old);
@@ -106,8 +119,6 @@ final class Renames {
             }
         }
     }
-
-    
 
     /** Its successor is a guess, so its UIDs must not be taken for the successor's. */
     boolean isGuessed(Folder old) {
@@ -134,9 +145,11 @@ final class Renames {
         }
         try {
             List<RemoteMail> found = connection.examine(folder.name()).describe(sample.keySet());
-            return !found.isEmpty() && found.stream().allMatch(mail -> sample.get(mail.uid()) instanceof RemoteMail known
-                    && known.sizeBytes() == mail.sizeBytes()
-                    && known.receivedAt().equals(mail.receivedAt()));
+            return !found.isEmpty()
+                    && found.stream()
+                            .allMatch(mail -> sample.get(mail.uid()) instanceof RemoteMail known
+                                    && known.sizeBytes() == mail.sizeBytes()
+                                    && known.receivedAt().equals(mail.receivedAt()));
         } catch (ImapFault fault) {
             fault.rethrowUnlessRefusal();
             return false;

@@ -1,18 +1,18 @@
 package org.mailfathom.sync;
 
-import org.mailfathom.config.AccountSettings;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.mailfathom.accounts.Problem;
+import org.mailfathom.config.AccountSettings;
+import org.mailfathom.imap.Listing;
 import org.mailfathom.mailbox.Folder;
 import org.mailfathom.mailbox.FolderRules;
 import org.mailfathom.mailbox.FolderTree;
-import java.time.Instant;
-import java.util.List;
-import org.mailfathom.imap.Listing;
-import java.util.Map;
 import org.mailfathom.mailbox.Placements;
-import java.util.function.Predicate;
-import org.mailfathom.accounts.Problem;
-import java.util.Set;
 import org.mailfathom.mailbox.WantedMail.Backlog;
 
 /** Takes stock when there is nothing left to fetch: which folders are complete, and what stands in the way. */
@@ -32,31 +32,47 @@ record Settlement(Workshop workshop, AccountSettings account) {
             Map<Long, Backlog> backlog = workshop.wanted(transaction, account).backlogByFolder();
             Predicate<Folder> beingRead = folder -> findings.isFailing(folder)
                     || (backlog.get(folder.id()) instanceof Backlog lacking && lacking.fewestAttempts() < PATIENCE);
-            boolean restrictionsKnown = tree.all().stream().noneMatch(beingRead.and(folder -> folder.exposure() != Folder.Exposure.SHOWN));
-            Set<Long> withRetired = Set.copyOf(transaction.numbers("select distinct folder_id from placement where retired_at >= 0"));
+            boolean restrictionsKnown =
+                    tree.all().stream().noneMatch(beingRead.and(folder -> folder.exposure() != Folder.Exposure.SHOWN));
+            Set<Long> withRetired =
+                    Set.copyOf(transaction.numbers("select distinct folder_id from placement where retired_at >= 0"));
             List<Problem> problems = new ArrayList<>(findings.problems(tree));
             boolean droppedAny = false;
             for (Folder folder : tree.all()) {
                 Backlog lacking = backlog.get(folder.id());
                 folder.markOutstanding(lacking != null);
                 boolean shown = folder.exposure() == Folder.Exposure.SHOWN;
-                if (withRetired.contains(folder.id()) && (shown ? folder.listing() == Listing.Extent.WHOLE && !beingRead.test(folder) : restrictionsKnown)) {
+                if (withRetired.contains(folder.id())
+                        && (shown
+                                ? folder.listing() == Listing.Extent.WHOLE && !beingRead.test(folder)
+                                : restrictionsKnown)) {
                     // Only a pass that began after a mail left a restricted folder has seen where it went.
-                    droppedAny |= new Placements(transaction, folder).dropRetired(shown ? Instant.ofEpochMilli(Long.MAX_VALUE) : passBegan);
+                    droppedAny |= new Placements(transaction, folder)
+                            .dropRetired(shown ? Instant.ofEpochMilli(Long.MAX_VALUE) : passBegan);
                 }
                 if (lacking != null && lacking.mostAttempts() >= PATIENCE) {
-                    problems.add(new Problem(Problem.Kind.MAIL_UNREADABLE, "The server lists mail in " + folder.path() + " that it does not hand over."));
+                    problems.add(new Problem(
+                            Problem.Kind.MAIL_UNREADABLE,
+                            "The server lists mail in " + folder.path() + " that it does not hand over."));
                 }
             }
             if (limited && backlog.values().stream().anyMatch(lacking -> lacking.fewestAttempts() == 0)) {
-                problems.add(new Problem(Problem.Kind.DOWNLOAD_LIMIT, "Mail is waiting for room under dailyDownloadLimit, which holds for any 24 hours."));
+                problems.add(new Problem(
+                        Problem.Kind.DOWNLOAD_LIMIT,
+                        "Mail is waiting for room under dailyDownloadLimit, which holds for any 24 hours."));
             }
             var rules = new FolderRules(account, tree);
- rules.namesCoveringNothing().forEach(name -> problems.add(rules.problemWith(name)));
+            rules.namesCoveringNothing().forEach(name -> problems.add(rules.problemWith(name)));
             return new Result(
                     problems,
-                    findings.hasNewFault(tree) || backlog.values().stream().anyMatch(lacking -> lacking.mostAttempts() > 0 && lacking.fewestAttempts() < PATIENCE),
-                    tree.where(folder -> folder.isSelectable() && folder.exposure() != Folder.Exposure.EXCLUDED).stream().allMatch(Folder::isComplete),
+                    findings.hasNewFault(tree)
+                            || backlog.values().stream()
+                                    .anyMatch(lacking ->
+                                            lacking.mostAttempts() > 0 && lacking.fewestAttempts() < PATIENCE),
+                    tree
+                            .where(folder -> folder.isSelectable() && folder.exposure() != Folder.Exposure.EXCLUDED)
+                            .stream()
+                            .allMatch(Folder::isComplete),
                     droppedAny);
         });
         workshop.indexer.wake();

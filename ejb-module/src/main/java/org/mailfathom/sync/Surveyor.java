@@ -1,15 +1,15 @@
 package org.mailfathom.sync;
 
-import org.mailfathom.config.AccountSettings;
-import org.mailfathom.mailbox.Folder;
-import org.mailfathom.mailbox.FolderTree;
-import org.mailfathom.imap.ImapConnection;
-import org.mailfathom.imap.ImapFault;
 import com.google.common.collect.Iterables;
 import java.util.List;
-import org.mailfathom.imap.Listing;
 import java.util.Optional;
+import org.mailfathom.config.AccountSettings;
+import org.mailfathom.imap.ImapConnection;
+import org.mailfathom.imap.ImapFault;
+import org.mailfathom.imap.Listing;
+import org.mailfathom.mailbox.Folder;
 import org.mailfathom.mailbox.Folder.Exposure;
+import org.mailfathom.mailbox.FolderTree;
 import org.mailfathom.sync.FolderSurvey.Depth;
 
 /**
@@ -42,14 +42,18 @@ final class Surveyor {
     /** One folder's refusal is noted, and stops no other. */
     void survey(Folder stale, Depth depth) throws ImapFault {
         // It may have been renamed or dropped since the pass began.
-        Folder folder = workshop.database.call(transaction -> Optional.ofNullable(transaction.entities().find(Folder.class, stale.id()))).orElse(null);
+        Folder folder = workshop.database
+                .call(transaction -> Optional.ofNullable(transaction.entities().find(Folder.class, stale.id())))
+                .orElse(null);
         if (folder == null) {
             return;
         }
         try {
             FolderSurvey.Outcome outcome = new FolderSurvey(workshop, connection, folder).run(depth);
             restrictionsStale |= outcome.added() && folder.exposure() == Exposure.SHOWN;
-            viewsStale |= outcome.added() && !account.excludedFolders().isEmpty() && (folder.isView() || folder.exposure() == Exposure.EXCLUDED);
+            viewsStale |= outcome.added()
+                    && !account.excludedFolders().isEmpty()
+                    && (folder.isView() || folder.exposure() == Exposure.EXCLUDED);
             sawRemoval |= outcome.removed();
             if (outcome.extent() != Listing.Extent.PARTIAL) {
                 findings.ok(folder);
@@ -86,7 +90,8 @@ final class Surveyor {
     void surveyRestricted(FolderTree tree, Depth depth) throws ImapFault {
         List<Folder> views = tree.where(folder -> folder.isView() && folder.isShown());
         // An excluded view takes nothing out of the others: it holds what they hold.
-        List<Folder> excluded = tree.where(folder -> folder.isSelectable() && folder.exposure() == Exposure.EXCLUDED && !folder.isView());
+        List<Folder> excluded = tree.where(
+                folder -> folder.isSelectable() && folder.exposure() == Exposure.EXCLUDED && !folder.isView());
         for (Folder folder : tree.where(folder -> folder.isSelectable() && folder.exposure() != Exposure.SHOWN)) {
             if (folder.exposure() == Exposure.HIDDEN || (!views.isEmpty() && excluded.contains(folder))) {
                 survey(folder, depth);
@@ -100,7 +105,8 @@ final class Surveyor {
             }
         }
         if (viewsStale) {
-            for (Folder folder : views.isEmpty() || excluded.isEmpty() ? List.<Folder>of() : Iterables.concat(excluded, views)) {
+            for (Folder folder :
+                    views.isEmpty() || excluded.isEmpty() ? List.<Folder>of() : Iterables.concat(excluded, views)) {
                 new FolderSurvey(workshop, connection, folder).fingerprint();
             }
             views.forEach(view -> workshop.change(view, placements -> placements.leaveOutMailOf(excluded)));
@@ -117,6 +123,7 @@ final class Surveyor {
         if (restrictionsStale) {
             surveyRestricted(listFolders(), Depth.GLANCE);
         }
-        return workshop.folders(account).where(folder -> folder.exposure() != Exposure.SHOWN).stream().noneMatch(findings::isFailing);
+        return workshop.folders(account).where(folder -> folder.exposure() != Exposure.SHOWN).stream()
+                .noneMatch(findings::isFailing);
     }
 }

@@ -1,17 +1,17 @@
 package org.mailfathom.sync;
 
-import org.mailfathom.accounts.Account;
 import java.time.Duration;
-import java.util.EnumSet;
 import java.time.Instant;
-import java.util.logging.Level;
+import java.util.EnumSet;
 import java.util.List;
-import java.util.logging.Logger;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.mailfathom.accounts.Problem;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.accounts.Account;
+import org.mailfathom.accounts.Problem;
 
 /** Where one account's worker stands. Its problems are stored, for tools; the rest is only for the operator. */
 final class SyncProgress {
@@ -31,7 +31,11 @@ final class SyncProgress {
     }
 
     /** {@code failures} counts the connections in a row that ended before they had settled. */
-    record State(Phase phase, @Nullable Instant nextRunDueAt, int failures, @Nullable Instant lastRunEndedAt) {}
+    record State(
+            Phase phase,
+            @Nullable Instant nextRunDueAt,
+            int failures,
+            @Nullable Instant lastRunEndedAt) {}
 
     private final Workshop workshop;
     private final String accountId;
@@ -53,8 +57,14 @@ final class SyncProgress {
 
     /** The server answers again, though a long download may lie ahead. */
     void connected() {
-        Set<Problem.Kind> mended = EnumSet.of(Problem.Kind.UNREACHABLE, Problem.Kind.SERVER_BUSY, Problem.Kind.LOGIN_REJECTED, Problem.Kind.UNTRUSTED_CERTIFICATE);
-        report(before -> before.stream().filter(problem -> !mended.contains(problem.kind())).toList());
+        Set<Problem.Kind> mended = EnumSet.of(
+                Problem.Kind.UNREACHABLE,
+                Problem.Kind.SERVER_BUSY,
+                Problem.Kind.LOGIN_REJECTED,
+                Problem.Kind.UNTRUSTED_CERTIFICATE);
+        report(before -> before.stream()
+                .filter(problem -> !mended.contains(problem.kind()))
+                .toList());
     }
 
     void settled(List<Problem> problems, Instant nextRun) {
@@ -80,10 +90,21 @@ final class SyncProgress {
             List<Problem> after = change.apply(before);
             account.report(after);
             // A detail can quote a folder's name or the server's words, so the log gets the code alone.
-            List<String> codes = after.stream().map(problem -> problem.kind().code()).distinct().toList();
-            if (!codes.equals(before.stream().map(problem -> problem.kind().code()).distinct().toList())) {
-                LOG.log(codes.isEmpty() ? Level.INFO : Level.WARNING, "Account " + accountId
-                        + (codes.isEmpty() ? " has no problem any more" : " has a problem: " + String.join(", ", codes) + ". See: mfctl mailbox status"));
+            List<String> codes = after.stream()
+                    .map(problem -> problem.kind().code())
+                    .distinct()
+                    .toList();
+            if (!codes.equals(before.stream()
+                    .map(problem -> problem.kind().code())
+                    .distinct()
+                    .toList())) {
+                LOG.log(
+                        codes.isEmpty() ? Level.INFO : Level.WARNING,
+                        "Account " + accountId
+                                + (codes.isEmpty()
+                                        ? " has no problem any more"
+                                        : " has a problem: " + String.join(", ", codes)
+                                                + ". See: mfctl mailbox status"));
             }
         });
     }

@@ -1,26 +1,26 @@
 package org.mailfathom.sync;
 
-import org.mailfathom.accounts.Account;
-import org.mailfathom.config.AccountSettings;
-import org.mailfathom.access.Caller;
-import org.mailfathom.mailbox.Folder;
-import org.mailfathom.imap.FolderRole;
-import org.mailfathom.mailbox.FolderTree;
+import jakarta.ejb.Stateless;
+import jakarta.ejb.TransactionAttribute;
+import jakarta.ejb.TransactionAttributeType;
 import jakarta.inject.Inject;
 import java.time.Instant;
 import java.util.List;
-import org.mailfathom.search.MailIndex;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.mailfathom.kernel.Permission;
-import org.mailfathom.accounts.Problem;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.access.Caller;
 import org.mailfathom.access.Requires;
-import jakarta.ejb.Stateless;
+import org.mailfathom.accounts.Account;
+import org.mailfathom.accounts.Problem;
+import org.mailfathom.config.AccountSettings;
 import org.mailfathom.database.Transaction;
-import jakarta.ejb.TransactionAttribute;
-import jakarta.ejb.TransactionAttributeType;
+import org.mailfathom.imap.FolderRole;
+import org.mailfathom.kernel.Permission;
+import org.mailfathom.mailbox.Folder;
+import org.mailfathom.mailbox.FolderTree;
 import org.mailfathom.mailbox.WantedMail;
+import org.mailfathom.search.MailIndex;
 
 /** Tells the operator how the mirror of each account is doing. It names folders, and no mail. */
 @Stateless
@@ -79,27 +79,33 @@ public class Synchronization {
 
     private AccountStatus status(Transaction transaction, AccountSettings account) {
         SyncProgress.State state = workers.stateOf(account.id());
-        Map<Long, WantedMail.Backlog> backlog = workshop.wanted(transaction, account).backlogByFolder();
-        List<FolderStatus> folders = FolderTree.of(transaction, List.of(account.id())).where(Folder::isSelectable).stream()
-                .map(folder -> new FolderStatus(
-                        folder.path(),
-                        folder.role(),
-                        folder.exposure() != Folder.Exposure.EXCLUDED,
-                        folder.exposure() == Folder.Exposure.HIDDEN,
-                        folder.followedNames(),
-                        folder.checkpoint().uidValidity(),
-                        Math.max(0, folder.checkpoint().uidNext() - 1),
-                        folder.checkpoint().messageCount(),
-                        Optional.ofNullable(backlog.get(folder.id())).map(WantedMail.Backlog::count).orElse(0),
-                        folder.isComplete(),
-                        folder.synchronizedAt().orElse(null)))
-                .toList();
+        Map<Long, WantedMail.Backlog> backlog =
+                workshop.wanted(transaction, account).backlogByFolder();
+        List<FolderStatus> folders =
+                FolderTree.of(transaction, List.of(account.id())).where(Folder::isSelectable).stream()
+                        .map(folder -> new FolderStatus(
+                                folder.path(),
+                                folder.role(),
+                                folder.exposure() != Folder.Exposure.EXCLUDED,
+                                folder.exposure() == Folder.Exposure.HIDDEN,
+                                folder.followedNames(),
+                                folder.checkpoint().uidValidity(),
+                                Math.max(0, folder.checkpoint().uidNext() - 1),
+                                folder.checkpoint().messageCount(),
+                                Optional.ofNullable(backlog.get(folder.id()))
+                                        .map(WantedMail.Backlog::count)
+                                        .orElse(0),
+                                folder.isComplete(),
+                                folder.synchronizedAt().orElse(null)))
+                        .toList();
         return new AccountStatus(
                 account.id(),
                 state.phase().word,
                 state.nextRunDueAt(),
                 state.failures(),
-                Optional.ofNullable(state.lastRunEndedAt()).map(at -> new LastRun(at, state.failures() > 0)).orElse(null),
+                Optional.ofNullable(state.lastRunEndedAt())
+                        .map(at -> new LastRun(at, state.failures() > 0))
+                        .orElse(null),
                 Problem.forOperator(Account.find(transaction, account.id()).problems()),
                 folders);
     }

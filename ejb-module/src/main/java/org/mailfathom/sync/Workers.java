@@ -1,13 +1,14 @@
 package org.mailfathom.sync;
 
-import org.mailfathom.config.AccountSettings;
-import org.mailfathom.kernel.Component;
-import java.util.concurrent.ConcurrentHashMap;
+import static java.util.Objects.requireNonNull;
+
 import jakarta.inject.Inject;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
-import static java.util.Objects.requireNonNull;
+import org.mailfathom.config.AccountSettings;
+import org.mailfathom.kernel.Component;
 
 /** The workers of all accounts. Each has a thread of its own, so one account's fault stops no other. */
 @Component

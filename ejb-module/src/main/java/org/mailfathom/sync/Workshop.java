@@ -1,25 +1,26 @@
 package org.mailfathom.sync;
 
-import org.mailfathom.config.AccountSettings;
+import static java.util.Objects.requireNonNullElse;
+
+import jakarta.inject.Inject;
 import java.time.Clock;
-import org.mailfathom.kernel.Component;
+import java.time.LocalDate;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import org.mailfathom.config.AccountSettings;
+import org.mailfathom.config.Settings;
 import org.mailfathom.database.Database;
+import org.mailfathom.database.Transaction;
+import org.mailfathom.kernel.Component;
 import org.mailfathom.mailbox.EmailStore;
 import org.mailfathom.mailbox.Folder;
 import org.mailfathom.mailbox.FolderTree;
-import java.util.function.Function;
-import org.mailfathom.search.Indexer;
-import jakarta.inject.Inject;
-import java.util.List;
-import java.time.LocalDate;
 import org.mailfathom.mailbox.Placements;
 import org.mailfathom.mailbox.Purge;
 import org.mailfathom.mailbox.RawStore;
-import org.mailfathom.config.Settings;
-import org.mailfathom.database.Transaction;
 import org.mailfathom.mailbox.WantedMail;
-import static java.util.Objects.requireNonNullElse;
+import org.mailfathom.search.Indexer;
 
 /** What the mirror of every account works with. */
 @Component
@@ -33,7 +34,14 @@ public final class Workshop {
     final Clock clock;
 
     @Inject
-    public Workshop(Settings settings, Database database, EmailStore emails, RawStore rawStore, Purge purge, Indexer indexer, Clock clock) {
+    public Workshop(
+            Settings settings,
+            Database database,
+            EmailStore emails,
+            RawStore rawStore,
+            Purge purge,
+            Indexer indexer,
+            Clock clock) {
         this.settings = settings;
         this.database = database;
         this.emails = emails;
@@ -59,6 +67,9 @@ public final class Workshop {
 
     WantedMail wanted(Transaction transaction, AccountSettings account) {
         LocalDate earliest = requireNonNullElse(account.earliestDate(), LocalDate.of(-9999, 1, 1));
-        return new WantedMail(transaction, account.id(), earliest.atStartOfDay(settings.server().timeZone()).toInstant());
+        return new WantedMail(
+                transaction,
+                account.id(),
+                earliest.atStartOfDay(settings.server().timeZone()).toInstant());
     }
 }

@@ -1,25 +1,26 @@
 package org.mailfathom.mcp;
 
-import java.lang.annotation.Annotation;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.google.common.base.CaseFormat;
-import org.mailfathom.kernel.Description;
 import com.google.common.collect.Iterables;
-import org.mailfathom.kernel.Json;
+import jakarta.validation.constraints.Max;
+import jakarta.validation.constraints.Min;
+import jakarta.validation.constraints.Size;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.RecordComponent;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import jakarta.validation.constraints.Max;
-import jakarta.validation.constraints.Min;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.lang.reflect.RecordComponent;
-import org.mailfathom.kernel.Refusal;
-import jakarta.validation.constraints.Size;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.kernel.Description;
+import org.mailfathom.kernel.Json;
+import org.mailfathom.kernel.Refusal;
 import org.mailfathom.kernel.Texts;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-import com.fasterxml.jackson.core.JsonProcessingException;
 
 /** One argument of a tool: its schema, and how a value for it is taken in. It is required unless it is nullable. */
 record Argument(RecordComponent component) {
@@ -57,7 +58,8 @@ record Argument(RecordComponent component) {
             }
             case BOOLEAN -> {}
         }
-        Optional.ofNullable(component.getAnnotation(Description.class)).ifPresent(text -> schema.put("description", text.value()));
+        Optional.ofNullable(component.getAnnotation(Description.class))
+                .ifPresent(text -> schema.put("description", text.value()));
         return schema;
     }
 
@@ -137,8 +139,18 @@ record Argument(RecordComponent component) {
 
     private Kind kind() {
         Class<?> type = com.google.common.primitives.Primitives.wrap(component.getType());
-        Map<Class<?>, Kind> kinds = Map.of(String.class, Kind.STRING, Boolean.class, Kind.BOOLEAN, Integer.class, Kind.INTEGER, List.class, Kind.ARRAY);
-        return type.isEnum() ? Kind.CHOICE : requireNonNull(kinds.get(type), () -> name() + " has a type that no flat schema holds");
+        Map<Class<?>, Kind> kinds = Map.of(
+                String.class,
+                Kind.STRING,
+                Boolean.class,
+                Kind.BOOLEAN,
+                Integer.class,
+                Kind.INTEGER,
+                List.class,
+                Kind.ARRAY);
+        return type.isEnum()
+                ? Kind.CHOICE
+                : requireNonNull(kinds.get(type), () -> name() + " has a type that no flat schema holds");
     }
 
     private List<String> choices() {

@@ -1,13 +1,13 @@
 package org.mailfathom.mcp;
 
+import java.lang.reflect.RecordComponent;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import java.lang.reflect.RecordComponent;
 import org.mailfathom.kernel.Refusal;
 import org.mailfathom.kernel.Spelling;
-import java.util.stream.Stream;
 import org.mailfathom.kernel.Texts;
 
 /** The arguments of one tool, read from its record. */
@@ -27,7 +27,8 @@ record Arguments(Class<?> type) {
         Map<String, Object> schema = new LinkedHashMap<>();
         schema.put("type", "object");
         schema.put("properties", properties);
-        List<String> required = all().stream().filter(Argument::isRequired).map(Argument::name).toList();
+        List<String> required =
+                all().stream().filter(Argument::isRequired).map(Argument::name).toList();
         if (!required.isEmpty()) {
             schema.put("required", required);
         }
@@ -40,7 +41,8 @@ record Arguments(Class<?> type) {
         for (String name : given.keySet()) {
             if (!names.contains(name)) {
                 String shown = Texts.abbreviated(name.replaceAll("[^\\w.-]", "?"), 40);
-                throw Refusal.invalidArgument(shown + " is not an argument of this tool. " + Spelling.hint(name, names));
+                throw Refusal.invalidArgument(
+                        shown + " is not an argument of this tool. " + Spelling.hint(name, names));
             }
         }
         return build(given);
@@ -54,6 +56,8 @@ record Arguments(Class<?> type) {
                     ? new Arguments(components[i].getType()).build(given)
                     : new Argument(components[i]).read(given.get(components[i].getName()));
         }
-        return type.getDeclaredConstructor(Stream.of(components).map(RecordComponent::getType).toArray(Class<?>[]::new)).newInstance(values);
+        return type.getDeclaredConstructor(
+                        Stream.of(components).map(RecordComponent::getType).toArray(Class<?>[]::new))
+                .newInstance(values);
     }
 }

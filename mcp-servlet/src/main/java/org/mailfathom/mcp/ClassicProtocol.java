@@ -1,15 +1,8 @@
 package org.mailfathom.mcp;
 
-import java.util.concurrent.ConcurrentHashMap;
-import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.mailfathom.kernel.Product;
 import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.server.McpServer;
 import io.modelcontextprotocol.server.McpStatelessServerFeatures.SyncToolSpecification;
@@ -17,6 +10,14 @@ import io.modelcontextprotocol.server.McpStatelessServerHandler;
 import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.McpSchema.ErrorCodes;
 import io.modelcontextprotocol.spec.McpStatelessServerTransport;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.kernel.Product;
 import reactor.core.publisher.Mono;
 
 /**
@@ -29,7 +30,8 @@ final class ClassicProtocol {
     /** One server for each set of tools that some grant is offered. A withheld tool is then truly unknown to it. */
     private final Map<List<DeclaredTool>, McpStatelessServerHandler> handlers = new ConcurrentHashMap<>();
 
-    void serve(List<DeclaredTool> offered, HttpServletRequest request, HttpServletResponse response) throws IOException {
+    void serve(List<DeclaredTool> offered, HttpServletRequest request, HttpServletResponse response)
+            throws IOException {
         byte[] body = request.getInputStream().readNBytes(McpServlet.MAX_REQUEST_BYTES + 1);
         if (body.length > McpServlet.MAX_REQUEST_BYTES) {
             JsonRpcErrors.tooLarge(response);
@@ -45,8 +47,15 @@ final class ClassicProtocol {
         JsonNode id = message.get("id");
         JsonNode params = message.path("params");
         boolean validId = id == null || id.isTextual() || (id.isIntegralNumber() && id.canConvertToLong());
-        if (!validId || !message.path("method").isTextual() || !message.path("jsonrpc").asText().equals("2.0")) {
-            JsonRpcErrors.send(response, 400, validId ? id : null, ErrorCodes.INVALID_REQUEST, "Send one JSON-RPC 2.0 request or notification");
+        if (!validId
+                || !message.path("method").isTextual()
+                || !message.path("jsonrpc").asText().equals("2.0")) {
+            JsonRpcErrors.send(
+                    response,
+                    400,
+                    validId ? id : null,
+                    ErrorCodes.INVALID_REQUEST,
+                    "Send one JSON-RPC 2.0 request or notification");
         } else if (id == null) {
             response.setStatus(HttpServletResponse.SC_ACCEPTED);
         } else if (!fits(message.path("method").asText(), params)) {
@@ -58,10 +67,13 @@ final class ClassicProtocol {
 
     private static boolean fits(String method, JsonNode params) {
         JsonNode arguments = params.path("arguments");
-        return !method.equals("tools/call") || (params.path("name").isTextual() && (arguments.isObject() || arguments.isMissingNode() || arguments.isNull()));
+        return !method.equals("tools/call")
+                || (params.path("name").isTextual()
+                        && (arguments.isObject() || arguments.isMissingNode() || arguments.isNull()));
     }
 
-    private static void answer(McpStatelessServerHandler handler, JsonNode message, HttpServletResponse response) throws IOException {
+    private static void answer(McpStatelessServerHandler handler, JsonNode message, HttpServletResponse response)
+            throws IOException {
         McpSchema.JSONRPCResponse answer;
         try {
             var call = SdkParts.JACKSON.convertValue(message, McpSchema.JSONRPCRequest.class);
@@ -79,7 +91,8 @@ final class ClassicProtocol {
         McpServer.sync(transport)
                 .serverInfo(Product.NAME, Product.VERSION)
                 .instructions(SdkParts.INSTRUCTIONS)
-                .capabilities(McpSchema.ServerCapabilities.builder().tools(false).build())
+                .capabilities(
+                        McpSchema.ServerCapabilities.builder().tools(false).build())
                 .jsonMapper(SdkParts.JSON)
                 .jsonSchemaValidator(SdkParts.CHECKED_BY_THE_TOOL)
                 .validateToolInputs(false)
@@ -91,11 +104,14 @@ final class ClassicProtocol {
     }
 
     private static SyncToolSpecification specification(DeclaredTool tool) {
-        return new SyncToolSpecification(SdkParts.JSON.convertValue(tool.listing(), McpSchema.Tool.class), (context, call) -> {
-            DeclaredTool.Outcome outcome = tool.call(call.arguments());
-            var result = McpSchema.CallToolResult.builder().addTextContent(outcome.text()).isError(outcome.isError());
-            return (outcome.isError() ? result : result.structuredContent(outcome.structured())).build();
-        });
+        return new SyncToolSpecification(
+                SdkParts.JSON.convertValue(tool.listing(), McpSchema.Tool.class), (context, call) -> {
+                    DeclaredTool.Outcome outcome = tool.call(call.arguments());
+                    var result = McpSchema.CallToolResult.builder()
+                            .addTextContent(outcome.text())
+                            .isError(outcome.isError());
+                    return (outcome.isError() ? result : result.structuredContent(outcome.structured())).build();
+                });
     }
 
     /** The SDK gives its handler to nothing but a transport. */

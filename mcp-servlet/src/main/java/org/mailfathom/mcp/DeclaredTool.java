@@ -1,19 +1,19 @@
 package org.mailfathom.mcp;
 
-import org.mailfathom.access.Caller;
-import java.util.Comparator;
-import com.google.common.collect.ImmutableMap;
-import org.mailfathom.kernel.Json;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.logging.Level;
-import java.util.List;
-import java.util.logging.Logger;
-import java.util.Map;
-import java.lang.reflect.Method;
-import org.jspecify.annotations.Nullable;
-import org.mailfathom.kernel.Refusal;
-import java.util.stream.Stream;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Streams;
+import java.lang.reflect.Method;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.access.Caller;
+import org.mailfathom.kernel.Json;
+import org.mailfathom.kernel.Refusal;
 
 /** One tool, as both generations of the protocol list and call it. */
 final class DeclaredTool {
@@ -71,11 +71,12 @@ final class DeclaredTool {
                 "name", name(),
                 "description", declaration.description(),
                 "inputSchema", arguments.schema(),
-                "annotations", ImmutableMap.of(
-                        "readOnlyHint", effect.readOnly,
-                        "destructiveHint", effect.destructive,
-                        "idempotentHint", effect.idempotent,
-                        "openWorldHint", effect.openWorld));
+                "annotations",
+                        ImmutableMap.of(
+                                "readOnlyHint", effect.readOnly,
+                                "destructiveHint", effect.destructive,
+                                "idempotentHint", effect.idempotent,
+                                "openWorldHint", effect.openWorld));
     }
 
     Outcome call(@Nullable Map<String, Object> given) {

@@ -1,21 +1,27 @@
 package org.mailfathom.mcp;
 
-import jakarta.servlet.http.HttpServletResponse;
-import java.io.IOException;
 import com.fasterxml.jackson.databind.JsonNode;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.modelcontextprotocol.spec.McpSchema.ErrorCodes;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** Answers a message that never reaches the SDK. */
 final class JsonRpcErrors {
     private JsonRpcErrors() {}
 
     static void tooLarge(HttpServletResponse response) throws IOException {
-        send(response, 413, null, ErrorCodes.INVALID_REQUEST, "The request is larger than " + McpServlet.MAX_REQUEST_BYTES + " bytes");
+        send(
+                response,
+                413,
+                null,
+                ErrorCodes.INVALID_REQUEST,
+                "The request is larger than " + McpServlet.MAX_REQUEST_BYTES + " bytes");
     }
 
-    static void send(HttpServletResponse response, int status, @Nullable JsonNode id, int code, String message) throws IOException {
+    static void send(HttpServletResponse response, int status, @Nullable JsonNode id, int code, String message)
+            throws IOException {
         ObjectNode answer = SdkParts.JACKSON.createObjectNode().put("jsonrpc", "2.0");
         answer.set("id", id);
         answer.putObject("error").put("code", code).put("message", message);

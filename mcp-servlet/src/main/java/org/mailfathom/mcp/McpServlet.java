@@ -1,17 +1,17 @@
 package org.mailfathom.mcp;
 
+import io.modelcontextprotocol.spec.McpSchema.ErrorCodes;
 import jakarta.enterprise.inject.Any;
-import org.mailfathom.access.Caller;
+import jakarta.enterprise.inject.Instance;
+import jakarta.inject.Inject;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.annotation.WebServlet;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import jakarta.inject.Inject;
-import jakarta.enterprise.inject.Instance;
 import java.util.List;
-import jakarta.servlet.ServletException;
-import jakarta.servlet.annotation.WebServlet;
-import io.modelcontextprotocol.spec.McpSchema.ErrorCodes;
+import org.mailfathom.access.Caller;
 
 /** Streamable HTTP, with no session. The version header chooses the generation of the protocol. */
 @WebServlet(urlPatterns = "/mcp", loadOnStartup = 1)
@@ -31,14 +31,21 @@ public class McpServlet extends HttpServlet {
     }
 
     @Override
-    protected void service(HttpServletRequest request, HttpServletResponse response) throws ServletException, IOException {
+    protected void service(HttpServletRequest request, HttpServletResponse response)
+            throws ServletException, IOException {
         if (!request.getMethod().equals("POST")) {
             response.setHeader("Allow", "POST");
-            JsonRpcErrors.send(response, 405, null, ErrorCodes.INVALID_REQUEST, "Only POST is served: there is no session and no stream");
+            JsonRpcErrors.send(
+                    response,
+                    405,
+                    null,
+                    ErrorCodes.INVALID_REQUEST,
+                    "Only POST is served: there is no session and no stream");
         } else if (request.getContentLengthLong() > MAX_REQUEST_BYTES) {
             JsonRpcErrors.tooLarge(response);
         } else if (!String.valueOf(request.getContentType()).matches("(?i)application/json\\s*(;.*)?")) {
-            JsonRpcErrors.send(response, 415, null, ErrorCodes.INVALID_REQUEST, "Content-Type must be application/json");
+            JsonRpcErrors.send(
+                    response, 415, null, ErrorCodes.INVALID_REQUEST, "Content-Type must be application/json");
         } else if (isClassic(request)) {
             classic.serve(offered(), request, response);
         } else {
@@ -50,7 +57,9 @@ public class McpServlet extends HttpServlet {
     private static boolean isClassic(HttpServletRequest request) {
         String version = request.getHeader("MCP-Protocol-Version");
         String method = request.getHeader("Mcp-Method");
-        return version == null ? method == null || method.equals("initialize") : ClassicProtocol.VERSIONS.contains(version);
+        return version == null
+                ? method == null || method.equals("initialize")
+                : ClassicProtocol.VERSIONS.contains(version);
     }
 
     private List<DeclaredTool> offered() {

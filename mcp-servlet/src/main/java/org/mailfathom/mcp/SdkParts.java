@@ -1,22 +1,26 @@
 package org.mailfathom.mcp;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import org.mailfathom.kernel.ResourceText;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.json.jackson2.JacksonMcpJsonMapper;
 import io.modelcontextprotocol.json.schema.JsonSchemaValidator;
+import org.mailfathom.kernel.ResourceText;
 
 /** What the SDK's servers of both generations are built from. */
 final class SdkParts {
-    static final String INSTRUCTIONS = ResourceText.of(SdkParts.class, "instructions.txt").strip();
+    static final String INSTRUCTIONS =
+            ResourceText.of(SdkParts.class, "instructions.txt").strip();
 
-    static final ObjectMapper JACKSON = JsonMapper.builder().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS).build();
+    static final ObjectMapper JACKSON = JsonMapper.builder()
+            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .build();
     static final McpJsonMapper JSON = new JacksonMcpJsonMapper(JACKSON);
 
     /** {@link Argument} checks each value, and takes some that the schema's letter would refuse. */
-    static final JsonSchemaValidator CHECKED_BY_THE_TOOL = (schema, content) -> JsonSchemaValidator.ValidationResponse.asValid("");
+    static final JsonSchemaValidator CHECKED_BY_THE_TOOL =
+            (schema, content) -> JsonSchemaValidator.ValidationResponse.asValid("");
 
     private SdkParts() {}
 }

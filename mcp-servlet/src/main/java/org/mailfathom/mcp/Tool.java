@@ -1,10 +1,10 @@
 package org.mailfathom.mcp;
 
 import java.lang.annotation.ElementType;
-import org.mailfathom.kernel.Permission;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
+import org.mailfathom.kernel.Permission;
 
 /** Declares a tool. The method takes one record, whose components are the arguments, and returns the result. */
 @Retention(RetentionPolicy.RUNTIME)

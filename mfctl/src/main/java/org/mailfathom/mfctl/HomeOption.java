@@ -1,16 +1,19 @@
 package org.mailfathom.mfctl;
 
 import java.nio.file.Files;
-import org.mailfathom.config.Home;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.config.Home;
 import org.mailfathom.config.Settings;
 import org.mailfathom.config.SettingsFile;
+import picocli.CommandLine.Option;
 
 /** Which home a command works on. */
 public final class HomeOption {
-    @Option(names = "--home", paramLabel = "DIR", description = "The server's home. Default: MAILFATHOM_HOME, else ~/.mailfathom.")
+    @Option(
+            names = "--home",
+            paramLabel = "DIR",
+            description = "The server's home. Default: MAILFATHOM_HOME, else ~/.mailfathom.")
     private @Nullable Path directory;
 
     public Home home() {

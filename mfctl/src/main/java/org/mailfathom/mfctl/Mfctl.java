@@ -1,21 +1,21 @@
 package org.mailfathom.mfctl;
 
-import java.nio.file.AccessDeniedException;
-import org.mailfathom.mfctl.setup.AccountCommand;
-import org.mailfathom.mfctl.client.CallCommand;
-import picocli.CommandLine.Command;
-import picocli.CommandLine;
-import org.mailfathom.config.ConfigurationException;
-import org.mailfathom.mfctl.client.ConnectCommand;
-import org.mailfathom.mfctl.demo.DemoCommand;
-import org.mailfathom.mfctl.setup.DoctorCommand;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.util.logging.LogManager;
-import org.mailfathom.mfctl.client.MailboxCommand;
+import org.mailfathom.config.ConfigurationException;
 import org.mailfathom.kernel.Product;
-import org.mailfathom.mfctl.server.ServeCommand;
+import org.mailfathom.mfctl.client.CallCommand;
+import org.mailfathom.mfctl.client.ConnectCommand;
+import org.mailfathom.mfctl.client.MailboxCommand;
 import org.mailfathom.mfctl.client.StatusCommand;
 import org.mailfathom.mfctl.client.StdioCommand;
+import org.mailfathom.mfctl.demo.DemoCommand;
+import org.mailfathom.mfctl.server.ServeCommand;
+import org.mailfathom.mfctl.setup.AccountCommand;
+import org.mailfathom.mfctl.setup.DoctorCommand;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.HelpCommand;
 import picocli.CommandLine.ScopeType;
 

@@ -1,13 +1,14 @@
 package org.mailfathom.mfctl;
 
-import java.util.stream.IntStream;
-import org.mailfathom.kernel.Json;
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
-import java.util.List;
-import org.mailfathom.mime.PlainText;
 import com.google.common.base.Strings;
 import java.io.UncheckedIOException;
-import static java.util.stream.Collectors.joining;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.mailfathom.kernel.Json;
+import org.mailfathom.mime.PlainText;
 
 /** Prints results. */
 public final class Output {
@@ -15,7 +16,8 @@ public final class Output {
 
     public static String pretty(Object value) {
         var printer = new com.fasterxml.jackson.core.util.DefaultPrettyPrinter(
-                com.fasterxml.jackson.core.util.Separators.createDefaultInstance().withObjectFieldValueSpacing(com.fasterxml.jackson.core.util.Separators.Spacing.AFTER));
+                com.fasterxml.jackson.core.util.Separators.createDefaultInstance()
+                        .withObjectFieldValueSpacing(com.fasterxml.jackson.core.util.Separators.Spacing.AFTER));
         try {
             return Json.EXACT.writer(printer).writeValueAsString(value);
         } catch (JsonProcessingException e) {
@@ -25,9 +27,14 @@ public final class Output {
 
     /** The first row is the heading. No cell can hold anything that a terminal would act on. */
     public static String table(List<List<String>> rows) {
-        List<List<String>> cells = rows.stream().map(row -> row.stream().map(PlainText::line).toList()).toList();
+        List<List<String>> cells = rows.stream()
+                .map(row -> row.stream().map(PlainText::line).toList())
+                .toList();
         int[] widths = IntStream.range(0, cells.getFirst().size())
-                .map(column -> cells.stream().mapToInt(row -> row.get(column).length()).max().orElse(0))
+                .map(column -> cells.stream()
+                        .mapToInt(row -> row.get(column).length())
+                        .max()
+                        .orElse(0))
                 .toArray();
         return cells.stream()
                 .map(row -> IntStream.range(0, widths.length)

@@ -1,11 +1,12 @@
 package org.mailfathom.web;
 
+import static java.util.Objects.requireNonNullElse;
+
 import jakarta.servlet.http.HttpServletRequest;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.kernel.Surface;
-import static java.util.Objects.requireNonNullElse;
 
 /** The parts of the server's URL space, by who may enter them. */
 enum Entrance {
@@ -27,6 +28,9 @@ enum Entrance {
     /** By the path that the container chose the servlet by, not by the request's own spelling of it. */
     static Entrance of(HttpServletRequest request) {
         String path = request.getServletPath() + requireNonNullElse(request.getPathInfo(), "");
-        return Stream.of(values()).filter(entrance -> entrance.paths.matcher(path).matches()).findFirst().orElse(OTHER);
+        return Stream.of(values())
+                .filter(entrance -> entrance.paths.matcher(path).matches())
+                .findFirst()
+                .orElse(OTHER);
     }
 }

@@ -1,14 +1,15 @@
 package org.mailfathom.web;
 
+import jakarta.servlet.RequestDispatcher;
+import jakarta.servlet.annotation.WebServlet;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import org.mailfathom.kernel.Refusal;
-import jakarta.servlet.RequestDispatcher;
 import java.io.UncheckedIOException;
-import jakarta.servlet.annotation.WebServlet;
 import org.mailfathom.admin.ProblemDetails;
+import org.mailfathom.kernel.Refusal;
+
 /** Stands in for the container's error page, which names its version and can show a stack trace. */
 @WebServlet("/WEB-INF/error")
 public class ErrorPage extends HttpServlet {
@@ -17,11 +18,15 @@ public class ErrorPage extends HttpServlet {
     @Override
     protected void service(HttpServletRequest request, HttpServletResponse response) {
         int status = request.getAttribute(RequestDispatcher.ERROR_STATUS_CODE) instanceof Integer code ? code : 404;
-        send(response, ProblemDetails.of(status, switch (status) {
-            case 404 -> "Nothing is served here. MCP clients use /mcp.";
-            case 500 -> Refusal.internalError().advice();
-            default -> "The request was not accepted.";
-        }));
+        send(
+                response,
+                ProblemDetails.of(
+                        status,
+                        switch (status) {
+                            case 404 -> "Nothing is served here. MCP clients use /mcp.";
+                            case 500 -> Refusal.internalError().advice();
+                            default -> "The request was not accepted.";
+                        }));
     }
 
     static void send(HttpServletResponse response, ProblemDetails problem) {

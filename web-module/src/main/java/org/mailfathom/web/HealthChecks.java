@@ -1,11 +1,11 @@
 package org.mailfathom.web;
 
 import jakarta.enterprise.context.ApplicationScoped;
-import org.mailfathom.lifecycle.Engine;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.Liveness;
 import org.eclipse.microprofile.health.Readiness;
+import org.mailfathom.lifecycle.Engine;
 
 /** Open to all, so they say nothing about mail. A mail server that is down does not make this one unready. */
 @ApplicationScoped
@@ -15,13 +15,16 @@ public class HealthChecks {
     @Liveness
     @ApplicationScoped
     HealthCheck live(Engine engine) {
-        return () -> HealthCheckResponse.named("mailfathom-workers").status(engine.isRunning()).build();
+        return () -> HealthCheckResponse.named("mailfathom-workers")
+                .status(engine.isRunning())
+                .build();
     }
 
     @jakarta.enterprise.inject.Produces
     @Readiness
     @ApplicationScoped
     HealthCheck ready(Engine engine) {
-        return () -> HealthCheckResponse.named("mailfathom").status(engine.isReady()).build();
+        return () ->
+                HealthCheckResponse.named("mailfathom").status(engine.isReady()).build();
     }
 }

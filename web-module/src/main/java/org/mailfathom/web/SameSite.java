@@ -1,8 +1,8 @@
 package org.mailfathom.web;
 
 import jakarta.servlet.http.HttpServletRequest;
-import java.util.regex.Matcher;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.mailfathom.config.ServerSettings;
 
@@ -16,7 +16,9 @@ record SameSite(ServerSettings server) {
             return Optional.of("Pages of other sites may not call this server.");
         }
         String host = hostOf(String.valueOf(request.getHeader("Host")));
-        if (server.bind().isLoopbackAddress() && !ServerSettings.isLoopback(host) && !host.equalsIgnoreCase(hostOf(server.publicUrl().getAuthority()))) {
+        if (server.bind().isLoopbackAddress()
+                && !ServerSettings.isLoopback(host)
+                && !host.equalsIgnoreCase(hostOf(server.publicUrl().getAuthority()))) {
             return Optional.of("This server does not go by that host name. Behind a proxy, set server.publicUrl.");
         }
         return Optional.empty();
@@ -25,7 +27,9 @@ record SameSite(ServerSettings server) {
     private boolean isOwnOrigin(String origin) {
         Matcher parts = ORIGIN.matcher(origin);
         return origin.equalsIgnoreCase(server.publicUrl().toString())
-                || (server.bind().isLoopbackAddress() && parts.matches() && ServerSettings.isLoopback(hostOf(parts.group(1))));
+                || (server.bind().isLoopbackAddress()
+                        && parts.matches()
+                        && ServerSettings.isLoopback(hostOf(parts.group(1))));
     }
 
     private static String hostOf(String authority) {

@@ -1,12 +1,12 @@
 package org.mailfathom.mfctl.client;
 
-import java.util.concurrent.Callable;
-import java.io.IOException;
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import org.mailfathom.kernel.Surface;
+import org.mailfathom.mfctl.Output;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import org.mailfathom.mfctl.Output;
-import org.mailfathom.kernel.Surface;
 
 /** A command over an admin route: it prints the route's answer, as JSON or for a person. */
 abstract class AdminCommand implements Callable<Integer> {

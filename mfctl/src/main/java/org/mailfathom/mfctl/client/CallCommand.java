@@ -1,23 +1,23 @@
 package org.mailfathom.mfctl.client;
 
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import org.mailfathom.mfctl.CommandFailure;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import java.io.IOException;
-import org.mailfathom.kernel.Json;
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import picocli.CommandLine.Mixin;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import org.mailfathom.mfctl.Output;
-import picocli.CommandLine.Parameters;
+import org.mailfathom.kernel.Json;
 import org.mailfathom.kernel.Spelling;
 import org.mailfathom.kernel.Surface;
+import org.mailfathom.mfctl.CommandFailure;
+import org.mailfathom.mfctl.Output;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** Shows a tool's result with no AI client. */
 @Command(name = "call", description = "Calls one MCP tool and prints its result. With no tool, lists them.")
@@ -29,7 +29,11 @@ public final class CallCommand implements Callable<Integer> {
     @Nullable
     String tool;
 
-    @Parameters(index = "1", arity = "0..1", paramLabel = "JSON", description = "Its arguments, such as '{\"queryText\": \"invoice\"}'.")
+    @Parameters(
+            index = "1",
+            arity = "0..1",
+            paramLabel = "JSON",
+            description = "Its arguments, such as '{\"queryText\": \"invoice\"}'.")
     String arguments = "{}";
 
     @Option(names = "--json", description = "Print JSON on one line.")
@@ -40,10 +44,13 @@ public final class CallCommand implements Callable<Integer> {
         JsonNode parsed = parsedArguments();
         Endpoint endpoint = options.resolve(Surface.MCP);
         JsonNode tools = endpoint.request("tools/list", Map.of()).path("tools");
-        List<String> names = tools.valueStream().map(offered -> offered.path("name").asText()).toList();
+        List<String> names = tools.valueStream()
+                .map(offered -> offered.path("name").asText())
+                .toList();
         if (tool == null) {
             List<List<String>> rows = new ArrayList<>(List.of(List.of("TOOL", "DOES")));
-            tools.forEach(offered -> rows.add(List.of(offered.path("name").asText(), offered.path("description").asText())));
+            tools.forEach(offered -> rows.add(List.of(
+                    offered.path("name").asText(), offered.path("description").asText())));
             System.out.println(json ? tools.toString() : Output.table(rows));
         } else if (names.contains(tool)) {
             JsonNode result = endpoint.callTool(tool, parsed);
@@ -57,7 +64,10 @@ public final class CallCommand implements Callable<Integer> {
     private JsonNode parsedArguments() {
         String expected = "The arguments must be one JSON object, such as '{\"queryText\": \"invoice\"}'";
         try {
-            JsonNode parsed = Json.MAPPER.reader().with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS).readTree(arguments);
+            JsonNode parsed = Json.MAPPER
+                    .reader()
+                    .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                    .readTree(arguments);
             if (!parsed.isObject()) {
                 throw new CommandFailure(expected + ".");
             }

@@ -1,13 +1,13 @@
 package org.mailfathom.mfctl.client;
 
-import org.mailfathom.mfctl.CommandFailure;
 import com.google.common.collect.ImmutableMap;
 import java.util.List;
 import java.util.Map;
-import org.mailfathom.mfctl.Output;
-import org.mailfathom.kernel.Spelling;
 import java.util.stream.Stream;
+import org.mailfathom.kernel.Spelling;
 import org.mailfathom.kernel.Texts;
+import org.mailfathom.mfctl.CommandFailure;
+import org.mailfathom.mfctl.Output;
 
 /** How each AI client is told about the server. */
 enum ClientSetup {
@@ -29,29 +29,47 @@ enum ClientSetup {
                 .filter(client -> client.name().replace("_", "").equalsIgnoreCase(letters))
                 .findAny()
                 .orElseThrow(() -> new CommandFailure("There is no set-up for " + name + ". "
-                        + Spelling.hint(name, Stream.of(values()).map(client -> Texts.caseless(client.name()).replace('_', '-')).toList())));
+                        + Spelling.hint(
+                                name,
+                                Stream.of(values())
+                                        .map(client ->
+                                                Texts.caseless(client.name()).replace('_', '-'))
+                                        .toList())));
     }
 
     /** The bridge is the command line of {@code mfctl stdio} for this server and credential. */
     Steps steps(Endpoint endpoint, List<String> bridge) {
         String url = endpoint.url() + "/mcp";
-        Map<String, String> headers = endpoint.key() == null ? Map.of() : Map.of("Authorization", "Bearer " + endpoint.key());
+        Map<String, String> headers =
+                endpoint.key() == null ? Map.of() : Map.of("Authorization", "Bearer " + endpoint.key());
         return switch (this) {
-            case CLAUDE_CODE -> new Steps(
-                    "Run this:",
-                    "claude mcp add --scope user --transport http " + NAME + " " + Output.shellWord(url)
-                            + (endpoint.key() == null ? "" : " --header " + Output.shellWord("Authorization: Bearer " + endpoint.key())));
-            case CLAUDE_DESKTOP -> new Steps(
-                    "Add this to claude_desktop_config.json (Settings, Developer, Edit Config), and restart Claude Desktop:",
-                    file("mcpServers", ImmutableMap.of("command", bridge.getFirst(), "args", bridge.subList(1, bridge.size()))));
-            case CURSOR -> new Steps("Add this to ~/.cursor/mcp.json:", file("mcpServers", ImmutableMap.of("url", url, "headers", headers)));
-            case VSCODE -> new Steps(
-                    "Run the command \"MCP: Open User Configuration\", and add this:",
-                    file("servers", ImmutableMap.of("type", "http", "url", url, "headers", headers)));
-            case CHATGPT -> new Steps(
-                    "ChatGPT cannot connect to this release.",
-                    "It calls from OpenAI's servers, so it needs a public HTTPS address, and it signs in by OAuth, never\n"
-                            + "with a fixed key. This release takes keys only. The MCP URL would be " + url + ".");
+            case CLAUDE_CODE ->
+                new Steps(
+                        "Run this:",
+                        "claude mcp add --scope user --transport http " + NAME + " " + Output.shellWord(url)
+                                + (endpoint.key() == null
+                                        ? ""
+                                        : " --header " + Output.shellWord("Authorization: Bearer " + endpoint.key())));
+            case CLAUDE_DESKTOP ->
+                new Steps(
+                        "Add this to claude_desktop_config.json (Settings, Developer, Edit Config), and restart Claude Desktop:",
+                        file(
+                                "mcpServers",
+                                ImmutableMap.of(
+                                        "command", bridge.getFirst(), "args", bridge.subList(1, bridge.size()))));
+            case CURSOR ->
+                new Steps(
+                        "Add this to ~/.cursor/mcp.json:",
+                        file("mcpServers", ImmutableMap.of("url", url, "headers", headers)));
+            case VSCODE ->
+                new Steps(
+                        "Run the command \"MCP: Open User Configuration\", and add this:",
+                        file("servers", ImmutableMap.of("type", "http", "url", url, "headers", headers)));
+            case CHATGPT ->
+                new Steps(
+                        "ChatGPT cannot connect to this release.",
+                        "It calls from OpenAI's servers, so it needs a public HTTPS address, and it signs in by OAuth, never\n"
+                                + "with a fixed key. This release takes keys only. The MCP URL would be " + url + ".");
         };
     }
 

@@ -1,22 +1,23 @@
 package org.mailfathom.mfctl.client;
 
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import org.mailfathom.config.CredentialSettings;
-import org.mailfathom.mfctl.HomeOption;
+import static java.util.stream.Collectors.joining;
+
 import java.io.IOException;
-import org.mailfathom.mfctl.server.Installation;
+import java.net.URI;
+import java.util.ArrayList;
 import java.util.List;
-import picocli.CommandLine.Mixin;
 import java.util.Optional;
-import picocli.CommandLine.Parameters;
-import org.mailfathom.kernel.Permission;
+import java.util.concurrent.Callable;
+import org.mailfathom.config.CredentialSettings;
 import org.mailfathom.config.ServerSettings;
 import org.mailfathom.config.Settings;
+import org.mailfathom.kernel.Permission;
 import org.mailfathom.kernel.Surface;
-import java.net.URI;
-import static java.util.stream.Collectors.joining;
+import org.mailfathom.mfctl.HomeOption;
+import org.mailfathom.mfctl.server.Installation;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
 
 /** Prints a client's set-up, from the configuration alone. */
 @Command(name = "connect", description = "Prints the set-up for an AI client, and what its key may do.")
@@ -24,7 +25,10 @@ public final class ConnectCommand implements Callable<Integer> {
     @Mixin
     LocalOptions options;
 
-    @Parameters(paramLabel = "CLIENT", arity = "1..2", description = "claude-code, claude-desktop, cursor, vscode or chatgpt.")
+    @Parameters(
+            paramLabel = "CLIENT",
+            arity = "1..2",
+            description = "claude-code, claude-desktop, cursor, vscode or chatgpt.")
     List<String> client = List.of();
 
     @Override
@@ -35,24 +39,42 @@ public final class ConnectCommand implements Callable<Integer> {
         ServerSettings server = settings.server();
         URI url = server.publicUrl().equals(server.localUrl()) ? LocalOptions.urlOf(settings) : server.publicUrl();
         List<String> bridge = new ArrayList<>(List.of(Installation.executable().toString(), "stdio"));
-        bridge.addAll(options.demo ? List.of("--demo") : List.of("--home", settings.home().directory().toString()));
+        bridge.addAll(
+                options.demo
+                        ? List.of("--demo")
+                        : List.of("--home", settings.home().directory().toString()));
         entry.ifPresent(chosen -> bridge.addAll(List.of("--credential", chosen.name())));
 
-        ClientSetup.Steps steps = setup.steps(new Endpoint(url, entry.map(chosen -> chosen.apiKey().reveal()).orElse(null)), bridge);
+        ClientSetup.Steps steps = setup.steps(
+                new Endpoint(url, entry.map(chosen -> chosen.apiKey().reveal()).orElse(null)), bridge);
         System.out.println(steps.where() + "\n\n" + steps.text() + "\n");
-        System.out.println(entry.map(chosen -> grant(chosen, settings)).orElse("This server lets in any caller on this machine, with every permission."));
+        System.out.println(entry.map(chosen -> grant(chosen, settings))
+                .orElse("This server lets in any caller on this machine, with every permission."));
         return 0;
     }
 
     private static String grant(CredentialSettings entry, Settings settings) {
-        var text = new StringBuilder("The key \"" + entry.name() + "\" may" + (entry.permissions().isEmpty() ? " do nothing.\n" : ":\n"));
+        var text = new StringBuilder(
+                "The key \"" + entry.name() + "\" may" + (entry.permissions().isEmpty() ? " do nothing.\n" : ":\n"));
         entry.permissions().forEach(permission -> text.append(line(permission)));
-        text.append(entry.accounts().isEmpty() ? "It reaches no account." : "It reaches: " + String.join(", ", entry.accounts()) + ".");
+        text.append(
+                entry.accounts().isEmpty()
+                        ? "It reaches no account."
+                        : "It reaches: " + String.join(", ", entry.accounts()) + ".");
         text.append("\n\nTo allow more or less, edit its permissions and accounts under mcp.authentication in\n")
                 .append(settings.home().configuration())
                 .append(", and restart the server.");
-        List<Permission> others = Permission.of(Surface.MCP).stream().filter(permission -> !entry.permissions().contains(permission)).toList();
-        text.append(others.isEmpty() ? " There is no other permission in this release." : " It could also:\n" + others.stream().map(ConnectCommand::line).collect(joining()).stripTrailing());
+        List<Permission> others = Permission.of(Surface.MCP).stream()
+                .filter(permission -> !entry.permissions().contains(permission))
+                .toList();
+        text.append(
+                others.isEmpty()
+                        ? " There is no other permission in this release."
+                        : " It could also:\n"
+                                + others.stream()
+                                        .map(ConnectCommand::line)
+                                        .collect(joining())
+                                        .stripTrailing());
         return text.toString();
     }
 

@@ -1,20 +1,21 @@
 package org.mailfathom.mfctl.client;
 
-import org.mailfathom.mfctl.CommandFailure;
-import java.time.Duration;
-import java.net.HttpURLConnection;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import java.io.IOException;
 import java.io.InputStream;
-import org.mailfathom.mfctl.server.Installation;
-import org.mailfathom.kernel.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import java.util.Map;
-import com.fasterxml.jackson.databind.node.MissingNode;
-import org.jspecify.annotations.Nullable;
-import org.mailfathom.mime.PlainText;
+import java.net.HttpURLConnection;
 import java.net.URI;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.time.Duration;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.kernel.Json;
+import org.mailfathom.mfctl.CommandFailure;
+import org.mailfathom.mfctl.server.Installation;
+import org.mailfathom.mime.PlainText;
 
 /**
  * A server, and the key to present there. Redirects are never followed: they would take the key elsewhere.
@@ -41,7 +42,8 @@ public record Endpoint(URI url, @Nullable String key) {
     public static boolean isReady(URI url) {
         try {
             Reply reply = new Endpoint(url, null).send("/health/ready", Map.of(), null);
-            return reply.status() == 200 && reply.json().findValuesAsText("name").contains("mailfathom");
+            return reply.status() == 200
+                    && reply.json().findValuesAsText("name").contains("mailfathom");
         } catch (IOException notListening) {
             return false;
         }
@@ -57,7 +59,8 @@ public record Endpoint(URI url, @Nullable String key) {
     }
 
     JsonNode request(String method, Map<String, Object> params) {
-        String message = new String(Json.store(Map.of("jsonrpc", "2.0", "id", 1, "method", method, "params", params)), UTF_8);
+        String message =
+                new String(Json.store(Map.of("jsonrpc", "2.0", "id", 1, "method", method, "params", params)), UTF_8);
         JsonNode answer = successful("/mcp", Map.of("MCP-Protocol-Version", CLASSIC_VERSION), message);
         if (answer.has("error")) {
             throw new CommandFailure(answer.at("/error/message").asText());
@@ -85,12 +88,15 @@ public record Endpoint(URI url, @Nullable String key) {
         if (reply.status() == 401) {
             return url + " does not accept the key. If the configuration has changed, restart the server.";
         }
-        String detail = reply.json().path("detail").asText(reply.json().at("/error/message").asText("It may be starting, or not be MailFathom."));
+        String detail = reply.json()
+                .path("detail")
+                .asText(reply.json().at("/error/message").asText("It may be starting, or not be MailFathom."));
         return url + " answered " + reply.status() + ". " + PlainText.line(detail);
     }
 
     String unreachable(IOException cause) {
-        return "No server answers at " + url + " (" + cause.getMessage() + "). Start one with: " + Installation.command() + " serve";
+        return "No server answers at " + url + " (" + cause.getMessage() + "). Start one with: "
+                + Installation.command() + " serve";
     }
 
     /** A POST if there is a body, and else a GET. */
@@ -100,7 +106,8 @@ public record Endpoint(URI url, @Nullable String key) {
         connection.setInstanceFollowRedirects(false);
         connection.setConnectTimeout(10_000);
         connection.setReadTimeout((int) ANSWER_WITHIN.toMillis());
-        connection.setRequestProperty("Accept", body == null ? "application/json" : "application/json, text/event-stream");
+        connection.setRequestProperty(
+                "Accept", body == null ? "application/json" : "application/json, text/event-stream");
         if (key != null) {
             connection.setRequestProperty("Authorization", "Bearer " + key);
         }

@@ -1,21 +1,21 @@
 package org.mailfathom.mfctl.client;
 
-import org.mailfathom.mfctl.CommandFailure;
-import org.mailfathom.config.CredentialSettings;
-import org.mailfathom.mfctl.demo.DemoHomes;
-import org.mailfathom.config.Home;
-import org.mailfathom.mfctl.server.HomeLock;
-import org.mailfathom.mfctl.HomeOption;
 import java.io.IOException;
+import java.net.URI;
 import java.util.List;
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.config.CredentialSettings;
+import org.mailfathom.config.Home;
 import org.mailfathom.config.Settings;
 import org.mailfathom.kernel.Spelling;
 import org.mailfathom.kernel.Surface;
-import java.net.URI;
+import org.mailfathom.mfctl.CommandFailure;
+import org.mailfathom.mfctl.HomeOption;
+import org.mailfathom.mfctl.demo.DemoHomes;
+import org.mailfathom.mfctl.server.HomeLock;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** Which local server a command means, and which of its credentials. */
 final class LocalOptions {
@@ -25,7 +25,10 @@ final class LocalOptions {
     @Option(names = "--demo", description = "Use the demo that is running.")
     boolean demo;
 
-    @Option(names = "--credential", paramLabel = "NAME", description = "The entry of the configuration whose key is used. Default: the first.")
+    @Option(
+            names = "--credential",
+            paramLabel = "NAME",
+            description = "The entry of the configuration whose key is used. Default: the first.")
     @Nullable
     String credential;
 
@@ -40,9 +43,11 @@ final class LocalOptions {
                 .filter(candidate -> credential == null || candidate.name().equalsIgnoreCase(credential))
                 .findFirst();
         if (entry.isEmpty() && (credential != null || !door.allowAnonymous())) {
-            List<String> names = door.authentication().stream().map(CredentialSettings::name).toList();
-            throw new CommandFailure(settings.home().configuration() + " has no entry " + (credential == null ? "" : credential + " ")
-                    + "under " + surface.key() + ".authentication. " + (credential == null ? "Add one." : Spelling.hint(credential, names)));
+            List<String> names =
+                    door.authentication().stream().map(CredentialSettings::name).toList();
+            throw new CommandFailure(settings.home().configuration() + " has no entry "
+                    + (credential == null ? "" : credential + " ") + "under " + surface.key() + ".authentication. "
+                    + (credential == null ? "Add one." : Spelling.hint(credential, names)));
         }
         return entry;
     }

@@ -1,13 +1,14 @@
 package org.mailfathom.mfctl.client;
 
-import java.util.ArrayList;
-import picocli.CommandLine.Command;
-import org.mailfathom.mfctl.server.Installation;
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
 import java.util.List;
 import org.mailfathom.mfctl.Output;
+import org.mailfathom.mfctl.server.Installation;
 import org.mailfathom.mime.PlainText;
-import static java.util.stream.Collectors.joining;
+import picocli.CommandLine.Command;
 
 /** The commands about the mirror. */
 @Command(name = "mailbox", description = "Looks after the mirror.", subcommands = MailboxCommand.Status.class)
@@ -31,25 +32,39 @@ public final class MailboxCommand {
         }
 
         private static String account(JsonNode account) {
-            List<List<String>> rows = new ArrayList<>(List.of(List.of("FOLDER", "ROLE", "MAILS", "STATE", "SYNCHRONIZED")));
+            List<List<String>> rows =
+                    new ArrayList<>(List.of(List.of("FOLDER", "ROLE", "MAILS", "STATE", "SYNCHRONIZED")));
             for (JsonNode folder : account.path("folders")) {
                 rows.add(List.of(
                         folder.path("alias").asText(),
                         folder.path("role").asText(""),
-                        folder.path("mirrored").asBoolean() ? folder.path("emailCount").asText() : "",
+                        folder.path("mirrored").asBoolean()
+                                ? folder.path("emailCount").asText()
+                                : "",
                         state(folder),
                         folder.path("synchronizedAt").asText("").replaceFirst("\\.\\d+", "")));
             }
-            String problems = account.path("problem").asText("").lines().map(line -> "\n  Problem: " + PlainText.line(line)).collect(joining());
+            String problems = account.path("problem")
+                    .asText("")
+                    .lines()
+                    .map(line -> "\n  Problem: " + PlainText.line(line))
+                    .collect(joining());
             return "Account " + PlainText.line(account.path("account").asText()) + problems
-                    + (rows.size() > 1 ? "\n" + Output.table(rows).indent(2).stripTrailing() : "\n  No folder has been listed yet.");
+                    + (rows.size() > 1
+                            ? "\n" + Output.table(rows).indent(2).stripTrailing()
+                            : "\n  No folder has been listed yet.");
         }
 
         private static String state(JsonNode folder) {
             int outstanding = folder.path("outstandingEmailCount").asInt();
-            String progress = folder.path("complete").asBoolean() ? "complete" : outstanding > 0 ? outstanding + " to fetch" : "incomplete";
-            String state = !folder.path("mirrored").asBoolean() ? "excluded" : folder.path("hidden").asBoolean() ? "hidden, " + progress : progress;
-            String follows = folder.path("follows").valueStream().map(JsonNode::asText).collect(joining(", "));
+            String progress = folder.path("complete").asBoolean()
+                    ? "complete"
+                    : outstanding > 0 ? outstanding + " to fetch" : "incomplete";
+            String state = !folder.path("mirrored").asBoolean()
+                    ? "excluded"
+                    : folder.path("hidden").asBoolean() ? "hidden, " + progress : progress;
+            String follows =
+                    folder.path("follows").valueStream().map(JsonNode::asText).collect(joining(", "));
             return follows.isEmpty() ? state : state + " (was under " + follows + ")";
         }
     }

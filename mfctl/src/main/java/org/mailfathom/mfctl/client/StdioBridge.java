@@ -1,19 +1,19 @@
 package org.mailfathom.mfctl.client;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.BufferedReader;
-import org.mailfathom.mfctl.CommandFailure;
+import java.io.IOException;
+import java.io.PrintStream;
 import java.net.ConnectException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.HashMap;
-import java.io.IOException;
-import org.mailfathom.kernel.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Optional;
-import java.io.PrintStream;
+import org.mailfathom.kernel.Json;
+import org.mailfathom.mfctl.CommandFailure;
 
 /** Carries JSON-RPC from lines of text to a server's {@code /mcp}, and the answers back. */
 final class StdioBridge {

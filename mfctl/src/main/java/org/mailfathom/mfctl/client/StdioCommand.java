@@ -1,23 +1,26 @@
 package org.mailfathom.mfctl.client;
 
-import java.io.BufferedReader;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import org.mailfathom.mfctl.CommandFailure;
-import java.time.Duration;
-import org.mailfathom.mfctl.server.HomeFiles;
-import java.io.IOException;
-import java.io.InputStreamReader;
-import java.time.Instant;
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
-import org.mailfathom.mfctl.server.ServerProcess;
-import org.mailfathom.config.SettingsFile;
-import org.mailfathom.kernel.Surface;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.config.SettingsFile;
+import org.mailfathom.kernel.Surface;
+import org.mailfathom.mfctl.CommandFailure;
+import org.mailfathom.mfctl.server.HomeFiles;
+import org.mailfathom.mfctl.server.ServerProcess;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
 /** For clients that can only start a local process. Standard output carries nothing but the protocol. */
-@Command(name = "stdio", description = "Bridges standard input and output to the server. Starts the local one if none runs.")
+@Command(
+        name = "stdio",
+        description = "Bridges standard input and output to the server. Starts the local one if none runs.")
 public final class StdioCommand implements Callable<Integer> {
     private static final Duration OTHER_BOOT_WITHIN = Duration.ofMinutes(3);
 
@@ -33,7 +36,8 @@ public final class StdioCommand implements Callable<Integer> {
         }
         Endpoint endpoint = options.resolve(Surface.MCP);
         ensureRunning(endpoint);
-        new StdioBridge(endpoint, () -> ensureRunning(endpoint), System.out).run(new BufferedReader(new InputStreamReader(System.in, UTF_8)));
+        new StdioBridge(endpoint, () -> ensureRunning(endpoint), System.out)
+                .run(new BufferedReader(new InputStreamReader(System.in, UTF_8)));
         return 0;
     }
 
@@ -44,14 +48,16 @@ public final class StdioCommand implements Callable<Integer> {
             if (own != null) {
                 own.close();
             }
-            own = ServerProcess.start(SettingsFile.read(options.local.home()), true).orElse(null);
+            own = ServerProcess.start(SettingsFile.read(options.local.home()), true)
+                    .orElse(null);
             if (own != null) {
                 System.err.println("Starting the server…");
                 own.awaitReady();
                 return;
             }
             if (Instant.now().isAfter(deadline)) {
-                throw new CommandFailure("Another server holds this home, and does not answer at " + endpoint.url() + ".");
+                throw new CommandFailure(
+                        "Another server holds this home, and does not answer at " + endpoint.url() + ".");
             }
             Thread.sleep(250);
         }

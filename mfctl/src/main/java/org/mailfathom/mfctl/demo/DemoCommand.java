@@ -1,36 +1,37 @@
 package org.mailfathom.mfctl.demo;
 
-import java.util.ArrayList;
-import java.net.BindException;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import org.mailfathom.mfctl.CommandFailure;
-import org.mailfathom.kernel.Directories;
-import java.time.Duration;
-import org.mailfathom.mfctl.client.Endpoint;
-import org.mailfathom.config.Home;
-import org.mailfathom.mfctl.server.HomeFiles;
-import java.io.IOException;
-import com.google.common.collect.ImmutableMap;
-import java.net.InetAddress;
-import org.mailfathom.mfctl.server.Installation;
-import java.time.Instant;
-import java.util.function.IntFunction;
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ImmutableMap;
+import java.io.IOException;
+import java.net.BindException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 import java.util.Optional;
-import org.mailfathom.mfctl.Output;
-import org.mailfathom.kernel.Product;
-import org.mailfathom.mfctl.sample.SampleMailbox;
-import org.mailfathom.mfctl.server.ServerProcess;
-import java.net.ServerSocket;
+import java.util.concurrent.Callable;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.config.Home;
 import org.mailfathom.config.Settings;
 import org.mailfathom.config.SettingsEditor;
 import org.mailfathom.config.SettingsFile;
-import static java.util.Objects.requireNonNullElse;
+import org.mailfathom.kernel.Directories;
+import org.mailfathom.kernel.Product;
+import org.mailfathom.mfctl.CommandFailure;
+import org.mailfathom.mfctl.Output;
+import org.mailfathom.mfctl.client.Endpoint;
+import org.mailfathom.mfctl.sample.SampleMailbox;
+import org.mailfathom.mfctl.server.HomeFiles;
+import org.mailfathom.mfctl.server.Installation;
+import org.mailfathom.mfctl.server.ServerProcess;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 /** Shows the product with nothing to set up. */
 @Command(name = "demo", description = "Runs everything on a sample mailbox, in a home that is thrown away.")
@@ -54,7 +55,9 @@ public final class DemoCommand implements Callable<Integer> {
             try (ServerProcess server = ServerProcess.start(settings, false).orElseThrow()) {
                 server.thenClose(() -> Directories.delete(home.directory()));
                 server.awaitReady();
-                var endpoint = new Endpoint(settings.server().localUrl(), settings.mcp().authentication().getFirst().apiKey().reveal());
+                var endpoint = new Endpoint(
+                        settings.server().localUrl(),
+                        settings.mcp().authentication().getFirst().apiKey().reveal());
                 awaitMirror(endpoint);
                 introduce(endpoint, count);
                 return server.awaitExit();
@@ -70,7 +73,8 @@ public final class DemoCommand implements Callable<Integer> {
             return probe.getLocalPort();
         } catch (BindException taken) {
             if (port != null) {
-                throw new CommandFailure("Port " + port + " cannot be used: " + taken.getMessage() + ". Choose another --port.");
+                throw new CommandFailure(
+                        "Port " + port + " cannot be used: " + taken.getMessage() + ". Choose another --port.");
             }
             try (var any = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
                 return any.getLocalPort();
@@ -78,24 +82,35 @@ public final class DemoCommand implements Callable<Integer> {
         }
     }
 
-    private static Settings configure(Home home, int port, DemoMailServer mailServer, String password) throws IOException {
+    private static Settings configure(Home home, int port, DemoMailServer mailServer, String password)
+            throws IOException {
         var files = new HomeFiles(home);
         files.setUpIfNew();
         String secret = files.writeSecret("demo", password);
-        IntFunction<Map<String, Object>> at = number -> ImmutableMap.of("host", "127.0.0.1", "port", number, "security", "none", "password", secret);
-        String text = SettingsEditor.withAccount(home, ImmutableMap.of(
-                "id", "demo",
-                "address", SampleMailbox.ADDRESS,
-                "displayName", SampleMailbox.DISPLAY_NAME,
-                "imap", at.apply(mailServer.imapPort()),
-                "smtp", at.apply(mailServer.smtpPort())));
+        IntFunction<Map<String, Object>> at =
+                number -> ImmutableMap.of("host", "127.0.0.1", "port", number, "security", "none", "password", secret);
+        String text = SettingsEditor.withAccount(
+                home,
+                ImmutableMap.of(
+                        "id",
+                        "demo",
+                        "address",
+                        SampleMailbox.ADDRESS,
+                        "displayName",
+                        SampleMailbox.DISPLAY_NAME,
+                        "imap",
+                        at.apply(mailServer.imapPort()),
+                        "smtp",
+                        at.apply(mailServer.smtpPort())));
         files.write(home.configuration(), text.replace("port: " + USUAL_PORT + "\n", "port: " + port + "\n"));
         return SettingsFile.read(home, name -> Optional.empty());
     }
 
     private static void awaitMirror(Endpoint endpoint) throws InterruptedException {
         Instant deadline = Instant.now().plus(SYNC_WITHIN);
-        while (!endpoint.callTool("count_emails", Map.of()).at("/freshness/complete").asBoolean()) {
+        while (!endpoint.callTool("count_emails", Map.of())
+                .at("/freshness/complete")
+                .asBoolean()) {
             if (Instant.now().isAfter(deadline)) {
                 throw new CommandFailure("The sample mailbox could not be mirrored. The log, above, has the cause.");
             }
@@ -105,9 +120,13 @@ public final class DemoCommand implements Callable<Integer> {
 
     private static void introduce(Endpoint endpoint, int count) {
         List<List<String>> rows = new ArrayList<>(List.of(List.of("DATE", "FROM", "SUBJECT")));
-        for (JsonNode match : endpoint.callTool("search_emails", Map.of("queryText", FIRST_SEARCH)).path("matches")) {
+        for (JsonNode match : endpoint.callTool("search_emails", Map.of("queryText", FIRST_SEARCH))
+                .path("matches")) {
             JsonNode mail = match.path("summary");
-            rows.add(List.of(mail.path("receivedAt").asText().substring(0, 10), mail.path("senderDisplayName").asText(), mail.path("subject").asText()));
+            rows.add(List.of(
+                    mail.path("receivedAt").asText().substring(0, 10),
+                    mail.path("senderDisplayName").asText(),
+                    mail.path("subject").asText()));
         }
         System.out.printf(
                 """
@@ -126,6 +145,12 @@ public final class DemoCommand implements Callable<Integer> {
 
                 Ctrl-C stops the demo and removes its data.
                 """,
-                Product.NAME, endpoint.url(), endpoint.key(), count, FIRST_SEARCH, Output.table(rows).indent(2), Installation.command());
+                Product.NAME,
+                endpoint.url(),
+                endpoint.key(),
+                count,
+                FIRST_SEARCH,
+                Output.table(rows).indent(2),
+                Installation.command());
     }
 }

@@ -1,17 +1,17 @@
 package org.mailfathom.mfctl.demo;
 
-import java.util.ArrayList;
-import org.mailfathom.mfctl.CommandFailure;
-import org.mailfathom.kernel.Directories;
+import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
-import org.mailfathom.config.Home;
-import org.mailfathom.mfctl.server.HomeLock;
-import java.io.IOException;
-import org.mailfathom.mfctl.server.Installation;
 import java.nio.file.LinkOption;
-import java.util.List;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.mailfathom.config.Home;
+import org.mailfathom.kernel.Directories;
+import org.mailfathom.mfctl.CommandFailure;
+import org.mailfathom.mfctl.server.HomeLock;
+import org.mailfathom.mfctl.server.Installation;
 
 /** The demo's homes. Each is a new directory among the temporary files, so that no real home is ever touched. */
 public final class DemoHomes {
@@ -35,15 +35,18 @@ public final class DemoHomes {
                 return home;
             }
         }
-        throw new CommandFailure("No demo is running. Start one in another terminal: " + Installation.command() + " demo");
+        throw new CommandFailure(
+                "No demo is running. Start one in another terminal: " + Installation.command() + " demo");
     }
 
     /** Only this user's own: anybody can make a directory of such a name. */
     private static List<Home> all() throws IOException {
         List<Home> homes = new ArrayList<>();
-        try (DirectoryStream<Path> found = Files.newDirectoryStream(Path.of(System.getProperty("java.io.tmpdir")), PREFIX + "[0-9]*")) {
+        try (DirectoryStream<Path> found =
+                Files.newDirectoryStream(Path.of(System.getProperty("java.io.tmpdir")), PREFIX + "[0-9]*")) {
             for (Path directory : found) {
-                if (Files.isDirectory(directory, LinkOption.NOFOLLOW_LINKS) && Files.getOwner(directory).getName().equals(System.getProperty("user.name"))) {
+                if (Files.isDirectory(directory, LinkOption.NOFOLLOW_LINKS)
+                        && Files.getOwner(directory).getName().equals(System.getProperty("user.name"))) {
                     homes.add(new Home(directory));
                 }
             }

@@ -1,13 +1,6 @@
 package org.mailfathom.mfctl.demo;
 
-import java.io.ByteArrayInputStream;
-import java.io.Closeable;
-import java.util.Date;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import org.mailfathom.mfctl.sample.SampleMail;
-import org.mailfathom.mfctl.sample.SampleMailbox;
+import com.google.common.base.Throwables;
 import com.icegreen.greenmail.imap.ImapHostManager;
 import com.icegreen.greenmail.store.MailFolder;
 import com.icegreen.greenmail.user.GreenMailUser;
@@ -15,10 +8,19 @@ import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.GreenMailUtil;
 import com.icegreen.greenmail.util.ServerSetup;
 import jakarta.mail.Flags;
+import java.io.ByteArrayInputStream;
+import java.io.Closeable;
+import java.time.Instant;
+import java.util.Date;
+import java.util.List;
+import java.util.Map;
+import org.mailfathom.mfctl.sample.SampleMail;
+import org.mailfathom.mfctl.sample.SampleMailbox;
 
 /** An IMAP and SMTP server on loopback that holds the sample mailbox, in memory. */
 final class DemoMailServer implements Closeable {
-    private final GreenMail greenMail = new GreenMail(new ServerSetup[] {setup(ServerSetup.PROTOCOL_IMAP), setup(ServerSetup.PROTOCOL_SMTP)});
+    private final GreenMail greenMail =
+            new GreenMail(new ServerSetup[] {setup(ServerSetup.PROTOCOL_IMAP), setup(ServerSetup.PROTOCOL_SMTP)});
 
     private static ServerSetup setup(String protocol) {
         var setup = new ServerSetup(0, "127.0.0.1", protocol);
@@ -29,6 +31,12 @@ final class DemoMailServer implements Closeable {
     /** Gives the number of mails. */
     @SuppressWarnings("JavaUtilDate") // GreenMail takes no other
     int start(String password) {
+        // GreenMail's threads end with an exception whenever a client hangs up.
+        Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> {
+            if (!thread.getName().matches("(imap|smtp):.*")) {
+                System.err.print(Throwables.getStackTraceAsString(failure));
+            }
+        });
         greenMail.start();
         GreenMailUser user = greenMail.setUser(SampleMailbox.ADDRESS, SampleMailbox.ADDRESS, password);
         ImapHostManager folders = greenMail.getManagers().getImapHostManager();
@@ -36,8 +44,13 @@ final class DemoMailServer implements Closeable {
         try {
             for (SampleMail mail : mails) {
                 String name = mail.folder().replace('/', '.');
-                MailFolder folder = folders.getFolder(user, name) instanceof MailFolder known ? known : folders.createMailbox(user, name);
-                folder.appendMessage(GreenMailUtil.newMimeMessage(new ByteArrayInputStream(mail.bytes())), flags(mail), Date.from(mail.receivedAt()));
+                MailFolder folder = folders.getFolder(user, name) instanceof MailFolder known
+                        ? known
+                        : folders.createMailbox(user, name);
+                folder.appendMessage(
+                        GreenMailUtil.newMimeMessage(new ByteArrayInputStream(mail.bytes())),
+                        flags(mail),
+                        Date.from(mail.receivedAt()));
             }
         } catch (com.icegreen.greenmail.store.FolderException | com.icegreen.greenmail.imap.AuthorizationException e) {
             throw new IllegalStateException("The sample mailbox could not be filled", e);
@@ -47,7 +60,13 @@ final class DemoMailServer implements Closeable {
 
     private static Flags flags(SampleMail mail) {
         var flags = new Flags();
-        Map.of(Flags.Flag.SEEN, mail.seen(), Flags.Flag.FLAGGED, mail.flagged(), Flags.Flag.DRAFT, mail.folder().equals("Drafts"))
+        Map.of(
+                        Flags.Flag.SEEN,
+                        mail.seen(),
+                        Flags.Flag.FLAGGED,
+                        mail.flagged(),
+                        Flags.Flag.DRAFT,
+                        mail.folder().equals("Drafts"))
                 .forEach((flag, set) -> {
                     if (set) {
                         flags.add(flag);

@@ -1,17 +1,17 @@
 package org.mailfathom.mfctl.server;
 
 import com.google.common.io.BaseEncoding;
-import java.nio.file.Files;
-import org.mailfathom.config.Home;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.LinkOption;
-import java.util.List;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import org.mailfathom.kernel.ResourceText;
-import java.security.SecureRandom;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.security.SecureRandom;
+import java.util.List;
+import org.mailfathom.config.Home;
+import org.mailfathom.kernel.ResourceText;
 
 /** Writes the files of a home, so that only their owner can read them and none is ever seen half-written. */
 public record HomeFiles(Home home) {

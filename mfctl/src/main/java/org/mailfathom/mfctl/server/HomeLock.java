@@ -1,16 +1,17 @@
 package org.mailfathom.mfctl.server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.net.URI;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import org.mailfathom.config.Home;
-import java.io.IOException;
-import java.util.regex.Matcher;
-import java.util.Optional;
 import java.nio.file.Path;
-import java.util.regex.Pattern;
 import java.nio.file.StandardOpenOption;
-import java.net.URI;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.mailfathom.config.Home;
 
 /** Lets one server at a time run on a home. The system releases it when its holder ends, however that happens. */
 public final class HomeLock implements AutoCloseable {
@@ -46,9 +47,13 @@ public final class HomeLock implements AutoCloseable {
             return Optional.empty();
         }
         Matcher note = Pattern.compile("(\\d+) (\\S+)").matcher(Files.readString(path(home)));
-        boolean alive = note.matches() && ProcessHandle.of(Long.parseLong(note.group(1)))
-                .filter(holder -> holder.info().command().map(command -> command.contains("java")).orElse(false))
-                .isPresent();
+        boolean alive = note.matches()
+                && ProcessHandle.of(Long.parseLong(note.group(1)))
+                        .filter(holder -> holder.info()
+                                .command()
+                                .map(command -> command.contains("java"))
+                                .orElse(false))
+                        .isPresent();
         return alive ? Optional.of(URI.create(note.group(2))) : Optional.empty();
     }
 

@@ -1,8 +1,9 @@
 package org.mailfathom.mfctl.server;
 
-import org.mailfathom.mfctl.Output;
-import java.nio.file.Path;
 import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
+import org.mailfathom.mfctl.Output;
 
 /** Where the built product lies. {@code bin/mfctl} says so. */
 public final class Installation {

@@ -11,7 +11,8 @@ public final class LauncherWatch {
     private LauncherWatch() {}
 
     public static void premain(String arguments) {
-        // The launcher holds the other end of standard input, so even its kill -9 shows here. Nothing is lost by halting.
+        // The launcher holds the other end of standard input, so even its kill -9 shows here. Nothing is lost by
+        // halting.
         Thread.ofPlatform().daemon().start(() -> {
             try {
                 System.in.transferTo(OutputStream.nullOutputStream());

@@ -1,12 +1,13 @@
 package org.mailfathom.mfctl.server;
 
-import java.util.ArrayList;
-import org.mailfathom.config.Home;
-import java.util.List;
-import java.nio.file.Path;
-import org.mailfathom.config.Settings;
-import com.google.common.base.Splitter;
 import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Splitter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.mailfathom.config.Home;
+import org.mailfathom.config.Settings;
 
 /** The command line that starts Payara Micro with the application. */
 final class MicroCommand {
@@ -29,14 +30,20 @@ final class MicroCommand {
         if (Runtime.version().feature() >= 24) {
             command.add("--sun-misc-unsafe-memory-access=allow");
         }
-        command.addAll(Splitter.on(' ').omitEmptyStrings().splitToList(requireNonNullElse(System.getenv("MAILFATHOM_JAVA_OPTS"), "")));
+        command.addAll(Splitter.on(' ')
+                .omitEmptyStrings()
+                .splitToList(requireNonNullElse(System.getenv("MAILFATHOM_JAVA_OPTS"), "")));
         command.addAll(List.of(
-                "-jar", Installation.file("server/payara-micro.jar").toString(),
+                "-jar",
+                Installation.file("server/payara-micro.jar").toString(),
                 "--nohazelcast",
                 "--disablephonehome",
-                "--domainconfig", Installation.file("server/domain.xml").toString(),
-                "--logproperties", Installation.file("server/logging.properties").toString(),
-                "--deploy", Installation.file("server/mailfathom.war").toString()));
+                "--domainconfig",
+                Installation.file("server/domain.xml").toString(),
+                "--logproperties",
+                Installation.file("server/logging.properties").toString(),
+                "--deploy",
+                Installation.file("server/mailfathom.war").toString()));
         return command;
     }
 }

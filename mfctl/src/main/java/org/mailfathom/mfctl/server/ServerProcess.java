@@ -1,24 +1,25 @@
 package org.mailfathom.mfctl.server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.BufferedReader;
 import java.io.Closeable;
-import org.mailfathom.mfctl.CommandFailure;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CountDownLatch;
-import org.mailfathom.kernel.Directories;
-import java.time.Duration;
-import org.mailfathom.mfctl.client.Endpoint;
-import java.nio.file.Files;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
-import org.mailfathom.config.ServerSettings;
-import java.net.ServerSocket;
-import org.mailfathom.config.Settings;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.mailfathom.config.ServerSettings;
+import org.mailfathom.config.Settings;
+import org.mailfathom.kernel.Directories;
+import org.mailfathom.mfctl.CommandFailure;
+import org.mailfathom.mfctl.client.Endpoint;
 
 /** A running server, in a JVM of its own. It ends when this process does. Its log goes to standard error. */
 public final class ServerProcess implements AutoCloseable {
@@ -52,9 +53,13 @@ public final class ServerProcess implements AutoCloseable {
             new HomeFiles(settings.home()).close();
             requireFreePort(settings.server());
             Directories.delete(scratch(settings));
-            var builder = new ProcessBuilder(MicroCommand.of(settings, Files.createDirectories(scratch(settings)))).redirectErrorStream(true);
+            var builder = new ProcessBuilder(MicroCommand.of(settings, Files.createDirectories(scratch(settings))))
+                    .redirectErrorStream(true);
             builder.directory(settings.home().directory().toFile());
-            builder.environment().keySet().removeIf(name -> name.startsWith("PAYARAMICRO_") || (!overridable && name.startsWith("MAILFATHOM_")));
+            builder.environment()
+                    .keySet()
+                    .removeIf(name ->
+                            name.startsWith("PAYARAMICRO_") || (!overridable && name.startsWith("MAILFATHOM_")));
             lock.announce(settings.server().localUrl());
             var server = new ServerProcess(settings, lock, builder.start());
             Thread.ofPlatform().daemon().start(server::relayLog);
@@ -72,7 +77,8 @@ public final class ServerProcess implements AutoCloseable {
             probe.bind(new InetSocketAddress(server.bind(), server.port()));
             return Optional.empty();
         } catch (IOException e) {
-            return Optional.of("Port " + server.port() + " of " + server.bind().getHostAddress() + " cannot be used: " + e.getMessage());
+            return Optional.of("Port " + server.port() + " of " + server.bind().getHostAddress() + " cannot be used: "
+                    + e.getMessage());
         }
     }
 
@@ -88,7 +94,10 @@ public final class ServerProcess implements AutoCloseable {
         if (!booted || !process.isAlive() || !Endpoint.isReady(settings.server().localUrl())) {
             boolean asked = stopping;
             close();
-            throw new CommandFailure(asked ? "Stopped before the server was ready." : "The server did not start. Its log, above, has the cause.");
+            throw new CommandFailure(
+                    asked
+                            ? "Stopped before the server was ready."
+                            : "The server did not start. Its log, above, has the cause.");
         }
     }
 

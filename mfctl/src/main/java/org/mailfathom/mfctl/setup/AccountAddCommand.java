@@ -1,48 +1,52 @@
 package org.mailfathom.mfctl.setup;
 
-import org.mailfathom.config.AccountSettings;
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import org.mailfathom.mfctl.CommandFailure;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.Enums;
-import java.nio.file.Files;
-import org.mailfathom.config.Home;
-import org.mailfathom.mfctl.server.HomeFiles;
-import org.mailfathom.mfctl.server.HomeLock;
-import org.mailfathom.mfctl.HomeOption;
-import java.io.IOException;
-import org.mailfathom.sync.ImapAdvice;
-import org.mailfathom.imap.ImapConnection;
-import org.mailfathom.imap.ImapFault;
 import com.google.common.collect.ImmutableMap;
-import org.mailfathom.mfctl.server.Installation;
-import java.util.stream.IntStream;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 import java.util.Optional;
-import java.nio.file.Path;
+import java.util.concurrent.Callable;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.accounts.Provider;
-import org.mailfathom.imap.RemoteFolder;
+import org.mailfathom.accounts.Provider.Host;
+import org.mailfathom.config.AccountSettings;
+import org.mailfathom.config.Home;
+import org.mailfathom.config.MailServer.Protocol;
+import org.mailfathom.config.MailServer.Security;
 import org.mailfathom.config.Settings;
 import org.mailfathom.config.SettingsEditor;
 import org.mailfathom.config.SettingsFile;
+import org.mailfathom.imap.ImapConnection;
+import org.mailfathom.imap.ImapFault;
+import org.mailfathom.imap.RemoteFolder;
 import org.mailfathom.kernel.Texts;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.util.Objects.requireNonNullElse;
-import org.mailfathom.accounts.Provider.Host;
-import org.mailfathom.config.MailServer.Protocol;
-import org.mailfathom.config.MailServer.Security;
+import org.mailfathom.mfctl.CommandFailure;
+import org.mailfathom.mfctl.HomeOption;
+import org.mailfathom.mfctl.server.HomeFiles;
+import org.mailfathom.mfctl.server.HomeLock;
+import org.mailfathom.mfctl.server.Installation;
+import org.mailfathom.sync.ImapAdvice;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** Asks for what it cannot know, tries the login, and only then changes the configuration. */
-@Command(name = "add", sortOptions = false, description = "Adds a mailbox. The password is asked for, or read from standard input.")
+@Command(
+        name = "add",
+        sortOptions = false,
+        description = "Adds a mailbox. The password is asked for, or read from standard input.")
 final class AccountAddCommand implements Callable<Integer> {
     @Mixin
     HomeOption homeOption;
@@ -59,15 +63,21 @@ final class AccountAddCommand implements Callable<Integer> {
     @Nullable
     String displayName;
 
-    @Option(names = {"--host", "--imap-host"}, description = "The IMAP server. The big providers' are known.")
+    @Option(
+            names = {"--host", "--imap-host"},
+            description = "The IMAP server. The big providers' are known.")
     @Nullable
     String host;
 
-    @Option(names = {"--port", "--imap-port"}, description = "Default: 993 with tls, else 143.")
+    @Option(
+            names = {"--port", "--imap-port"},
+            description = "Default: 993 with tls, else 143.")
     @Nullable
     Integer port;
 
-    @Option(names = {"--security", "--imap-security"}, description = "tls (default), starttls, or none for a loopback host.")
+    @Option(
+            names = {"--security", "--imap-security"},
+            description = "tls (default), starttls, or none for a loopback host.")
     @Nullable
     Security security;
 
@@ -75,7 +85,10 @@ final class AccountAddCommand implements Callable<Integer> {
     @Nullable
     String username;
 
-    @Option(names = "--trusted-certificate", paramLabel = "PEM", description = "The certificate of a server that no authority has signed.")
+    @Option(
+            names = "--trusted-certificate",
+            paramLabel = "PEM",
+            description = "The certificate of a server that no authority has signed.")
     @Nullable
     Path certificate;
 
@@ -89,7 +102,10 @@ final class AccountAddCommand implements Callable<Integer> {
         Settings before = SettingsFile.read(home);
         String mailbox = mailbox(before);
         Host imap = server(mailbox);
-        Provider.ofImapHost(imap.host()).or(() -> Provider.ofAddress(mailbox).filter(known -> known.imap().equals(imap))).ifPresent(AccountAddCommand::advise);
+        Provider.ofImapHost(imap.host())
+                .or(() ->
+                        Provider.ofAddress(mailbox).filter(known -> known.imap().equals(imap)))
+                .ifPresent(AccountAddCommand::advise);
         String name = name(mailbox, before);
         String secretName = freeSecret(home, name);
         List<Path> written = new ArrayList<>(List.of(home.secrets().resolve(secretName)));
@@ -101,14 +117,19 @@ final class AccountAddCommand implements Callable<Integer> {
             if (certificate != null) {
                 String pem = freeSecret(home, name + ".pem");
                 written.add(home.secrets().resolve(pem));
-                account.put("trustedCertificate", files.writeSecret(pem, Files.readString(certificate, ISO_8859_1).strip()));
+                account.put(
+                        "trustedCertificate",
+                        files.writeSecret(
+                                pem, Files.readString(certificate, ISO_8859_1).strip()));
             }
-            account.put("imap", ImmutableMap.of(
-                    "host", imap.host(),
-                    "port", imap.port(),
-                    "security", Texts.caseless(imap.security().name()),
-                    "username", requireNonNullElse(username, mailbox),
-                    "password", files.writeSecret(secretName, questions.password())));
+            account.put(
+                    "imap",
+                    ImmutableMap.of(
+                            "host", imap.host(),
+                            "port", imap.port(),
+                            "security", Texts.caseless(imap.security().name()),
+                            "username", requireNonNullElse(username, mailbox),
+                            "password", files.writeSecret(secretName, questions.password())));
             String text = SettingsEditor.withAccount(home, account);
             tryLogin(SettingsFile.parse(home, text, key -> Optional.empty()).account(name));
             files.write(home.configuration(), text);
@@ -119,7 +140,10 @@ final class AccountAddCommand implements Callable<Integer> {
             }
         }
         System.out.println("Added the account \"" + name + "\" to " + home.configuration() + ".");
-        System.out.println(HomeLock.runningServer(home).isPresent() ? "Restart the server to mirror it." : "Next: " + Installation.command() + " serve");
+        System.out.println(
+                HomeLock.runningServer(home).isPresent()
+                        ? "Restart the server to mirror it."
+                        : "Next: " + Installation.command() + " serve");
         return 0;
     }
 
@@ -128,8 +152,11 @@ final class AccountAddCommand implements Callable<Integer> {
         if (!AccountSettings.ADDRESS.matcher(mailbox).matches()) {
             throw new CommandFailure("That is not a bare mail address, such as ann@example.org.");
         }
-        if (id == null && before.accounts().stream().anyMatch(account -> account.address().equalsIgnoreCase(mailbox))) {
-            throw new CommandFailure(mailbox + " is already in " + before.home().configuration() + ". To add it again, give it an --id.");
+        if (id == null
+                && before.accounts().stream()
+                        .anyMatch(account -> account.address().equalsIgnoreCase(mailbox))) {
+            throw new CommandFailure(mailbox + " is already in " + before.home().configuration()
+                    + ". To add it again, give it an --id.");
         }
         return mailbox;
     }
@@ -137,19 +164,31 @@ final class AccountAddCommand implements Callable<Integer> {
     private Host server(String mailbox) throws IOException {
         Optional<Host> known = host == null ? Provider.ofAddress(mailbox).map(Provider::imap) : Optional.empty();
         if (known.isPresent()) {
-            return new Host(known.get().host(), requireNonNullElse(port, known.get().port()), requireNonNullElse(security, known.get().security()));
+            return new Host(
+                    known.get().host(),
+                    requireNonNullElse(port, known.get().port()),
+                    requireNonNullElse(security, known.get().security()));
         }
         if (host != null) {
-            Security chosen = requireNonNullElse(security, Integer.valueOf(143).equals(port) ? Security.STARTTLS : Security.TLS);
+            Security chosen =
+                    requireNonNullElse(security, Integer.valueOf(143).equals(port) ? Security.STARTTLS : Security.TLS);
             return new Host(host, requireNonNullElse(port, Protocol.IMAP.usualPort(chosen)), chosen);
         }
-        System.err.println("For your own domain at Google, the server is imap.gmail.com; at Fastmail, imap.fastmail.com.");
+        System.err.println(
+                "For your own domain at Google, the server is imap.gmail.com; at Fastmail, imap.fastmail.com.");
         String name = questions.ask("IMAP server", "imap." + Texts.domainOf(mailbox), "--host");
-        Security chosen = security != null ? security : Enums.getIfPresent(
-                        Security.class, questions.ask("Security: tls, starttls or none", "tls", "--security").toUpperCase(Locale.ROOT))
-                .toJavaUtil()
-                .orElseThrow(() -> new CommandFailure("The security must be tls, starttls or none."));
-        String number = port != null ? port.toString() : questions.ask("Port", String.valueOf(Protocol.IMAP.usualPort(chosen)), "--port");
+        Security chosen = security != null
+                ? security
+                : Enums.getIfPresent(
+                                Security.class,
+                                questions
+                                        .ask("Security: tls, starttls or none", "tls", "--security")
+                                        .toUpperCase(Locale.ROOT))
+                        .toJavaUtil()
+                        .orElseThrow(() -> new CommandFailure("The security must be tls, starttls or none."));
+        String number = port != null
+                ? port.toString()
+                : questions.ask("Port", String.valueOf(Protocol.IMAP.usualPort(chosen)), "--port");
         if (!number.matches("\\d{1,5}")) {
             throw new CommandFailure("The port must be a number from 1 to 65535.");
         }
@@ -166,7 +205,8 @@ final class AccountAddCommand implements Callable<Integer> {
     }
 
     private String name(String mailbox, Settings before) {
-        Predicate<String> free = name -> before.accounts().stream().noneMatch(account -> account.id().equalsIgnoreCase(name));
+        Predicate<String> free = name ->
+                before.accounts().stream().noneMatch(account -> account.id().equalsIgnoreCase(name));
         if (id != null) {
             if (!SettingsFile.NAME.matcher(id).matches() || !free.test(id)) {
                 throw new CommandFailure("--id must be new, and 1 to 64 letters, digits, '.', '_' or '-'.");
@@ -179,21 +219,30 @@ final class AccountAddCommand implements Callable<Integer> {
 
     /** An account may be called what a key's file is called. */
     private static String freeSecret(Home home, String name) {
-        return numbered(name, candidate -> Files.notExists(home.secrets().resolve(candidate), LinkOption.NOFOLLOW_LINKS));
+        return numbered(
+                name, candidate -> Files.notExists(home.secrets().resolve(candidate), LinkOption.NOFOLLOW_LINKS));
     }
 
     private static String numbered(String name, Predicate<String> free) {
-        return IntStream.iterate(1, number -> number + 1).mapToObj(number -> number == 1 ? name : name + "-" + number).filter(free).findFirst().orElseThrow();
+        return IntStream.iterate(1, number -> number + 1)
+                .mapToObj(number -> number == 1 ? name : name + "-" + number)
+                .filter(free)
+                .findFirst()
+                .orElseThrow();
     }
 
     private static void tryLogin(AccountSettings account) {
         System.err.println("Logging in to " + account.imap().host() + "…");
         try (ImapConnection connection = ImapConnection.open(account.imap(), AccountChecks.TIMEOUT)) {
-            System.err.println("That worked: " + connection.folders().stream().filter(RemoteFolder::selectable).count() + " folders.");
+            System.err.println("That worked: "
+                    + connection.folders().stream()
+                            .filter(RemoteFolder::selectable)
+                            .count() + " folders.");
         } catch (ImapFault fault) {
             String remedy = switch (fault.kind()) {
                 case LOGIN_REJECTED -> "Check the password. If the login is not the address, give --username.";
-                case UNTRUSTED_CERTIFICATE -> "If it is your own server's, save it in a file and give --trusted-certificate.";
+                case UNTRUSTED_CERTIFICATE ->
+                    "If it is your own server's, save it in a file and give --trusted-certificate.";
                 case UNREACHABLE, BUSY, REFUSED -> ImapAdvice.remedy(account, fault);
             };
             throw new CommandFailure(ImapAdvice.what(account.imap(), fault) + " " + remedy + " Nothing was added.");

@@ -1,24 +1,25 @@
 package org.mailfathom.mfctl.setup;
 
-import org.mailfathom.config.AccountSettings;
-import java.util.ArrayList;
-import java.time.Duration;
-import org.mailfathom.mailbox.Folder;
-import org.mailfathom.imap.FolderRole;
-import org.mailfathom.mailbox.FolderRules;
-import org.mailfathom.mailbox.FolderTree;
-import org.mailfathom.sync.ImapAdvice;
-import org.mailfathom.imap.ImapConnection;
-import org.mailfathom.imap.ImapFault;
-import java.util.List;
-import org.mailfathom.config.MailServer;
-import org.mailfathom.mfctl.Output;
-import org.mailfathom.imap.RemoteFolder;
-import java.util.Set;
-import org.mailfathom.smtp.SmtpLogin;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.mailfathom.config.AccountSettings;
+import org.mailfathom.config.MailServer;
 import org.mailfathom.config.MailServer.Security;
+import org.mailfathom.imap.FolderRole;
+import org.mailfathom.imap.ImapConnection;
+import org.mailfathom.imap.ImapFault;
+import org.mailfathom.imap.RemoteFolder;
+import org.mailfathom.mailbox.Folder;
+import org.mailfathom.mailbox.FolderRules;
+import org.mailfathom.mailbox.FolderTree;
+import org.mailfathom.mfctl.Output;
+import org.mailfathom.smtp.SmtpLogin;
+import org.mailfathom.sync.ImapAdvice;
 
 /**
  * Checks one account against its servers.
@@ -28,22 +29,33 @@ import org.mailfathom.config.MailServer.Security;
 record AccountChecks(AccountSettings account, Set<String> renamed) {
     static final Duration TIMEOUT = Duration.ofSeconds(20);
 
-    private static final List<FolderRole> USUAL_ROLES = List.of(FolderRole.SENT, FolderRole.DRAFTS, FolderRole.JUNK, FolderRole.TRASH);
+    private static final List<FolderRole> USUAL_ROLES =
+            List.of(FolderRole.SENT, FolderRole.DRAFTS, FolderRole.JUNK, FolderRole.TRASH);
 
     List<Finding> run() {
         List<Finding> findings = new ArrayList<>();
         MailServer imap = account.imap();
         try (ImapConnection connection = ImapConnection.open(imap, TIMEOUT)) {
-            findings.add(Finding.ok(subject("IMAP"), loggedIn(imap) + (connection.canIdle() ? "" : "; it has no IDLE, so it is polled")));
+            findings.add(Finding.ok(
+                    subject("IMAP"),
+                    loggedIn(imap) + (connection.canIdle() ? "" : "; it has no IDLE, so it is polled")));
             findings.addAll(folders(connection.folders()));
         } catch (ImapFault fault) {
-            findings.add(Finding.fail(subject("IMAP"), ImapAdvice.what(imap, fault), ImapAdvice.remedy(account, fault)
-                    + (fault.kind() == ImapFault.Kind.UNTRUSTED_CERTIFICATE ? "\n        This prints it: " + showCertificate(imap) : "")));
+            findings.add(Finding.fail(
+                    subject("IMAP"),
+                    ImapAdvice.what(imap, fault),
+                    ImapAdvice.remedy(account, fault)
+                            + (fault.kind() == ImapFault.Kind.UNTRUSTED_CERTIFICATE
+                                    ? "\n        This prints it: " + showCertificate(imap)
+                                    : "")));
         }
         if (account.smtp() instanceof MailServer smtp) {
             findings.add(SmtpLogin.fault(smtp, TIMEOUT)
-                    .map(fault -> Finding.fail(subject("SMTP"), fault,
-                            "Check host, port, security (tls is usual on 465, starttls on 587), the login and any trustedCertificate."))
+                    .map(
+                            fault -> Finding.fail(
+                                    subject("SMTP"),
+                                    fault,
+                                    "Check host, port, security (tls is usual on 465, starttls on 587), the login and any trustedCertificate."))
                     .orElse(Finding.ok(subject("SMTP"), loggedIn(smtp))));
         }
         return findings;
@@ -51,18 +63,34 @@ record AccountChecks(AccountSettings account, Set<String> renamed) {
 
     private List<Finding> folders(List<RemoteFolder> folders) {
         List<Finding> findings = new ArrayList<>();
-        List<RemoteFolder> special = folders.stream().filter(folder -> folder.role() != null).toList();
-        List<String> missing = USUAL_ROLES.stream().filter(role -> special.stream().noneMatch(folder -> folder.role() == role)).map(FolderRole::word).toList();
-        String roles = special.stream().map(folder -> requireNonNull(folder.role()).word() + " is " + folder.path()).collect(joining(", "));
-        findings.add(missing.isEmpty()
-                ? Finding.ok(subject("folder roles"), roles)
-                : Finding.warn(subject("folder roles"), roles + "; none for " + String.join(", ", missing),
-                        "If there is such a folder, mark it on the server (SPECIAL-USE), or name it Sent, Drafts, Junk or Trash."));
-        var rules = new FolderRules(account, FolderTree.of(folders.stream().map(folder -> new Folder(account.id(), folder)).toList()));
+        List<RemoteFolder> special =
+                folders.stream().filter(folder -> folder.role() != null).toList();
+        List<String> missing = USUAL_ROLES.stream()
+                .filter(role -> special.stream().noneMatch(folder -> folder.role() == role))
+                .map(FolderRole::word)
+                .toList();
+        String roles = special.stream()
+                .map(folder -> requireNonNull(folder.role()).word() + " is " + folder.path())
+                .collect(joining(", "));
+        findings.add(
+                missing.isEmpty()
+                        ? Finding.ok(subject("folder roles"), roles)
+                        : Finding.warn(
+                                subject("folder roles"),
+                                roles + "; none for " + String.join(", ", missing),
+                                "If there is such a folder, mark it on the server (SPECIAL-USE), or name it Sent, Drafts, Junk or Trash."));
+        var rules = new FolderRules(
+                account,
+                FolderTree.of(folders.stream()
+                        .map(folder -> new Folder(account.id(), folder))
+                        .toList()));
         for (String name : rules.namesCoveringNothing()) {
             if (!renamed.contains(name)) {
-                findings.add(Finding.fail(subject("folders"), rules.problemWith(name).detail(),
-                        "Mend the name, or the folder that you meant is open to tools. After a rename, write the new name."));
+                findings.add(
+                        Finding.fail(
+                                subject("folders"),
+                                rules.problemWith(name).detail(),
+                                "Mend the name, or the folder that you meant is open to tools. After a rename, write the new name."));
             }
         }
         return findings;
@@ -71,7 +99,9 @@ record AccountChecks(AccountSettings account, Set<String> renamed) {
     private static String loggedIn(MailServer server) {
         String privacy = server.security() == Security.NONE
                 ? "with no TLS, on loopback"
-                : server.trustedCertificate() == null ? "over TLS, with a valid certificate" : "over TLS, with the trusted certificate";
+                : server.trustedCertificate() == null
+                        ? "over TLS, with a valid certificate"
+                        : "over TLS, with the trusted certificate";
         return "logged in to " + server.host() + ":" + server.port() + " " + privacy;
     }
 

@@ -3,5 +3,8 @@ package org.mailfathom.mfctl.setup;
 import picocli.CommandLine.Command;
 
 /** The commands about the configured accounts. */
-@Command(name = "account", description = "Adds mail accounts to the configuration.", subcommands = AccountAddCommand.class)
+@Command(
+        name = "account",
+        description = "Adds mail accounts to the configuration.",
+        subcommands = AccountAddCommand.class)
 public final class AccountCommand {}

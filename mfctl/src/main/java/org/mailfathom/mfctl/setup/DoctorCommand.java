@@ -1,31 +1,32 @@
 package org.mailfathom.mfctl.setup;
 
-import org.mailfathom.config.AccountSettings;
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.google.common.collect.ImmutableMap;
+import java.io.IOException;
+import java.net.URI;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import org.mailfathom.mfctl.CommandFailure;
+import org.mailfathom.config.AccountSettings;
 import org.mailfathom.config.ConfigurationException;
 import org.mailfathom.config.CredentialSettings;
-import org.mailfathom.mfctl.client.Endpoint;
 import org.mailfathom.config.Home;
-import org.mailfathom.mfctl.server.HomeLock;
+import org.mailfathom.config.Settings;
+import org.mailfathom.kernel.Permission;
+import org.mailfathom.mfctl.CommandFailure;
 import org.mailfathom.mfctl.HomeOption;
-import java.io.IOException;
-import com.google.common.collect.ImmutableMap;
+import org.mailfathom.mfctl.Output;
+import org.mailfathom.mfctl.client.Endpoint;
+import org.mailfathom.mfctl.server.HomeLock;
 import org.mailfathom.mfctl.server.Installation;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import com.fasterxml.jackson.databind.node.MissingNode;
+import org.mailfathom.mfctl.server.ServerProcess;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import org.mailfathom.mfctl.Output;
-import org.mailfathom.kernel.Permission;
-import org.mailfathom.mfctl.server.ServerProcess;
-import java.util.Set;
-import org.mailfathom.config.Settings;
-import java.net.URI;
-import static java.util.stream.Collectors.toSet;
 
 /** Looks for what would keep the server from working, and says how to mend it. It changes nothing. */
 @Command(name = "doctor", description = "Checks the configuration, secrets, logins, TLS, folder roles, disk and index.")
@@ -53,7 +54,10 @@ public final class DoctorCommand implements Callable<Integer> {
                 checkAccount(account, mirror);
             }
         } catch (ConfigurationException | CommandFailure fault) {
-            report(Finding.fail("configuration", String.valueOf(fault.getMessage()), "Mend that, and run this again. docs/configuration.md has every key."));
+            report(Finding.fail(
+                    "configuration",
+                    String.valueOf(fault.getMessage()),
+                    "Mend that, and run this again. docs/configuration.md has every key."));
         }
         boolean healthy = findings.stream().noneMatch(finding -> finding.level() == Finding.Level.FAIL);
         if (json) {
@@ -67,7 +71,10 @@ public final class DoctorCommand implements Callable<Integer> {
         URI url = HomeLock.runningServer(settings.home()).orElse(null);
         if (url == null) {
             report(ServerProcess.portFault(settings.server())
-                    .map(fault -> Finding.warn("server", "none runs from mfctl. " + fault, "Stop what uses it, or set another server.port."))
+                    .map(fault -> Finding.warn(
+                            "server",
+                            "none runs from mfctl. " + fault,
+                            "Stop what uses it, or set another server.port."))
                     .orElse(Finding.ok("server", "not running; its port is free")));
         } else if (Endpoint.isReady(url)) {
             report(Finding.ok("server", "ready at " + url));
@@ -76,27 +83,40 @@ public final class DoctorCommand implements Callable<Integer> {
                     try {
                         return new Endpoint(url, entry.apiKey().reveal()).admin("/mailbox/synchronization");
                     } catch (CommandFailure refused) {
-                        report(Finding.warn("server", String.valueOf(refused.getMessage()), "The state of the mirror was not checked."));
+                        report(Finding.warn(
+                                "server",
+                                String.valueOf(refused.getMessage()),
+                                "The state of the mirror was not checked."));
                     }
                 }
             }
         } else {
-            report(Finding.warn("server", "started at " + url + ", and not ready", "Give it a minute, then look at its log."));
+            report(Finding.warn(
+                    "server", "started at " + url + ", and not ready", "Give it a minute, then look at its log."));
         }
         return MissingNode.getInstance();
     }
 
     private void checkAccount(AccountSettings account, JsonNode mirror) {
-        JsonNode status = mirror.path("accounts").valueStream()
+        JsonNode status = mirror.path("accounts")
+                .valueStream()
                 .filter(entry -> entry.path("account").asText().equals(account.id()))
                 .findAny()
                 .orElse(MissingNode.getInstance());
-        Set<String> renamed = status.findValues("follows").stream().flatMap(JsonNode::valueStream).map(JsonNode::asText).collect(toSet());
+        Set<String> renamed = status.findValues("follows").stream()
+                .flatMap(JsonNode::valueStream)
+                .map(JsonNode::asText)
+                .collect(toSet());
         List<Finding> own = new AccountChecks(account, renamed).run();
         own.forEach(this::report);
         if (own.stream().noneMatch(finding -> finding.level() == Finding.Level.FAIL)) {
-            status.path("problem").asText("").lines().forEach(problem -> report(
-                    Finding.warn("account " + account.id() + ", mirror", problem, "The server keeps trying. See: " + Installation.command() + " mailbox status")));
+            status.path("problem")
+                    .asText("")
+                    .lines()
+                    .forEach(problem -> report(Finding.warn(
+                            "account " + account.id() + ", mirror",
+                            problem,
+                            "The server keeps trying. See: " + Installation.command() + " mailbox status")));
         }
     }
 

@@ -1,14 +1,18 @@
 package org.mailfathom.mfctl.setup;
 
-import org.jspecify.annotations.Nullable;
 import com.google.common.base.Strings;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The result of one check.
  *
  * @param remedy how to mend it, where there is something to mend
  */
-record Finding(Level level, String subject, String detail, @Nullable String remedy) {
+record Finding(
+        Level level,
+        String subject,
+        String detail,
+        @Nullable String remedy) {
 
     enum Level {
         OK,
@@ -29,6 +33,7 @@ record Finding(Level level, String subject, String detail, @Nullable String reme
     }
 
     String text() {
-        return Strings.padEnd(level.name(), 6, ' ') + subject + ": " + detail + (remedy == null ? "" : "\n      → " + remedy);
+        return Strings.padEnd(level.name(), 6, ' ') + subject + ": " + detail
+                + (remedy == null ? "" : "\n      → " + remedy);
     }
 }

@@ -1,20 +1,20 @@
 package org.mailfathom.mfctl.setup;
 
-import java.util.ArrayList;
-import org.mailfathom.config.CredentialSettings;
-import java.nio.file.Files;
 import java.io.IOException;
-import org.mailfathom.search.IndexFiles;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
-import org.mailfathom.mfctl.Output;
-import java.nio.file.Path;
-import org.mailfathom.config.Secret;
 import java.util.Set;
-import org.mailfathom.config.Settings;
 import java.util.stream.Stream;
+import org.mailfathom.config.CredentialSettings;
+import org.mailfathom.config.Secret;
+import org.mailfathom.config.Settings;
 import org.mailfathom.kernel.Surface;
+import org.mailfathom.mfctl.Output;
+import org.mailfathom.search.IndexFiles;
 
 /** Checks what lies in the home: who can read it, the secrets, the room on its disk, and the index. */
 record HomeChecks(Settings settings) {
@@ -24,9 +24,10 @@ record HomeChecks(Settings settings) {
     List<Finding> run() throws IOException {
         List<Finding> findings = new ArrayList<>();
         Path home = settings.home().directory();
-        findings.add(isOpenToOthers(home)
-                ? Finding.warn("home", "other users can enter " + home, "chmod 700 " + Output.shellWord(home))
-                : Finding.ok("home", "only its owner can enter " + home));
+        findings.add(
+                isOpenToOthers(home)
+                        ? Finding.warn("home", "other users can enter " + home, "chmod 700 " + Output.shellWord(home))
+                        : Finding.ok("home", "only its owner can enter " + home));
         findings.addAll(secrets());
         findings.add(disk());
         findings.add(index());
@@ -39,29 +40,47 @@ record HomeChecks(Settings settings) {
         for (Surface surface : Surface.values()) {
             Settings.Door door = settings.door(surface);
             if (door.authentication().isEmpty() && !door.allowAnonymous()) {
-                findings.add(Finding.warn(surface.key(), "it has no entry, so nobody gets in", "Add one under " + surface.key() + ".authentication."));
+                findings.add(Finding.warn(
+                        surface.key(),
+                        "it has no entry, so nobody gets in",
+                        "Add one under " + surface.key() + ".authentication."));
             }
             for (CredentialSettings entry : door.authentication()) {
                 secrets.add(entry.apiKey());
                 if (entry.apiKey().reveal().length() < SHORTEST_GOOD_KEY) {
-                    findings.add(Finding.warn("secrets", "the key of " + entry.name() + " is short enough to be guessed", "Make a new one with: openssl rand -hex 24"));
+                    findings.add(Finding.warn(
+                            "secrets",
+                            "the key of " + entry.name() + " is short enough to be guessed",
+                            "Make a new one with: openssl rand -hex 24"));
                 }
             }
         }
-        settings.accounts().forEach(account -> Stream.of(account.imap(), account.smtp()).filter(Objects::nonNull).forEach(server -> secrets.add(server.password())));
-        for (Path file : secrets.stream().flatMap(secret -> secret.file().stream()).toList()) {
-            if (isOpenToOthers(file) && (!file.normalize().startsWith(settings.home().directory()) || isOpenToOthers(settings.home().directory()))) {
-                findings.add(Finding.warn("secrets", "other users may be able to read " + file, "chmod 600 " + Output.shellWord(file)));
+        settings.accounts()
+                .forEach(account -> Stream.of(account.imap(), account.smtp())
+                        .filter(Objects::nonNull)
+                        .forEach(server -> secrets.add(server.password())));
+        for (Path file :
+                secrets.stream().flatMap(secret -> secret.file().stream()).toList()) {
+            if (isOpenToOthers(file)
+                    && (!file.normalize().startsWith(settings.home().directory())
+                            || isOpenToOthers(settings.home().directory()))) {
+                findings.add(Finding.warn(
+                        "secrets", "other users may be able to read " + file, "chmod 600 " + Output.shellWord(file)));
             }
         }
-        return findings.isEmpty() ? List.of(Finding.ok("secrets", secrets.size() + " can be read, and are private")) : findings;
+        return findings.isEmpty()
+                ? List.of(Finding.ok("secrets", secrets.size() + " can be read, and are private"))
+                : findings;
     }
 
     private Finding disk() throws IOException {
         long free = Files.getFileStore(settings.home().directory()).getUsableSpace() / MEGABYTE;
         String detail = free + " MB are free";
-        String remedy = "Free some room, or move the home. A boot needs 300 MB, and the mirror about the size of the mail.";
-        return free < 300 ? Finding.fail("disk", detail, remedy) : free < 2_000 ? Finding.warn("disk", detail, remedy) : Finding.ok("disk", detail);
+        String remedy =
+                "Free some room, or move the home. A boot needs 300 MB, and the mirror about the size of the mail.";
+        return free < 300
+                ? Finding.fail("disk", detail, remedy)
+                : free < 2_000 ? Finding.warn("disk", detail, remedy) : Finding.ok("disk", detail);
     }
 
     private Finding index() {
@@ -69,15 +88,22 @@ record HomeChecks(Settings settings) {
         try {
             return IndexFiles.inspect(settings.home().index())
                     .map(found -> found.isRebuilding()
-                            ? Finding.warn("index", "its rebuild has not finished", "Leave the server running: it goes on by itself.")
+                            ? Finding.warn(
+                                    "index",
+                                    "its rebuild has not finished",
+                                    "Leave the server running: it goes on by itself.")
                             : Finding.ok("index", "intact, with " + found.emails() + " emails at its last save"))
-                    .orElse(Files.exists(settings.home().database()) ? Finding.warn("index", "there is none", remedy) : Finding.ok("index", "the first start makes it"));
+                    .orElse(
+                            Files.exists(settings.home().database())
+                                    ? Finding.warn("index", "there is none", remedy)
+                                    : Finding.ok("index", "the first start makes it"));
         } catch (IOException | RuntimeException damaged) {
             return Finding.fail("index", "it is damaged: " + damaged.getClass().getSimpleName(), remedy);
         }
     }
 
     private static boolean isOpenToOthers(Path path) throws IOException {
-        return Files.getPosixFilePermissions(path).stream().anyMatch(permission -> !permission.name().startsWith("OWNER"));
+        return Files.getPosixFilePermissions(path).stream()
+                .anyMatch(permission -> !permission.name().startsWith("OWNER"));
     }
 }

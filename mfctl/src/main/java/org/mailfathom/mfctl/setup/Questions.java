@@ -1,11 +1,12 @@
 package org.mailfathom.mfctl.setup;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.BufferedReader;
-import org.mailfathom.mfctl.CommandFailure;
 import java.io.Console;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.mailfathom.mfctl.CommandFailure;
 
 /** Asks the person at the terminal, or reads the answers from standard input, one on a line. */
 final class Questions {

@@ -1,0 +1,133 @@
+package org.mailfathom;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.methods;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import jakarta.ejb.Stateless;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.mailfathom.access.Admits;
+import org.mailfathom.access.AnyCredential;
+import org.mailfathom.access.Requires;
+import org.mailfathom.imap.ImapConnection;
+import org.mailfathom.imap.OpenFolder;
+
+class ArchitectureTest {
+    private static final JavaClasses SOURCE = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("org.mailfathom");
+
+    /** As in docs/architecture.md. */
+    private static final List<List<String>> ROWS = List.of(
+            List.of("kernel"),
+            List.of("config"),
+            List.of("database"),
+            List.of("access"),
+            List.of("accounts", "mime"),
+            List.of("imap", "smtp"),
+            List.of("mailbox"),
+            List.of("search"),
+            List.of("sync"),
+            List.of("lifecycle"));
+
+    @Test
+    void aPackageUsesOnlyThoseInRowsAboveItsOwn() {
+        for (int row = 0; row < ROWS.size(); row++) {
+            for (String name : ROWS.get(row)) {
+                String[] forbidden = ROWS.stream()
+                        .skip(row)
+                        .flatMap(List::stream)
+                        .filter(other -> !other.equals(name))
+                        .map(ArchitectureTest::own)
+                        .toArray(String[]::new);
+                noClasses()
+                        .that()
+                        .resideInAPackage(own(name))
+                        .should()
+                        .dependOnClassesThat()
+                        .resideInAnyPackage(forbidden)
+                        .check(SOURCE);
+            }
+        }
+    }
+
+    @Test
+    void everyPackageHasItsRow() {
+        assertThat(SOURCE.stream().map(JavaClass::getPackageName))
+                .isSubsetOf(ROWS.stream()
+                        .flatMap(List::stream)
+                        .map(ArchitectureTest::own)
+                        .toList());
+    }
+
+    @Test
+    void everyUseCaseDeclaresWhoMayCallIt() {
+        methods()
+                .that()
+                .arePublic()
+                .and()
+                .areDeclaredInClassesThat()
+                .areAnnotatedWith(Stateless.class)
+                .should()
+                .beAnnotatedWith(Requires.class)
+                .orShould()
+                .beAnnotatedWith(Admits.class)
+                .orShould()
+                .beAnnotatedWith(AnyCredential.class)
+                .check(SOURCE);
+    }
+
+    @Test
+    void aDeclaredPermissionIsOnlyWhereTheGuardStands() {
+        methods()
+                .that()
+                .areAnnotatedWith(Requires.class)
+                .or()
+                .areAnnotatedWith(Admits.class)
+                .should()
+                .beDeclaredInClassesThat()
+                .areAnnotatedWith(Stateless.class)
+                .check(SOURCE);
+    }
+
+    @Test
+    void nothingHereSpeaksHttp() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("jakarta.servlet..", "jakarta.ws.rs..", "java.net.http..")
+                .check(SOURCE);
+    }
+
+    @Test
+    void readsNeverReachAMailServer() {
+        classes()
+                .that()
+                .belongToAnyOf(ImapConnection.class, OpenFolder.class)
+                .should()
+                .onlyHaveDependentClassesThat()
+                .resideInAnyPackage(own("imap"), own("sync"))
+                .check(SOURCE);
+    }
+
+    @Test
+    void theConfigurationNeedsNoContainer() {
+        noClasses()
+                .that()
+                .resideInAPackage(own("config"))
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("jakarta..")
+                .check(SOURCE);
+    }
+
+    private static String own(String name) {
+        return "org.mailfathom." + name;
+    }
+}

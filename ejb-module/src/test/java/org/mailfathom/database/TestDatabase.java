@@ -1,0 +1,69 @@
+package org.mailfathom.database;
+
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.EntityManagerFactory;
+import jakarta.persistence.Persistence;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.h2.jdbcx.JdbcConnectionPool;
+import org.mailfathom.config.Home;
+
+/** The real schema, H2 and EclipseLink, with transactions of its own in place of the container's. */
+public final class TestDatabase implements Database, AutoCloseable {
+    private final JdbcConnectionPool pool;
+    private final EntityManagerFactory factory;
+    private final ThreadLocal<Transaction> current = new ThreadLocal<>();
+
+    public TestDatabase(Home home) {
+        pool = JdbcConnectionPool.create(HomeDataSource.url(home), "", "");
+        Schema.migrate(pool);
+        factory = Persistence.createEntityManagerFactory(
+                "mailfathom",
+                Map.of(
+                        "jakarta.persistence.transactionType",
+                        "RESOURCE_LOCAL",
+                        "jakarta.persistence.jtaDataSource",
+                        "",
+                        "jakarta.persistence.nonJtaDataSource",
+                        pool,
+                        "eclipselink.session-name",
+                        UUID.randomUUID().toString()));
+    }
+
+    @Override
+    public <T> T call(Function<Transaction, T> work) {
+        if (current.get() != null) {
+            return work.apply(current.get());
+        }
+        try (EntityManager entities = factory.createEntityManager()) {
+            entities.getTransaction().begin();
+            current.set(new Transaction(entities));
+            try {
+                T result = work.apply(current.get());
+                entities.getTransaction().commit();
+                return result;
+            } finally {
+                current.remove();
+                if (entities.getTransaction().isActive()) {
+                    entities.getTransaction().rollback();
+                }
+            }
+        }
+    }
+
+    @Override
+    public void run(Consumer<Transaction> work) {
+        call(transaction -> {
+            work.accept(transaction);
+            return null;
+        });
+    }
+
+    @Override
+    public void close() {
+        factory.close();
+        pool.dispose();
+    }
+}

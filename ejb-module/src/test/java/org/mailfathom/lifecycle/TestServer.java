@@ -1,0 +1,237 @@
+package org.mailfathom.lifecycle;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Function;
+import org.mailfathom.access.Credentials;
+import org.mailfathom.config.Home;
+import org.mailfathom.config.Settings;
+import org.mailfathom.config.SettingsFile;
+import org.mailfathom.database.Database;
+import org.mailfathom.database.TestDatabase;
+import org.mailfathom.kernel.Directories;
+import org.mailfathom.kernel.Json;
+import org.mailfathom.kernel.Surface;
+import org.mailfathom.mailbox.AttachmentDownloads;
+import org.mailfathom.mailbox.Reading;
+import org.mailfathom.mailbox.Summary;
+import org.mailfathom.search.AccountListing;
+import org.mailfathom.search.Counting;
+import org.mailfathom.search.Filters;
+import org.mailfathom.search.Searching;
+import org.mailfathom.search.Searching.Direction;
+import org.mailfathom.sync.Synchronization;
+import org.mailfathom.testing.MovableClock;
+import org.mailfathom.testing.ScriptedImap;
+import org.snakeyaml.engine.v2.api.Load;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+
+/** The whole of this module, running in the test's JVM on a home of its own. It polls every few milliseconds. */
+public final class TestServer implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    public final MovableClock clock = new MovableClock();
+    public final Home home;
+    public Duration poll = Duration.ofMillis(40);
+    public Duration timeout = Duration.ofSeconds(20);
+
+    /** Further entries under {@code mcp.authentication}. */
+    public String moreCredentials = "";
+
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+    private TestDatabase database;
+    private Wiring wiring;
+
+    public TestServer() {
+        try {
+            home = new Home(Files.createTempDirectory("mailfathom-test"));
+            writeSecret("password", ScriptedImap.PASSWORD);
+            writeSecret("key", "the-key");
+            writeSecret("other-key", "the-other-key");
+            writeSecret("admin-key", "the-admin-key");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public void writeSecret(String name, String value) throws IOException {
+        Files.writeString(home.directory().resolve(name), value);
+    }
+
+    /** An entry under {@code accounts}, with further keys. */
+    public static String account(String id, ScriptedImap imap, String... more) {
+        return "{id: %s, address: ann@example.org, imap: {host: 127.0.0.1, port: %d, security: none, password: 'file:password'}, %s}"
+                .formatted(id, imap.port(), String.join(", ", more));
+    }
+
+    /** Starts, or starts again, with one account, and waits for its mirror. */
+    public void mirror(ScriptedImap imap, String... more) throws IOException {
+        start(account("work", imap, more));
+        awaitMirror();
+    }
+
+    public void start(String... accounts) throws IOException {
+        stop();
+        String text = """
+                accounts: [%s]
+                mcp: {authentication: [{name: assistant, apiKey: 'file:key'}, %s]}
+                admin: {authentication: [{name: operator, apiKey: 'file:admin-key'}]}
+                """.formatted(String.join(", ", accounts), moreCredentials);
+        Settings read = SettingsFile.parse(home, text, name -> Optional.empty());
+        var settings = new Settings(
+                home,
+                read.server(),
+                read.members(),
+                read.accounts(),
+                new Settings.SyncSettings(poll, timeout),
+                read.mcp(),
+                read.admin());
+        database = new TestDatabase(home);
+        wiring = new Wiring(Map.of(Settings.class, settings, Database.class, database, Clock.class, clock));
+        bean(Engine.class).start(Thread.ofPlatform().daemon().factory(), timer);
+    }
+
+    public void stop() throws IOException {
+        if (database != null) {
+            bean(Engine.class).stop();
+            database.close();
+            database = null;
+        }
+    }
+
+    public <T> T bean(Class<T> type) {
+        return wiring.get(type);
+    }
+
+    public <T, R> R as(String credential, Class<T> useCase, Function<T, R> call) {
+        Credentials credentials = bean(Credentials.class);
+        return credentials
+                .named(Surface.MCP, credential)
+                .or(() -> credentials.named(Surface.ADMIN, credential))
+                .orElseThrow()
+                .call(() -> call.apply(bean(useCase)));
+    }
+
+    public <T, R> R call(Class<T> useCase, Function<T, R> call) {
+        return as("assistant", useCase, call);
+    }
+
+    public static void eventually(org.awaitility.core.ThrowingRunnable assertion) {
+        await().atMost(PATIENCE)
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(15))
+                .untilAsserted(assertion);
+    }
+
+    /** Waits until the mirror holds all that the server holds now. */
+    public void awaitMirror() {
+        awaitPass();
+        eventually(() -> assertThat(count("").freshness().complete())
+                .as(String.valueOf(operatorStatus()))
+                .isTrue());
+    }
+
+    /** Waits for a pass over the inbox, and so over all folders, that begins after now. */
+    public void awaitPass() {
+        Instant now = clock.instant();
+        eventually(() -> assertThat(call(
+                                Counting.class,
+                                counting -> counting.count("", filters("{folders: ['INBOX']}"), null, null))
+                        .freshness()
+                        .synchronizedAt())
+                .isAfter(now));
+    }
+
+    /** From YAML, which is shorter to write. */
+    public static Filters filters(String yaml) {
+        return Json.EXACT.convertValue(new Load(LoadSettings.builder().build()).loadFromString(yaml), Filters.class);
+    }
+
+    public AccountListing.Entry account() {
+        return call(AccountListing.class, accounts -> accounts.list(null))
+                .accounts()
+                .getFirst();
+    }
+
+    public Synchronization.AccountStatus operatorStatus() {
+        return as("operator", Synchronization.class, Synchronization::status)
+                .accounts()
+                .getFirst();
+    }
+
+    public Counting.Counted count(String query) {
+        return call(Counting.class, counting -> counting.count(query, Filters.NONE, null, null));
+    }
+
+    /** Every page, newest first. */
+    public List<Summary> list(String query, Filters filters) {
+        List<Summary> all = new ArrayList<>();
+        String cursor = null;
+        do {
+            String from = cursor;
+            Searching.Listed page = call(
+                    Searching.class, searching -> searching.list(query, filters, Direction.NEWEST_FIRST, 100, from));
+            all.addAll(page.emails());
+            cursor = page.nextCursor();
+        } while (cursor != null);
+        return all;
+    }
+
+    public List<Summary> list(String query) {
+        return list(query, Filters.NONE);
+    }
+
+    public List<String> subjects(String query) {
+        return list(query).stream().map(Summary::subject).toList();
+    }
+
+    public Summary only(String query) {
+        List<Summary> found = list(query);
+        assertThat(found).hasSize(1);
+        return found.getFirst();
+    }
+
+    public Reading.Entry read(Summary email) {
+        var request = new Reading.Request(List.of(email.storedEmailId().value()), null, false, false, false, true);
+        return call(Reading.class, reading -> reading.read(request, null))
+                .emails()
+                .getFirst();
+    }
+
+    /** Follows an attachment link. */
+    public Optional<byte[]> download(String url) throws IOException {
+        Optional<AttachmentDownloads.Opened> opened =
+                bean(AttachmentDownloads.class).open(url.substring(url.lastIndexOf('/') + 1));
+        var bytes = new ByteArrayOutputStream();
+        if (opened.isPresent()) {
+            opened.get().bytes().writeTo(bytes);
+        }
+        return opened.map(unused -> bytes.toByteArray());
+    }
+
+    public long storedEmails() {
+        return database.call(transaction -> transaction.numbers("select count(*) from email"))
+                .getFirst();
+    }
+
+    @Override
+    public void close() throws IOException {
+        stop();
+        timer.shutdownNow();
+        Directories.delete(home.directory());
+    }
+}

@@ -1,0 +1,96 @@
+package org.mailfathom.search;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.mailfathom.lifecycle.TestServer.eventually;
+
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.mailfathom.kernel.Directories;
+import org.mailfathom.lifecycle.MirrorTestBase;
+import org.mailfathom.lifecycle.TestServer;
+import org.mailfathom.mailbox.Summary;
+import org.mailfathom.testing.Mail;
+
+class IndexRecoveryTest extends MirrorTestBase {
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aLostOrDamagedIndexIsIncompleteUntilItIsRebuiltWithNoDownload(boolean damaged) throws IOException {
+        IntStream.range(0, 5).forEach(number -> imap.deliver(Mail.about("old " + number)));
+        server.mirror(imap);
+        List<Summary> before = server.list("old");
+        server.stop();
+        if (damaged) {
+            try (DirectoryStream<Path> files = Files.newDirectoryStream(server.home.index(), "*.cfs")) {
+                Path file = files.iterator().next();
+                byte[] bytes = Files.readAllBytes(file);
+                bytes[bytes.length / 2] ^= 1;
+                Files.write(file, bytes);
+            }
+        } else {
+            Directories.delete(server.home.index());
+        }
+
+        server.start(TestServer.account("work", imap));
+        imap.deliver(Mail.about("new"));
+        eventually(() -> assertThat(server.subjects("")).containsExactly("new"));
+        assertThat(server.count("").freshness().complete()).isFalse();
+
+        step(2);
+        server.start(TestServer.account("work", imap));
+        assertThat(server.count("").freshness().complete()).isFalse();
+        step(10);
+        server.bean(IndexRebuild.class).finish();
+
+        server.awaitMirror();
+        assertThat(server.list("old")).isEqualTo(before);
+        assertThat(imap.downloads).hasSize(6);
+    }
+
+    @Test
+    void anIndexThatIsBehindCatchesUp(@TempDir Path saved) throws IOException {
+        long uid = imap.deliver(Mail.about("first"));
+        server.mirror(imap);
+        server.stop();
+        org.apache.commons.io.file.PathUtils.copyDirectory(server.home.index(), saved);
+        imap.expunge("INBOX", uid);
+        imap.deliver(Mail.about("second"));
+        server.mirror(imap);
+        server.stop();
+        Directories.delete(server.home.index());
+        org.apache.commons.io.file.PathUtils.copyDirectory(saved, server.home.index());
+
+        server.mirror(imap);
+
+        assertThat(server.subjects("")).containsExactly("second");
+        assertThat(server.count("").total()).isEqualTo(1);
+    }
+
+    @Test
+    void theIndexOfAnotherDatabaseIsNotUsed() throws IOException {
+        long uid = imap.deliver(Mail.about("first"));
+        server.mirror(imap);
+        server.stop();
+        Directories.delete(server.home.database());
+        imap.expunge("INBOX", uid);
+        imap.deliver(Mail.about("second"));
+
+        server.mirror(imap);
+
+        assertThat(server.count("first").total()).isZero();
+        assertThat(server.subjects("second")).containsExactly("second");
+    }
+
+    private void step(int emails) throws IOException {
+        IndexRebuild rebuild = server.bean(IndexRebuild.class);
+        rebuild.takeIn(rebuild.keysBelow(rebuild.position().orElseThrow(), emails));
+    }
+}

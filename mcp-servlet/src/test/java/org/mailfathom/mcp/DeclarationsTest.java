@@ -1,0 +1,96 @@
+package org.mailfathom.mcp;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.reflect.ClassPath;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.mailfathom.kernel.Json;
+import org.mailfathom.kernel.Permission;
+
+class DeclarationsTest {
+    private final List<DeclaredTool> tools;
+    private final JsonNode listing;
+
+    DeclarationsTest() throws IOException, ReflectiveOperationException {
+        List<Tools> owners = new ArrayList<>();
+        for (ClassPath.ClassInfo found :
+                ClassPath.from(Tools.class.getClassLoader()).getTopLevelClasses("org.mailfathom.mcp.tools")) {
+            if (Tools.class.isAssignableFrom(found.load())) {
+                owners.add((Tools) found.load().getConstructor().newInstance());
+            }
+        }
+        tools = DeclaredTool.allOf(owners);
+        listing =
+                Json.EXACT.valueToTree(tools.stream().map(DeclaredTool::listing).toList());
+    }
+
+    @Test
+    void theSchemasAreAsCommitted() throws IOException {
+        assertCommitted(Path.of("src/test/resources/tools.json"), listing.toPrettyString() + "\n");
+    }
+
+    @Test
+    void theDocsAreAsTheDeclarationsHaveIt() throws IOException {
+        assertCommitted(Path.of("../docs/tools.md"), ToolDocs.of(tools));
+    }
+
+    @Test
+    void theListStaysSmall() {
+        var read = tools.stream()
+                .filter(tool -> tool.declaration().permission() == Permission.MAIL_READ)
+                .map(DeclaredTool::listing)
+                .toList();
+
+        assertThat(Json.store(read).length).isLessThanOrEqualTo(12_000);
+        assertThat(Json.store(listing).length).isLessThanOrEqualTo(48_000);
+    }
+
+    @Test
+    void everySchemaIsFlatAndEveryHintIsSet() {
+        assertThat(listing).isNotEmpty().allSatisfy(tool -> {
+            assertThat(tool.path("annotations").fieldNames())
+                    .toIterable()
+                    .containsExactly("readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint");
+            assertThat(tool.at("/inputSchema/type").asText()).isEqualTo("object");
+            assertThat(tool.at("/inputSchema/properties")).allSatisfy(property -> {
+                assertThat(property.fieldNames())
+                        .toIterable()
+                        .isSubsetOf(
+                                "type", "description", "enum", "items", "maxItems", "maxLength", "minimum", "maximum");
+                assertThat(property.path("type").asText()).isIn("string", "boolean", "integer", "array");
+                assertThat(property.at("/items/type").isTextual())
+                        .isEqualTo(property.path("type").asText().equals("array"));
+            });
+        });
+    }
+
+    @Test
+    void aFaultOfTheServerIsAnErrorThatGivesNothingAway() {
+        // Nothing was injected into these tools, so the call fails inside.
+        DeclaredTool.Outcome outcome = tools.stream()
+                .filter(tool -> tool.name().equals("list_accounts"))
+                .findAny()
+                .orElseThrow()
+                .call(Map.of());
+
+        assertThat(outcome.isError()).isTrue();
+        assertThat(outcome.text()).startsWith("internal_error: ").doesNotContain("Exception", "null");
+    }
+
+    private static void assertCommitted(Path file, String current) throws IOException {
+        if (Boolean.getBoolean("update")) {
+            Files.createDirectories(file.getParent());
+            Files.writeString(file, current);
+        }
+        assertThat(Files.readString(file))
+                .as("If the change is meant, run the tests with -Dupdate")
+                .isEqualTo(current);
+    }
+}
