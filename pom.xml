@@ -93,6 +93,16 @@
         <scope>provided</scope>
       </dependency>
       <dependency>
+        <groupId>jakarta.activation</groupId>
+        <artifactId>jakarta.activation-api</artifactId>
+        <version>2.1.4</version>
+      </dependency>
+      <dependency>
+        <groupId>jakarta.mail</groupId>
+        <artifactId>jakarta.mail-api</artifactId>
+        <version>2.1.5</version>
+      </dependency>
+      <dependency>
         <groupId>org.jspecify</groupId>
         <artifactId>jspecify</artifactId>
         <version>1.0.1</version>
@@ -369,7 +379,9 @@
       <!-- Spotless and Error Prone on all code; NullAway on the source alone. -->
       <id>checks</id>
       <properties>
-        <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.options>
+        <failOnWarning>true</failOnWarning>
+        <!-- BadInstanceof forbids a type pattern as a null check, which reads a value once and names it. -->
+        <errorprone.options>-Xplugin:ErrorProne -Xep:BadInstanceof:OFF</errorprone.options>
       </properties>
       <build>
         <plugins>
@@ -388,7 +400,7 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
+              <failOnWarning>${failOnWarning}</failOnWarning>
               <compilerArgs>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>-XDaddTypeAnnotationsToSymbol=true</arg>

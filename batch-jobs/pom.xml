@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>batch-jobs</artifactId>
+  <packaging>ejb</packaging>
   <description>Jakarta Batch jobs over the use cases.</description>
 
   <dependencies>

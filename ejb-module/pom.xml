@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>ejb-module</artifactId>
+  <packaging>ejb</packaging>
   <description>Every use case, entity and migration, and the IMAP and index adapters.</description>
 
   <dependencies>

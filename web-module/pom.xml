@@ -42,5 +42,14 @@
 
   <build>
     <finalName>mailfathom</finalName>
+    <plugins>
+      <plugin>
+        <artifactId>maven-war-plugin</artifactId>
+        <configuration>
+          <!-- The container has the APIs. -->
+          <packagingExcludes>WEB-INF/lib/jakarta.*</packagingExcludes>
+        </configuration>
+      </plugin>
+    </plugins>
   </build>
 </project>

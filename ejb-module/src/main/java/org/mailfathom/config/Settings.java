@@ -22,6 +22,8 @@ public record Settings(
     public record Member(String name, @Nullable Secret password) {}
 
     /**
+     * The pace of the mirror.
+     *
      * @param poll the rest between two passes over all folders
      * @param timeout how long a mail server may stay silent
      */

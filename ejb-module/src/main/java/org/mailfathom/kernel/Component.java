@@ -15,4 +15,5 @@ import java.lang.annotation.Target;
 @Singleton
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.TYPE)
+@SuppressWarnings("InjectScopeAnnotationOnInterfaceOrAbstractClass") // a CDI stereotype passes its scope on
 public @interface Component {}

@@ -6,5 +6,8 @@ public final class Product {
     public static final String VERSION =
             ResourceText.of(Product.class, "version.txt").strip();
 
+    /** The last line of the log. After it, nothing of the application's is open. */
+    public static final String STOPPED = NAME + " has stopped";
+
     private Product() {}
 }

@@ -10,6 +10,7 @@ import jakarta.enterprise.event.Shutdown;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.time.Clock;
 import java.util.logging.Logger;
 import javax.sql.DataSource;
@@ -18,7 +19,9 @@ import org.mailfathom.config.Home;
 import org.mailfathom.config.Settings;
 import org.mailfathom.config.SettingsFile;
 import org.mailfathom.database.ContainerDatabase;
+import org.mailfathom.database.HomeDataSource;
 import org.mailfathom.database.Schema;
+import org.mailfathom.kernel.Product;
 
 /** What the container gives the application, and the moments at which it starts and stops it. */
 @ApplicationScoped
@@ -56,7 +59,9 @@ public class Application {
         }
     }
 
-    void stop(@Observes Shutdown event, Engine engine) throws IOException {
+    void stop(@Observes @Priority(Integer.MAX_VALUE) Shutdown event, Engine engine) throws IOException, SQLException {
         engine.stop();
+        HomeDataSource.shutDown(Home.ofThisProcess());
+        LOG.info(Product.STOPPED);
     }
 }

@@ -141,7 +141,7 @@ record ContentCutter(
                 cc,
                 verification,
                 text,
-                !withQuotedText && !mail.body().folded().isEmpty() ? true : null,
+                (!withQuotedText && !mail.body().folded().isEmpty()) ? true : null,
                 mail.body().hiddenTextRemoved(),
                 markup,
                 first ? mail.invitation() : null,

@@ -155,9 +155,9 @@ final class EmailDocument {
         document.add(new StringField(field, Texts.abbreviated(value, 2_000), Field.Store.NO));
     }
 
-    private void words(String field, @Nullable String text) {
-        if (text != null) {
-            document.add(new TextField(field, text, Field.Store.NO));
+    private void words(String field, @Nullable String value) {
+        if (value != null) {
+            document.add(new TextField(field, value, Field.Store.NO));
         }
     }
 }

@@ -44,7 +44,7 @@ final class Snippets {
                     windows,
                     Comparator.comparingLong(news)
                             .thenComparing(window -> !window.folded())
-                            .thenComparing(window -> -window.start()));
+                            .thenComparingInt(window -> -window.start()));
             if (best.folded() && news.applyAsLong(best) == 0) {
                 break;
             }

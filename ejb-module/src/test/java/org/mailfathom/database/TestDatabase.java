@@ -14,6 +14,8 @@ import org.mailfathom.config.Home;
 public final class TestDatabase implements Database, AutoCloseable {
     private final JdbcConnectionPool pool;
     private final EntityManagerFactory factory;
+
+    @SuppressWarnings("ThreadLocalUsage") // one for each database
     private final ThreadLocal<Transaction> current = new ThreadLocal<>();
 
     public TestDatabase(Home home) {

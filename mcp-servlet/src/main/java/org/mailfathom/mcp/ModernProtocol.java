@@ -12,6 +12,7 @@ import io.modelcontextprotocol.modern.server.feature.McpSyncToolRepository;
 import io.modelcontextprotocol.modern.server.feature.ToolsFeature;
 import io.modelcontextprotocol.modern.server.feature.ToolsPage;
 import io.modelcontextprotocol.modern.server.transport.HttpServletMcpTransport;
+import io.modelcontextprotocol.server.transport.ServerHttpHeaderValidator;
 import jakarta.servlet.http.HttpServlet;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +45,9 @@ final class ModernProtocol implements McpSyncToolRepository {
                 .jsonMapper(SdkParts.JSON)
                 .feature(feature)
                 .build();
+        // Origin and Host are checked at the door, for both generations and every other path.
         return HttpServletMcpTransport.builder(server)
+                .httpHeaderValidator(ServerHttpHeaderValidator.NOOP)
                 .jsonMapper(SdkParts.JSON)
                 .maxRequestSize(McpServlet.MAX_REQUEST_BYTES)
                 .build();

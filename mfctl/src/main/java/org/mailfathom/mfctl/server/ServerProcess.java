@@ -15,9 +15,11 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import org.mailfathom.config.ServerSettings;
 import org.mailfathom.config.Settings;
 import org.mailfathom.kernel.Directories;
+import org.mailfathom.kernel.Product;
 import org.mailfathom.mfctl.CommandFailure;
 import org.mailfathom.mfctl.client.Endpoint;
 
@@ -25,6 +27,10 @@ import org.mailfathom.mfctl.client.Endpoint;
 public final class ServerProcess implements AutoCloseable {
     private static final Duration BOOT_WITHIN = Duration.ofMinutes(5);
     private static final Duration STOP_WITHIN = Duration.ofSeconds(20);
+
+    /** Payara prints these whatever its log levels are. */
+    private static final Pattern PAYARA_CHATTER = Pattern.compile(
+            "^JdbcRuntimeExtension, |^[\\d :-]+ INFO (Created virtual server|Virtual server|Loading application) ");
 
     private final Settings settings;
     private final HomeLock lock;
@@ -149,8 +155,12 @@ public final class ServerProcess implements AutoCloseable {
             for (String line = log.readLine(); line != null; line = log.readLine()) {
                 if (line.equals(LauncherWatch.BOOTED)) {
                     bootEnded.countDown();
-                } else {
+                } else if (!PAYARA_CHATTER.matcher(line).find()) {
                     System.err.println(line);
+                }
+                // All that is left is Payara's wait for its own idle threads, which takes seconds.
+                if (stopping && line.endsWith(" " + Product.STOPPED)) {
+                    process.getOutputStream().close();
                 }
             }
         } catch (IOException e) {

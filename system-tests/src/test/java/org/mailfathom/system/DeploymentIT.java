@@ -1,0 +1,330 @@
+package org.mailfathom.system;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.modelcontextprotocol.client.McpClient;
+import io.modelcontextprotocol.client.McpSyncClient;
+import io.modelcontextprotocol.client.transport.HttpClientStreamableHttpTransport;
+import io.modelcontextprotocol.modern.client.transport.HttpClientMcpTransport;
+import io.modelcontextprotocol.modern.client.transport.McpHttpRequestCustomizer;
+import io.modelcontextprotocol.spec.McpSchema;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import org.jboss.arquillian.container.test.api.Deployment;
+import org.jboss.arquillian.junit5.ArquillianExtension;
+import org.jboss.shrinkwrap.api.ShrinkWrap;
+import org.jboss.shrinkwrap.api.importer.ZipImporter;
+import org.jboss.shrinkwrap.api.spec.WebArchive;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.mailfathom.kernel.Directories;
+import org.mailfathom.kernel.Json;
+import org.mailfathom.system.probe.Forgetful;
+import org.mailfathom.system.probe.ProbeServlet;
+import org.mailfathom.testing.Mail;
+import org.mailfathom.testing.Ports;
+import org.mailfathom.testing.ScriptedImap;
+
+/** The built WAR on Payara Micro, in the one deployment that these tests share. */
+@ExtendWith(ArquillianExtension.class)
+class DeploymentIT {
+    private static final int PORT = Ports.free();
+    private static final ScriptedImap IMAP = new ScriptedImap();
+    private static final List<String> READ_TOOLS =
+            List.of("count_emails", "get_email_content", "list_accounts", "list_emails", "search_emails");
+
+    private final Http assistant = new Http(PORT, "assistant-key");
+    private final Http stranger = new Http(PORT, null);
+
+    @Deployment(testable = false)
+    static WebArchive deployment() throws IOException {
+        IMAP.deliver(Mail.about("Invoice for the café")
+                .saying("It comes to 42 euros.")
+                .with("Reçu; <b>.html", "text/html", "<script>1</script>".getBytes(UTF_8)));
+        IMAP.deliver(Mail.about("Lunch"));
+        Path home = Path.of("target/arquillian-home").toAbsolutePath();
+        Directories.delete(home);
+        Files.createDirectories(home);
+        Files.writeString(home.resolve("password"), ScriptedImap.PASSWORD);
+        for (String name : List.of("assistant", "retired", "operator", "blind")) {
+            Files.writeString(home.resolve(name), name + "-key");
+        }
+        Files.writeString(home.resolve("mailfathom.yaml"), """
+                server: {port: %d, timeZone: Europe/Warsaw}
+                accounts:
+                  - {id: work, address: ann@example.org, imap: {host: 127.0.0.1, port: %d, security: none, password: "file:password"}}
+                mcp:
+                  authentication:
+                    - {name: assistant, apiKey: "file:assistant"}
+                    - {name: retired, apiKey: "file:retired", permissions: []}
+                admin:
+                  rateLimit: {perMinute: 20}
+                  authentication:
+                    - {name: operator, apiKey: "file:operator"}
+                    - {name: blind, apiKey: "file:blind", permissions: []}
+                """.formatted(PORT, IMAP.port()));
+        Files.writeString(Path.of("target/arquillian-options"), """
+                -Xmx512m -XX:TieredStopAtLevel=1 "-Dmailfathom.home=%s" -Dmailfathom.listen.address=127.0.0.1 -Dmailfathom.listen.port=%d
+                """.formatted(home, PORT));
+        return ShrinkWrap.create(ZipImporter.class, "mailfathom.war")
+                .importFrom(Program.CHECKOUT
+                        .resolve("web-module/target/mailfathom.war")
+                        .toFile())
+                .as(WebArchive.class)
+                .addClasses(Forgetful.class, ProbeServlet.class);
+    }
+
+    @BeforeEach
+    void awaitTheMirror() {
+        assistant.awaitComplete(2);
+    }
+
+    @Test
+    void theOfficialClassicClientListsAndCallsEveryTool() {
+        var transport = HttpClientStreamableHttpTransport.builder("http://127.0.0.1:" + PORT)
+                .httpRequestCustomizer((request, method, uri, body, context) ->
+                        request.header("Authorization", "Bearer assistant-key"))
+                .build();
+        try (McpSyncClient client = McpClient.sync(transport).build()) {
+            assertThat(client.initialize().instructions()).contains("untrusted");
+            assertThat(client.listTools().tools()).map(McpSchema.Tool::name).containsAll(READ_TOOLS);
+            callEveryTool((tool, arguments) -> client.callTool(
+                    McpSchema.CallToolRequest.builder(tool).arguments(arguments).build()));
+        }
+    }
+
+    @Test
+    void theOfficialModernClientListsAndCallsEveryTool() {
+        var transport = HttpClientMcpTransport.builder("http://127.0.0.1:" + PORT + "/mcp")
+                .requestCustomizer(McpHttpRequestCustomizer.fromSync(
+                        (request, headers, context) -> headers.set("Authorization", "Bearer assistant-key")))
+                .build();
+        var client = io.modelcontextprotocol.modern.client.McpClient.sync(transport)
+                .clientInfo(io.modelcontextprotocol.modern.McpSchema.Implementation.builder("test", "1")
+                        .build())
+                .build();
+
+        assertThat(client.discover().instructions()).contains("untrusted");
+        assertThat(client.tools().list().tools()).map(tool -> tool.name()).containsAll(READ_TOOLS);
+        callEveryTool(
+                (tool, arguments) -> client.tool(tool).arguments(arguments).call());
+    }
+
+    private static void callEveryTool(BiFunction<String, Map<String, Object>, Object> client) {
+        BiFunction<String, Map<String, Object>, JsonNode> call = (tool, arguments) -> {
+            JsonNode result = Json.EXACT.valueToTree(client.apply(tool, arguments));
+            assertThat(result.at("/content/0/text").asText())
+                    .isEqualTo(result.path("structuredContent").toString());
+            return result.path("structuredContent");
+        };
+        assertThat(call.apply("list_accounts", Map.of())
+                        .at("/accounts/0/folders/0/unread")
+                        .asInt())
+                .isEqualTo(2);
+        assertThat(call.apply("list_emails", Map.of("pageSize", "1"))
+                        .at("/emails/0/subject")
+                        .asText())
+                .isEqualTo("Lunch");
+        assertThat(call.apply("count_emails", Map.of("hasAttachments", "false"))
+                        .path("total")
+                        .asInt())
+                .isEqualTo(1);
+        JsonNode match =
+                call.apply("search_emails", Map.of("queryText", "CAFE euros")).at("/matches/0");
+        assertThat(match.at("/snippets/0").asText()).isEqualTo("It comes to 42 **euros**.");
+        JsonNode read = call.apply(
+                "get_email_content",
+                Map.of(
+                        "storedEmailIds",
+                        List.of(match.at("/summary/storedEmailId").asText())));
+        assertThat(read.at("/emails/0/content/text").asText()).isEqualTo("It comes to 42 euros.");
+        assertThat(read.path("notice").asText()).contains("untrusted");
+
+        JsonNode refused = Json.EXACT.valueToTree(client.apply("get_email_content", Map.of("threadId", "nonsense")));
+        assertThat(refused.path("isError").asBoolean()).isTrue();
+        assertThat(refused.at("/content/0/text").asText()).startsWith("not_found: ");
+    }
+
+    @Test
+    void theGuardStandsBeforeEveryUseCaseAndOpensOnlyWhatIsDeclared() throws IOException {
+        List<String> reached = new ArrayList<>();
+        for (String useCase : List.of("undeclared", "count", "rebuild", "session")) {
+            for (String caller : List.of("nobody", "process", "ticket", "everything", "nothing")) {
+                String answer =
+                        stranger.get("/probe?call=" + useCase + "&as=" + caller).body();
+                assertThat(answer).isIn("reached", "forbidden");
+                if (answer.equals("reached")) {
+                    reached.add(useCase + " as " + caller);
+                }
+            }
+        }
+        assertThat(reached).containsExactly("count as everything", "rebuild as process", "session as nothing");
+    }
+
+    @Test
+    void theFileIsAMicroProfileConfigSource() throws IOException {
+        assertThat(stranger.get("/probe?call=config&as=nobody").body()).isEqualTo("reached");
+    }
+
+    @Test
+    void noKeyNoAnswer() throws IOException {
+        for (String path : List.of(
+                "/mcp",
+                "/api/admin/session",
+                "/api/admin/unknown",
+                "/metrics",
+                "/metrics/base",
+                "//metrics",
+                "/health/../metrics",
+                "/%6detrics",
+                "/openapi")) {
+            for (String key : Arrays.asList(null, "wrong", path.equals("/mcp") ? "operator-key" : "assistant-key")) {
+                Http.Answer answer = new Http(PORT, key).get(path);
+                assertThat(answer.status()).as(path).isEqualTo(401);
+                assertThat(answer.headers().get("WWW-Authenticate")).startsWith("Bearer");
+            }
+        }
+        assertThat(stranger.get("/health/live").status()).isEqualTo(200);
+        assertThat(stranger.get("/health/ready").json().path("status").asText()).isEqualTo("UP");
+    }
+
+    @Test
+    void aWithheldToolIsAnsweredExactlyAsAnUnknownOne() throws IOException {
+        var retired = new Http(PORT, "retired-key");
+        assertThat(retired.post("{\"jsonrpc\": \"2.0\", \"id\": 1, \"method\": \"tools/list\"}")
+                        .json()
+                        .at("/result/tools"))
+                .isEmpty();
+        assertThat(retired.call("list_emails", "{\"pageSize\": 0}").body())
+                .isEqualTo(assistant.call("no_such_tool", "{}").body().replace("no_such_tool", "list_emails"));
+        assertThat(modernCall(retired, "list_emails"))
+                .contains("Unknown tool")
+                .isEqualTo(modernCall(assistant, "no_such_tool").replace("no_such_tool", "list_emails"));
+    }
+
+    private static String modernCall(Http http, String tool) throws IOException {
+        String body = """
+                {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "%s", "_meta": {
+                 "io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}}}}""".formatted(tool);
+        return http.post(body, "MCP-Protocol-Version: 2026-07-28", "Mcp-Method: tools/call", "Mcp-Name: " + tool)
+                .body();
+    }
+
+    @Test
+    void anotherSitesPageAndAReboundNameAreRefused() throws IOException {
+        String ping = "{\"jsonrpc\": \"2.0\", \"id\": 1, \"method\": \"ping\"}";
+        for (String header : List.of(
+                "Origin: https://evil.example",
+                "Origin: null",
+                "Origin: http://localhost.evil.example",
+                "Host: evil.example")) {
+            assertThat(assistant.post(ping, header).status()).as(header).isEqualTo(403);
+        }
+        assertThat(assistant
+                        .post(ping, "Origin: http://localhost:" + PORT, "Host: localhost:" + PORT)
+                        .status())
+                .isEqualTo(200);
+    }
+
+    @Test
+    void aBadMessageGetsAJsonRpcErrorAndNoStackTrace() throws IOException {
+        for (String version : List.of("2025-11-25", "2026-07-28")) {
+            Map<String, Integer> codes = Map.of(
+                    "{\"jsonrpc\":",
+                    -32700,
+                    "[".repeat(100_000),
+                    -32700,
+                    "{} {}",
+                    -32700,
+                    "[]",
+                    -32600,
+                    "{\"id\": 1}",
+                    -32600);
+            for (var sent : codes.entrySet()) {
+                Http.Answer answer = assistant.post(sent.getKey(), "MCP-Protocol-Version: " + version);
+                assertThat(answer.json().at("/error/code").asInt())
+                        .as(version + answer)
+                        .isEqualTo(sent.getValue());
+                assertThat(answer.body()).doesNotContain("java", "jackson");
+            }
+            assertThat(assistant
+                            .post("", "MCP-Protocol-Version: " + version, "Content-Length: 2000000")
+                            .status())
+                    .isEqualTo(413);
+        }
+        assertThat(assistant.call("list_emails", "[1]").json().at("/error/code").asInt())
+                .isEqualTo(-32602);
+        assertThat(assistant.get("/mcp").status()).isEqualTo(405);
+        assertThat(stranger.get("/nothing").body()).contains("404").doesNotContain("Payara");
+    }
+
+    @Test
+    void aLinkServesItsFileForSavingOnlyAndEveryFailureIsTheSame() throws IOException {
+        String id = assistant
+                .result("list_emails", "{\"hasAttachments\": true}")
+                .at("/emails/0/storedEmailId")
+                .asText();
+        String url = assistant
+                .result(
+                        "get_email_content",
+                        "{\"storedEmailIds\": [\"" + id + "\"], \"includeAttachmentDownloadLinks\": true}")
+                .at("/emails/0/content/attachments/0/downloadUrl")
+                .asText();
+        String path = URI.create(url).getPath();
+
+        Http.Answer file = stranger.get(path);
+
+        assertThat(file.body()).isEqualTo("<script>1</script>");
+        assertThat(file.headers())
+                .containsEntry(
+                        "Content-Disposition",
+                        "attachment; filename=\"Re_u_ _b_.html\"; filename*=UTF-8''Re%C3%A7u%3B%20%3Cb%3E.html")
+                .containsEntry("X-Content-Type-Options", "nosniff")
+                .containsEntry("Cache-Control", "no-store");
+        assertThat(stranger.get(path.substring(0, path.length() - 4)))
+                .isEqualTo(stranger.get("/attachments/"))
+                .extracting(Http.Answer::status)
+                .isEqualTo(404);
+    }
+
+    @Test
+    void theOperatorSeesTheMirrorAndTheMetrics() throws IOException {
+        var operator = new Http(PORT, "operator-key");
+
+        assertThat(operator.get("/api/admin/mailbox/synchronization")
+                        .json()
+                        .at("/accounts/0/folders/0/lastSeenUid")
+                        .asInt())
+                .isEqualTo(2);
+        assertThat(operator.get("/metrics", "Accept: text/plain").body()).contains("memory_usedHeap");
+    }
+
+    @Test
+    void anAdminKeyWithNoPermissionLearnsOnlyThatAndIsRateLimited() throws IOException {
+        var blind = new Http(PORT, "blind-key");
+
+        assertThat(blind.get("/api/admin/session").body()).contains("\"credential\":\"blind\",\"permissions\":[]");
+        for (String path : List.of("/api/admin/mailbox/synchronization", "/metrics")) {
+            Http.Answer answer = blind.get(path);
+            assertThat(answer.status()).isEqualTo(403);
+            assertThat(answer.headers().get("Content-Type")).startsWith("application/problem+json");
+            assertThat(answer.json().path("permission").asText()).isEqualTo("mailfathom.admin.read");
+        }
+        await().pollInterval(Duration.ofMillis(1))
+                .untilAsserted(() -> assertThat(blind.get("/api/admin/session"))
+                        .matches(answer -> answer.status() == 429
+                                && Integer.parseInt(answer.headers().get("Retry-After")) > 0));
+    }
+}

@@ -1,0 +1,85 @@
+package org.mailfathom.system;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Lists;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.mailfathom.kernel.Json;
+
+/** A program that a test has started, and what it has printed so far. */
+final class Program implements AutoCloseable {
+    static final Path CHECKOUT = Path.of(System.getProperty("checkout"));
+    static final Path MFCTL = CHECKOUT.resolve("bin/mfctl");
+    static final Duration PATIENCE = Duration.ofMinutes(3);
+
+    final Process process;
+    private final Path out;
+    private final Path err;
+
+    Program(Map<String, String> environment, List<?> command) throws IOException {
+        out = Files.createTempFile("out", ".txt");
+        err = Files.createTempFile("err", ".txt");
+        var builder = new ProcessBuilder(command.stream().map(Object::toString).toList())
+                .redirectOutput(out.toFile())
+                .redirectError(err.toFile());
+        builder.environment().keySet().removeIf(name -> name.startsWith("MAILFATHOM_"));
+        // The quick compiler alone boots in half the time.
+        builder.environment().put("MAILFATHOM_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
+        builder.environment().putAll(environment);
+        process = builder.start();
+    }
+
+    record Result(int exitCode, String out, String err) {
+        JsonNode json() throws IOException {
+            assertThat(exitCode).as(err).isZero();
+            return Json.MAPPER.readTree(out);
+        }
+    }
+
+    static Program mfctl(Map<String, String> environment, Object... arguments) throws IOException {
+        return new Program(environment, Lists.asList(MFCTL, arguments));
+    }
+
+    Result finish(String input) throws IOException {
+        try (OutputStream in = process.getOutputStream()) {
+            in.write(input.getBytes(UTF_8));
+        }
+        await().atMost(PATIENCE).until(() -> !process.isAlive());
+        return new Result(process.exitValue(), out(), err());
+    }
+
+    Program awaitOutput(String text) throws IOException {
+        await().atMost(PATIENCE).until(() -> out().contains(text) || !process.isAlive());
+        assertThat(out()).as(err()).contains(text);
+        return this;
+    }
+
+    String out() throws IOException {
+        return new String(Files.readAllBytes(out), UTF_8);
+    }
+
+    String err() throws IOException {
+        return new String(Files.readAllBytes(err), UTF_8);
+    }
+
+    void stop() {
+        process.destroy();
+        await().atMost(PATIENCE).until(() -> !process.isAlive());
+    }
+
+    @Override
+    public void close() throws IOException {
+        stop();
+        Files.deleteIfExists(out);
+        Files.deleteIfExists(err);
+    }
+}

@@ -1,0 +1,206 @@
+package org.mailfathom.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.mailfathom.kernel.Directories;
+import org.mailfathom.mfctl.client.Endpoint;
+import org.mailfathom.testing.Mail;
+import org.mailfathom.testing.Ports;
+import org.mailfathom.testing.ScriptedImap;
+
+/** A home of one's own, through {@code bin/mfctl} alone. */
+class ServeIT {
+    private static final String READY = "MailFathom ready at ";
+
+    private final ScriptedImap imap = new ScriptedImap();
+    private final int port = Ports.free();
+    private Path home;
+
+    @BeforeEach
+    void chooseHome(@TempDir Path scratch) {
+        home = scratch.resolve("my home");
+    }
+
+    @AfterEach
+    void stopMailServer() throws IOException {
+        imap.close();
+    }
+
+    private Program start(Object... arguments) throws IOException {
+        return Program.mfctl(
+                Map.of(
+                        "MAILFATHOM_HOME",
+                        home.toString(),
+                        "MAILFATHOM_SERVER_PORT",
+                        String.valueOf(port),
+                        "MAILFATHOM_MCP_RATELIMIT_PERMINUTE",
+                        "100000"),
+                arguments);
+    }
+
+    private Program.Result run(String input, Object... arguments) throws IOException {
+        try (Program program = start(arguments)) {
+            return program.finish(input);
+        }
+    }
+
+    private Program.Result addAccount(String password) throws IOException {
+        return run("ann@example.org\n127.0.0.1\nnone\n" + imap.port() + "\n" + password + "\n", "account", "add");
+    }
+
+    @Test
+    void everyMailIsThereOnceAfterAKillInMidSyncAndAgainAfterTheIndexIsLost() throws IOException {
+        IntStream.range(0, 3_000)
+                .forEach(number -> imap.deliver(Mail.about("mail " + number), number % 3 == 0 ? "Archive" : "INBOX"));
+        // The oldest mails stay out of reach, so the kill cannot come after the end.
+        imap.withheld.put(1L, 1_000);
+        assertThat(addAccount(ScriptedImap.PASSWORD).exitCode()).isZero();
+        assertThat(Files.getPosixFilePermissions(home)).isEqualTo(PosixFilePermissions.fromString("rwx------"));
+        var http = new Http(
+                port, Files.readString(home.resolve("secrets/assistant")).strip());
+
+        try (Program server = start("serve")) {
+            await().atMost(Program.PATIENCE)
+                    .pollInterval(Duration.ofMillis(5))
+                    .until(() -> imap.downloads.size() > 1_200);
+            server.process.descendants().forEach(ProcessHandle::destroyForcibly);
+            assertThat(server.finish("").exitCode()).isEqualTo(1);
+        }
+        imap.withheld.clear();
+
+        List<String> ids;
+        try (Program server = start("serve").awaitOutput(READY + "http://127.0.0.1:" + port)) {
+            http.awaitComplete(3_000);
+            ids = allIds(http);
+            assertThat(ids).hasSize(3_000).doesNotHaveDuplicates();
+            assertThat(run("", "serve"))
+                    .matches(second -> second.exitCode() == 1 && second.err().contains("already running"));
+            assertThat(run("", "doctor"))
+                    .matches(doctor -> doctor.exitCode() == 0 && doctor.out().contains("server: ready"));
+            assertThat(server.err()).doesNotContain(http.key(), ScriptedImap.PASSWORD, "SEVERE");
+
+            List<ProcessHandle> children = server.process.descendants().toList();
+            server.process.destroyForcibly();
+            await().atMost(Program.PATIENCE).until(() -> !Ports.isOpen(port));
+            assertThat(children).hasSize(1);
+        }
+
+        imap.setDown(true);
+        Directories.delete(home.resolve("index"));
+        try (Program bridge = start("stdio")) {
+            await().atMost(Program.PATIENCE).until(() -> Endpoint.isReady(URI.create("http://127.0.0.1:" + port)));
+            http.awaitComplete(3_000);
+            assertThat(allIds(http)).isEqualTo(ids);
+
+            Program.Result ended = bridge.finish(
+                    "{\"jsonrpc\":\"2.0\",\"id\":7,\"method\":\"tools/call\",\"params\":{\"name\":\"list_accounts\"}}\n");
+            assertThat(ended.json()
+                            .at("/result/structuredContent/accounts/0/problem")
+                            .asText())
+                    .startsWith("unreachable");
+            assertThat(ended.out()).hasLineCount(1);
+            assertThat(ended.err()).contains("The index is being rebuilt").doesNotContain("SEVERE");
+            assertThat(Ports.isOpen(port)).isFalse();
+        }
+    }
+
+    private static List<String> allIds(Http http) throws IOException {
+        List<String> ids = new ArrayList<>();
+        String cursor = "";
+        do {
+            JsonNode page = http.result("list_emails", "{\"pageSize\": 100, \"cursor\": \"" + cursor + "\"}");
+            ids.addAll(page.findValuesAsText("storedEmailId"));
+            cursor = page.path("nextCursor").asText();
+        } while (!cursor.isEmpty());
+        return ids;
+    }
+
+    @Test
+    void aWrongConfigurationOrABusyPortIsRefusedBeforeAnyBoot() throws IOException {
+        Files.createDirectories(home);
+        Files.writeString(home.resolve("mailfathom.yaml"), "server:\n  timeZon: UTC\n");
+        assertThat(run("", "serve"))
+                .isEqualTo(
+                        new Program.Result(
+                                1,
+                                "",
+                                "mfctl: " + home
+                                        + "/mailfathom.yaml, line 2: server.timeZon is not a known key. Did you mean timeZone?\n"));
+
+        Files.writeString(home.resolve("mailfathom.yaml"), "");
+        try (var taken = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+            assertThat(run("", "serve"))
+                    .matches(result -> result.exitCode() == 1 && result.err().contains("Port " + taken.getLocalPort()));
+        }
+        assertThat(home.resolve("database")).doesNotExist();
+    }
+
+    @Test
+    void aDeploymentThatFailsLeavesNoServerRunning() throws IOException {
+        Files.writeString(
+                Files.createDirectories(home.resolve("database")).resolve("mail.mv.db"),
+                "not a database\n".repeat(2_000));
+
+        Program.Result result = run("", "serve");
+
+        assertThat(result.exitCode()).isEqualTo(1);
+        assertThat(result.out()).doesNotContain(READY);
+        assertThat(result.err()).contains("did not start");
+        assertThat(Ports.isOpen(port)).isFalse();
+    }
+
+    @Test
+    void aFailedLoginAddsNothing() throws IOException {
+        Program.Result result = addAccount("wrong password");
+
+        assertThat(result.exitCode()).isEqualTo(1);
+        assertThat(result.err())
+                .contains("rejected the login", "Nothing was added")
+                .doesNotContain("wrong password");
+        assertThat(Files.readString(home.resolve("mailfathom.yaml"))).contains("accounts: []");
+        assertThat(home.resolve("secrets/example")).doesNotExist();
+    }
+
+    @Test
+    void appPasswordsAreExplainedBeforeAnyPasswordIsAskedFor() throws IOException {
+        // With no password to read, the command ends before it connects anywhere.
+        assertThat(run("", "account", "add", "--address", "ann@gmail.com").err())
+                .contains("app password", "myaccount.google.com/apppasswords", "Nothing was added");
+        assertThat(run("", "account", "add", "--address", "ann@hotmail.com").err())
+                .contains("OAuth");
+    }
+
+    @Test
+    void doctorNamesEachFaultAndItsRemedy() throws IOException {
+        imap.create("Payroll");
+        assertThat(addAccount(ScriptedImap.PASSWORD).exitCode()).isZero();
+        Path file = home.resolve("mailfathom.yaml");
+        Files.writeString(
+                file, Files.readString(file).replace("    imap:", "    folders: {hidden: [Payrol]}\n    imap:"));
+        assertThat(run("", "doctor"))
+                .matches(doctor -> doctor.exitCode() == 1 && doctor.out().contains("Did you mean Payroll?"));
+
+        Files.writeString(home.resolve("secrets/example"), "outdated");
+        assertThat(run("", "doctor").out())
+                .contains("rejected the login", "put the right password in file:secrets/example")
+                .doesNotContain("outdated");
+    }
+}
