@@ -1,14 +1,16 @@
 package org.mailfathom.batch;
 
+import jakarta.annotation.PostConstruct;
+import jakarta.annotation.PreDestroy;
 import jakarta.annotation.Resource;
 import jakarta.batch.operations.JobOperator;
 import jakarta.batch.runtime.BatchRuntime;
 import jakarta.batch.runtime.BatchStatus;
+import jakarta.ejb.Singleton;
+import jakarta.ejb.Startup;
+import jakarta.ejb.TransactionManagement;
+import jakarta.ejb.TransactionManagementType;
 import jakarta.enterprise.concurrent.ManagedScheduledExecutorService;
-import jakarta.enterprise.context.ApplicationScoped;
-import jakarta.enterprise.event.Observes;
-import jakarta.enterprise.event.Shutdown;
-import jakarta.enterprise.event.Startup;
 import jakarta.inject.Inject;
 import java.util.EnumSet;
 import java.util.Properties;
@@ -22,7 +24,9 @@ import org.mailfathom.access.Caller;
 import org.mailfathom.search.IndexRebuild;
 
 /** Starts the reindex job whenever the index lacks mail and no job is running. Jakarta Batch restarts nothing itself. */
-@ApplicationScoped
+@Singleton
+@Startup
+@TransactionManagement(TransactionManagementType.BEAN)
 public class ReindexWatch {
     private static final Logger LOG = Logger.getLogger(ReindexWatch.class.getName());
     private static final Set<BatchStatus> UNDER_WAY = EnumSet.of(BatchStatus.STARTING, BatchStatus.STARTED);
@@ -36,11 +40,15 @@ public class ReindexWatch {
     private volatile @Nullable Future<?> watch;
     private volatile @Nullable Long execution;
 
-    void start(@Observes Startup event) {
-        watch = timer.scheduleWithFixedDelay(this::check, 1, 30, TimeUnit.SECONDS);
+    @PostConstruct
+    void start() {
+        // The index may not be open yet: Payara cannot order the start of two modules.
+        watch = timer.scheduleWithFixedDelay(
+                () -> Caller.Unprivileged.PROCESS.run(this::check), 1, 5, TimeUnit.SECONDS);
     }
 
-    void stop(@Observes Shutdown event) {
+    @PreDestroy
+    void stop() {
         if (watch instanceof Future<?> running) {
             running.cancel(false);
         }
@@ -48,7 +56,7 @@ public class ReindexWatch {
 
     private void check() {
         try {
-            if (Caller.Unprivileged.PROCESS.call(rebuild::position).isPresent()) {
+            if (rebuild.position().isPresent()) {
                 JobOperator jobs = BatchRuntime.getJobOperator();
                 if (!(execution instanceof Long id
                         && UNDER_WAY.contains(jobs.getJobExecution(id).getBatchStatus()))) {

@@ -1,6 +1,5 @@
 package org.mailfathom.database;
 
-import jakarta.annotation.sql.DataSourceDefinition;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceContext;
@@ -11,14 +10,7 @@ import java.util.function.Function;
 /** The database under the container's pool and transactions. */
 @ApplicationScoped
 @Transactional
-@DataSourceDefinition(
-        name = ContainerDatabase.DATA_SOURCE,
-        className = "org.mailfathom.database.HomeDataSource",
-        minPoolSize = 2,
-        initialPoolSize = 2,
-        maxPoolSize = 32)
 public class ContainerDatabase implements Database {
-    public static final String DATA_SOURCE = "java:app/jdbc/mailfathom";
 
     @PersistenceContext
     EntityManager entities;

@@ -1,34 +1,45 @@
 package org.mailfathom.lifecycle;
 
-import jakarta.annotation.Priority;
+import jakarta.annotation.PostConstruct;
+import jakarta.annotation.PreDestroy;
 import jakarta.annotation.Resource;
+import jakarta.annotation.sql.DataSourceDefinition;
+import jakarta.ejb.Singleton;
+import jakarta.ejb.Startup;
+import jakarta.ejb.TransactionManagement;
+import jakarta.ejb.TransactionManagementType;
 import jakarta.enterprise.concurrent.ManagedScheduledExecutorService;
 import jakarta.enterprise.concurrent.ManagedThreadFactory;
-import jakarta.enterprise.context.ApplicationScoped;
-import jakarta.enterprise.event.Observes;
-import jakarta.enterprise.event.Shutdown;
-import jakarta.enterprise.inject.Produces;
-import jakarta.inject.Singleton;
+import jakarta.inject.Inject;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.sql.SQLException;
-import java.time.Clock;
+import java.util.logging.Level;
 import java.util.logging.Logger;
 import javax.sql.DataSource;
-import org.eclipse.microprofile.config.ConfigProvider;
-import org.mailfathom.config.Home;
 import org.mailfathom.config.Settings;
-import org.mailfathom.config.SettingsFile;
-import org.mailfathom.database.ContainerDatabase;
 import org.mailfathom.database.HomeDataSource;
 import org.mailfathom.database.Schema;
 import org.mailfathom.kernel.Product;
 
-/** What the container gives the application, and the moments at which it starts and stops it. */
-@ApplicationScoped
+/** Starts the engine with the application, on the container's threads, and stops it with the application. */
+@Singleton
+@Startup
+@TransactionManagement(TransactionManagementType.BEAN)
+// Here, because in an EAR the container looks for it only on an EJB.
+@DataSourceDefinition(
+        name = Application.DATA_SOURCE,
+        className = "org.mailfathom.database.HomeDataSource",
+        minPoolSize = 2,
+        initialPoolSize = 2,
+        maxPoolSize = 32)
 public class Application {
+
+    static final String DATA_SOURCE = "java:app/jdbc/mailfathom";
+
     private static final Logger LOG = Logger.getLogger(Application.class.getName());
 
-    @Resource(lookup = ContainerDatabase.DATA_SOURCE)
+    @Resource(lookup = DATA_SOURCE)
     DataSource dataSource;
 
     @Resource
@@ -37,31 +48,33 @@ public class Application {
     @Resource
     ManagedScheduledExecutorService timer;
 
-    @Produces
-    @Singleton
-    static Settings settings() {
-        return SettingsFile.read(
-                Home.ofThisProcess(), name -> ConfigProvider.getConfig().getOptionalValue(name, String.class));
-    }
+    @Inject
+    Settings settings;
 
-    @Produces
-    @Singleton
-    static Clock clock() {
-        return Clock.systemUTC();
-    }
+    @Inject
+    Engine engine;
 
-    void start(@Observes @Priority(1) jakarta.enterprise.event.Startup event, Settings settings, Engine engine)
-            throws IOException {
+    @PostConstruct
+    void start() {
         Schema.migrate(dataSource);
-        engine.start(threads, timer);
+        try {
+            engine.start(threads, timer);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
         if (settings.accounts().isEmpty()) {
             LOG.info("There is no account yet. Add one with: mfctl account add");
         }
     }
 
-    void stop(@Observes @Priority(Integer.MAX_VALUE) Shutdown event, Engine engine) throws IOException, SQLException {
-        engine.stop();
-        HomeDataSource.shutDown(Home.ofThisProcess());
-        LOG.info(Product.STOPPED);
+    @PreDestroy
+    void stop() {
+        try {
+            engine.stop();
+            HomeDataSource.shutDown(settings.home());
+            LOG.info(Product.STOPPED);
+        } catch (IOException | SQLException e) {
+            LOG.log(Level.SEVERE, "The stop was not clean. The next start makes up for it", e);
+        }
     }
 }
