@@ -17,9 +17,9 @@ import org.mailfathom.mime.PlainText;
 public final class ImapFault extends Exception {
     private static final long serialVersionUID = 1;
 
-    /** RFC 5530's codes for a passing fault, and what providers say in their place. */
-    private static final Pattern TRY_LATER = Pattern.compile(
-            "(?i)\\[(UNAVAILABLE|INUSE|LIMIT|SERVERBUG|OVERQUOTA|THROTTLED)]|too many|maximum number|try again later|temporar");
+    /** RFC 5530's codes for a passing fault. The words after a code may quote a folder's name, and prove nothing. */
+    private static final Pattern TRY_LATER =
+            Pattern.compile("(?i)\\[(UNAVAILABLE|INUSE|LIMIT|SERVERBUG|OVERQUOTA|THROTTLED)]");
 
     public enum Kind {
         /** The connection could not be made, or is lost. */

@@ -1,12 +1,23 @@
 package org.mailfathom.imap;
 
 import com.google.common.base.CharMatcher;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
+import org.eclipse.angus.mail.iap.ResponseHandler;
 import org.mailfathom.config.MailServer;
 import org.mailfathom.kernel.Product;
 
 /** Makes a connection private, logs in, and turns on the extensions that the mirror uses. */
 final class ImapLogin {
+    /** What providers say in place of a code, when the password is not the cause. */
+    private static final Pattern BUSY =
+            Pattern.compile("(?i)too many|maximum number|try again later|temporar|exceeded|bandwidth");
+
+    private static final Pattern WRONG =
+            Pattern.compile("(?i)AUTHENTICATIONFAILED|login failures|failed (login|attempt)|password");
+
     private ImapLogin() {}
 
     static void perform(Wire wire, MailServer server) throws ImapFault {
@@ -41,6 +52,14 @@ final class ImapLogin {
     }
 
     private static void authenticate(Wire wire, String username, String password) throws ImapFault {
+        // A server may say NO and then hang up, and Angus reports only the last of the two.
+        List<String> refusals = new ArrayList<>();
+        ResponseHandler listener = answer -> {
+            if (answer.isTagged() && !answer.isOK()) {
+                refusals.add(answer.toString().replaceFirst("\\S+ ", ""));
+            }
+        };
+        wire.addResponseHandler(listener);
         try {
             // LOGIN has no room for characters beyond ASCII.
             boolean needsPlain =
@@ -54,14 +73,17 @@ final class ImapLogin {
                 return true;
             });
         } catch (ImapFault fault) {
-            String said = fault.getMessage();
-            boolean rejected = said.contains("[AUTHENTICATIONFAILED]")
-                    || (fault.kind() == ImapFault.Kind.REFUSED && !fault.isTemporary());
-            if (!rejected) {
-                fault.rethrowUnlessRefusal();
+            if (refusals.isEmpty()) {
+                throw fault;
             }
-            throw new ImapFault(
-                    rejected ? ImapFault.Kind.LOGIN_REJECTED : ImapFault.Kind.BUSY, said.replace(password, "…"));
+            var refusal = new ImapFault(
+                    ImapFault.Kind.LOGIN_REJECTED, refusals.getFirst().replace(password, "…"));
+            boolean busy = refusal.isTemporary()
+                    || (BUSY.matcher(refusal.getMessage()).find()
+                            && !WRONG.matcher(refusal.getMessage()).find());
+            throw busy ? new ImapFault(ImapFault.Kind.BUSY, refusal.getMessage()) : refusal;
+        } finally {
+            wire.removeResponseHandler(listener);
         }
     }
 

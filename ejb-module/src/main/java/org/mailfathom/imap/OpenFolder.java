@@ -18,6 +18,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.eclipse.angus.mail.imap.protocol.BODY;
 import org.eclipse.angus.mail.imap.protocol.FLAGS;
 import org.eclipse.angus.mail.imap.protocol.FetchResponse;
@@ -31,6 +32,7 @@ public final class OpenFolder {
     public static final int PIECE_BYTES = 4 << 20;
 
     private static final int UIDS_PER_COMMAND = 1_000;
+    private static final int MOST_ASKED_SINGLY = 20;
 
     private final Wire wire;
     private final String name;
@@ -58,7 +60,8 @@ public final class OpenFolder {
         String range = "1:*";
         while (state.countOf(listed.keySet()) < state.messageCount()) {
             int before = listed.size();
-            wire.stream("UID FETCH " + range + " (UID FLAGS)", answer -> collectFlags(answer, listed));
+            String command = "UID FETCH " + range + " (UID FLAGS)";
+            keepingWhatCame(() -> wire.stream(command, answer -> collectFlags(answer, listed)));
             // RFC 9738 §3.1: past its limit the server answers for the highest UIDs, and the client asks for the rest.
             if (limit.isEmpty() || listed.size() == before || listed.firstKey() == 1) {
                 break;
@@ -87,7 +90,7 @@ public final class OpenFolder {
         }
         NavigableMap<Long, MailFlags> listed = new TreeMap<>(earlier);
         String modifiers = "(CHANGEDSINCE " + modSeq + (wire.isEnabled("QRESYNC") ? " VANISHED)" : ")");
-        wire.stream("UID FETCH 1:* (UID FLAGS) " + modifiers, answer -> {
+        Consumer<IMAPResponse> changes = answer -> {
             if (answer.keyEquals("VANISHED")) {
                 for (UIDSet gone : UIDSet.parseUIDSets(
                         answer.getRest().replaceFirst("(?i)\\(EARLIER\\)", "").strip())) {
@@ -96,7 +99,13 @@ public final class OpenFolder {
                 }
             }
             collectFlags(answer, listed);
-        });
+        };
+        try {
+            wire.stream("UID FETCH 1:* (UID FLAGS) " + modifiers, changes);
+        } catch (ImapFault fault) {
+            fault.rethrowUnlessRefusal();
+            return list();
+        }
         return state.countOf(listed.keySet()) == state.messageCount()
                 ? new Listing(listed, Listing.Extent.WHOLE, 0)
                 : list();
@@ -108,11 +117,26 @@ public final class OpenFolder {
         }
     }
 
+    /** Leaves out those that the server will not describe. */
     public List<RemoteMail> describe(Collection<Long> uids) throws ImapFault {
-        String items = "FLAGS INTERNALDATE RFC822.SIZE" + (wire.hasCapability("X-GM-EXT-1") ? " " + Wire.GMAIL_ID : "");
-        return fetch(uids, items).stream()
-                .flatMap(mail -> mail.described().stream())
-                .toList();
+        String items = "FLAGS RFC822.SIZE" + (wire.hasCapability("X-GM-EXT-1") ? " " + Wire.GMAIL_ID : "");
+        Map<Long, RemoteMail> described = new LinkedHashMap<>();
+        describe(uids, items + " INTERNALDATE", described);
+        // One bad mail can end a command for those after it, and a date that cannot be parsed spoils its whole answer.
+        for (long uid : uids.stream()
+                .filter(uid -> !described.containsKey(uid))
+                .limit(MOST_ASKED_SINGLY)
+                .toList()) {
+            describe(List.of(uid), items + " INTERNALDATE", described);
+            if (!described.containsKey(uid)) {
+                describe(List.of(uid), items, described);
+            }
+        }
+        return List.copyOf(described.values());
+    }
+
+    private void describe(Collection<Long> uids, String items, Map<Long, RemoteMail> described) throws ImapFault {
+        fetch(uids, items).forEach(mail -> mail.described().ifPresent(found -> described.put(found.uid(), found)));
     }
 
     /** For each UID, a number that a copy of the mail in another folder shares. It needs no download. */
@@ -171,7 +195,11 @@ public final class OpenFolder {
             }
             if (piece.length == 0 || Arrays.equals(piece, first)) {
                 // NIL before the end is the server's way to say that it could not read the mail.
-                return offset > 0 && (item.get().getByteArray() != null || offset >= listedSize);
+                // An empty piece before the end is also what comes for a mail that has been expunged meanwhile.
+                return offset > 0
+                        && (offset >= listedSize
+                                || (item.get().getByteArray() != null
+                                        && !describe(List.of(uid)).isEmpty()));
             }
             Files.write(file, piece, offset == 0 ? StandardOpenOption.TRUNCATE_EXISTING : StandardOpenOption.APPEND);
             first = offset == 0 ? piece : first;
@@ -193,7 +221,7 @@ public final class OpenFolder {
         Set<Long> asked = Set.copyOf(uids);
         for (String set :
                 UidSets.of(asked, Math.min(UIDS_PER_COMMAND, messageLimit().orElse(UIDS_PER_COMMAND)))) {
-            wire.stream("UID FETCH " + set + " (UID " + items + ")", answer -> {
+            keepingWhatCame(() -> wire.stream("UID FETCH " + set + " (UID " + items + ")", answer -> {
                 if (answer instanceof FetchResponse fetch) {
                     Fetched.uidOf(fetch).stream()
                             .filter(asked::contains)
@@ -201,7 +229,20 @@ public final class OpenFolder {
                                     .answers()
                                     .add(fetch));
                 }
-            });
+            }));
+        }
+    }
+
+    private interface Command {
+        void run() throws ImapFault;
+    }
+
+    /** Gmail says NO to a whole FETCH when one of its mails fails, after it has sent the others. */
+    private static void keepingWhatCame(Command command) throws ImapFault {
+        try {
+            command.run();
+        } catch (ImapFault fault) {
+            fault.rethrowUnlessRefusal();
         }
     }
 

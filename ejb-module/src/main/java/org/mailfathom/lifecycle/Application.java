@@ -72,7 +72,8 @@ public class Application {
         try {
             engine.stop();
             HomeDataSource.shutDown(settings.home());
-            LOG.info(Product.STOPPED);
+            // Not through the log, whose handlers another shutdown hook may have closed.
+            System.err.println(Product.STOPPED);
         } catch (IOException | SQLException e) {
             LOG.log(Level.SEVERE, "The stop was not clean. The next start makes up for it", e);
         }

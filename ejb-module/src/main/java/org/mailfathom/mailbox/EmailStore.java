@@ -139,7 +139,7 @@ public final class EmailStore {
                     email.messageId(),
                     email.parentMessageId(),
                     email.sentAt().toEpochMilli(),
-                    email.placement().receivedAt().toEpochMilli(),
+                    email.receivedAt().toEpochMilli(),
                     email.outline(),
                     row.revision());
         });

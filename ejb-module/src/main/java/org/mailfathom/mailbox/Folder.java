@@ -172,6 +172,12 @@ public class Folder {
         selectable = remote.selectable();
     }
 
+    /** The server no longer has it. The row stays while its retired placements restrict mail. */
+    public void vanish() {
+        remoteName = "";
+        selectable = false;
+    }
+
     /** Keeps it under these names of the configuration, whatever it is called from now on. */
     public void follow(Collection<String> names) {
         followedNames =

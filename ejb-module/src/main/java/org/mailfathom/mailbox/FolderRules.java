@@ -12,12 +12,13 @@ import org.mailfathom.mailbox.Folder.Exposure;
 /** An account's {@code exclude} and {@code hidden}, held against its folders. A name covers all below it. */
 public record FolderRules(AccountSettings account, FolderTree tree) {
 
+    /** Hidden wins over excluded too: only mail that is mirrored can be hidden in its other folders. */
     public Exposure exposureOf(Folder folder) {
-        if (account.excludedFolders().stream().anyMatch(name -> covers(name, folder))) {
-            return Exposure.EXCLUDED;
+        if (account.hiddenFolders().stream().anyMatch(name -> covers(name, folder))) {
+            return Exposure.HIDDEN;
         }
-        return account.hiddenFolders().stream().anyMatch(name -> covers(name, folder))
-                ? Exposure.HIDDEN
+        return account.excludedFolders().stream().anyMatch(name -> covers(name, folder))
+                ? Exposure.EXCLUDED
                 : Exposure.SHOWN;
     }
 

@@ -24,6 +24,7 @@ record NewEmail(
         String sha256,
         long sizeBytes,
         Wanted placement,
+        Instant receivedAt,
         @Nullable String messageId,
         @Nullable String parentMessageId,
         Instant sentAt,
@@ -48,6 +49,8 @@ record NewEmail(
                     List.of(Limitation.TOO_LARGE));
         }
         Envelope envelope = mail.envelope();
+        Instant listed = download.placement().receivedAt();
+        Instant sentAt = requireNonNullElse(envelope.sentAt(), listed);
         return new NewEmail(
                 id,
                 hash.toString(),
@@ -55,11 +58,13 @@ record NewEmail(
                         ? download.placement().sizeBytes()
                         : download.bytes().size(),
                 download.placement(),
+                // Where the server has no date for it.
+                listed.equals(Instant.EPOCH) ? sentAt : listed,
                 envelope.messageId(),
                 envelope.inReplyTo() != null || envelope.references().isEmpty()
                         ? envelope.inReplyTo()
                         : envelope.references().getLast(),
-                requireNonNullElse(envelope.sentAt(), download.placement().receivedAt()),
+                sentAt,
                 Threading.linksOf(accountId, id, envelope),
                 Json.store(Outline.of(mail)),
                 Derived.pack(mail),

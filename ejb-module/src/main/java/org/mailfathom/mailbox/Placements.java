@@ -1,7 +1,5 @@
 package org.mailfathom.mailbox;
 
-import static java.util.stream.Collectors.toSet;
-
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -22,7 +20,10 @@ public record Placements(Transaction transaction, Folder folder) {
     static final long HIDDEN_FIRST = 1L << 60;
 
     private static final String ONE = " where folder_id = ? and uid_validity = ? and uid = ?";
-    private static final String CURRENT = " where folder_id = ? and uid_validity = ? and retired_at is null";
+    private static final String CURRENT = " where folder_id = ? and uid_validity = ?";
+
+    /** A retired row moves under a UIDVALIDITY that no server gives, since its UID may be listed again. */
+    private static final String RETIRE = "update placement set retired_at = ?, uid_validity = ?, urgency = null";
 
     /** The flags of every current placement, by UID. */
     public Map<Long, MailFlags> flagsByUid() {
@@ -50,8 +51,6 @@ public record Placements(Transaction transaction, Folder folder) {
     }
 
     public void add(List<RemoteMail> mails) {
-        // A UID that was retired may be listed again.
-        drop(retiredAmong(mails.stream().map(RemoteMail::uid).collect(toSet())));
         Long head = urgencyHead();
         transaction.batch(
                 """
@@ -70,6 +69,7 @@ public record Placements(Transaction transaction, Folder folder) {
                         mail.receivedAt().toEpochMilli(),
                         mail.sizeBytes(),
                         mail.gmailId()));
+        placeStoredGmailIfHidden();
         folder.in(transaction).markOutstanding(true);
     }
 
@@ -96,9 +96,10 @@ public record Placements(Transaction transaction, Folder folder) {
             drop(uids);
         } else {
             transaction.batch(
-                    "update placement set retired_at = ?, urgency = null" + ONE,
+                    RETIRE + ONE,
                     uids,
-                    uid -> Transaction.values(now.toEpochMilli(), folder.id(), uidValidity(), uid));
+                    uid -> Transaction.values(
+                            now.toEpochMilli(), -now.toEpochMilli(), folder.id(), uidValidity(), uid));
         }
     }
 
@@ -107,8 +108,9 @@ public record Placements(Transaction transaction, Folder folder) {
         transaction.update(
                 "delete from placement where folder_id = ? and email_id is null and fingerprint is null", folder.id());
         transaction.update(
-                "update placement set retired_at = ?, urgency = null where folder_id = ? and retired_at is null",
+                RETIRE + " where folder_id = ? and retired_at is null",
                 now.toEpochMilli(),
+                -now.toEpochMilli(),
                 folder.id());
     }
 
@@ -136,6 +138,13 @@ public record Placements(Transaction transaction, Folder folder) {
                 folder.accountId(),
                 transaction.numbers(
                         "select email_id from placement where folder_id = ? and email_id is not null", folder.id()));
+        placeStoredGmailIfHidden();
+    }
+
+    public boolean isEmpty() {
+        return transaction
+                .numbers("select uid from placement where folder_id = ? limit 1", folder.id())
+                .isEmpty();
     }
 
     public List<Long> withoutFingerprint() {
@@ -178,14 +187,20 @@ public record Placements(Transaction transaction, Folder folder) {
         }
     }
 
-    private List<Long> retiredAmong(Set<Long> uids) {
-        List<Long> retired = new ArrayList<>();
-        transaction.forEach("select folder_id, uid_validity, uid from placement where retired_at >= 0", row -> {
-            if (row.getLong(1) == folder.id() && row.getLong(2) == uidValidity() && uids.contains(row.getLong(3))) {
-                retired.add(row.getLong(3));
-            }
-        });
-        return retired;
+    /** On Gmail a hidden label hides stored mail as soon as it is listed, whatever the download limit allows. */
+    private void placeStoredGmailIfHidden() {
+        if (folder.exposure() == Exposure.HIDDEN) {
+            String stored =
+                    " from email e where e.gmail_id = placement.fingerprint and e.account_id = placement.account_id";
+            String rows = CURRENT + " and email_id is null and exists (select 1" + stored + ")";
+            List<Long> emails = transaction.numbers(
+                    "select (select min(id)" + stored + ") from placement" + rows, folder.id(), uidValidity());
+            transaction.update(
+                    "update placement set urgency = null, email_id = (select min(id)" + stored + ")" + rows,
+                    folder.id(),
+                    uidValidity());
+            Revisions.touch(transaction, folder.accountId(), emails);
+        }
     }
 
     private void drop(Collection<Long> uids) {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.mailfathom.database.Transaction;
+import org.mailfathom.imap.FolderRole;
 import org.mailfathom.imap.MailFlags;
 import org.mailfathom.kernel.EmailId;
 import org.mailfathom.mailbox.Folder.Exposure;
@@ -20,7 +21,7 @@ import org.mailfathom.mailbox.Folder.Exposure;
  */
 public record VisibleEmail(Email email, Map<Long, String> folderPaths, MailFlags flags) {
 
-    private record Place(long folderId, String path, Exposure exposure, MailFlags flags) {}
+    private record Place(long folderId, String path, Exposure exposure, boolean view, MailFlags flags) {}
 
     /** Those of the emails that are visible within these accounts, by their keys. */
     public static Map<Long, VisibleEmail> among(
@@ -31,7 +32,7 @@ public record VisibleEmail(Email email, Map<Long, String> folderPaths, MailFlags
         ListMultimap<Long, Place> places = ArrayListMultimap.create();
         transaction.forEach(
                 """
-                select p.email_id, f.id, f.path, f.exposure, p.seen, p.flagged, p.keywords
+                select p.email_id, f.id, f.path, f.exposure, p.seen, p.flagged, p.keywords, f.folder_role
                 from placement p left join folder f on f.id = p.folder_id
                 where p.email_id = any(?) order by f.id""",
                 row -> places.put(
@@ -40,6 +41,8 @@ public record VisibleEmail(Email email, Map<Long, String> folderPaths, MailFlags
                                 row.getLong(2),
                                 row.getString(3),
                                 Exposure.valueOf(row.getString(4)),
+                                row.getString(8) != null
+                                        && FolderRole.valueOf(row.getString(8)).isView(),
                                 MailFlags.of(row.getBoolean(5), row.getBoolean(6), row.getString(7)))),
                 keys);
         Map<Long, VisibleEmail> visible = new HashMap<>();
@@ -60,12 +63,25 @@ public record VisibleEmail(Email email, Map<Long, String> folderPaths, MailFlags
         return among(transaction, key, accountIds).values().stream().findAny();
     }
 
+    /** The keys of the emails that have changed after a revision, and now lie in a hidden folder or in no shown one. */
+    public static List<Long> withdrawnAfter(Transaction transaction, String accountId, long revision) {
+        String lies =
+                "exists (select 1 from placement p left join folder f on f.id = p.folder_id where p.email_id = email.id and f.exposure = ?)";
+        return transaction.numbers(
+                "select id from email where account_id = ? and revision > ? and (" + lies + " or not " + lies + ")",
+                accountId,
+                revision,
+                Exposure.HIDDEN.name(),
+                Exposure.SHOWN.name());
+    }
+
     private static Optional<VisibleEmail> of(Email email, List<Place> places) {
         if (places.stream().anyMatch(place -> place.exposure() == Exposure.HIDDEN)) {
             return Optional.empty();
         }
+        boolean excluded = places.stream().anyMatch(place -> place.exposure() == Exposure.EXCLUDED && !place.view());
         List<Place> shown = places.stream()
-                .filter(place -> place.exposure() == Exposure.SHOWN)
+                .filter(place -> place.exposure() == Exposure.SHOWN && !(excluded && place.view()))
                 .toList();
         Map<Long, String> paths = new LinkedHashMap<>();
         shown.forEach(place -> paths.put(place.folderId(), place.path()));

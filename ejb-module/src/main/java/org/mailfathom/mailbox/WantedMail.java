@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.mailfathom.database.Transaction;
 
@@ -23,15 +24,16 @@ public record WantedMail(Transaction transaction, String accountId, Instant earl
      *
      * @param fewestAttempts of the mail that has been tried least
      */
-    public record Backlog(int count, int fewestAttempts, int mostAttempts) {}
+    public record Backlog(int count, int fewestAttempts, int mostAttempts, long largestBytes) {}
 
-    /** The next mails that are due, leaving out those that the allowance has no room for. */
-    public List<Wanted> next(int most, Instant now, Instant recent, long recentBytes, long olderBytes) {
+    /** The next mails that are due, leaving out those in these folders, and those that the allowance has no room for. */
+    public List<Wanted> next(
+            int most, Set<Long> heldFolders, Instant now, Instant recent, long recentBytes, long olderBytes) {
         // With no room for older mail, the index range ends at the recent, and the rest is never walked.
         long floor = Math.max(earliest.toEpochMilli(), olderBytes > 0 ? Long.MIN_VALUE : recent.toEpochMilli());
         return transaction.list(
                 "select folder_id, uid_validity, uid, received_at, size_bytes, fingerprint, attempts" + WANTED
-                        + " and retry_at <= ? and (size_bytes <= ? or (urgency >= ? and size_bytes <= ?))"
+                        + " and not (folder_id = any(?)) and retry_at <= ? and (size_bytes <= ? or (urgency >= ? and size_bytes <= ?))"
                         + " order by account_id, urgency desc limit ?",
                 row -> new Wanted(
                         row.getLong(1),
@@ -43,6 +45,7 @@ public record WantedMail(Transaction transaction, String accountId, Instant earl
                         row.getInt(7)),
                 accountId,
                 floor,
+                heldFolders,
                 now.toEpochMilli(),
                 olderBytes,
                 recent.toEpochMilli(),
@@ -59,11 +62,23 @@ public record WantedMail(Transaction transaction, String accountId, Instant earl
     public Map<Long, Backlog> backlogByFolder() {
         Map<Long, Backlog> backlog = new HashMap<>();
         transaction.forEach(
-                "select folder_id, count(*), min(attempts), max(attempts)" + WANTED + " group by folder_id",
-                row -> backlog.put(row.getLong(1), new Backlog(row.getInt(2), row.getInt(3), row.getInt(4))),
+                "select folder_id, count(*), min(attempts), max(attempts), max(size_bytes)" + WANTED
+                        + " group by folder_id",
+                row -> backlog.put(
+                        row.getLong(1), new Backlog(row.getInt(2), row.getInt(3), row.getInt(4), row.getLong(5))),
                 accountId,
                 earliest.toEpochMilli());
         return backlog;
+    }
+
+    /** When the next mail that is waiting out a pause is due. */
+    public Optional<Instant> nextRetry(Instant after) {
+        return transaction.first(
+                "select retry_at" + WANTED + " and retry_at > ? order by retry_at limit 1",
+                row -> Instant.ofEpochMilli(row.getLong(1)),
+                accountId,
+                earliest.toEpochMilli(),
+                after.toEpochMilli());
     }
 
     /** These did not come. Each waits twice as long as the last time. */

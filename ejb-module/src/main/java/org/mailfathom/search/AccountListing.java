@@ -64,15 +64,15 @@ public class AccountListing {
         Cursor start = cursor == null
                 ? new Cursor(0, 0)
                 : serverKey.seal().open(PURPOSE, cursor, Cursor.class).orElseThrow(Refusal::invalidCursor);
-        Scope scope = database.call(
-                transaction -> Scope.of(transaction, Caller.credential().grant().accounts(), Filters.NONE));
+        Scope scope = database.call(transaction ->
+                Scope.of(transaction, Caller.credential().grant().accounts(), Filters.NONE, index.progress()));
         if (scope.accounts().isEmpty()) {
             return new Accounts(
                     List.of(),
                     null,
                     "This credential reaches no account. The operator adds one with: mfctl account add");
         }
-        IndexProgress progress = index.progress();
+
         Tally<Long> tally = index.read(searcher -> {
             var byFolder = new Tally<Long>();
             Matches.visit(
@@ -95,7 +95,7 @@ public class AccountListing {
                             tally.count(folder.id()),
                             tally.unread(folder.id())))
                     .toList();
-            Freshness freshness = own.freshness(progress);
+            Freshness freshness = own.freshness();
             boolean started = room.admits(entry(account, List.of(new FolderEntry("", null, 0, 0)), freshness));
             List<FolderEntry> shown = started ? room.take(folders) : List.of();
             if (started) {

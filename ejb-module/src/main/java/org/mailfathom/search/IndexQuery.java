@@ -2,6 +2,7 @@ package org.mailfathom.search;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Lists;
 import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.util.Collection;
@@ -66,9 +67,7 @@ final class IndexQuery {
         return new BooleanQuery.Builder()
                 .add(anyTerm(EmailDocument.ACCOUNT, scope.accountIds()), Occur.FILTER)
                 .add(inFolders(folders), Occur.FILTER)
-                .add(
-                        inFolders(scope.tree().where(folder -> folder.exposure() == Folder.Exposure.HIDDEN)),
-                        Occur.MUST_NOT)
+                .add(anyTerm(EmailDocument.KEY, Lists.transform(scope.withdrawn(), String::valueOf)), Occur.MUST_NOT)
                 .build();
     }
 

@@ -16,16 +16,20 @@ import org.mailfathom.database.Transaction;
 import org.mailfathom.kernel.Refusal;
 import org.mailfathom.mailbox.Folder;
 import org.mailfathom.mailbox.FolderTree;
+import org.mailfathom.mailbox.VisibleEmail;
 
 /**
  * The accounts and folders that one call looks at, as they were when it began.
  *
  * @param folders the shown folders that are looked at
+ * @param progress of the index, taken before any searcher, which is therefore at least as new
+ * @param withdrawn the keys of the emails that the index may still hold, and that no tool may see any more
  */
-record Scope(List<Account> accounts, FolderTree tree, List<Folder> folders) {
+record Scope(
+        List<Account> accounts, FolderTree tree, List<Folder> folders, IndexProgress progress, List<Long> withdrawn) {
 
     /** Whatever the caller cannot reach gets the same answer as what does not exist. */
-    static Scope of(Transaction transaction, List<String> granted, Filters filters) {
+    static Scope of(Transaction transaction, List<String> granted, Filters filters, IndexProgress progress) {
         List<String> ids = new ArrayList<>();
         for (String id : isEmpty(filters.accounts()) ? granted : requireNonNull(filters.accounts())) {
             ids.add(granted.stream()
@@ -37,7 +41,13 @@ record Scope(List<Account> accounts, FolderTree tree, List<Folder> folders) {
         FolderTree tree = FolderTree.of(transaction, ids);
         List<Account> accounts =
                 ids.stream().distinct().map(id -> Account.find(transaction, id)).toList();
-        var whole = new Scope(accounts, tree, tree.where(Folder::isShown));
+        List<Long> withdrawn = accounts.stream()
+                .filter(account -> account.revision() > progress.revisionOf(account.id()))
+                .flatMap(account ->
+                        VisibleEmail.withdrawnAfter(transaction, account.id(), progress.revisionOf(account.id()))
+                                .stream())
+                .toList();
+        var whole = new Scope(accounts, tree, tree.where(Folder::isShown), progress, withdrawn);
         return isEmpty(filters.folders()) ? whole : whole.narrowedTo(requireNonNull(filters.folders()));
     }
 
@@ -55,7 +65,7 @@ record Scope(List<Account> accounts, FolderTree tree, List<Folder> folders) {
             }
             named.addAll(found);
         }
-        return new Scope(accounts, tree, List.copyOf(named));
+        return new Scope(accounts, tree, List.copyOf(named), progress, withdrawn);
     }
 
     /** Where two folders differ only in case, the exact spelling decides. */
@@ -76,15 +86,16 @@ record Scope(List<Account> accounts, FolderTree tree, List<Folder> folders) {
                 tree,
                 folders.stream()
                         .filter(folder -> folder.accountId().equals(account.id()))
-                        .toList());
+                        .toList(),
+                progress,
+                withdrawn);
     }
 
     List<String> accountIds() {
         return accounts.stream().map(Account::id).toList();
     }
 
-    /** Take the progress before the searcher, which is then at least as new. */
-    Freshness freshness(IndexProgress progress) {
+    Freshness freshness() {
         boolean listed = accounts.stream().allMatch(this::isListed);
         boolean everyOneAsked = listed
                 && folders.stream().allMatch(folder -> folder.synchronizedAt().isPresent());

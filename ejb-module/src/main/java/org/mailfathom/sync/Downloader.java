@@ -42,6 +42,9 @@ final class Downloader {
     private final ImapConnection connection;
     private final Allowance allowance;
 
+    /** Doubles with each full batch: the first mails can then be searched within moments of a start. */
+    private int batchSize = 32;
+
     Downloader(Workshop workshop, AccountSettings account, ImapConnection connection) {
         this.workshop = workshop;
         this.account = account;
@@ -49,23 +52,27 @@ final class Downloader {
         this.allowance = Allowance.of(workshop.database, account, connection.isGmail());
     }
 
-    boolean hasLimit() {
-        return allowance.limit() > 0;
+    long roomForOlderMail() {
+        return allowance.left(workshop.clock.instant()).forOlderMail();
     }
 
-    /** Says whether anything was due. */
-    boolean fetchBatch() throws ImapFault, IOException {
+    /** Leaves the mail of these folders alone, and says whether any other was due. */
+    boolean fetchBatch(Set<Long> heldFolders) throws ImapFault, IOException {
         Instant now = workshop.clock.instant();
         Allowance.Left left = allowance.left(now);
         List<Wanted> due = workshop.database.call(transaction -> workshop.wanted(transaction, account)
                 .next(
-                        EmailStore.LARGEST_BATCH,
+                        batchSize,
+                        heldFolders,
                         now,
                         now.minus(Allowance.RECENT),
                         left.forRecentMail(),
                         left.forOlderMail()));
         if (due.isEmpty()) {
             return false;
+        }
+        if (due.size() == batchSize) {
+            batchSize = Math.min(2 * batchSize, EmailStore.LARGEST_BATCH);
         }
         Map<Long, Folder> folders = Maps.uniqueIndex(workshop.folders(account).all(), Folder::id);
         List<Wanted> ready = apartFromHiddenMail(due, folders, now);

@@ -23,6 +23,11 @@ final class Findings {
         faults.merge(folder.id(), new Fault(detail, 1), (before, now) -> new Fault(detail, before.timesInARow() + 1));
     }
 
+    /** With no second look: it is a problem from now on. */
+    void failedForGood(Folder folder, String detail) {
+        faults.put(folder.id(), new Fault(detail, 2));
+    }
+
     boolean isFailing(Folder folder) {
         return faults.containsKey(folder.id());
     }

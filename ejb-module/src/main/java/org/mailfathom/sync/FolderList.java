@@ -35,30 +35,28 @@ record FolderList(Workshop workshop, AccountSettings account) {
                 gone.add(folder);
             }
         }
-        var renames = new Renames(workshop, connection, new FolderRules(account, stored), gone, fresh);
+        var rules = new FolderRules(account, stored);
+        var renames = new Renames(workshop, connection, rules, gone, fresh);
         workshop.database.run(transaction -> {
             for (Folder before : stored.all()) {
                 Folder folder = before.in(transaction);
                 RemoteFolder successor = renames.successors().get(before);
                 if (successor != null) {
                     folder.describeAs(successor);
-                    folder.follow(renames.inheritedBy(successor));
-                    if (renames.isGuessed(before)) {
-                        new Placements(transaction, folder).retireAll(workshop.clock.instant());
-                        folder.restart(0);
-                    }
+                    folder.follow(renames.inheritedBy(successor.name()));
+
                 } else if (gone.contains(before)) {
-                    new Placements(transaction, folder).dropAll();
-                    transaction.entities().remove(folder);
+                    drop(new Placements(transaction, folder), rules.namesCovering(before));
                 } else if (listed.get(folder.remoteName()) instanceof RemoteFolder remote
                         && (remote.selectable() || !folder.isSelectable())) {
                     folder.describeAs(remote);
+                    folder.follow(renames.inheritedBy(remote.name()));
                 }
             }
             for (RemoteFolder remote : fresh) {
                 if (!renames.successors().containsValue(remote)) {
                     var folder = new Folder(account.id(), remote);
-                    folder.follow(renames.inheritedBy(remote));
+                    folder.follow(renames.inheritedBy(remote.name()));
                     transaction.entities().persist(folder);
                 }
             }
@@ -66,6 +64,18 @@ record FolderList(Workshop workshop, AccountSettings account) {
         });
         workshop.indexer.wake();
         return workshop.folders(account);
+    }
+
+    /** A restricted folder goes on restricting until its mail has been looked for in the others. */
+    private void drop(Placements placements, List<String> coveringNames) {
+        if (coveringNames.isEmpty() || placements.isEmpty()) {
+            placements.dropAll();
+            placements.transaction().entities().remove(placements.folder());
+        } else {
+            placements.retireAll(workshop.clock.instant());
+            placements.folder().follow(coveringNames);
+            placements.folder().vanish();
+        }
     }
 
     /** Needs no server: a folder that was hidden while the server was stopped is hidden before the first call. */

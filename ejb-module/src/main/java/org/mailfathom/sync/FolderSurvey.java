@@ -90,13 +90,16 @@ record FolderSurvey(Workshop workshop, ImapConnection connection, Folder folder)
         }
     }
 
-    /** Gives each placement that has none the number by which its copy in another folder is known. */
-    void fingerprint() throws ImapFault {
+    /** Gives each placement that has none the number by which its copy in another folder is known. Says whether all now have. */
+    boolean fingerprint() throws ImapFault {
+        boolean all = true;
         for (List<Long> uids :
                 Lists.partition(workshop.read(folder, Placements::withoutFingerprint), PLACEMENTS_PER_COMMIT)) {
             Map<Long, Long> fingerprints = connection.reuse(folder.remoteName()).fingerprints(uids);
             workshop.change(folder, placements -> placements.setFingerprints(fingerprints));
+            all &= fingerprints.size() == uids.size();
         }
+        return all;
     }
 
     private void restart(FolderState state) {

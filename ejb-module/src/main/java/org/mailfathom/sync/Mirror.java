@@ -69,9 +69,12 @@ final class Mirror {
             } else if (!now().isBefore(nextGlance)) {
                 surveyInbox(Depth.GLANCE);
             }
-            if (!download() && !surveyor.hasRemovals()) {
-                settle();
-                waitForNews();
+            Instant askedAt = now();
+            if (download()) {
+                progress.worked();
+            } else if (!surveyor.hasRemovals()) {
+                waitForNews(settle(askedAt));
+                progress.worked();
             }
         }
     }
@@ -121,16 +124,17 @@ final class Mirror {
     }
 
     private boolean download() throws ImapFault, IOException {
-        return surveyor.clearForDownload() && downloader.fetchBatch();
+        return downloader.fetchBatch(surveyor.foldersToHold());
     }
 
-    private void settle() throws IOException {
-        Settlement.Result result =
-                new Settlement(workshop, account).settle(passBegan, surveyor.findings(), downloader.hasLimit());
+    /** Gives the time at which there is work again. */
+    private Instant settle(Instant askedAt) throws IOException {
+        Settlement.Result result = new Settlement(workshop, account)
+                .settle(passBegan, askedAt, surveyor.findings(), downloader.roomForOlderMail());
         if (result.droppedAny()) {
             surveyor.reconsiderViews();
         }
-        if (result.retrySoon() || result.droppedAny()) {
+        if (surveyor.findings().hasNewFault(workshop.folders(account)) || result.droppedAny()) {
             nextPass = Comparators.min(nextPass, now().plus(RETRY_SOON));
         }
         if (result.complete() && !now().isBefore(nextPurge)) {
@@ -138,26 +142,30 @@ final class Mirror {
             nextPurge = now().plus(PURGE_EVERY);
         }
         progress.settled(result.problems(), nextPass);
+        return Comparators.min(nextPass, result.nextRetry().orElse(nextPass));
     }
 
-    private void waitForNews() throws ImapFault {
-        Duration untilPass = Duration.between(now(), nextPass);
+    private void waitForNews(Instant until) throws ImapFault {
+        Duration left = Duration.between(now(), until);
         Optional<Folder> inbox = inbox().filter(folder -> !surveyor.findings().isFailing(folder));
-        if (!untilPass.isPositive()) {
+        if (!left.isPositive()) {
             return;
         }
-        if (inbox.isEmpty() || !connection.canIdle()) {
-            signal.rest(inbox.isEmpty() ? untilPass : Comparators.min(untilPass, GLANCE_EVERY));
+        if (inbox.isEmpty() || !connection.canIdle() || !progress.trustsIdle()) {
+            signal.rest(inbox.isEmpty() ? left : Comparators.min(left, GLANCE_EVERY));
             return;
         }
-        // Mail may have come while another folder was open, and IDLE would not mention it.
-        boolean news = !connection
-                .examine(inbox.get().remoteName())
-                .state()
-                .equals(inbox.get().checkpoint());
         Duration longestIdle =
                 workshop.settings.sync().timeout().multipliedBy(2).dividedBy(3);
-        if (news || connection.idle(Comparators.min(untilPass, longestIdle), timer)) {
+        progress.idleBegins();
+        // Mail may have come while another folder was open, and IDLE would not mention it.
+        boolean news = !connection
+                        .examine(inbox.get().remoteName())
+                        .state()
+                        .equals(inbox.get().checkpoint())
+                || connection.idle(Comparators.min(left, longestIdle), timer);
+        progress.idleEnded();
+        if (news) {
             surveyInbox(Depth.THOROUGH);
         }
     }

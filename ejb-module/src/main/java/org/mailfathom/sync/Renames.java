@@ -1,16 +1,17 @@
 package org.mailfathom.sync;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.SetMultimap;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.mailfathom.imap.FolderRole;
 import org.mailfathom.imap.ImapConnection;
 import org.mailfathom.imap.ImapFault;
 import org.mailfathom.imap.RemoteFolder;
@@ -32,8 +33,8 @@ final class Renames {
     private final List<Folder> gone;
     private final List<RemoteFolder> fresh;
     private final Map<Folder, RemoteFolder> successors = new LinkedHashMap<>();
-    private final SetMultimap<RemoteFolder, String> inherited = LinkedHashMultimap.create();
-    private final Set<Folder> guessed = new HashSet<>();
+    private final SetMultimap<String, String> inherited = LinkedHashMultimap.create();
+
     private final Map<RemoteFolder, Long> uidValidities = new HashMap<>();
 
     Renames(
@@ -48,10 +49,8 @@ final class Renames {
         this.rules = rules;
         this.gone = new ArrayList<>(gone);
         this.fresh = new ArrayList<>(fresh);
-        if (!fresh.isEmpty()) {
-            recognise();
-            guessRestricted();
-        }
+        recognise();
+        guessRestricted();
     }
 
     /** The stored folders that go on under a new name. */
@@ -60,8 +59,8 @@ final class Renames {
     }
 
     /** The names in the configuration that are to cover a folder because of what it was, or may have been. */
-    Set<String> inheritedBy(RemoteFolder folder) {
-        return inherited.get(folder);
+    Set<String> inheritedBy(String remoteName) {
+        return inherited.get(remoteName);
     }
 
     private void recognise() throws ImapFault {
@@ -70,7 +69,7 @@ final class Renames {
             for (RemoteFolder folder : fresh) {
                 if (old.isSelectable()
                         && uidValidityOf(folder) == old.checkpoint().uidValidity()
-                        && mayHoldMailOf(old, folder)) {
+                        && mayHoldMailOf(old, folder.name())) {
                     candidates.add(folder);
                 }
             }
@@ -105,46 +104,60 @@ final class Renames {
      * are all restricted: to hide too much is a nuisance, and to show too much is a leak.
      */
     private void guessRestricted() throws ImapFault {
-        List<RemoteFolder> suspects = List.copyOf(fresh);
+        List<String> suspects = fresh.stream().map(RemoteFolder::name).toList();
         for (Folder old : rules.tree().where(folder -> folder.isSelectable() && folder.exposure() != Exposure.SHOWN)) {
-            if (!suspects.isEmpty() && (gone.contains(old) || (!successors.containsKey(old) && wasReplaced(old)))) {
-                suspects.forEach(folder -> inherited.putAll(folder, rules.namesCovering(old)));
-                // Its placements go on hiding their mail until the heir has been read.
-                Optional<RemoteFolder> heir =
-                        fresh.stream().filter(RemoteFolder::selectable).findFirst();
-                if (gone.contains(old) && heir.isPresent()) {
-                    pair(old, heir.get());
-                    guessed.add(old);
+            if (!successors.containsKey(old)
+                    && (gone.contains(old)
+                            || wasReplaced(old)
+                            || (!suspects.isEmpty() && !mayHoldMailOf(old, old.remoteName())))) {
+                for (String suspect : Iterables.concat(suspects, knownNamesTakenBy(old))) {
+                    inherited.putAll(suspect, rules.namesCovering(old));
                 }
             }
         }
     }
 
-    /** Its successor is a guess, so its UIDs must not be taken for the successor's. */
-    boolean isGuessed(Folder old) {
-        return guessed.contains(old);
+    /** It may also have taken a name that another folder has just given up. */
+    private List<String> knownNamesTakenBy(Folder restricted) throws ImapFault {
+        List<String> names = new ArrayList<>();
+        for (Folder known : rules.tree()
+                .where(folder -> folder.exposure() == Exposure.SHOWN
+                        && !gone.contains(folder)
+                        && !successors.containsKey(folder))) {
+            long now = statusOf(known.remoteName());
+            // While the restricted name is still there, a change of every UIDVALIDITY is just a server that has moved.
+            if (now > 0
+                    && now != known.checkpoint().uidValidity()
+                    && known.role() != FolderRole.INBOX
+                    && (now == restricted.checkpoint().uidValidity() || gone.contains(restricted))) {
+                names.add(known.remoteName());
+            }
+        }
+        return names;
     }
 
     private boolean wasReplaced(Folder folder) throws ImapFault {
         long known = folder.checkpoint().uidValidity();
-        return known != 0 && statusOf(folder.remoteName()) != known;
+        long now = statusOf(folder.remoteName());
+        return known != 0 && now > 0 && now != known;
     }
 
     private void pair(Folder old, RemoteFolder successor) {
         successors.put(old, successor);
-        inherited.putAll(successor, rules.namesCovering(old));
+        inherited.putAll(successor.name(), rules.namesCovering(old));
         gone.remove(old);
         fresh.remove(successor);
     }
 
     /** Some servers give every folder the same UIDVALIDITY. */
-    private boolean mayHoldMailOf(Folder old, RemoteFolder folder) throws ImapFault {
+    private boolean mayHoldMailOf(Folder old, String name) throws ImapFault {
         Map<Long, RemoteMail> sample = Maps.uniqueIndex(workshop.read(old, Placements::sample), RemoteMail::uid);
         if (sample.isEmpty()) {
-            return true;
+            // An empty folder that is shown has nothing to pass on, and must not claim a restricted one's heir.
+            return old.exposure() != Exposure.SHOWN;
         }
         try {
-            List<RemoteMail> found = connection.examine(folder.name()).describe(sample.keySet());
+            List<RemoteMail> found = connection.examine(name).describe(sample.keySet());
             return !found.isEmpty()
                     && found.stream()
                             .allMatch(mail -> sample.get(mail.uid()) instanceof RemoteMail known

@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.mailfathom.accounts.Problem;
@@ -20,20 +21,22 @@ record Settlement(Workshop workshop, AccountSettings account) {
     /** A mail that has failed this often is a problem, and no longer holds back its folder's old placements. */
     private static final int PATIENCE = 3;
 
-    record Result(List<Problem> problems, boolean retrySoon, boolean complete, boolean droppedAny) {}
+    record Result(List<Problem> problems, Optional<Instant> nextRetry, boolean complete, boolean droppedAny) {}
 
     /**
      * @param passBegan when the last pass over all folders began
-     * @param limited the account has a download limit
+     * @param askedAt when the downloader last looked for mail that was due
+     * @param room what the download limit leaves for older mail
      */
-    Result settle(Instant passBegan, Findings findings, boolean limited) {
+    Result settle(Instant passBegan, Instant askedAt, Findings findings, long room) {
         Result result = workshop.database.call(transaction -> {
             FolderTree tree = FolderTree.of(transaction, List.of(account.id()));
             Map<Long, Backlog> backlog = workshop.wanted(transaction, account).backlogByFolder();
             Predicate<Folder> beingRead = folder -> findings.isFailing(folder)
                     || (backlog.get(folder.id()) instanceof Backlog lacking && lacking.fewestAttempts() < PATIENCE);
-            boolean restrictionsKnown =
-                    tree.all().stream().noneMatch(beingRead.and(folder -> folder.exposure() != Folder.Exposure.SHOWN));
+            boolean restrictionsKnown = tree.all().stream()
+                    .noneMatch(folder -> folder.exposure() != Folder.Exposure.SHOWN
+                            && (findings.isFailing(folder) || backlog.containsKey(folder.id())));
             Set<Long> withRetired =
                     Set.copyOf(transaction.numbers("select distinct folder_id from placement where retired_at >= 0"));
             List<Problem> problems = new ArrayList<>(findings.problems(tree));
@@ -56,7 +59,7 @@ record Settlement(Workshop workshop, AccountSettings account) {
                             "The server lists mail in " + folder.path() + " that it does not hand over."));
                 }
             }
-            if (limited && backlog.values().stream().anyMatch(lacking -> lacking.fewestAttempts() == 0)) {
+            if (backlog.values().stream().anyMatch(lacking -> lacking.largestBytes() > room)) {
                 problems.add(new Problem(
                         Problem.Kind.DOWNLOAD_LIMIT,
                         "Mail is waiting for room under dailyDownloadLimit, which holds for any 24 hours."));
@@ -65,10 +68,9 @@ record Settlement(Workshop workshop, AccountSettings account) {
             rules.namesCoveringNothing().forEach(name -> problems.add(rules.problemWith(name)));
             return new Result(
                     problems,
-                    findings.hasNewFault(tree)
-                            || backlog.values().stream()
-                                    .anyMatch(lacking ->
-                                            lacking.mostAttempts() > 0 && lacking.fewestAttempts() < PATIENCE),
+                    backlog.isEmpty()
+                            ? Optional.empty()
+                            : workshop.wanted(transaction, account).nextRetry(askedAt),
                     tree
                             .where(folder -> folder.isSelectable() && folder.exposure() != Folder.Exposure.EXCLUDED)
                             .stream()

@@ -1,8 +1,11 @@
 package org.mailfathom.sync;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.collect.Iterables;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.mailfathom.config.AccountSettings;
 import org.mailfathom.imap.ImapConnection;
 import org.mailfathom.imap.ImapFault;
@@ -17,10 +20,13 @@ import org.mailfathom.sync.FolderSurvey.Depth;
  * once the hidden and excluded folders have been read after it was listed: else it might be a copy of theirs.
  */
 final class Surveyor {
+    private record Restriction(long folderId, Exposure exposure, boolean selectable) {}
+
     private final Workshop workshop;
     private final AccountSettings account;
     private final ImapConnection connection;
     private final Findings findings = new Findings();
+    private Set<Restriction> restrictions = Set.of();
     private boolean restrictionsStale = true;
     private boolean viewsStale = true;
     private boolean sawRemoval;
@@ -36,7 +42,15 @@ final class Surveyor {
     }
 
     FolderTree listFolders() throws ImapFault {
-        return new FolderList(workshop, account).update(connection);
+        FolderTree tree = new FolderList(workshop, account).update(connection);
+        Set<Restriction> now = tree.where(folder -> folder.exposure() != Exposure.SHOWN).stream()
+                .map(folder -> new Restriction(folder.id(), folder.exposure(), folder.isSelectable()))
+                .collect(toSet());
+        if (!now.equals(restrictions)) {
+            restrictions = now;
+            reconsiderViews();
+        }
+        return tree;
     }
 
     /** One folder's refusal is noted, and stops no other. */
@@ -51,9 +65,11 @@ final class Surveyor {
         try {
             FolderSurvey.Outcome outcome = new FolderSurvey(workshop, connection, folder).run(depth);
             restrictionsStale |= outcome.added() && folder.exposure() == Exposure.SHOWN;
-            viewsStale |= outcome.added()
+            if (outcome.added()
                     && !account.excludedFolders().isEmpty()
-                    && (folder.isView() || folder.exposure() == Exposure.EXCLUDED);
+                    && (folder.isView() || folder.exposure() == Exposure.EXCLUDED)) {
+                reconsiderViews();
+            }
             sawRemoval |= outcome.removed();
             if (outcome.extent() != Listing.Extent.PARTIAL) {
                 findings.ok(folder);
@@ -62,6 +78,8 @@ final class Surveyor {
             }
         } catch (ImapFault fault) {
             fault.rethrowUnlessRefusal();
+            // Part of it may have been stored before the fault.
+            reconsiderViews();
             findings.failed(folder, fault.getMessage());
         }
     }
@@ -105,25 +123,55 @@ final class Surveyor {
             }
         }
         if (viewsStale) {
+            boolean allKnown = true;
             for (Folder folder :
                     views.isEmpty() || excluded.isEmpty() ? List.<Folder>of() : Iterables.concat(excluded, views)) {
-                new FolderSurvey(workshop, connection, folder).fingerprint();
+                allKnown &= fingerprint(folder);
             }
             views.forEach(view -> workshop.change(view, placements -> placements.leaveOutMailOf(excluded)));
-            viewsStale = false;
+            viewsStale = !allKnown;
         }
         restrictionsStale = false;
     }
 
-    /** Reads the restricted folders again if mail has been listed since, and says whether they could all be read. */
-    boolean clearForDownload() throws ImapFault {
+    private boolean fingerprint(Folder folder) throws ImapFault {
+        String detail = "the server does not give the headers by which excluded mail is known";
+        try {
+            if (new FolderSurvey(workshop, connection, folder).fingerprint()) {
+                return true;
+            }
+        } catch (ImapFault fault) {
+            fault.rethrowUnlessRefusal();
+            detail = fault.getMessage();
+        }
+        findings.failedForGood(folder, detail);
+        return false;
+    }
+
+    /**
+     * The folders whose mail may not be stored yet, because a folder that restricts it is not wholly known. The
+     * restricted folders are first read again, if mail has been listed since.
+     */
+    Set<Long> foldersToHold() throws ImapFault {
         if (!hasRestrictions()) {
-            return true;
+            return Set.of();
         }
         if (restrictionsStale) {
             surveyRestricted(listFolders(), Depth.GLANCE);
         }
-        return workshop.folders(account).where(folder -> folder.exposure() != Exposure.SHOWN).stream()
-                .noneMatch(findings::isFailing);
+        FolderTree tree = workshop.folders(account);
+        Set<Exposure> unknown = tree
+                .where(folder -> folder.isSelectable()
+                        && (findings.isFailing(folder) || folder.listing() == Listing.Extent.LIMITED))
+                .stream()
+                .map(Folder::exposure)
+                .collect(toSet());
+        return tree
+                .where(folder -> folder.isShown()
+                        && (unknown.contains(Exposure.HIDDEN)
+                                || (folder.isView() && (viewsStale || unknown.contains(Exposure.EXCLUDED)))))
+                .stream()
+                .map(Folder::id)
+                .collect(toSet());
     }
 }

@@ -30,7 +30,7 @@ final class SyncProgress {
         }
     }
 
-    /** {@code failures} counts the connections in a row that ended before they had settled. */
+    /** {@code failures} counts the connections in a row that ended before they had done any work. */
     record State(
             Phase phase,
             @Nullable Instant nextRunDueAt,
@@ -39,6 +39,7 @@ final class SyncProgress {
 
     private final Workshop workshop;
     private final String accountId;
+    private int unfinishedIdles;
     private volatile State state = new State(Phase.NOT_STARTED, null, 0, null);
 
     SyncProgress(Workshop workshop, String accountId) {
@@ -69,7 +70,26 @@ final class SyncProgress {
 
     void settled(List<Problem> problems, Instant nextRun) {
         report(before -> problems.stream().limit(MOST_PROBLEMS).toList());
-        state = new State(Phase.WAITING, nextRun, 0, workshop.clock.instant());
+        state = new State(Phase.WAITING, nextRun, state.failures(), workshop.clock.instant());
+    }
+
+    /** A batch is stored or a wait is over: the next failure starts the back-off from its beginning. */
+    void worked() {
+        State before = state;
+        state = new State(before.phase(), before.nextRunDueAt(), 0, before.lastRunEndedAt());
+    }
+
+    void idleBegins() {
+        unfinishedIdles++;
+    }
+
+    void idleEnded() {
+        unfinishedIdles = 0;
+    }
+
+    /** Some proxies hang up on IDLE. */
+    boolean trustsIdle() {
+        return unfinishedIdles < 3;
     }
 
     /** With no problem, the failure is counted but not shown. */

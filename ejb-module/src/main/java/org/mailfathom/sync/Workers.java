@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 import jakarta.inject.Inject;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import org.mailfathom.config.AccountSettings;
 import org.mailfathom.kernel.Component;
+import org.mailfathom.mailbox.FolderTree;
 
 /** The workers of all accounts. Each has a thread of its own, so one account's fault stops no other. */
 @Component
@@ -24,7 +26,15 @@ public final class Workers {
     /** Applies the configuration's folder rules to what is stored, and gives what each account's thread is to run. */
     public List<Runnable> prepare(ScheduledExecutorService timer) {
         for (AccountSettings account : workshop.settings.accounts()) {
-            workshop.database.run(new FolderList(workshop, account)::applyRules);
+            workshop.database.run(transaction -> {
+                new FolderList(workshop, account).applyRules(transaction);
+                // An earlier earliestDate makes mail wanted in folders that were complete.
+                Set<Long> lacking =
+                        workshop.wanted(transaction, account).backlogByFolder().keySet();
+                FolderTree.of(transaction, List.of(account.id()))
+                        .where(folder -> lacking.contains(folder.id()))
+                        .forEach(folder -> folder.markOutstanding(true));
+            });
             workers.put(account.id(), new AccountWorker(workshop, account, timer));
         }
         return List.copyOf(workers.values());

@@ -7,7 +7,10 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.mailfathom.lifecycle.MirrorTestBase;
 import org.mailfathom.lifecycle.TestServer;
 import org.mailfathom.search.Freshness;
@@ -160,5 +163,71 @@ class FaultsTest extends MirrorTestBase {
         assertThat(server.list(""))
                 .hasSize(6)
                 .allSatisfy(email -> assertThat(server.read(email).failure()).isNull());
+    }
+
+    @Test
+    void aMailThatCannotBeDescribedOrHasNoDateStopsNoOther() throws IOException {
+        imap.undescribed.add(imap.deliver(Mail.about("broken")));
+        imap.undated.add(imap.deliver(Mail.about("undated").header("Date", "2 Jan 2019 10:00 +0000")));
+        imap.deliver(Mail.about("fine"));
+        server.start(TestServer.account("work", imap));
+
+        eventually(() -> assertThat(server.subjects("")).containsExactly("fine", "undated"));
+        assertThat(server.only("undated").receivedAt()).isEqualTo("2019-01-02T10:00:00Z");
+        assertThat(server.count("").freshness().complete()).isFalse();
+    }
+
+    @Test
+    void aMailThatIsTriedAgainCostsNoPassOverAllFolders() throws IOException {
+        server.poll = Duration.ofHours(1);
+        imap.withheld.put(imap.deliver(Mail.about("slow")), 2);
+        server.start(TestServer.account("work", imap));
+
+        eventually(() -> assertThat(server.subjects("")).containsExactly("slow"));
+        assertThat(imap.count("LIST")).isEqualTo(1);
+    }
+
+    @Test
+    void aDeletedFolderGoesWhateverItsNameSays() throws IOException {
+        imap.deliver(Mail.about("scrap"), "Temporary");
+        server.mirror(imap);
+
+        imap.delete("Temporary");
+
+        eventually(() -> assertThat(server.list("")).isEmpty());
+    }
+
+    @Test
+    void aServerThatHangsUpOnIdleIsPolledInstead() throws IOException {
+        imap.hangsUpOnIdle = true;
+        server.poll = Duration.ofHours(1);
+        server.start(TestServer.account("work", imap));
+        eventually(() -> assertThat(imap.count("LOGIN")).isEqualTo(4));
+        eventually(() ->
+                assertThat(server.operatorStatus().consecutiveFailureCount()).isZero());
+
+        imap.deliver(Mail.about("polled"));
+
+        eventually(() -> assertThat(server.subjects("")).containsExactly("polled"));
+        assertThat(imap.count("IDLE")).isEqualTo(3);
+    }
+
+    static Stream<Object[]> refusedLogins() {
+        return Stream.of(new Object[][] {
+            {"* BYE closing\r\nTAG NO [AUTHENTICATIONFAILED] Invalid", "login_rejected"},
+            {"TAG NO Too many login failures", "login_rejected"},
+            {"TAG NO [ALERT] Application-specific password required", "login_rejected"},
+            {"TAG NO [ALERT] Too many simultaneous connections", "server_busy"},
+            {"TAG NO [ALERT] Account exceeded command or bandwidth limits", "server_busy"},
+        });
+    }
+
+    @ParameterizedTest
+    @MethodSource("refusedLogins")
+    void aRefusedLoginIsToldFromAWrongPassword(String answer, String problem) throws IOException {
+        imap.loginAnswer = answer;
+        server.start(TestServer.account("work", imap));
+
+        eventually(() -> assertThat(server.account().problem()).startsWith(problem));
     }
 }

@@ -34,9 +34,9 @@ class MirrorTest extends MirrorTestBase {
         server.mirror(imap);
 
         assertThat(imap.downloads.getFirst()).isEqualTo("in the inbox");
-        assertThat(imap.downloads.subList(1, 501))
-                .contains("mail 1199", "mail 700")
-                .doesNotContain("mail 699");
+        assertThat(imap.downloads.subList(1, 33))
+                .contains("mail 1199", "mail 1168")
+                .doesNotContain("mail 1167");
         assertThat(imap.downloads).hasSize(1_201);
     }
 
@@ -178,7 +178,11 @@ class MirrorTest extends MirrorTestBase {
         server.mirror(imap, "earliestDate: 2024-01-01");
         assertThat(imap.downloads).containsExactly("on the day");
 
-        server.mirror(imap);
+        imap.setDown(true);
+        server.start(TestServer.account("work", imap));
+        assertThat(server.count("").freshness().complete()).isFalse();
+
+        imap.setDown(false);
         eventually(() -> assertThat(server.subjects("")).containsExactly("on the day", "before"));
     }
 

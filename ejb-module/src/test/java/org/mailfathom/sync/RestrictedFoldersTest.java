@@ -19,6 +19,7 @@ import org.mailfathom.lifecycle.TestServer;
 import org.mailfathom.mailbox.Reading;
 import org.mailfathom.mailbox.Summary;
 import org.mailfathom.search.AccountListing.FolderEntry;
+import org.mailfathom.search.Indexer;
 import org.mailfathom.testing.Mail;
 
 class RestrictedFoldersTest extends MirrorTestBase {
@@ -100,15 +101,21 @@ class RestrictedFoldersTest extends MirrorTestBase {
         eventually(() -> assertThat(server.subjects("")).containsExactly("released"));
     }
 
-    @Test
-    void mailThatMovesBetweenHiddenFoldersIsNeverShown() throws IOException {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void mailThatMovesBetweenHiddenFoldersIsNeverShown(boolean oldOneDeleted) throws IOException {
         long uid = imap.deliver(Mail.about("salary"), "INBOX", "HR/old");
         imap.create("HR/new");
         server.mirror(imap, HIDE_HR);
 
         imap.withheld.put(1L, 1);
-        imap.move("HR/old", uid, "HR/new");
         imap.downloads.clear();
+        synchronized (imap) {
+            imap.move("HR/old", uid, "HR/new");
+            if (oldOneDeleted) {
+                imap.delete("HR/old");
+            }
+        }
 
         await().pollInterval(Duration.ofMillis(5))
                 .failFast(() -> !server.list("").isEmpty())
@@ -221,5 +228,90 @@ class RestrictedFoldersTest extends MirrorTestBase {
                 .startsWith("configuration")
                 .doesNotContain("Payrol"));
         assertThat(server.operatorStatus().problem()).contains("\"Payrol\"", "Did you mean Payroll?");
+    }
+
+    @Test
+    void hiddenWinsOverExcluded() throws IOException {
+        imap.deliver(Mail.about("salary"), "INBOX", "Work/HR");
+        server.mirror(imap, "folders: {exclude: [Work], hidden: [Work/HR]}");
+
+        assertThat(server.list("in:anywhere")).isEmpty();
+    }
+
+    @Test
+    void aRestrictionFollowsARenameToANameThatWasAnotherFolders() throws IOException {
+        imap.deliver(Mail.about("salary"), "HR");
+        imap.deliver(Mail.about("old"), "Archive");
+        server.mirror(imap, HIDE_HR);
+        server.stop();
+
+        imap.delete("Archive");
+        imap.rename("HR", "Archive");
+        server.mirror(imap, HIDE_HR);
+        server.awaitPass();
+
+        assertThat(server.list("in:anywhere")).isEmpty();
+    }
+
+    @Test
+    void aNewLoginToTheSameMailboxShowsNoHiddenMail() throws IOException {
+        imap.expunge("INBOX", imap.deliver(Mail.about("takes UID 1, which is then only in HR")));
+        imap.deliver(Mail.about("salary"), "INBOX", "HR");
+        server.mirror(imap, HIDE_HR);
+
+        imap.withheld.put(1L, 1_000);
+        server.start(TestServer.account("work", imap, HIDE_HR).replace("security:", "username: ann, security:"));
+        server.awaitPass();
+        server.awaitPass();
+
+        assertThat(server.list("in:anywhere")).isEmpty();
+    }
+
+    @Test
+    void onGmailAHiddenLabelHidesStoredMailThoughTheLimitIsSpent() throws IOException {
+        imap.capabilities = "IDLE X-GM-EXT-1";
+        imap.create("HR");
+        long uid = imap.deliver(Mail.about("salary").saying("x".repeat(6_000)));
+        server.mirror(imap, HIDE_HR, "dailyDownloadLimit: 10KB");
+
+        imap.copy("INBOX", uid, "HR");
+
+        eventually(() -> assertThat(server.list("")).isEmpty());
+    }
+
+    @Test
+    void countsLoseHiddenMailThoughTheIndexIsBehind() throws IOException {
+        imap.create("HR");
+        long uid = imap.deliver(Mail.about("salary"));
+        server.mirror(imap, HIDE_HR);
+        server.bean(Indexer.class).stop();
+
+        imap.copy("INBOX", uid, "HR");
+
+        eventually(() -> assertThat(server.count("salary").total()).isZero());
+    }
+
+    @Test
+    void excludingAMirroredLabelHidesItInAllMailThoughTheServerIsDown() throws IOException {
+        imap.create("All", "\\All");
+        imap.deliver(Mail.about("diary"), "Private", "All");
+        server.mirror(imap);
+        imap.setDown(true);
+
+        server.start(TestServer.account("work", imap, EXCLUDE_PRIVATE));
+
+        assertThat(server.list("in:anywhere")).isEmpty();
+    }
+
+    @Test
+    void anExcludedFolderThatWillNotOpenHoldsBackOnlyTheViews() throws IOException {
+        imap.create("All", "\\All");
+        imap.deliver(Mail.about("diary"), "Private", "All");
+        imap.deliver(Mail.about("fine"), "Archive");
+        imap.brokenFolders.add("Private");
+        server.start(TestServer.account("work", imap, EXCLUDE_PRIVATE));
+
+        eventually(() -> assertThat(server.account().problem()).startsWith("folder_unreadable"));
+        assertThat(imap.downloads).containsExactly("fine");
     }
 }

@@ -72,6 +72,17 @@ public final class ScriptedImap implements AutoCloseable {
     /** UIDs that are counted, and missing from listings. */
     public final Set<Long> unlisted = ConcurrentHashMap.newKeySet();
 
+    /** UIDs that end, with NO, any FETCH that asks for their size. */
+    public final Set<Long> undescribed = ConcurrentHashMap.newKeySet();
+
+    /** UIDs whose INTERNALDATE is NIL. */
+    public final Set<Long> undated = ConcurrentHashMap.newKeySet();
+
+    /** What a login gets in place of its answer, with TAG for the tag. */
+    public volatile String loginAnswer;
+
+    public volatile boolean hangsUpOnIdle;
+
     public final Set<String> unlistedFolders = ConcurrentHashMap.newKeySet();
     public final Set<String> brokenFolders = ConcurrentHashMap.newKeySet();
     public final List<String> commands = new CopyOnWriteArrayList<>();

@@ -103,7 +103,11 @@ final class ScriptedSession implements Runnable {
                 .toList();
         String command = line.substring(line.indexOf(' ') + 1);
         server.commands.add(command);
-        if (command.equals("IDLE")) {
+        if (command.startsWith("LOGIN") && server.loginAnswer != null) {
+            line(server.loginAnswer.replace("TAG", words.get(0)));
+        } else if (command.equals("IDLE") && server.hangsUpOnIdle) {
+            hangUp();
+        } else if (command.equals("IDLE")) {
             idleTag = words.get(0);
             idling = true;
             line("+ idling");
@@ -154,7 +158,7 @@ final class ScriptedSession implements Runnable {
                 || box.attributes.contains("\\Noselect")
                 || server.brokenFolders.contains(name)
                 || (server.opensNothingBeforeId && !identified)) {
-            return "NO cannot open that";
+            return "NO cannot open " + name;
         }
         boolean condstore = server.capabilities.contains("CONDSTORE");
         if (opening) {
@@ -201,6 +205,9 @@ final class ScriptedSession implements Runnable {
             asked.putAll(shown(open).subMap(ends.getFirst(), true, ends.getLast(), true));
         }
         for (var mail : newest(asked).entrySet()) {
+            if (command.contains("RFC822.SIZE") && server.undescribed.contains(mail.getKey())) {
+                return "NO Some messages could not be FETCHed";
+            }
             if (mail.getValue().modSeq > modSeq && !server.unlisted.contains(mail.getKey())) {
                 send(mail.getKey(), mail.getValue(), command);
             }
@@ -221,7 +228,13 @@ final class ScriptedSession implements Runnable {
         }
         text(enabled.contains("UIDONLY") ? "* " + uid + " UIDFETCH (" : "* 1 FETCH (UID " + uid + " ");
         text("FLAGS (" + String.join(" ", mail.flags) + ")");
-        text(command.contains("INTERNALDATE") ? " INTERNALDATE \"" + INTERNAL_DATE.format(mail.receivedAt) + "\"" : "");
+        text(
+                command.contains("INTERNALDATE")
+                        ? " INTERNALDATE "
+                                + (server.undated.contains(uid)
+                                        ? "NIL"
+                                        : '"' + INTERNAL_DATE.format(mail.receivedAt) + '"')
+                        : "");
         text(command.contains("RFC822.SIZE") ? " RFC822.SIZE " + mail.bytes.length : "");
         text(command.contains("X-GM-MSGID") ? " X-GM-MSGID " + mail.gmailId : "");
         if (withBody) {

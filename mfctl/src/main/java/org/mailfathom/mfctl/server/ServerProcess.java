@@ -159,7 +159,7 @@ public final class ServerProcess implements AutoCloseable {
                     System.err.println(line);
                 }
                 // All that is left is Payara's wait for its own idle threads, which takes seconds.
-                if (stopping && line.endsWith(" " + Product.STOPPED)) {
+                if (stopping && line.equals(Product.STOPPED)) {
                     process.getOutputStream().close();
                 }
             }
