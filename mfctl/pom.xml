@@ -24,6 +24,21 @@
     </dependency>
     <dependency>
       <groupId>org.mailfathom</groupId>
+      <artifactId>admin-jaxrs</artifactId>
+    </dependency>
+    <!-- For the declarations alone, which "grants" reads. -->
+    <dependency>
+      <groupId>org.mailfathom</groupId>
+      <artifactId>mcp-servlet</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>io.modelcontextprotocol.sdk</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.mailfathom</groupId>
       <artifactId>web-module</artifactId>
       <version>${project.version}</version>
       <type>war</type>
@@ -32,6 +47,19 @@
     <dependency>
       <groupId>jakarta.platform</groupId>
       <artifactId>jakarta.jakartaee-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>jakarta.ws.rs</groupId>
+      <artifactId>jakarta.ws.rs-api</artifactId>
+      <version>3.1.0</version>
+    </dependency>
+    <dependency>
+      <groupId>com.nimbusds</groupId>
+      <artifactId>oauth2-oidc-sdk</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.microprofile.openapi</groupId>
+      <artifactId>microprofile-openapi-api</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

@@ -28,12 +28,13 @@ class ArchitectureTest {
             List.of("kernel"),
             List.of("config"),
             List.of("database"),
+            List.of("audit"),
             List.of("access"),
             List.of("accounts", "mime"),
             List.of("imap", "smtp"),
             List.of("mailbox"),
             List.of("search"),
-            List.of("sync"),
+            List.of("sync", "contacts"),
             List.of("lifecycle"));
 
     @Test

@@ -1,5 +1,6 @@
 package org.mailfathom.admin;
 
+import com.google.common.collect.Sets;
 import jakarta.ws.rs.ApplicationPath;
 import java.util.Map;
 import java.util.Set;
@@ -10,7 +11,9 @@ public class AdminApi extends jakarta.ws.rs.core.Application {
 
     @Override
     public Set<Class<?>> getClasses() {
-        return Set.of(SessionResource.class, MailboxResource.class, JsonWriter.class, ProblemMapper.class);
+        return Sets.union(
+                Set.copyOf(Route.RESOURCES),
+                Set.of(RouteGuard.class, JsonReader.class, JsonWriter.class, ProblemMapper.class));
     }
 
     @Override

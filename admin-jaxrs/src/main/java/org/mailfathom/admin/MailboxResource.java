@@ -6,6 +6,9 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.mailfathom.access.Requires;
+import org.mailfathom.kernel.Permission;
 import org.mailfathom.sync.Synchronization;
 
 /** The state of the mirror. */
@@ -18,6 +21,8 @@ public class MailboxResource {
 
     @GET
     @Path("synchronization")
+    @Requires(Permission.ADMIN_READ)
+    @Operation(summary = "Each account's folders, progress and problems")
     public Synchronization.Status synchronization() {
         return synchronization.status();
     }

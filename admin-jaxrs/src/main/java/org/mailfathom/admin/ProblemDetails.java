@@ -32,6 +32,7 @@ public record ProblemDetails(
             case INVALID_ARGUMENT, INVALID_CURSOR -> 400;
             case FORBIDDEN -> 403;
             case NOT_FOUND -> 404;
+            case REVIEW_REQUIRED -> 409;
             case INTERNAL_ERROR -> 500;
         };
         return of(

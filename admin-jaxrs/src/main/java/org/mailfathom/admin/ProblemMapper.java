@@ -1,6 +1,8 @@
 package org.mailfathom.admin;
 
+import jakarta.servlet.http.HttpServletRequest;
 import jakarta.ws.rs.WebApplicationException;
+import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.ext.ExceptionMapper;
 import java.util.logging.Level;
@@ -12,6 +14,9 @@ import org.mailfathom.kernel.Refusal;
 public class ProblemMapper implements ExceptionMapper<Exception> {
     private static final Logger LOG = Logger.getLogger(ProblemMapper.class.getName());
 
+    @Context
+    HttpServletRequest request;
+
     @Override
     public Response toResponse(Exception failure) {
         if (failure instanceof WebApplicationException routing) {
@@ -20,10 +25,12 @@ public class ProblemMapper implements ExceptionMapper<Exception> {
                     Response.fromResponse(original),
                     ProblemDetails.of(original.getStatus(), "No admin route takes this request."));
         }
-        ProblemDetails problem = ProblemDetails.of(Refusal.behind(failure).orElseGet(() -> {
+        Refusal refusal = Refusal.behind(failure).orElseGet(() -> {
             LOG.log(Level.SEVERE, "An admin route failed", failure);
             return Refusal.internalError();
-        }));
+        });
+        request.setAttribute(RouteGuard.REFUSAL, refusal);
+        ProblemDetails problem = ProblemDetails.of(refusal);
         return respond(Response.status(problem.status()), problem);
     }
 

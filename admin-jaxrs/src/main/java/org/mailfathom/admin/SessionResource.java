@@ -6,7 +6,10 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.mailfathom.access.AnyCredential;
 import org.mailfathom.access.Sessions;
+import org.mailfathom.kernel.Surface;
 
 /** What the presented credential is, and holds. */
 @Path("session")
@@ -17,6 +20,8 @@ public class SessionResource {
     Sessions sessions;
 
     @GET
+    @AnyCredential(Surface.ADMIN)
+    @Operation(summary = "The presented credential, and the permissions that it holds")
     public Sessions.Session session() {
         return sessions.current();
     }

@@ -2,14 +2,38 @@ package org.mailfathom.access;
 
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.mailfathom.config.CredentialSettings;
 import org.mailfathom.kernel.Refusal;
 import org.mailfathom.kernel.Surface;
 
 /** On whose behalf a thread is working. A thread that names nobody reaches no use case. */
 public sealed interface Caller {
 
-    /** Somebody who got in at one of the surfaces. */
-    record Credential(Surface surface, String name, Grant grant) implements Caller {}
+    /**
+     * Somebody who got in at one of the surfaces.
+     *
+     * @param name of the entry that let them in
+     * @param subject whose OAuth token it was
+     */
+    record Credential(
+            Surface surface,
+            String name,
+            @Nullable String subject,
+            String member,
+            Grant grant,
+            CredentialSettings.Review review)
+            implements Caller {
+
+        static Credential of(Surface surface, CredentialSettings entry) {
+            return new Credential(
+                    surface,
+                    entry.name(),
+                    null,
+                    entry.member(),
+                    new Grant(entry.permissions(), entry.accounts()),
+                    entry.review());
+        }
+    }
 
     /** Holds no permission, and reaches only the use cases that admit it by name. */
     enum Unprivileged implements Caller {

@@ -7,65 +7,77 @@ import com.google.common.hash.Hashing;
 import jakarta.inject.Inject;
 import java.security.MessageDigest;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.access.Caller.Credential;
 import org.mailfathom.config.CredentialSettings;
+import org.mailfathom.config.Door;
+import org.mailfathom.config.OAuthSettings;
 import org.mailfathom.config.Settings;
 import org.mailfathom.kernel.Component;
-import org.mailfathom.kernel.Permission;
 import org.mailfathom.kernel.Surface;
 
-/** The configured credentials, and who a presented key belongs to. Only the keys' digests are kept. */
+/** The configured entries as callers, and whose an API key is. Only the keys' digests are kept. */
 @Component
 public final class Credentials {
-    private record Entry(Credential credential, HashCode keyDigest) {}
+    private static final Logger LOG = Logger.getLogger(Credentials.class.getName());
 
-    private final List<Entry> entries = new ArrayList<>();
-    private final Map<Surface, Credential> anonymous = new EnumMap<>(Surface.class);
+    private record Key(Credential credential, HashCode digest) {}
+
+    private final Settings settings;
+    private final List<Key> keys = new ArrayList<>();
 
     @Inject
     public Credentials(Settings settings) {
+        this.settings = settings;
         for (Surface surface : Surface.values()) {
-            Settings.Door door = settings.door(surface);
-            for (CredentialSettings entry : door.authentication()) {
-                var credential =
-                        new Credential(surface, entry.name(), new Grant(entry.permissions(), entry.accounts()));
-                entries.add(new Entry(credential, digest(entry.apiKey().reveal())));
+            for (CredentialSettings entry : settings.door(surface).authentication()) {
+                entry.revealKey().ifPresent(key -> keys.add(new Key(Credential.of(surface, entry), digest(key))));
             }
-            if (door.allowAnonymous()) {
-                List<String> accounts = CredentialSettings.reachable(
-                        surface, settings.members().getFirst().name(), settings.accounts());
-                anonymous.put(
-                        surface, new Credential(surface, "anonymous", new Grant(Permission.of(surface), accounts)));
+        }
+    }
+
+    /** One line for each entry, so that the posture is read at the start and not inferred later. */
+    public void report() {
+        for (Surface surface : Surface.values()) {
+            Door door = settings.door(surface);
+            if (door.authentication().isEmpty()) {
+                LOG.info("The " + surface.key() + " surface has no entry, and answers 401 to everybody");
+            }
+            for (CredentialSettings entry : door.authentication()) {
+                if (entry.isAnonymous()) {
+                    LOG.warning("The " + surface.key() + " surface lets in any caller on this machine, who "
+                            + entry.describeGrant());
+                } else {
+                    LOG.info("The " + surface.key() + " entry \"" + entry.name() + "\" " + entry.describeGrant());
+                }
             }
         }
     }
 
     /** Takes the same time whichever entry matches, and however much of a key is right. */
-    public Optional<Credential> authenticate(Surface surface, @Nullable String key) {
-        Credential found = anonymous.get(surface);
-        if (key != null) {
-            byte[] presented = digest(key).asBytes();
-            for (Entry entry : entries) {
-                if (MessageDigest.isEqual(presented, entry.keyDigest().asBytes())
-                        && entry.credential().surface() == surface) {
-                    found = entry.credential();
-                }
+    Optional<Credential> withKey(Surface surface, String key) {
+        byte[] presented = digest(key).asBytes();
+        Credential found = null;
+        for (Key known : keys) {
+            if (MessageDigest.isEqual(presented, known.digest().asBytes())
+                    && known.credential().surface() == surface) {
+                found = known.credential();
             }
         }
         return Optional.ofNullable(found);
     }
 
-    public Optional<Credential> named(Surface surface, String name) {
-        return Stream.concat(entries.stream().map(Entry::credential), anonymous.values().stream())
-                .filter(credential ->
-                        credential.surface() == surface && credential.name().equals(name))
-                .findAny();
+    /** The most that an entry holds now, if it is still there and still takes that subject. */
+    public Optional<Credential> named(Surface surface, String name, @Nullable String subject) {
+        return settings.door(surface)
+                .entry(name)
+                .filter(entry -> subject == null
+                        || (entry.oauth() instanceof OAuthSettings oauth
+                                && oauth.authorizedSubjects().contains(subject)))
+                .map(entry -> Credential.of(surface, entry));
     }
 
     private static HashCode digest(String key) {

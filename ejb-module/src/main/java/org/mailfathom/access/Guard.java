@@ -5,7 +5,12 @@ import jakarta.interceptor.AroundInvoke;
 import jakarta.interceptor.Interceptor;
 import jakarta.interceptor.InvocationContext;
 import java.lang.reflect.Method;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.mailfathom.kernel.Permission;
 import org.mailfathom.kernel.Refusal;
+import org.mailfathom.kernel.Surface;
 
 /** Refuses a call to a use case unless the use case declares that this caller may make it. */
 @Guarded
@@ -21,20 +26,33 @@ public class Guard {
 
     /** Holds the thread's caller against what a method declares. */
     public static void check(Method operation) {
-        Caller caller = Caller.current().orElse(null);
-        Requires requires = operation.getAnnotation(Requires.class);
-        Admits admits = operation.getAnnotation(Admits.class);
-        AnyCredential any = operation.getAnnotation(AnyCredential.class);
-        boolean allowed = switch (caller) {
-            case null -> false;
-            case Caller.Unprivileged unprivileged -> admits != null && admits.value() == unprivileged;
-            case Caller.Credential credential ->
-                requires != null
-                        ? credential.grant().holds(requires.value())
-                        : any != null && any.value() == credential.surface();
-        };
-        if (!allowed) {
-            throw Refusal.forbidden(requires == null ? null : requires.value());
+        switch (Caller.current().orElse(null)) {
+            case null -> throw Refusal.forbidden(null);
+            case Caller.Unprivileged caller -> {
+                if (!(operation.getAnnotation(Admits.class) instanceof Admits admits && admits.value() == caller)) {
+                    throw Refusal.forbidden(null);
+                }
+            }
+            case Caller.Credential caller -> {
+                if (!admits(operation, caller.surface(), caller.grant().permissions())) {
+                    throw Refusal.forbidden(needed(operation, caller.surface()).orElse(null));
+                }
+            }
         }
+    }
+
+    public static boolean admits(Method operation, Surface surface, List<Permission> held) {
+        return needed(operation, surface)
+                .map(held::contains)
+                .orElse(operation.getAnnotation(AnyCredential.class) instanceof AnyCredential any
+                        && any.value() == surface);
+    }
+
+    /** The permission that opens it to a credential of that surface, if any does. */
+    public static Optional<Permission> needed(Method operation, Surface surface) {
+        return Stream.ofNullable(operation.getAnnotation(Requires.class))
+                .flatMap(requires -> Stream.of(requires.value()))
+                .filter(permission -> permission.surface() == surface)
+                .findFirst();
     }
 }

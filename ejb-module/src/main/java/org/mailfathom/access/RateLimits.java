@@ -1,39 +1,85 @@
 package org.mailfathom.access;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import io.github.bucket4j.Bucket;
 import io.github.bucket4j.ConsumptionProbe;
+import io.github.bucket4j.EstimationProbe;
 import jakarta.inject.Inject;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.config.Settings;
 import org.mailfathom.kernel.Component;
 import org.mailfathom.kernel.Surface;
 
-/** Counts each credential's calls against its surface's limit. A minute's worth may come in one burst. */
+/** Counts each credential's calls, and each address's failures to get in. A minute's worth may come in one burst. */
 @Component
 public final class RateLimits {
-    private record Holder(Surface surface, String name) {}
+    private record Holder(
+            Surface surface, String name, @Nullable String subject) {
+        Holder(Caller.Credential credential) {
+            this(credential.surface(), credential.name(), credential.subject());
+        }
+    }
+
+    private record Client(Surface surface, String address) {}
+
+    private record Acquaintance(Holder holder, String address) {}
 
     private final Settings settings;
-    private final Map<Holder, Bucket> buckets = new ConcurrentHashMap<>();
+    private final Map<Holder, Bucket> calls = new ConcurrentHashMap<>();
+    private final Cache<Client, Bucket> failures = CacheBuilder.newBuilder()
+            .maximumSize(100_000)
+            .expireAfterAccess(Duration.ofMinutes(2))
+            .build();
+    private final Cache<Acquaintance, Boolean> acquaintances = CacheBuilder.newBuilder()
+            .maximumSize(100_000)
+            .expireAfterAccess(Duration.ofDays(7))
+            .build();
 
     @Inject
     public RateLimits(Settings settings) {
         this.settings = settings;
     }
 
-    /** Counts one call, or says how long to wait if it is one too many. */
-    public Optional<Duration> count(Caller.Credential credential) {
-        ConsumptionProbe probe = buckets.computeIfAbsent(
-                        new Holder(credential.surface(), credential.name()), this::bucket)
-                .tryConsumeAndReturnRemaining(1);
+    /**
+     * Counts a call, or says how long to wait. From an address that has been guessing, even a right key waits, unless
+     * it has come from there before: a guess then learns nothing, and one bad client locks no good one out.
+     */
+    Optional<Duration> countCall(Caller.Credential credential, String address) {
+        var holder = new Holder(credential);
+        var acquaintance = new Acquaintance(holder, address);
+        if (acquaintances.getIfPresent(acquaintance) == null) {
+            EstimationProbe guessing = failuresOf(credential.surface(), address).estimateAbilityToConsume(1);
+            if (!guessing.canBeConsumed()) {
+                return Optional.of(Duration.ofNanos(guessing.getNanosToWaitForRefill()));
+            }
+            acquaintances.put(acquaintance, true);
+        }
+        return consume(calls.computeIfAbsent(
+                holder, unused -> bucket(settings.door(credential.surface()).callsPerMinute())));
+    }
+
+    Optional<Duration> countFailure(Surface surface, String address) {
+        return consume(failuresOf(surface, address));
+    }
+
+    private Bucket failuresOf(Surface surface, String address) {
+        return failures.asMap()
+                .computeIfAbsent(
+                        new Client(surface, address),
+                        unused -> bucket(settings.door(surface).failuresPerMinute()));
+    }
+
+    private static Optional<Duration> consume(Bucket bucket) {
+        ConsumptionProbe probe = bucket.tryConsumeAndReturnRemaining(1);
         return probe.isConsumed() ? Optional.empty() : Optional.of(Duration.ofNanos(probe.getNanosToWaitForRefill()));
     }
 
-    private Bucket bucket(Holder holder) {
-        int perMinute = settings.door(holder.surface()).callsPerMinute();
+    private static Bucket bucket(int perMinute) {
         return Bucket.builder()
                 .addLimit(limit -> limit.capacity(perMinute).refillGreedy(perMinute, Duration.ofMinutes(1)))
                 .build();

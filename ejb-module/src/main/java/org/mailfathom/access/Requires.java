@@ -6,9 +6,12 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 import org.mailfathom.kernel.Permission;
 
-/** The permission that a use case needs. One with neither this, {@link Admits} nor {@link AnyCredential} is closed to all. */
+/**
+ * The permission that a use case or a route needs. One with neither this, {@link Admits} nor {@link AnyCredential}
+ * is closed to all. An act that both surfaces perform names one permission of each, and either suffices.
+ */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)
 public @interface Requires {
-    Permission value();
+    Permission[] value();
 }

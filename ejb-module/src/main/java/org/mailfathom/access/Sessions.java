@@ -13,7 +13,7 @@ import org.mailfathom.kernel.Surface;
 @TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
 public class Sessions {
 
-    public record Session(String service, String version, String credential, List<Permission> permissions) {}
+    public record Session(String service, String version, String credential, List<String> permissions) {}
 
     @AnyCredential(Surface.ADMIN)
     public Session current() {
@@ -22,6 +22,6 @@ public class Sessions {
                 Product.NAME,
                 Product.VERSION,
                 credential.name(),
-                credential.grant().permissions());
+                Permission.names(credential.grant().permissions()));
     }
 }

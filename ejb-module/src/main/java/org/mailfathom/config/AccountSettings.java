@@ -30,7 +30,8 @@ public record AccountSettings(
         List<String> hiddenFolders,
         @Nullable LocalDate earliestDate,
         @Nullable Long dailyDownloadBytes,
-        List<String> authenticationServers) {
+        List<String> authenticationServers,
+        CollectionSettings collection) {
 
     public static final Pattern ADDRESS = Pattern.compile("[^\\s@<>,;\\p{Cntrl}]{1,64}@[^\\s@<>,;\\p{Cntrl}]{1,255}");
 
@@ -47,7 +48,8 @@ public record AccountSettings(
                 "folders",
                 "earliestDate",
                 "dailyDownloadLimit",
-                "authenticationServers");
+                "authenticationServers",
+                "contacts");
         String address = address(account.required("address"));
         Optional<Value> certificate = account.optional("trustedCertificate");
         Section folders = account.section("folders").allow("exclude", "hidden");
@@ -71,7 +73,8 @@ public record AccountSettings(
                 account.optional("dailyDownloadLimit").map(Value::bytes).orElse(null),
                 account.list("authenticationServers").stream()
                         .map(name -> Texts.caseless(name.text()))
-                        .toList());
+                        .toList(),
+                CollectionSettings.read(account.section("contacts")));
     }
 
     /** The address and its aliases, in the form in which addresses are compared. */

@@ -1,78 +1,141 @@
 package org.mailfathom.config;
 
-import java.util.EnumSet;
+import java.security.PublicKey;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.kernel.Permission;
-import org.mailfathom.kernel.Spelling;
 import org.mailfathom.kernel.Surface;
 
 /**
- * One entry under {@code authentication}, with its grant resolved.
+ * One entry under {@code authentication}, with its grant resolved. The grant holds for each of its ways in.
  *
+ * @param grantWritten false where {@code permissions} is absent, so that later releases widen it
+ * @param fromTokenScopes the permissions are a ceiling, within which a token's scopes decide
  * @param accounts the ids of the accounts that it reaches
  */
 public record CredentialSettings(
-        String name, Secret apiKey, List<Permission> permissions, String member, List<String> accounts) {
+        String name,
+        @Nullable Secret apiKey,
+        @Nullable PublicKey publicKey,
+        @Nullable OAuthSettings oauth,
+        List<Permission> permissions,
+        boolean grantWritten,
+        boolean fromTokenScopes,
+        String member,
+        List<String> accounts,
+        Review review) {
+
+    /** Which of a credential's changes need a person's approval. */
+    public enum Review {
+        IRREVERSIBLE,
+        ALL,
+        NONE;
+
+        /** On the admin surface, the person is the caller. */
+        public static Review usualOn(Surface surface) {
+            return surface == Surface.MCP ? IRREVERSIBLE : NONE;
+        }
+    }
 
     static CredentialSettings read(
-            Section entry, Surface surface, List<String> members, List<AccountSettings> accounts, Home home) {
-        if (surface == Surface.MCP) {
-            entry.allow("name", "apiKey", "permissions", "member", "accounts", "review");
-            // Review holds back changes. No tool makes one, so each of its values is met.
-            entry.optional("review")
-                    .ifPresent(review -> review.oneOf(List.of("irreversible", "all", "none"), "a kind of review"));
-        } else {
-            entry.allow("name", "apiKey", "permissions", "accounts");
+            Section entry,
+            Surface surface,
+            ServerSettings server,
+            List<String> members,
+            List<AccountSettings> accounts,
+            Home home) {
+        List<String> keys = new ArrayList<>(List.of(
+                "name", "apiKey", "publicKey", "oauth", "permissions", "permissionsFromTokenScopes", "accounts"));
+        keys.addAll(surface == Surface.MCP ? List.of("member", "review") : List.of());
+        entry.allow(keys.toArray(String[]::new));
+        Value name = entry.required("name");
+        Optional<Secret> apiKey = entry.optional("apiKey").map(key -> apiKey(key, home));
+        Optional<PublicKey> publicKey = entry.optional("publicKey").map(key -> ClientKey.read(key, home));
+        Optional<OAuthSettings> oauth =
+                entry.optional("oauth").map(block -> OAuthSettings.read(block.section(), surface, server));
+        if (apiKey.isEmpty() && publicKey.isEmpty() && oauth.isEmpty()) {
+            throw name.refused("lets nobody in. Give the entry an apiKey, a publicKey or oauth");
         }
+        boolean fromScopes =
+                entry.optional("permissionsFromTokenScopes").map(Value::flag).orElse(false);
+        if (fromScopes && (apiKey.isPresent() || publicKey.isPresent())) {
+            throw entry.required("permissionsFromTokenScopes")
+                    .refused("needs oauth as the entry's only way in: a key carries no scope");
+        }
+        Optional<List<Permission>> written =
+                entry.restriction("permissions").map(values -> WrittenGrant.resolve(values, surface));
         String member = entry.optional("member")
-                .map(name -> name.oneOf(members, "a member"))
+                .map(value -> value.oneOf(members, "a member"))
                 .orElse(members.getFirst());
         List<String> reachable = reachable(surface, member, accounts);
         String kind = surface == Surface.MCP ? "an account of the member " + member : "an account";
-        Value key = entry.required("apiKey");
-        if (!key.secret(home).reveal().matches("[!-~]+")) {
-            throw key.refused("holds a space, a line break or a character beyond ASCII, which no client can send");
-        }
         return new CredentialSettings(
-                entry.required("name").name(),
-                key.secret(home),
-                entry.restriction("permissions")
-                        .map(names -> permissions(names, surface))
-                        .orElse(Permission.of(surface)),
+                name.name(),
+                apiKey.orElse(null),
+                publicKey.orElse(null),
+                oauth.orElse(null),
+                written.orElse(Permission.of(surface)),
+                written.isPresent(),
+                fromScopes,
                 member,
                 entry.restriction("accounts")
                         .map(ids -> ids.stream()
                                 .map(id -> id.oneOf(reachable, kind))
                                 .distinct()
                                 .toList())
-                        .orElse(reachable));
+                        .orElse(reachable),
+                entry.optional("review")
+                        .map(value -> value.constant(Review.class))
+                        .orElse(Review.usualOn(surface)));
     }
 
-    /** The accounts of an entry that names none. */
-    public static List<String> reachable(Surface surface, String member, List<AccountSettings> accounts) {
+    /** What {@code allowAnonymous} lets every caller be. */
+    static CredentialSettings anonymous(Surface surface, String owner, List<AccountSettings> accounts) {
+        return new CredentialSettings(
+                "anonymous",
+                null,
+                null,
+                null,
+                Permission.of(surface),
+                false,
+                false,
+                owner,
+                reachable(surface, owner, accounts),
+                Review.usualOn(surface));
+    }
+
+    public boolean isAnonymous() {
+        return apiKey == null && publicKey == null && oauth == null;
+    }
+
+    public Optional<String> revealKey() {
+        return Optional.ofNullable(apiKey).map(Secret::reveal);
+    }
+
+    /** What it resolved to. It names no key, issuer or subject: a grant is what was written, not who presents it. */
+    public String describeGrant() {
+        String names = String.join(", ", Permission.names(permissions));
+        String holds = permissions.isEmpty()
+                ? "holds nothing"
+                : (fromTokenScopes ? "holds at most, as a token's scopes allow: " : "holds ") + names;
+        return (grantWritten ? "" : "wrote no grant, and so ") + holds + "; accounts: "
+                + (accounts.isEmpty() ? "none" : String.join(", ", accounts));
+    }
+
+    private static List<String> reachable(Surface surface, String member, List<AccountSettings> accounts) {
         return accounts.stream()
                 .filter(account -> surface == Surface.ADMIN || account.member().equals(member))
                 .map(AccountSettings::id)
                 .toList();
     }
 
-    private static List<Permission> permissions(List<Value> names, Surface surface) {
-        Set<Permission> granted = EnumSet.noneOf(Permission.class);
-        for (Value name : names) {
-            List<String> published = Permission.of(surface).stream()
-                    .map(Permission::publishedName)
-                    .toList();
-            Permission permission = Permission.named(name.text())
-                    .orElseThrow(() ->
-                            name.refused("is not a published permission. " + Spelling.hint(name.text(), published)));
-            if (permission.surface() != surface) {
-                throw name.refused("belongs to the " + permission.surface().key() + " surface");
-            }
-            if (!granted.add(permission)) {
-                throw name.refused("is already in this grant");
-            }
+    private static Secret apiKey(Value value, Home home) {
+        Secret key = value.secret(home);
+        if (!key.reveal().matches("[!-~]+")) {
+            throw value.refused("holds a space, a line break or a character beyond ASCII, which no client can send");
         }
-        return List.copyOf(granted);
+        return key;
     }
 }

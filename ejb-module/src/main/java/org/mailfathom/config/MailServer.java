@@ -45,7 +45,7 @@ public record MailServer(
             Section server, Protocol protocol, String address, Optional<Value> accountCertificate, Home home) {
         server.allow("host", "port", "security", "username", "password", "trustedCertificate");
         Value host = server.required("host");
-        if (!InetAddresses.isInetAddress(host.text()) && !host.text().matches("[\\w.-]{1,253}")) {
+        if (!isHost(host.text())) {
             throw host.text().contains("@")
                     ? host.fault("must be a host name alone")
                     : host.refused("is not a host name. The port has a key of its own");
@@ -68,6 +68,10 @@ public record MailServer(
                         .or(() -> accountCertificate)
                         .map(value -> certificate(value, home))
                         .orElse(null));
+    }
+
+    public static boolean isHost(String text) {
+        return InetAddresses.isInetAddress(text) || text.matches("[\\w.-]{1,253}");
     }
 
     private static X509Certificate certificate(Value value, Home home) {

@@ -1,12 +1,17 @@
 package org.mailfathom.config;
 
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.mailfathom.kernel.Spelling;
+import org.mailfathom.kernel.Texts;
 import org.snakeyaml.engine.v2.common.ScalarStyle;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
@@ -70,6 +75,21 @@ final class Section {
     /** A list for which absent and empty mean the same. */
     List<Value> list(String key) {
         return written(key).filter(value -> !value.isBlank()).map(Value::items).orElse(List.of());
+    }
+
+    /** A list of mappings, each with a name of its own under {@code nameKey}. */
+    <T> List<T> named(String key, String nameKey, Function<Section, T> reader) {
+        Set<String> names = new HashSet<>();
+        List<T> read = new ArrayList<>();
+        for (Value item : list(key)) {
+            Section section = item.section();
+            read.add(reader.apply(section));
+            Value name = section.required(nameKey);
+            if (!names.add(Texts.caseless(name.text()))) {
+                throw name.refused("is used twice. Give each its own");
+            }
+        }
+        return List.copyOf(read);
     }
 
     /** A list for which absent and empty are opposites, so that a key with no value cannot be taken for either. */

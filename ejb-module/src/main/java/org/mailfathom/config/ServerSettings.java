@@ -7,6 +7,7 @@ import java.net.URISyntaxException;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.Locale;
+import org.mailfathom.kernel.Surface;
 
 /**
  * Where the server listens, and how the outside names it.
@@ -34,6 +35,11 @@ public record ServerSettings(InetAddress bind, int port, URI publicUrl, ZoneId t
                         && InetAddresses.forUriString(host).isLoopbackAddress())
                 || (InetAddresses.isInetAddress(host)
                         && InetAddresses.forString(host).isLoopbackAddress());
+    }
+
+    /** The URL by which OAuth names a surface. */
+    public String resource(Surface surface) {
+        return publicUrl + surface.path();
     }
 
     /** How a program on this machine reaches the server. */

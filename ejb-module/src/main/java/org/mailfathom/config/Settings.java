@@ -1,5 +1,6 @@
 package org.mailfathom.config;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,7 @@ public record Settings(
         List<Member> members,
         List<AccountSettings> accounts,
         SyncSettings sync,
+        AuditSettings audit,
         Door mcp,
         Door admin) {
 
@@ -30,12 +32,12 @@ public record Settings(
     public record SyncSettings(Duration poll, Duration timeout) {}
 
     /**
-     * Who gets in at one surface.
+     * How the audit is kept.
      *
-     * @param callsPerMinute for each credential
+     * @param logFile where each event also goes, as a line of JSON
      */
-    public record Door(
-            Surface surface, List<CredentialSettings> authentication, boolean allowAnonymous, int callsPerMinute) {}
+    public record AuditSettings(
+            Duration retention, @Nullable Path logFile) {}
 
     public Door door(Surface surface) {
         return switch (surface) {

@@ -1,18 +1,13 @@
 package org.mailfathom.config;
 
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import org.mailfathom.config.Settings.Door;
 import org.mailfathom.config.Settings.Member;
 import org.mailfathom.config.Settings.SyncSettings;
 import org.mailfathom.kernel.Surface;
-import org.mailfathom.kernel.Texts;
 
 /** Reads {@code mailfathom.yaml}, and refuses it at its first fault. */
 public final class SettingsFile {
@@ -21,7 +16,6 @@ public final class SettingsFile {
 
     private final Home home;
     private final Section root;
-    private final Set<String> keysInUse = new HashSet<>();
 
     private SettingsFile(Home home, Section root) {
         this.home = home;
@@ -47,31 +41,33 @@ public final class SettingsFile {
     }
 
     private Settings settings() {
-        root.allow("server", "members", "accounts", "sync", "search", "mcp", "admin");
+        root.allow("server", "members", "accounts", "sync", "search", "audit", "mcp", "admin");
         ServerSettings server = ServerSettings.read(root.section("server"));
         List<Member> members = members();
         List<String> names = members.stream().map(Member::name).toList();
         List<AccountSettings> accounts =
-                named(root.list("accounts"), "id", account -> AccountSettings.read(account, names, home));
+                root.named("accounts", "id", account -> AccountSettings.read(account, names, home));
         root.section("search").allow("semantic").optional("semantic").ifPresent(semantic -> {
             if (!semantic.text().equalsIgnoreCase("off")) {
                 throw semantic.refused(
                         "is not available: this release searches by words alone. Write off, or remove the key");
             }
         });
+        var doors = new DoorReader(server, names, accounts, home);
         return new Settings(
                 home,
                 server,
                 members,
                 accounts,
                 sync(),
-                door(Surface.MCP, server, names, accounts),
-                door(Surface.ADMIN, server, names, accounts));
+                audit(),
+                doors.read(root.section("mcp"), Surface.MCP),
+                doors.read(root.section("admin"), Surface.ADMIN));
     }
 
     private List<Member> members() {
-        List<Member> members = named(
-                root.list("members"),
+        List<Member> members = root.named(
+                "members",
                 "name",
                 member -> new Member(
                         member.allow("name", "password").required("name").name(),
@@ -92,39 +88,12 @@ public final class SettingsFile {
                         .orElse(45)));
     }
 
-    private Door door(Surface surface, ServerSettings server, List<String> members, List<AccountSettings> accounts) {
-        Section door = root.section(surface.key()).allow("authentication", "allowAnonymous", "rateLimit");
-        List<CredentialSettings> entries = named(door.list("authentication"), "name", entry -> {
-            var credential = CredentialSettings.read(entry, surface, members, accounts, home);
-            if (!keysInUse.add(credential.apiKey().reveal())) {
-                throw entry.required("apiKey").refused("holds the same key as another entry. Give each entry its own");
-            }
-            return credential;
-        });
-        boolean anonymous = door.optional("allowAnonymous").map(Value::flag).orElse(false);
-        if (anonymous && (!entries.isEmpty() || !server.bind().isLoopbackAddress())) {
-            throw door.required("allowAnonymous")
-                    .refused("needs a loopback server.bind, and no entry under authentication");
-        }
-        int perMinute = door.section("rateLimit")
-                .allow("perMinute")
-                .optional("perMinute")
-                .map(calls -> calls.number(1, 1_000_000_000))
-                .orElse(600);
-        return new Door(surface, entries, anonymous, perMinute);
-    }
-
-    private static <T> List<T> named(List<Value> items, String key, Function<Section, T> reader) {
-        Set<String> names = new HashSet<>();
-        List<T> read = new ArrayList<>();
-        for (Value item : items) {
-            Section section = item.section();
-            read.add(reader.apply(section));
-            Value name = section.required(key);
-            if (!names.add(Texts.caseless(name.text()))) {
-                throw name.refused("is used twice. Give each its own");
-            }
-        }
-        return List.copyOf(read);
+    private Settings.AuditSettings audit() {
+        Section audit = root.section("audit").allow("retentionDays", "logFile");
+        return new Settings.AuditSettings(
+                Duration.ofDays(audit.optional("retentionDays")
+                        .map(days -> days.number(1, 36_500))
+                        .orElse(90)),
+                audit.optional("logFile").map(file -> file.writableFile(home)).orElse(null));
     }
 }

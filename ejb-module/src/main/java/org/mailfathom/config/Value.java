@@ -1,7 +1,11 @@
 package org.mailfathom.config;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.CharMatcher;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -148,6 +152,16 @@ record Value(Origin origin, String path, String place, Node node) {
         }
         int power = "kmg".indexOf(Texts.caseless(size.group(2))) + 1;
         return Math.round(Double.parseDouble(size.group(1)) * Math.pow(1000, power));
+    }
+
+    /** Relative to the home. */
+    Path writableFile(Home home) {
+        Path file = home.directory().resolve(text().replace("\0", ""));
+        if (Files.isDirectory(file)
+                || !Files.isWritable(Files.exists(file) ? file : requireNonNull(file.getParent()))) {
+            throw refused("is not a file that can be written. Does its directory exist?");
+        }
+        return file;
     }
 
     Secret secret(Home home) {

@@ -26,9 +26,12 @@ public final class ServerKey {
 
     /** Tells this database from any other, and gives nothing of the key away. */
     public String databaseIdentity() {
-        return Hashing.hmacSha256(key.get())
-                .hashString("database identity", UTF_8)
-                .toString();
+        return digest("database identity");
+    }
+
+    /** Stands for a text that must be recognised, and not kept. */
+    public String digest(String text) {
+        return Hashing.hmacSha256(key.get()).hashString(text, UTF_8).toString();
     }
 
     private static byte[] loadOrCreate(Transaction transaction) {

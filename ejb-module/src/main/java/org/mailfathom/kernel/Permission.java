@@ -1,21 +1,25 @@
 package org.mailfathom.kernel;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The published permissions. The set is closed, and none implies another. */
+/** The published permissions. The set is closed, and none implies another. A name joins with its first operation. */
 public enum Permission {
-    MAIL_READ(Surface.MCP, "mailfathom.mail.read", "list, search and read mail"),
-    ADMIN_READ(Surface.ADMIN, "mailfathom.admin.read", "see the server's own state and metrics, and no mail");
+    MAIL_READ("mailfathom.mail.read", "list, search and read mail"),
+    CONTACTS_READ("mailfathom.mail.contacts.read", "read the contact book"),
+    CONTACTS_WRITE("mailfathom.mail.contacts.write", "record, amend, promote and erase contacts"),
+    ADMIN_READ("mailfathom.admin.read", "see the server's own state and metrics, and no mail"),
+    ADMIN_AUDIT_READ("mailfathom.admin.audit.read", "read the audit and the contact books"),
+    ADMIN_OPERATE("mailfathom.admin.operate", "record, amend and promote contacts"),
+    ADMIN_ERASE("mailfathom.admin.erase", "erase contacts");
 
-    private final Surface surface;
     private final String publishedName;
     private final String meaning;
 
-    Permission(Surface surface, String publishedName, String meaning) {
-        this.surface = surface;
+    Permission(String publishedName, String meaning) {
         this.publishedName = publishedName;
         this.meaning = meaning;
     }
@@ -28,12 +32,16 @@ public enum Permission {
 
     public static List<Permission> of(Surface surface) {
         return Stream.of(values())
-                .filter(permission -> permission.surface == surface)
+                .filter(permission -> permission.surface() == surface)
                 .toList();
     }
 
+    public static List<String> names(Collection<Permission> permissions) {
+        return permissions.stream().map(Permission::publishedName).toList();
+    }
+
     public Surface surface() {
-        return surface;
+        return publishedName.startsWith("mailfathom.admin.") ? Surface.ADMIN : Surface.MCP;
     }
 
     @JsonValue

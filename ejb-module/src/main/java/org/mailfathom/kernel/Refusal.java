@@ -17,6 +17,7 @@ public final class Refusal extends RuntimeException {
         INVALID_CURSOR,
         NOT_FOUND,
         FORBIDDEN,
+        REVIEW_REQUIRED,
         INTERNAL_ERROR;
 
         public String word() {
@@ -53,6 +54,10 @@ public final class Refusal extends RuntimeException {
     /** With no permission named, no grant would have sufficed. */
     public static Refusal forbidden(@Nullable Permission missing) {
         return new Refusal(Code.FORBIDDEN, "This credential may not do that. Ask the operator.", missing);
+    }
+
+    public static Refusal reviewRequired(String advice) {
+        return new Refusal(Code.REVIEW_REQUIRED, advice, null);
     }
 
     public static Refusal internalError() {

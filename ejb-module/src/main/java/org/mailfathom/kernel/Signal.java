@@ -1,11 +1,17 @@
 package org.mailfathom.kernel;
 
+import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 
 /** Lets a background thread rest until it is needed. No interrupt is used: one would close the index's files. */
 public final class Signal {
+    private static final Logger LOG = Logger.getLogger(Signal.class.getName());
+    private static final Duration AFTER_A_FAULT = Duration.ofSeconds(20);
+
     private final Semaphore raised = new Semaphore(0);
     private volatile boolean stopped;
 
@@ -20,6 +26,25 @@ public final class Signal {
 
     public boolean isStopped() {
         return stopped;
+    }
+
+    /** One piece of background work. It says whether there may be more at once. */
+    public interface Step {
+        boolean take() throws IOException;
+    }
+
+    /** Takes steps until the signal is stopped, and rests whenever there is nothing to do. No fault ends it. */
+    public void repeat(String what, Duration rest, Step step) {
+        while (!stopped) {
+            try {
+                if (!step.take()) {
+                    rest(rest);
+                }
+            } catch (IOException | RuntimeException | VirtualMachineError e) {
+                LOG.log(Level.SEVERE, what + " failed, and is tried again", e);
+                rest(AFTER_A_FAULT);
+            }
+        }
     }
 
     /** Returns when the signal is raised or the time is up. */

@@ -17,6 +17,7 @@ import java.sql.SQLException;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import javax.sql.DataSource;
+import org.mailfathom.access.Credentials;
 import org.mailfathom.config.Settings;
 import org.mailfathom.database.HomeDataSource;
 import org.mailfathom.database.Schema;
@@ -54,6 +55,9 @@ public class Application {
     @Inject
     Engine engine;
 
+    @Inject
+    Credentials credentials;
+
     @PostConstruct
     void start() {
         Schema.migrate(dataSource);
@@ -62,6 +66,7 @@ public class Application {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+        credentials.report();
         if (settings.accounts().isEmpty()) {
             LOG.info("There is no account yet. Add one with: mfctl account add");
         }

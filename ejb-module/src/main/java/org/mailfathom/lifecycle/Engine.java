@@ -11,6 +11,8 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
 import org.mailfathom.access.Caller;
 import org.mailfathom.accounts.AccountRegister;
+import org.mailfathom.audit.AuditTrail;
+import org.mailfathom.contacts.ContactCollector;
 import org.mailfathom.database.Database;
 import org.mailfathom.kernel.Component;
 import org.mailfathom.mailbox.RawStore;
@@ -29,6 +31,8 @@ public final class Engine {
     private final MailIndex index;
     private final Indexer indexer;
     private final Workers workers;
+    private final AuditTrail audit;
+    private final ContactCollector collector;
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
 
     @Inject
@@ -38,13 +42,17 @@ public final class Engine {
             RawStore rawStore,
             MailIndex index,
             Indexer indexer,
-            Workers workers) {
+            Workers workers,
+            AuditTrail audit,
+            ContactCollector collector) {
         this.database = database;
         this.accounts = accounts;
         this.rawStore = rawStore;
         this.index = index;
         this.indexer = indexer;
         this.workers = workers;
+        this.audit = audit;
+        this.collector = collector;
     }
 
     public void start(ThreadFactory factory, ScheduledExecutorService timer) throws IOException {
@@ -52,7 +60,8 @@ public final class Engine {
         rawStore.clearScratch();
         index.open();
         List<Runnable> work = new ArrayList<>(workers.prepare(timer));
-        work.add(indexer::follow);
+        collector.dropWhatIsRestricted();
+        work.addAll(List.of(indexer::follow, audit::follow, collector::follow));
         for (Runnable task : work) {
             threads.add(factory.newThread(() -> Caller.Unprivileged.PROCESS.run(task)));
         }
@@ -76,6 +85,8 @@ public final class Engine {
     public void stop() throws IOException {
         workers.stop();
         indexer.stop();
+        audit.stop();
+        collector.stop();
         long deadline = System.nanoTime() + STOP_WITHIN.toNanos();
         for (Thread thread : threads) {
             Uninterruptibles.joinUninterruptibly(

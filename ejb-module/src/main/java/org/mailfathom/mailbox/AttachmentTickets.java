@@ -5,6 +5,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.access.Caller;
 import org.mailfathom.access.Credentials;
 import org.mailfathom.config.Settings;
@@ -22,10 +23,10 @@ public final class AttachmentTickets {
 
     private static final String PURPOSE = "attachment";
 
-    record Ticket(String credential, String emailId, int index, long expiresAt) {}
+    record Ticket(String credential, @Nullable String subject, String emailId, int index, long expiresAt) {}
 
     /** What a live ticket opens, if the email is still within the accounts that its credential reaches now. */
-    record Admission(AttachmentId attachment, List<String> accounts) {}
+    record Opening(AttachmentId attachment, List<String> accounts) {}
 
     private final Settings settings;
     private final ServerKey serverKey;
@@ -44,6 +45,7 @@ public final class AttachmentTickets {
     String link(AttachmentId attachment, Caller.Credential credential) {
         var ticket = new Ticket(
                 credential.name(),
+                credential.subject(),
                 attachment.email().value(),
                 attachment.index(),
                 clock.instant().plus(LIFETIME).getEpochSecond());
@@ -51,16 +53,16 @@ public final class AttachmentTickets {
                 + serverKey.seal().close(PURPOSE, ticket);
     }
 
-    Optional<Admission> admit(String token) {
+    Optional<Opening> admit(String token) {
         return serverKey
                 .seal()
                 .open(PURPOSE, token, Ticket.class)
                 .filter(ticket -> clock.instant().getEpochSecond() < ticket.expiresAt())
                 .flatMap(ticket -> credentials
-                        .named(Surface.MCP, ticket.credential())
+                        .named(Surface.MCP, ticket.credential(), ticket.subject())
                         .map(Caller.Credential::grant)
                         .filter(grant -> grant.holds(Permission.MAIL_READ))
-                        .map(grant -> new Admission(
+                        .map(grant -> new Opening(
                                 new AttachmentId(new EmailId(ticket.emailId()), ticket.index()), grant.accounts())));
     }
 }

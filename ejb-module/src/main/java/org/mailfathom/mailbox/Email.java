@@ -36,6 +36,9 @@ public class Email {
     @Column(name = "received_at")
     private long receivedAt;
 
+    @Column(name = "was_hidden")
+    private boolean wasHidden;
+
     private byte[] outline;
 
     protected Email() {}
@@ -67,6 +70,10 @@ public class Email {
 
     ThreadId threadId() {
         return new ThreadId(threadId);
+    }
+
+    boolean wasHidden() {
+        return wasHidden;
     }
 
     String sha256() {

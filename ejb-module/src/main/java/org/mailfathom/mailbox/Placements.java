@@ -212,6 +212,10 @@ public record Placements(Transaction transaction, Folder folder) {
     private boolean dropWhere(String condition, Object... parameters) {
         List<Long> emails = transaction.numbers(
                 "select email_id from placement where email_id is not null and " + condition, parameters);
+        if (folder.exposure() == Exposure.HIDDEN) {
+            transaction.batch(
+                    "update email set was_hidden = true where id = ?", emails, key -> Transaction.values(key));
+        }
         int dropped = transaction.update("delete from placement where " + condition, parameters);
         Revisions.touch(transaction, folder.accountId(), emails);
         return dropped > 0;

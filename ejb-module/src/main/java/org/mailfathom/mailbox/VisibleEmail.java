@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.database.Transaction;
 import org.mailfathom.imap.FolderRole;
 import org.mailfathom.imap.MailFlags;
@@ -21,7 +22,21 @@ import org.mailfathom.mailbox.Folder.Exposure;
  */
 public record VisibleEmail(Email email, Map<Long, String> folderPaths, MailFlags flags) {
 
-    private record Place(long folderId, String path, Exposure exposure, boolean view, MailFlags flags) {}
+    private record Place(
+            long folderId,
+            String path,
+            Exposure exposure,
+            @Nullable FolderRole role,
+            MailFlags flags) {
+
+        boolean view() {
+            return role != null && role.isView();
+        }
+
+        boolean discards() {
+            return role != null && role.discards();
+        }
+    }
 
     /** Those of the emails that are visible within these accounts, by their keys. */
     public static Map<Long, VisibleEmail> among(
@@ -41,8 +56,9 @@ public record VisibleEmail(Email email, Map<Long, String> folderPaths, MailFlags
                                 row.getLong(2),
                                 row.getString(3),
                                 Exposure.valueOf(row.getString(4)),
-                                row.getString(8) != null
-                                        && FolderRole.valueOf(row.getString(8)).isView(),
+                                Optional.ofNullable(row.getString(8))
+                                        .map(FolderRole::valueOf)
+                                        .orElse(null),
                                 MailFlags.of(row.getBoolean(5), row.getBoolean(6), row.getString(7)))),
                 keys);
         Map<Long, VisibleEmail> visible = new HashMap<>();
@@ -76,7 +92,11 @@ public record VisibleEmail(Email email, Map<Long, String> folderPaths, MailFlags
     }
 
     private static Optional<VisibleEmail> of(Email email, List<Place> places) {
-        if (places.stream().anyMatch(place -> place.exposure() == Exposure.HIDDEN)) {
+        // To delete a hidden mail is to move it to the trash, and must not be to publish it.
+        boolean thrownAway = email.wasHidden()
+                && places.stream().anyMatch(Place::discards)
+                && places.stream().allMatch(place -> place.discards() || place.view());
+        if (thrownAway || places.stream().anyMatch(place -> place.exposure() == Exposure.HIDDEN)) {
             return Optional.empty();
         }
         boolean excluded = places.stream().anyMatch(place -> place.exposure() == Exposure.EXCLUDED && !place.view());

@@ -2,6 +2,7 @@ package org.mailfathom.search;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Streams;
 import jakarta.inject.Inject;
 import java.io.IOException;
 import java.time.Clock;
@@ -78,10 +79,19 @@ public final class Finder {
                     clock.instant().atZone(settings.server().timeZone()),
                     searcher);
             Query query = translation.of(parsed.criterion(), filters);
-            List<String> warnings = Stream.concat(parsed.warnings().stream(), translation.warnings().stream())
+            List<String> warnings = Streams.concat(
+                            faults(scope), parsed.warnings().stream(), translation.warnings().stream())
                     .limit(MOST_WARNINGS)
                     .toList();
             return answer.to(new Inquiry(searcher, query, parsed.criterion(), scope, freshness, warnings));
         });
+    }
+
+    /** Else an account that cannot be mirrored would look like one with no such mail. */
+    private static Stream<String> faults(Scope scope) {
+        return scope.accounts().stream()
+                .filter(account -> !account.problems().isEmpty())
+                .map(account -> "The account " + account.id()
+                        + " has a problem, so mail may be missing. list_accounts says which.");
     }
 }

@@ -12,11 +12,9 @@ import org.apache.lucene.store.FSDirectory;
 /** An index as its last commit left it on the disk. Looking at it takes no lock, so a server may be running. */
 public final class IndexFiles {
     private final IndexProgress progress;
-    private final int emails;
 
-    private IndexFiles(IndexProgress progress, int emails) {
+    private IndexFiles(IndexProgress progress) {
         this.progress = progress;
-        this.emails = emails;
     }
 
     /** Verifies every checksum, and throws if one is wrong. Empty where there is no index. */
@@ -33,13 +31,9 @@ public final class IndexFiles {
                     segment.reader().checkIntegrity();
                 }
                 return Optional.of(
-                        new IndexFiles(IndexProgress.of(reader.getIndexCommit().getUserData()), reader.numDocs()));
+                        new IndexFiles(IndexProgress.of(reader.getIndexCommit().getUserData())));
             }
         }
-    }
-
-    public int emails() {
-        return emails;
     }
 
     public boolean isRebuilding() {

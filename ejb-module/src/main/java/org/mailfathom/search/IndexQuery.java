@@ -1,5 +1,7 @@
 package org.mailfathom.search;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
@@ -32,6 +34,7 @@ import org.apache.lucene.util.automaton.Automata;
 import org.apache.lucene.util.automaton.Operations;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.imap.FolderRole;
+import org.mailfathom.kernel.Days;
 import org.mailfathom.kernel.Refusal;
 import org.mailfathom.kernel.Texts;
 import org.mailfathom.mailbox.Folder;
@@ -94,9 +97,9 @@ final class IndexQuery {
         requireFlag(query, EmailDocument.IS_FLAGGED, filters.isRemotelyFlagged());
         requireFlag(query, EmailDocument.HAS_ATTACHMENT, filters.hasAttachments());
         Optional<Instant> from = Optional.ofNullable(filters.receivedOnOrAfter())
-                .map(text -> Quantities.time("receivedOnOrAfter", text, now.getZone()));
+                .map(text -> Days.time("receivedOnOrAfter", text, now.getZone()));
         Optional<Instant> before = Optional.ofNullable(filters.receivedBefore())
-                .map(text -> Quantities.time("receivedBefore", text, now.getZone()));
+                .map(text -> Days.time("receivedBefore", text, now.getZone()));
         if (from.isPresent() && before.isPresent() && !from.get().isBefore(before.get())) {
             throw Refusal.invalidArgument(
                     "receivedBefore must be later than receivedOnOrAfter. For one day, give the next day as its end.");
@@ -162,8 +165,8 @@ final class IndexQuery {
                         term(EmailDocument.KEYWORD, Texts.caseless(value))));
             case IS -> state(Texts.caseless(value));
             case HAS -> term(EmailDocument.FLAG, EmailDocument.HAS_ATTACHMENT);
-            case AFTER -> since(Quantities.time(name, value, now.getZone()));
-            case BEFORE -> until(Quantities.time(name, value, now.getZone()));
+            case AFTER -> since(Days.time(name, value, now.getZone()));
+            case BEFORE -> until(Days.time(name, value, now.getZone()));
             case NEWER_THAN -> since(Quantities.ago(name, value, now));
             case OLDER_THAN -> until(Quantities.ago(name, value, now));
             case LARGER ->
@@ -221,6 +224,15 @@ final class IndexQuery {
         };
         List<Folder> found = Stream.concat(scope.named(value).stream(), scope.named("role:" + role).stream())
                 .toList();
+        // What a default search leaves out with the trash is found with it.
+        Set<Folder> bins = found.stream()
+                .filter(folder -> folder.role() instanceof FolderRole its && its.discards())
+                .collect(toSet());
+        if (!bins.isEmpty()) {
+            return scope.tree()
+                    .where(folder ->
+                            folder.isShown() && scope.tree().lineOf(folder).anyMatch(bins::contains));
+        }
         return found.isEmpty()
                 ? scope.tree()
                         .where(folder -> folder.isShown()

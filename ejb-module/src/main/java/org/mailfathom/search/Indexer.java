@@ -1,5 +1,6 @@
 package org.mailfathom.search;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
 import jakarta.inject.Inject;
 import java.io.IOException;
@@ -8,8 +9,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import org.apache.lucene.index.IndexWriter;
 import org.mailfathom.config.AccountSettings;
 import org.mailfathom.config.Settings;
@@ -24,7 +23,6 @@ import org.mailfathom.mime.ParsedMail;
 /** Keeps the index in step with the database, by following each account's revisions. */
 @Component
 public final class Indexer {
-    private static final Logger LOG = Logger.getLogger(Indexer.class.getName());
     private static final int BATCH = 500;
 
     /** A commit only saves work after a crash, so it can be rare. */
@@ -49,25 +47,18 @@ public final class Indexer {
 
     /** Runs until {@link #stop}. */
     public void follow() {
-        long committed = System.nanoTime();
-        while (!signal.isStopped()) {
-            try {
-                boolean worked = false;
-                for (AccountSettings account : settings.accounts()) {
-                    worked |= advance(account.id());
-                }
-                if (System.nanoTime() - committed >= COMMIT_EVERY.toNanos()) {
-                    index.commit();
-                    committed = System.nanoTime();
-                }
-                if (!worked) {
-                    signal.rest(COMMIT_EVERY);
-                }
-            } catch (IOException | RuntimeException | VirtualMachineError e) {
-                LOG.log(Level.SEVERE, "Indexing failed, and is tried again", e);
-                signal.rest(COMMIT_EVERY);
+        var sinceCommit = Stopwatch.createStarted();
+        signal.repeat("Indexing", COMMIT_EVERY, () -> {
+            boolean worked = false;
+            for (AccountSettings account : settings.accounts()) {
+                worked |= advance(account.id());
             }
-        }
+            if (sinceCommit.elapsed().compareTo(COMMIT_EVERY) >= 0) {
+                index.commit();
+                sinceCommit.reset().start();
+            }
+            return worked;
+        });
     }
 
     public void stop() {

@@ -1,5 +1,7 @@
 package org.mailfathom.search;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.CharMatcher;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -21,7 +23,12 @@ public final class QueryText {
     public static final int MAX_LENGTH = 1_000;
     public static final int MAX_NESTING = 10;
 
-    private static final Pattern PREFIX = Pattern.compile("([A-Za-z_]{2,20}):(?=[^\\s)/])");
+    private static final Pattern PREFIX =
+            Pattern.compile("(?i)(from|to|cc|subject): +(?=[^\\s)])|([a-z_]{2,20}):(?=[^\\s)/])");
+
+    /** What other search engines take as syntax. It is text here, and whoever meant it otherwise must be told. */
+    private static final Pattern FOREIGN = Pattern.compile("NOT|\\||\\{\\p{L}.*|.*\\p{L}\\*|(?i:from|to|cc|subject):");
+
     private static final CharMatcher QUOTE = CharMatcher.anyOf("\"“”„");
     private static final CharMatcher WORD_END =
             CharMatcher.whitespace().or(CharMatcher.anyOf("()")).or(QUOTE);
@@ -96,7 +103,7 @@ public final class QueryText {
         if (!prefix.lookingAt()) {
             return value(scope, depth);
         }
-        Optional<Operator> operator = Operator.named(prefix.group(1));
+        Optional<Operator> operator = Operator.named(requireNonNullElse(prefix.group(1), prefix.group(2)));
         if (operator.isEmpty()) {
             warnings.add(prefix.group() + " is not an operator, and was searched as text.");
             return value(scope, depth);
@@ -115,6 +122,10 @@ public final class QueryText {
         int end = found < 0 ? text.length() : found;
         at = quoted && found >= 0 ? end + 1 : end;
         String value = text.substring(start, end).strip();
+        if (!quoted && FOREIGN.matcher(value).matches()) {
+            warnings.add(Texts.abbreviated(value, 40)
+                    + " was searched as text. There is -word, OR and from:value, and no wildcard.");
+        }
         if (scope == null) {
             return words(value);
         }

@@ -61,7 +61,8 @@ record Scope(
             List<Folder> found = named(name);
             // Before an account's first listing, no name can be called wrong.
             if (found.isEmpty() && accounts.stream().allMatch(this::isListed)) {
-                throw Refusal.notFound("No such folder. Use a path from list_accounts, or a role such as role:sent.");
+                throw Refusal.notFound(
+                        "No such folder. Use a path from list_accounts, or role:inbox, role:sent, role:junk or another role that it shows.");
             }
             named.addAll(found);
         }

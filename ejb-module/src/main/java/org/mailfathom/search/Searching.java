@@ -58,6 +58,7 @@ public class Searching {
             @Nullable String nextCursor,
             Freshness freshness,
             List<String> warnings,
+            @Nullable String hint,
             String notice) {}
 
     private record Page<T>(List<T> items, @Nullable String nextCursor) {}
@@ -107,6 +108,9 @@ public class Searching {
                     page.nextCursor(),
                     inquiry.freshness(),
                     inquiry.warnings(),
+                    page.items().isEmpty() && !phrases.isEmpty()
+                            ? "Every word must match, whole. Try fewer words, or join a word's forms with OR."
+                            : null,
                     Summary.UNTRUSTED);
         });
     }

@@ -6,10 +6,8 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import java.io.IOException;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.mailfathom.kernel.Refusal;
-import org.mailfathom.kernel.Surface;
 import org.mailfathom.kernel.ThreadId;
 import org.mailfathom.lifecycle.MirrorTestBase;
 import org.mailfathom.lifecycle.TestServer;
@@ -70,22 +68,6 @@ class ScopeTest extends MirrorTestBase {
             assertThat(refusal("{accounts: [home]}")).isEqualTo(refusal("{accounts: [nowhere]}"));
             assertThat(refusal("{folders: [Health]}")).isEqualTo(refusal("{folders: [Nowhere]}"));
         }
-    }
-
-    @Test
-    void aKeyOpensOnlyItsOwnSurface() throws IOException {
-        server.start();
-        Credentials credentials = server.bean(Credentials.class);
-
-        assertThat(credentials.authenticate(Surface.MCP, "the-key"))
-                .map(Caller.Credential::name)
-                .contains("assistant");
-        assertThat(credentials.authenticate(Surface.ADMIN, "the-admin-key"))
-                .map(Caller.Credential::name)
-                .contains("operator");
-        assertThat(Stream.of("the-admin-key", "the-ke", "the-key ", "", null))
-                .allSatisfy(key ->
-                        assertThat(credentials.authenticate(Surface.MCP, key)).isEmpty());
     }
 
     private Reading.Page read(List<String> ids, ThreadId thread) {

@@ -49,7 +49,7 @@ class SettingsFileTest {
         assertThat(settings.server().bind().isLoopbackAddress()).isTrue();
         assertThat(settings.server().publicUrl()).hasToString("http://127.0.0.1:8080");
         assertThat(settings.mcp().authentication()).isEmpty();
-        assertThat(settings.mcp().allowAnonymous()).isFalse();
+        assertThat(settings.mcp().allowsAnonymous()).isFalse();
     }
 
     @Test

@@ -52,6 +52,11 @@ public final class TestServer implements AutoCloseable {
     /** Further entries under {@code mcp.authentication}. */
     public String moreCredentials = "";
 
+    public String moreAdminCredentials = "";
+
+    /** Further keys at the top of the file. */
+    public String moreSettings = "";
+
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
     private TestDatabase database;
     private Wiring wiring;
@@ -63,6 +68,7 @@ public final class TestServer implements AutoCloseable {
             writeSecret("key", "the-key");
             writeSecret("other-key", "the-other-key");
             writeSecret("admin-key", "the-admin-key");
+            writeSecret("third-key", "the-third-key");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -89,8 +95,9 @@ public final class TestServer implements AutoCloseable {
         String text = """
                 accounts: [%s]
                 mcp: {authentication: [{name: assistant, apiKey: 'file:key'}, %s]}
-                admin: {authentication: [{name: operator, apiKey: 'file:admin-key'}]}
-                """.formatted(String.join(", ", accounts), moreCredentials);
+                admin: {authentication: [{name: operator, apiKey: 'file:admin-key'}, %s]}
+                %s
+                """.formatted(String.join(", ", accounts), moreCredentials, moreAdminCredentials, moreSettings);
         Settings read = SettingsFile.parse(home, text, name -> Optional.empty());
         var settings = new Settings(
                 home,
@@ -98,6 +105,7 @@ public final class TestServer implements AutoCloseable {
                 read.members(),
                 read.accounts(),
                 new Settings.SyncSettings(poll, timeout),
+                read.audit(),
                 read.mcp(),
                 read.admin());
         database = new TestDatabase(home);
@@ -120,8 +128,8 @@ public final class TestServer implements AutoCloseable {
     public <T, R> R as(String credential, Class<T> useCase, Function<T, R> call) {
         Credentials credentials = bean(Credentials.class);
         return credentials
-                .named(Surface.MCP, credential)
-                .or(() -> credentials.named(Surface.ADMIN, credential))
+                .named(Surface.MCP, credential, null)
+                .or(() -> credentials.named(Surface.ADMIN, credential, null))
                 .orElseThrow()
                 .call(() -> call.apply(bean(useCase)));
     }

@@ -107,6 +107,8 @@ class QueryTest {
             ((red | question
             from:cy | question
             from:"Cy Dahl" | question
+            from: cy | question
+            in:trash | trashed
             FROM:CY@builders.example.net | question
             from:@example.net | question
             from:@ample.net |
@@ -196,6 +198,9 @@ class QueryTest {
         assertThat(server.count("red:tiles"))
                 .extracting(Counting.Counted::total, Counting.Counted::warnings)
                 .containsExactly(1, List.of("red: is not an operator, and was searched as text."));
+        assertThat(List.of("red NOT slate", "red | slate", "{red slate}", "til*", "from:"))
+                .allSatisfy(query -> assertThat(server.count(query).warnings()).hasSize(1));
+        assertThat(search("tile").hint()).contains("whole");
         assertThat(server.count("is:important in:nowhere").warnings()).hasSize(2);
         assertThat(server.count("10:30 http://example.com Re: roof").warnings()).isEmpty();
     }

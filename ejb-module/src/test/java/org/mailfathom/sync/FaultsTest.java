@@ -74,6 +74,7 @@ class FaultsTest extends MirrorTestBase {
                     .isAfter(Instant.now().plus(Duration.ofHours(1)));
             assertThat(server.operatorStatus().problem()).contains("file:wrong").doesNotContain("not the password");
             assertThat(server.count("").freshness()).isEqualTo(new Freshness(null, false));
+            assertThat(server.count("").warnings()).singleElement().asString().contains("account work has a problem");
             assertThat(imap.count("LOGIN")).isEqualTo(1);
 
             server.writeSecret("wrong", ScriptedImap.PASSWORD + "\n");

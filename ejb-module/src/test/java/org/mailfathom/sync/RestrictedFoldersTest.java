@@ -314,4 +314,20 @@ class RestrictedFoldersTest extends MirrorTestBase {
         eventually(() -> assertThat(server.account().problem()).startsWith("folder_unreadable"));
         assertThat(imap.downloads).containsExactly("fine");
     }
+
+    @Test
+    void hiddenMailThatIsDeletedStaysHiddenInTheTrash() throws IOException {
+        long uid = imap.deliver(Mail.about("salary"), "HR");
+        long other = imap.deliver(Mail.about("released"), "HR");
+        server.mirror(imap, HIDE_HR);
+
+        synchronized (imap) {
+            imap.move("HR", uid, "Trash");
+            imap.move("HR", other, "INBOX");
+        }
+
+        eventually(() -> assertThat(server.subjects("")).contains("released"));
+        server.awaitMirror();
+        assertThat(server.subjects("in:anywhere")).containsExactly("released");
+    }
 }

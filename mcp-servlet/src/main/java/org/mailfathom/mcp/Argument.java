@@ -67,7 +67,8 @@ record Argument(RecordComponent component) {
     @Nullable
     Object read(@Nullable Object given) {
         // Models fill the optional arguments that they do not need with empty text.
-        if (given == null || (!isRequired() && given instanceof String text && text.isEmpty())) {
+        boolean keepsEmpty = isRequired() || component.isAnnotationPresent(EmptyIsAValue.class);
+        if (given == null || (!keepsEmpty && given instanceof String text && text.isEmpty())) {
             if (isRequired()) {
                 throw refused("is required");
             }

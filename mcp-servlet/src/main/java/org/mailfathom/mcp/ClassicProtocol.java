@@ -7,6 +7,7 @@ import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.server.McpServer;
 import io.modelcontextprotocol.server.McpStatelessServerFeatures.SyncToolSpecification;
 import io.modelcontextprotocol.server.McpStatelessServerHandler;
+import io.modelcontextprotocol.spec.McpError;
 import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.McpSchema.ErrorCodes;
 import io.modelcontextprotocol.spec.McpStatelessServerTransport;
@@ -14,8 +15,6 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.kernel.Product;
 import reactor.core.publisher.Mono;
@@ -27,11 +26,15 @@ import reactor.core.publisher.Mono;
 final class ClassicProtocol {
     static final List<String> VERSIONS = List.of("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25");
 
-    /** One server for each set of tools that some grant is offered. A withheld tool is then truly unknown to it. */
-    private final Map<List<DeclaredTool>, McpStatelessServerHandler> handlers = new ConcurrentHashMap<>();
+    private final Toolbox toolbox;
+    private final McpStatelessServerHandler handler;
 
-    void serve(List<DeclaredTool> offered, HttpServletRequest request, HttpServletResponse response)
-            throws IOException {
+    ClassicProtocol(Toolbox toolbox) {
+        this.toolbox = toolbox;
+        this.handler = handler(toolbox);
+    }
+
+    void serve(HttpServletRequest request, HttpServletResponse response) throws IOException {
         byte[] body = request.getInputStream().readNBytes(McpServlet.MAX_REQUEST_BYTES + 1);
         if (body.length > McpServlet.MAX_REQUEST_BYTES) {
             JsonRpcErrors.tooLarge(response);
@@ -46,6 +49,7 @@ final class ClassicProtocol {
         }
         JsonNode id = message.get("id");
         JsonNode params = message.path("params");
+        boolean isCall = message.path("method").asText().equals("tools/call");
         boolean validId = id == null || id.isTextual() || (id.isIntegralNumber() && id.canConvertToLong());
         if (!validId
                 || !message.path("method").isTextual()
@@ -58,22 +62,19 @@ final class ClassicProtocol {
                     "Send one JSON-RPC 2.0 request or notification");
         } else if (id == null) {
             response.setStatus(HttpServletResponse.SC_ACCEPTED);
-        } else if (!fits(message.path("method").asText(), params)) {
+        } else if (isCall && !toolbox.admitsCallTo(params.path("name").asText())) {
+            // The SDK's filter only hides a tool from the list.
+            JsonRpcErrors.send(response, 200, id, ErrorCodes.INVALID_PARAMS, Toolbox.UNKNOWN_TOOL);
+        } else if (isCall
+                && params.hasNonNull("arguments")
+                && !params.path("arguments").isObject()) {
             JsonRpcErrors.send(response, 200, id, ErrorCodes.INVALID_PARAMS, "Invalid params");
         } else {
-            answer(handlers.computeIfAbsent(offered, ClassicProtocol::handler), message, response);
+            answer(message, response);
         }
     }
 
-    private static boolean fits(String method, JsonNode params) {
-        JsonNode arguments = params.path("arguments");
-        return !method.equals("tools/call")
-                || (params.path("name").isTextual()
-                        && (arguments.isObject() || arguments.isMissingNode() || arguments.isNull()));
-    }
-
-    private static void answer(McpStatelessServerHandler handler, JsonNode message, HttpServletResponse response)
-            throws IOException {
+    private void answer(JsonNode message, HttpServletResponse response) throws IOException {
         McpSchema.JSONRPCResponse answer;
         try {
             var call = SdkParts.JACKSON.convertValue(message, McpSchema.JSONRPCRequest.class);
@@ -86,7 +87,7 @@ final class ClassicProtocol {
         response.getOutputStream().write(SdkParts.JSON.writeValueAsBytes(answer));
     }
 
-    private static McpStatelessServerHandler handler(List<DeclaredTool> tools) {
+    private static McpStatelessServerHandler handler(Toolbox toolbox) {
         var transport = new Handover();
         McpServer.sync(transport)
                 .serverInfo(Product.NAME, Product.VERSION)
@@ -98,19 +99,26 @@ final class ClassicProtocol {
                 .validateToolInputs(false)
                 // On the request's own thread, which has the caller and the container's context.
                 .immediateExecution(true)
-                .tools(tools.stream().map(ClassicProtocol::specification).toList())
+                .tools(toolbox.all().stream()
+                        .map(tool -> specification(tool, toolbox))
+                        .toList())
+                .addToolFilter((context, tool) -> toolbox.isListed(tool.name()))
                 .build();
         return requireNonNull(transport.handler);
     }
 
-    private static SyncToolSpecification specification(DeclaredTool tool) {
+    private static SyncToolSpecification specification(DeclaredTool tool, Toolbox toolbox) {
         return new SyncToolSpecification(
                 SdkParts.JSON.convertValue(tool.listing(), McpSchema.Tool.class), (context, call) -> {
-                    DeclaredTool.Outcome outcome = tool.call(call.arguments());
+                    Toolbox.Outcome outcome = toolbox.call(tool, call.arguments())
+                            .orElseThrow(() -> McpError.builder(ErrorCodes.INVALID_PARAMS)
+                                    .message(Toolbox.UNKNOWN_TOOL)
+                                    .build());
                     var result = McpSchema.CallToolResult.builder()
                             .addTextContent(outcome.text())
-                            .isError(outcome.isError());
-                    return (outcome.isError() ? result : result.structuredContent(outcome.structured())).build();
+                            .isError(outcome.structured() == null);
+                    return (outcome.structured() == null ? result : result.structuredContent(outcome.structured()))
+                            .build();
                 });
     }
 

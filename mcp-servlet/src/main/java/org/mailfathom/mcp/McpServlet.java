@@ -1,7 +1,6 @@
 package org.mailfathom.mcp;
 
 import io.modelcontextprotocol.spec.McpSchema.ErrorCodes;
-import jakarta.enterprise.inject.Any;
 import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Inject;
 import jakarta.servlet.ServletException;
@@ -10,8 +9,8 @@ import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.util.List;
-import org.mailfathom.access.Caller;
+import org.mailfathom.access.CallRecord;
+import org.mailfathom.config.Settings;
 
 /** Streamable HTTP, with no session. The version header chooses the generation of the protocol. */
 @WebServlet(urlPatterns = "/mcp", loadOnStartup = 1)
@@ -20,14 +19,14 @@ public class McpServlet extends HttpServlet {
 
     private static final long serialVersionUID = 1;
 
-    private final transient List<DeclaredTool> tools;
-    private final transient ClassicProtocol classic = new ClassicProtocol();
+    private final transient ClassicProtocol classic;
     private final HttpServlet modern;
 
     @Inject
-    public McpServlet(@Any Instance<Tools> owners) {
-        tools = DeclaredTool.allOf(owners);
-        modern = ModernProtocol.servlet(tools, this::offered);
+    public McpServlet(Instance<Object> beans, Settings settings, CallRecord record) {
+        var toolbox = new Toolbox(owner -> beans.select(owner).get(), settings.mcp(), record);
+        classic = new ClassicProtocol(toolbox);
+        modern = ModernProtocol.servlet(toolbox);
     }
 
     @Override
@@ -47,7 +46,7 @@ public class McpServlet extends HttpServlet {
             JsonRpcErrors.send(
                     response, 415, null, ErrorCodes.INVALID_REQUEST, "Content-Type must be application/json");
         } else if (isClassic(request)) {
-            classic.serve(offered(), request, response);
+            classic.serve(request, response);
         } else {
             modern.service(request, response);
         }
@@ -60,10 +59,5 @@ public class McpServlet extends HttpServlet {
         return version == null
                 ? method == null || method.equals("initialize")
                 : ClassicProtocol.VERSIONS.contains(version);
-    }
-
-    private List<DeclaredTool> offered() {
-        Caller.Credential credential = Caller.credential();
-        return tools.stream().filter(tool -> tool.isOfferedTo(credential)).toList();
     }
 }

@@ -3,6 +3,7 @@ package org.mailfathom.mcp;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
+import io.modelcontextprotocol.modern.McpException;
 import io.modelcontextprotocol.modern.McpSchema;
 import io.modelcontextprotocol.modern.server.McpRequestContext;
 import io.modelcontextprotocol.modern.server.McpServer;
@@ -14,26 +15,26 @@ import io.modelcontextprotocol.modern.server.feature.ToolsPage;
 import io.modelcontextprotocol.modern.server.transport.HttpServletMcpTransport;
 import io.modelcontextprotocol.server.transport.ServerHttpHeaderValidator;
 import jakarta.servlet.http.HttpServlet;
-import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.kernel.Product;
 
 /** MCP 2026-07-28, which has no handshake. The SDK asks for the tools at each request, on the request's thread. */
 final class ModernProtocol implements McpSyncToolRepository {
-    private final Map<DeclaredTool, McpSyncTool> tools;
-    private final Supplier<List<DeclaredTool>> offered;
+    private final Toolbox toolbox;
+    private final Map<String, McpSyncTool> tools;
 
-    private ModernProtocol(List<DeclaredTool> all, Supplier<List<DeclaredTool>> offered) {
-        this.tools = Maps.toMap(all, ModernProtocol::adapted);
-        this.offered = offered;
+    private ModernProtocol(Toolbox toolbox) {
+        this.toolbox = toolbox;
+        this.tools = Maps.uniqueIndex(
+                toolbox.all().stream().map(tool -> adapted(tool, toolbox)).toList(),
+                tool -> tool.definition().name());
     }
 
-    static HttpServlet servlet(List<DeclaredTool> all, Supplier<List<DeclaredTool>> offered) {
+    static HttpServlet servlet(Toolbox toolbox) {
         // The list depends on the credential, so nobody may share or keep it.
         var feature = ToolsFeature.ofSync(
-                new ModernProtocol(all, offered),
+                new ModernProtocol(toolbox),
                 SdkParts.JSON,
                 SdkParts.CHECKED_BY_THE_TOOL,
                 0,
@@ -55,26 +56,27 @@ final class ModernProtocol implements McpSyncToolRepository {
 
     @Override
     public ToolsPage list(McpRequestContext context, @Nullable String cursor) {
-        return ToolsPage.of(offered.get().stream()
-                .map(tool -> requireNonNull(tools.get(tool)).definition())
+        return ToolsPage.of(tools.values().stream()
+                .map(McpSyncTool::definition)
+                .filter(tool -> toolbox.isListed(tool.name()))
                 .toList());
     }
 
     @Override
-    public @Nullable McpSyncTool find(McpRequestContext context, String name) {
-        return offered.get().stream()
-                .filter(tool -> tool.name().equals(name))
-                .findAny()
-                .map(tools::get)
-                .orElse(null);
+    public McpSyncTool find(McpRequestContext context, String name) {
+        if (!toolbox.admitsCallTo(name)) {
+            throw McpException.invalidParams(Toolbox.UNKNOWN_TOOL);
+        }
+        return requireNonNull(tools.get(name));
     }
 
-    private static McpSyncTool adapted(DeclaredTool tool) {
+    private static McpSyncTool adapted(DeclaredTool tool, Toolbox toolbox) {
         return McpSyncTool.of(SdkParts.JSON.convertValue(tool.listing(), McpSchema.Tool.class), (context, call) -> {
-            DeclaredTool.Outcome outcome = tool.call(call.arguments());
+            Toolbox.Outcome outcome = toolbox.call(tool, call.arguments())
+                    .orElseThrow(() -> McpException.invalidParams(Toolbox.UNKNOWN_TOOL));
             var result = McpSchema.CallToolResult.builder()
                     .addContent(McpSchema.TextContent.builder(outcome.text()).build())
-                    .isError(outcome.isError());
+                    .isError(outcome.structured() == null);
             return McpSyncResponse.result(
                     (outcome.structured() instanceof Object structured ? result.structuredContent(structured) : result)
                             .build());

@@ -7,28 +7,25 @@ import com.google.common.reflect.ClassPath;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.mailfathom.kernel.Json;
 import org.mailfathom.kernel.Permission;
+import org.mailfathom.kernel.Surface;
 
 class DeclarationsTest {
-    private final List<DeclaredTool> tools;
-    private final JsonNode listing;
+    private final List<DeclaredTool> tools = DeclaredTool.all();
+    private final JsonNode listing =
+            Json.EXACT.valueToTree(tools.stream().map(DeclaredTool::listing).toList());
 
-    DeclarationsTest() throws IOException, ReflectiveOperationException {
-        List<Tools> owners = new ArrayList<>();
-        for (ClassPath.ClassInfo found :
-                ClassPath.from(Tools.class.getClassLoader()).getTopLevelClasses("org.mailfathom.mcp.tools")) {
-            if (Tools.class.isAssignableFrom(found.load())) {
-                owners.add((Tools) found.load().getConstructor().newInstance());
-            }
-        }
-        tools = DeclaredTool.allOf(owners);
-        listing =
-                Json.EXACT.valueToTree(tools.stream().map(DeclaredTool::listing).toList());
+    @Test
+    void everyClassOfToolsIsInTheCatalog() throws IOException {
+        assertThat(ClassPath.from(Tool.class.getClassLoader()).getTopLevelClasses("org.mailfathom.mcp.tools"))
+                .map(ClassPath.ClassInfo::getName)
+                .filteredOn(name -> !name.endsWith("package-info"))
+                .containsExactlyInAnyOrderElementsOf(
+                        ToolCatalog.OWNERS.stream().map(Class::getName).toList());
+        assertThat(tools).allMatch(tool -> tool.declaration().permission().surface() == Surface.MCP);
     }
 
     @Test
@@ -69,19 +66,6 @@ class DeclarationsTest {
                         .isEqualTo(property.path("type").asText().equals("array"));
             });
         });
-    }
-
-    @Test
-    void aFaultOfTheServerIsAnErrorThatGivesNothingAway() {
-        // Nothing was injected into these tools, so the call fails inside.
-        DeclaredTool.Outcome outcome = tools.stream()
-                .filter(tool -> tool.name().equals("list_accounts"))
-                .findAny()
-                .orElseThrow()
-                .call(Map.of());
-
-        assertThat(outcome.isError()).isTrue();
-        assertThat(outcome.text()).startsWith("internal_error: ").doesNotContain("Exception", "null");
     }
 
     private static void assertCommitted(Path file, String current) throws IOException {

@@ -19,11 +19,13 @@ final class ToolDocs {
                 A **bold** argument is required.
                 """);
         for (DeclaredTool tool : tools) {
-            page.append("\n## `%s`\n\n%s\n\nNeeds `%s`.\n\n| Argument | Takes | Notes |\n|---|---|---|\n"
-                    .formatted(
-                            tool.name(),
-                            tool.declaration().description(),
-                            tool.declaration().permission().publishedName()));
+            page.append(
+                    "\n## `%s`\n\n%s\n\nNeeds `%s`. Category: `%s`.\n\n| Argument | Takes | Notes |\n|---|---|---|\n"
+                            .formatted(
+                                    tool.name(),
+                                    tool.declaration().description(),
+                                    tool.declaration().permission().publishedName(),
+                                    tool.declaration().category().key()));
             for (Argument argument : tool.arguments().all()) {
                 String name = "`" + argument.name() + "`";
                 page.append("| %s | %s | %s |\n"

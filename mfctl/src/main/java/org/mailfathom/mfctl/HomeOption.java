@@ -16,6 +16,10 @@ public final class HomeOption {
             description = "The server's home. Default: MAILFATHOM_HOME, else ~/.mailfathom.")
     private @Nullable Path directory;
 
+    public boolean isGiven() {
+        return directory != null;
+    }
+
     public Home home() {
         return directory == null ? Home.ofThisProcess() : new Home(directory);
     }
@@ -23,8 +27,9 @@ public final class HomeOption {
     /** For a command that cannot work with a home that has never been set up. */
     public static Settings settingsOf(Home home) {
         if (Files.notExists(home.configuration())) {
-            throw new CommandFailure("There is no configuration at " + home.configuration()
-                    + ". Run mfctl account add or mfctl serve to make one, or name another home with --home.");
+            throw new CommandFailure(
+                    "There is no configuration at " + home.configuration()
+                            + ". Run mfctl account add or mfctl serve to make one, or name another home with --home, or the demo with --demo.");
         }
         return SettingsFile.read(home);
     }

@@ -5,18 +5,24 @@ import java.nio.file.AccessDeniedException;
 import java.util.logging.LogManager;
 import org.mailfathom.config.ConfigurationException;
 import org.mailfathom.kernel.Product;
+import org.mailfathom.mfctl.admin.AuditCommand;
+import org.mailfathom.mfctl.admin.ContactCommand;
+import org.mailfathom.mfctl.admin.GrantsCommand;
+import org.mailfathom.mfctl.admin.MailboxCommand;
+import org.mailfathom.mfctl.admin.StatusCommand;
 import org.mailfathom.mfctl.client.CallCommand;
 import org.mailfathom.mfctl.client.ConnectCommand;
-import org.mailfathom.mfctl.client.MailboxCommand;
-import org.mailfathom.mfctl.client.StatusCommand;
 import org.mailfathom.mfctl.client.StdioCommand;
 import org.mailfathom.mfctl.demo.DemoCommand;
+import org.mailfathom.mfctl.login.LoginCommand;
+import org.mailfathom.mfctl.login.ProfileCommands;
 import org.mailfathom.mfctl.server.ServeCommand;
 import org.mailfathom.mfctl.setup.AccountCommand;
 import org.mailfathom.mfctl.setup.DoctorCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.HelpCommand;
+import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ScopeType;
 
 /** The product's one executable. Results go to standard output; progress and errors go to standard error. */
@@ -27,8 +33,24 @@ import picocli.CommandLine.ScopeType;
         versionProvider = Mfctl.Version.class,
         scope = ScopeType.INHERIT,
         subcommands = {
-            DemoCommand.class, ServeCommand.class, AccountCommand.class, DoctorCommand.class, ConnectCommand.class,
-            CallCommand.class, StdioCommand.class, StatusCommand.class, MailboxCommand.class, HelpCommand.class
+            DemoCommand.class,
+            ServeCommand.class,
+            AccountCommand.class,
+            DoctorCommand.class,
+            ConnectCommand.class,
+            CallCommand.class,
+            StdioCommand.class,
+            GrantsCommand.class,
+            StatusCommand.class,
+            MailboxCommand.class,
+            ContactCommand.class,
+            AuditCommand.class,
+            LoginCommand.class,
+            ProfileCommands.Logout.class,
+            ProfileCommands.Listing.class,
+            ProfileCommands.Switch.class,
+            Mfctl.Completion.class,
+            HelpCommand.class
         })
 public final class Mfctl {
     private Mfctl() {}
@@ -40,14 +62,35 @@ public final class Mfctl {
         }
     }
 
+    @Command(name = "completion", description = "Prints tab completion for bash and zsh: source <(mfctl completion)")
+    static final class Completion implements Runnable {
+        /** One script serves both. */
+        enum Shell {
+            BASH,
+            ZSH
+        }
+
+        @Parameters(arity = "0..1", hidden = true)
+        Shell shell = Shell.BASH;
+
+        @Override
+        public void run() {
+            System.out.println(picocli.AutoComplete.bash("mfctl", new CommandLine(new Mfctl())));
+        }
+    }
+
     public static void main(String[] arguments) {
         // Libraries have nothing to tell the person at the terminal.
         LogManager.getLogManager().reset();
-        System.exit(new CommandLine(new Mfctl())
+        System.exit(run(arguments));
+    }
+
+    static int run(String... arguments) {
+        return new CommandLine(new Mfctl())
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setExecutionExceptionHandler((failure, command, parsed) -> explain(failure))
-                .execute(arguments));
+                .execute(arguments);
     }
 
     private static int explain(Exception failure) throws Exception {
@@ -59,6 +102,6 @@ public final class Mfctl {
             default -> throw failure;
         };
         System.err.println("mfctl: " + message);
-        return 1;
+        return failure instanceof CommandFailure known ? known.exitCode() : 1;
     }
 }

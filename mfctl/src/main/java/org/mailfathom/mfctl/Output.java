@@ -7,6 +7,7 @@ import com.google.common.base.Strings;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.mailfathom.kernel.Json;
 import org.mailfathom.mime.PlainText;
 
@@ -25,12 +26,16 @@ public final class Output {
         }
     }
 
-    /** The first row is the heading. No cell can hold anything that a terminal would act on. */
+    public static String table(List<String> heading, Stream<List<String>> rows) {
+        return table(Stream.concat(Stream.of(heading), rows).toList());
+    }
+
+    /** No cell can hold anything that a terminal would act on. */
     public static String table(List<List<String>> rows) {
         List<List<String>> cells = rows.stream()
                 .map(row -> row.stream().map(PlainText::line).toList())
                 .toList();
-        int[] widths = IntStream.range(0, cells.getFirst().size())
+        int[] widths = IntStream.range(0, cells.isEmpty() ? 0 : cells.getFirst().size())
                 .map(column -> cells.stream()
                         .mapToInt(row -> row.get(column).length())
                         .max()

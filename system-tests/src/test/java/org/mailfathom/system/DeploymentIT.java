@@ -1,10 +1,13 @@
 package org.mailfathom.system;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import io.modelcontextprotocol.client.McpClient;
 import io.modelcontextprotocol.client.McpSyncClient;
 import io.modelcontextprotocol.client.transport.HttpClientStreamableHttpTransport;
@@ -16,10 +19,10 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.function.BiFunction;
 import org.jboss.arquillian.container.test.api.Deployment;
 import org.jboss.arquillian.junit5.ArquillianExtension;
@@ -29,10 +32,14 @@ import org.jboss.shrinkwrap.api.spec.WebArchive;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.mailfathom.admin.Route;
 import org.mailfathom.kernel.Directories;
 import org.mailfathom.kernel.Json;
-import org.mailfathom.system.probe.Forgetful;
-import org.mailfathom.system.probe.ProbeServlet;
+import org.mailfathom.kernel.Permission;
+import org.mailfathom.kernel.Texts;
+import org.mailfathom.mcp.Tool;
+import org.mailfathom.mcp.ToolCatalog;
+import org.mailfathom.system.probe.UseCaseProbe;
 import org.mailfathom.testing.Mail;
 import org.mailfathom.testing.Ports;
 import org.mailfathom.testing.ScriptedImap;
@@ -58,7 +65,10 @@ class DeploymentIT {
         Directories.delete(home);
         Files.createDirectories(home);
         Files.writeString(home.resolve("password"), ScriptedImap.PASSWORD);
-        for (String name : List.of("assistant", "retired", "operator", "blind")) {
+        for (String name : Iterables.concat(
+                List.of("assistant", "retired", "operator", "blind", "narrow"),
+                PermissionTable.MCP_NAMES,
+                PermissionTable.ADMIN_NAMES)) {
             Files.writeString(home.resolve(name), name + "-key");
         }
         Files.writeString(home.resolve("mailfathom.yaml"), """
@@ -69,12 +79,19 @@ class DeploymentIT {
                   authentication:
                     - {name: assistant, apiKey: "file:assistant"}
                     - {name: retired, apiKey: "file:retired", permissions: []}
+                    - {name: narrow, apiKey: "file:narrow", accounts: []}
+                %s
                 admin:
-                  rateLimit: {perMinute: 20}
+                  rateLimit: {perMinute: 100, failedPerMinute: 1000}
                   authentication:
                     - {name: operator, apiKey: "file:operator"}
                     - {name: blind, apiKey: "file:blind", permissions: []}
-                """.formatted(PORT, IMAP.port()));
+                %s
+                """.formatted(
+                        PORT,
+                        IMAP.port(),
+                        oneEntryForEach(PermissionTable.MCP_NAMES),
+                        oneEntryForEach(PermissionTable.ADMIN_NAMES)));
         Files.writeString(Path.of("target/arquillian-options"), """
                 -Xmx512m -XX:TieredStopAtLevel=1 "-Dmailfathom.home=%s" -Dmailfathom.listen.address=127.0.0.1 -Dmailfathom.listen.port=%d
                 """.formatted(home, PORT));
@@ -83,7 +100,13 @@ class DeploymentIT {
                         .resolve("web-module/target/mailfathom.war")
                         .toFile())
                 .as(WebArchive.class)
-                .addClasses(Forgetful.class, ProbeServlet.class);
+                .addPackage(UseCaseProbe.class.getPackage());
+    }
+
+    private static String oneEntryForEach(List<String> permissions) {
+        return permissions.stream()
+                .map("    - {name: %1$s, apiKey: 'file:%1$s', permissions: [%1$s]}"::formatted)
+                .collect(joining("\n"));
     }
 
     @BeforeEach
@@ -158,24 +181,169 @@ class DeploymentIT {
     }
 
     @Test
-    void theGuardStandsBeforeEveryUseCaseAndOpensOnlyWhatIsDeclared() throws IOException {
-        List<String> reached = new ArrayList<>();
-        for (String useCase : List.of("undeclared", "count", "rebuild", "session")) {
-            for (String caller : List.of("nobody", "process", "ticket", "everything", "nothing")) {
-                String answer =
-                        stranger.get("/probe?call=" + useCase + "&as=" + caller).body();
-                assertThat(answer).isIn("reached", "forbidden");
-                if (answer.equals("reached")) {
-                    reached.add(useCase + " as " + caller);
+    void theTableNamesEveryPermissionToolAndRoute() {
+        assertThat(Permission.names(List.of(Permission.values())))
+                .containsExactlyElementsOf(Iterables.concat(PermissionTable.MCP_NAMES, PermissionTable.ADMIN_NAMES));
+        assertThat(ToolCatalog.declarations())
+                .map(Tool::name)
+                .containsExactlyInAnyOrderElementsOf(PermissionTable.TOOLS.keySet());
+        assertThat(Route.all()).map(Route::name).containsExactlyInAnyOrderElementsOf(PermissionTable.ROUTES.keySet());
+    }
+
+    @Test
+    void eachPermissionReachesItsToolsAndAnyOtherIsUnknownToTheByte() throws IOException {
+        for (String held : Iterables.concat(PermissionTable.MCP_NAMES, List.of("retired"))) {
+            var http = new Http(PORT, held + "-key");
+            JsonNode listed = http.post("{\"jsonrpc\": \"2.0\", \"id\": 1, \"method\": \"tools/list\"}")
+                    .json()
+                    .at("/result/tools");
+            assertThat(listed)
+                    .map(tool -> tool.path("name").asText())
+                    .containsExactlyInAnyOrderElementsOf(Maps.filterValues(PermissionTable.TOOLS, held::equals)
+                            .keySet());
+            for (Tool tool : ToolCatalog.declarations()) {
+                Http.Answer classic = http.call(tool.name(), "{}");
+                Http.Answer modern = modernCall(http, tool.name());
+                if (PermissionTable.TOOLS.get(tool.name()).equals(held)) {
+                    assertThat(classic.json().has("result") && modern.json().has("result"))
+                            .as(held + classic + modern)
+                            .isTrue();
+                } else {
+                    assertThat(classic)
+                            .isEqualTo(http.call("no_such_tool", "{}"))
+                            .isEqualTo(http.call(tool.name(), "[1]"));
+                    assertThat(modern).isEqualTo(modernCall(http, "no_such_tool"));
+                    assertThat(modern.body()).contains("Unknown tool");
                 }
             }
         }
-        assertThat(reached).containsExactly("count as everything", "rebuild as process", "session as nothing");
+    }
+
+    @Test
+    void eachPermissionReachesItsRoutesAndAnyOtherNamesWhatIsMissing() throws IOException {
+        for (String held : PermissionTable.ADMIN_NAMES) {
+            for (Route route : Route.all()) {
+                String needed = PermissionTable.ROUTES.get(route.name());
+                String body = route.verb().startsWith("P") ? "{}" : "";
+                Http.Answer answer = new Http(PORT, held + "-key")
+                        .send(route.verb(), route.path().replace("{id}", "caaaaaaaaaaaaaaaa"), body);
+                if (needed.equals(held) || needed.equals(PermissionTable.ANY)) {
+                    assertThat(answer.status()).as(route.name() + answer).isIn(200, 400);
+                } else {
+                    assertThat(List.of(
+                                    answer.status(),
+                                    answer.json().path("permission").asText()))
+                            .as(route.name())
+                            .containsExactly(403, needed);
+                }
+            }
+        }
+    }
+
+    @Test
+    void everyUseCaseChecksAgainWithNoTransportInFront() throws IOException {
+        assertThat(stranger.get("/probe/use-cases").body()).isEqualTo(PermissionTable.USE_CASES);
+    }
+
+    @Test
+    void aRouteThatDeclaresNothingIsRefusedToAll() throws IOException {
+        Http.Answer answer = new Http(PORT, "operator-key").get("/api/admin/probe/undeclared");
+
+        assertThat(answer.status()).isEqualTo(403);
+        assertThat(answer.json().has("permission")).isFalse();
+    }
+
+    @Test
+    void aRefusalIsCountedAndAuditedUnderNamesThatNoCallerChose() throws IOException {
+        var operator = new Http(PORT, "operator-key");
+        var reader = new Http(PORT, PermissionTable.MAIL + "-key");
+        String series = "mailfathom_authorization_refusals_total.*operation=\"list_contacts\".*";
+        Callable<List<String>> counted = () -> operator.get("/metrics", "Accept: text/plain")
+                .body()
+                .lines()
+                .filter(line -> line.matches(series))
+                .toList();
+        reader.call("list_contacts", "{}");
+        reader.call("invented_label", "{}");
+        String id = reader.result("search_emails", "{\"queryText\": \"euros\"}")
+                .at("/matches/0/summary/storedEmailId")
+                .asText();
+
+        await().untilAsserted(() -> assertThat(counted.call())
+                .singleElement()
+                .asString()
+                .contains("surface=\"mcp\"", "permission=\"mailfathom.mail.contacts.read\""));
+        assertThat(operator.get("/metrics", "Accept: text/plain").body()).doesNotContain("invented");
+        JsonNode events = operator.get("/api/admin/audit?pageSize=3&credential=" + PermissionTable.MAIL)
+                .json()
+                .path("entries");
+        assertThat(events)
+                .map(event -> event.path("operation").asText() + " "
+                        + event.path("outcome").asText() + " " + event.path("ids"))
+                .containsExactly(
+                        "search_emails ok [\"" + id + "\"]", "unknown not_found []", "list_contacts refused []");
+    }
+
+    @Test
+    void aCursorOrAnIdFromAWiderCredentialShowsANarrowOneNothing() throws IOException {
+        JsonNode page = assistant.result("list_emails", "{\"pageSize\": 1}");
+        var narrow = new Http(PORT, "narrow-key");
+
+        assertThat(narrow.result("list_emails", "{\"cursor\": " + page.path("nextCursor") + "}")
+                        .has("emails"))
+                .isFalse();
+        assertThat(narrow.call("get_email_content", "{\"threadId\": " + page.at("/emails/0/threadId") + "}"))
+                .isEqualTo(narrow.call("get_email_content", "{\"threadId\": \"taaaaaaaaaaaaaaaa\"}"));
+        assertThat(narrow.result("list_accounts", "{}").toString()).doesNotContain("work");
+    }
+
+    @Test
+    void openApiDescribesEveryRouteWithItsPermission() throws IOException {
+        JsonNode document =
+                new Http(PORT, "operator-key").get("/openapi?format=json").json();
+
+        PermissionTable.ROUTES.forEach((route, needed) -> {
+            JsonNode operation = document.path("paths")
+                    .path(route.replaceFirst("\\w+ ", ""))
+                    .path(Texts.caseless(route.replaceFirst(" .*", "")));
+            assertThat(operation.has("summary")).as(route + document).isTrue();
+            assertThat(operation.path("x-permission").asText(PermissionTable.ANY))
+                    .isEqualTo(needed);
+        });
+    }
+
+    @Test
+    void badInputToARouteIsAProblemThatNamesItsCause() throws IOException {
+        var operator = new Http(PORT, "operator-key");
+        Map<String, String> bodies = Map.of(
+                "{",
+                "one JSON object",
+                "null",
+                "one JSON object",
+                "{\"displayname\": 1}",
+                "Did you mean displayName?",
+                "{\"addresses\": [null]}",
+                "addresses has the wrong type",
+                "{}",
+                "are required");
+        for (var body : bodies.entrySet()) {
+            assertThat(operator.send("POST", "/api/admin/contacts", body.getKey()))
+                    .matches(answer -> answer.status() == 400 && answer.body().contains(body.getValue()));
+        }
+        assertThat(List.of(
+                        "/contacts?pageSize=0",
+                        "/contacts?origin=x",
+                        "/contacts/x",
+                        "/contacts?member=x",
+                        "/audit?from=x",
+                        "/audit?cursor=x"))
+                .map(path -> operator.get("/api/admin" + path).status())
+                .containsOnly(400);
     }
 
     @Test
     void theFileIsAMicroProfileConfigSource() throws IOException {
-        assertThat(stranger.get("/probe?call=config&as=nobody").body()).isEqualTo("reached");
+        assertThat(stranger.get("/probe/config").body()).isEqualTo("Europe/Warsaw");
     }
 
     @Test
@@ -193,33 +361,19 @@ class DeploymentIT {
             for (String key : Arrays.asList(null, "wrong", path.equals("/mcp") ? "operator-key" : "assistant-key")) {
                 Http.Answer answer = new Http(PORT, key).get(path);
                 assertThat(answer.status()).as(path).isEqualTo(401);
-                assertThat(answer.headers().get("WWW-Authenticate")).startsWith("Bearer");
+                assertThat(answer.headers().get("WWW-Authenticate"))
+                        .startsWith("Bearer resource_metadata=\"http://127.0.0.1:" + PORT + "/.well-known/");
             }
         }
         assertThat(stranger.get("/health/live").status()).isEqualTo(200);
         assertThat(stranger.get("/health/ready").json().path("status").asText()).isEqualTo("UP");
     }
 
-    @Test
-    void aWithheldToolIsAnsweredExactlyAsAnUnknownOne() throws IOException {
-        var retired = new Http(PORT, "retired-key");
-        assertThat(retired.post("{\"jsonrpc\": \"2.0\", \"id\": 1, \"method\": \"tools/list\"}")
-                        .json()
-                        .at("/result/tools"))
-                .isEmpty();
-        assertThat(retired.call("list_emails", "{\"pageSize\": 0}").body())
-                .isEqualTo(assistant.call("no_such_tool", "{}").body().replace("no_such_tool", "list_emails"));
-        assertThat(modernCall(retired, "list_emails"))
-                .contains("Unknown tool")
-                .isEqualTo(modernCall(assistant, "no_such_tool").replace("no_such_tool", "list_emails"));
-    }
-
-    private static String modernCall(Http http, String tool) throws IOException {
+    private static Http.Answer modernCall(Http http, String tool) throws IOException {
         String body = """
                 {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "%s", "_meta": {
                  "io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}}}}""".formatted(tool);
-        return http.post(body, "MCP-Protocol-Version: 2026-07-28", "Mcp-Method: tools/call", "Mcp-Name: " + tool)
-                .body();
+        return http.post(body, "MCP-Protocol-Version: 2026-07-28", "Mcp-Method: tools/call", "Mcp-Name: " + tool);
     }
 
     @Test

@@ -173,7 +173,7 @@ class ServeIT {
 
         assertThat(result.exitCode()).isEqualTo(1);
         assertThat(result.err())
-                .contains("rejected the login", "Nothing was added")
+                .contains("rejected the login", "Nothing was changed")
                 .doesNotContain("wrong password");
         assertThat(Files.readString(home.resolve("mailfathom.yaml"))).contains("accounts: []");
         assertThat(home.resolve("secrets/example")).doesNotExist();
@@ -183,7 +183,7 @@ class ServeIT {
     void appPasswordsAreExplainedBeforeAnyPasswordIsAskedFor() throws IOException {
         // With no password to read, the command ends before it connects anywhere.
         assertThat(run("", "account", "add", "--address", "ann@gmail.com").err())
-                .contains("app password", "myaccount.google.com/apppasswords", "Nothing was added");
+                .contains("app password", "myaccount.google.com/apppasswords", "Nothing was changed");
         assertThat(run("", "account", "add", "--address", "ann@hotmail.com").err())
                 .contains("OAuth");
     }

@@ -10,14 +10,16 @@ import jakarta.security.enterprise.authentication.mechanism.http.HttpMessageCont
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.mailfathom.access.Admission;
+import org.mailfathom.access.CallRecord;
 import org.mailfathom.access.Caller;
-import org.mailfathom.access.Credentials;
-import org.mailfathom.access.RateLimits;
+import org.mailfathom.access.Doorkeeper;
 import org.mailfathom.admin.ProblemDetails;
 import org.mailfathom.config.Settings;
 import org.mailfathom.kernel.Permission;
@@ -36,10 +38,10 @@ public class Authentication implements HttpAuthenticationMechanism {
     Settings settings;
 
     @Inject
-    Credentials credentials;
+    Doorkeeper doorkeeper;
 
     @Inject
-    RateLimits rateLimits;
+    CallRecord record;
 
     @Override
     public AuthenticationStatus validateRequest(
@@ -56,24 +58,39 @@ public class Authentication implements HttpAuthenticationMechanism {
         if (entrance.surface == null) {
             return context.doNothing();
         }
-        Caller.Credential credential =
-                credentials.authenticate(entrance.surface, bearerToken(request)).orElse(null);
-        if (credential == null) {
-            response.setHeader("WWW-Authenticate", "Bearer");
-            return refuse(response, ProblemDetails.of(401, "Send a valid key as: Authorization: Bearer <key>"));
-        }
-        Optional<Duration> wait = rateLimits.count(credential);
-        if (wait.isPresent()) {
-            response.setHeader("Retry-After", String.valueOf(wait.get().toSeconds() + 1));
-            return refuse(
-                    response, ProblemDetails.of(429, "This credential has made too many calls in the last minute."));
-        }
+        String metadata =
+                "resource_metadata=\"" + settings.server().publicUrl() + entrance.surface.metadataPath() + "\"";
+        return switch (doorkeeper.admit(entrance.surface, bearerToken(request), request.getRemoteAddr())) {
+            case Admission.Admitted admitted -> letIn(admitted, entrance, context);
+            case Admission.Unknown unknown -> {
+                response.setHeader("WWW-Authenticate", "Bearer " + metadata);
+                yield refuse(
+                        response, ProblemDetails.of(401, "Send a valid key or token as: Authorization: Bearer <key>"));
+            }
+            case Admission.ScopeMissing(List<String> required) -> {
+                response.setHeader(
+                        "WWW-Authenticate",
+                        "Bearer error=\"insufficient_scope\", scope=\"" + String.join(" ", required) + "\", "
+                                + metadata);
+                yield refuse(response, ProblemDetails.of(403, "The token lacks a scope that this server requires."));
+            }
+            case Admission.Throttled(Duration wait) -> {
+                response.setHeader("Retry-After", String.valueOf(wait.toSeconds() + 1));
+                yield refuse(
+                        response,
+                        ProblemDetails.of(429, "There have been too many calls, or wrong keys, in the last minute."));
+            }
+        };
+    }
+
+    private AuthenticationStatus letIn(Admission.Admitted admitted, Entrance entrance, HttpMessageContext context) {
         // These are the container's own servlets: no use case stands behind them to check.
-        if (entrance == Entrance.MONITORING && !credential.grant().holds(Permission.ADMIN_READ)) {
-            return refuse(response, ProblemDetails.of(Refusal.forbidden(Permission.ADMIN_READ)));
+        if (entrance.isContainers() && !admitted.credential().grant().holds(Permission.ADMIN_READ)) {
+            record.refused(admitted.credential(), "GET " + entrance.root, Permission.ADMIN_READ);
+            return refuse(context.getResponse(), ProblemDetails.of(Refusal.forbidden(Permission.ADMIN_READ)));
         }
-        request.setAttribute(CREDENTIAL, credential);
-        return context.notifyContainerAboutLogin(credential.name(), Set.of());
+        context.getRequest().setAttribute(CREDENTIAL, admitted.credential());
+        return context.notifyContainerAboutLogin(admitted.principal(), Set.of());
     }
 
     private static @Nullable String bearerToken(HttpServletRequest request) {

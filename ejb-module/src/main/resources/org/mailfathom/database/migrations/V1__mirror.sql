@@ -67,6 +67,8 @@ create table email (
     -- What a list shows of it, as JSON.
     outline           bytea       not null,
     revision          bigint      not null,
+    -- It has left a hidden folder. If that was for junk or trash, it stays hidden there.
+    was_hidden        boolean     not null default false,
     -- When it lost its last placement.
     unplaced_at       bigint
 );

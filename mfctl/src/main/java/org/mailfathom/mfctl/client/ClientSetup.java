@@ -3,6 +3,7 @@ package org.mailfathom.mfctl.client;
 import com.google.common.collect.ImmutableMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.mailfathom.kernel.Spelling;
 import org.mailfathom.kernel.Texts;
@@ -40,16 +41,16 @@ enum ClientSetup {
     /** The bridge is the command line of {@code mfctl stdio} for this server and credential. */
     Steps steps(Endpoint endpoint, List<String> bridge) {
         String url = endpoint.url() + "/mcp";
+        Optional<String> bearer = endpoint.bearer().get().map(key -> "Bearer " + key);
         Map<String, String> headers =
-                endpoint.key() == null ? Map.of() : Map.of("Authorization", "Bearer " + endpoint.key());
+                bearer.map(value -> Map.of("Authorization", value)).orElse(Map.of());
         return switch (this) {
             case CLAUDE_CODE ->
                 new Steps(
                         "Run this:",
                         "claude mcp add --scope user --transport http " + NAME + " " + Output.shellWord(url)
-                                + (endpoint.key() == null
-                                        ? ""
-                                        : " --header " + Output.shellWord("Authorization: Bearer " + endpoint.key())));
+                                + bearer.map(value -> " --header " + Output.shellWord("Authorization: " + value))
+                                        .orElse(""));
             case CLAUDE_DESKTOP ->
                 new Steps(
                         "Add this to claude_desktop_config.json (Settings, Developer, Edit Config), and restart Claude Desktop:",
@@ -67,9 +68,10 @@ enum ClientSetup {
                         file("servers", ImmutableMap.of("type", "http", "url", url, "headers", headers)));
             case CHATGPT ->
                 new Steps(
-                        "ChatGPT cannot connect to this release.",
-                        "It calls from OpenAI's servers, so it needs a public HTTPS address, and it signs in by OAuth, never\n"
-                                + "with a fixed key. This release takes keys only. The MCP URL would be " + url + ".");
+                        "ChatGPT calls from OpenAI's servers and signs in by OAuth, never with a fixed key. It needs:",
+                        "1. A public HTTPS address in front of this server, as server.publicUrl.\n"
+                                + "2. An oauth entry for your identity provider, as in docs/permissions.md.\n"
+                                + "3. A connector in ChatGPT's settings with the URL " + url + ", at that address.");
         };
     }
 

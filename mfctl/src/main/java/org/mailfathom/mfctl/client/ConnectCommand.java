@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.mailfathom.config.CredentialSettings;
 import org.mailfathom.config.ServerSettings;
@@ -35,7 +34,7 @@ public final class ConnectCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         ClientSetup setup = ClientSetup.named(String.join(" ", client));
         Settings settings = HomeOption.settingsOf(options.home());
-        Optional<CredentialSettings> entry = options.entry(settings, Surface.MCP);
+        CredentialSettings entry = options.entry(settings, Surface.MCP);
         ServerSettings server = settings.server();
         URI url = server.publicUrl().equals(server.localUrl()) ? LocalOptions.urlOf(settings) : server.publicUrl();
         List<String> bridge = new ArrayList<>(List.of(Installation.executable().toString(), "stdio"));
@@ -43,17 +42,18 @@ public final class ConnectCommand implements Callable<Integer> {
                 options.demo
                         ? List.of("--demo")
                         : List.of("--home", settings.home().directory().toString()));
-        entry.ifPresent(chosen -> bridge.addAll(List.of("--credential", chosen.name())));
+        bridge.addAll(List.of("--credential", entry.name()));
 
-        ClientSetup.Steps steps = setup.steps(
-                new Endpoint(url, entry.map(chosen -> chosen.apiKey().reveal()).orElse(null)), bridge);
+        ClientSetup.Steps steps = setup.steps(new Endpoint(url, entry.revealKey()), bridge);
         System.out.println(steps.where() + "\n\n" + steps.text() + "\n");
-        System.out.println(entry.map(chosen -> grant(chosen, settings))
-                .orElse("This server lets in any caller on this machine, with every permission."));
+        System.out.println(
+                entry.isAnonymous()
+                        ? "This server lets in any caller on this machine, with every permission."
+                        : grant(entry) + (options.demo ? "" : more(entry, settings)));
         return 0;
     }
 
-    private static String grant(CredentialSettings entry, Settings settings) {
+    private static String grant(CredentialSettings entry) {
         var text = new StringBuilder(
                 "The key \"" + entry.name() + "\" may" + (entry.permissions().isEmpty() ? " do nothing.\n" : ":\n"));
         entry.permissions().forEach(permission -> text.append(line(permission)));
@@ -61,6 +61,11 @@ public final class ConnectCommand implements Callable<Integer> {
                 entry.accounts().isEmpty()
                         ? "It reaches no account."
                         : "It reaches: " + String.join(", ", entry.accounts()) + ".");
+        return text.toString();
+    }
+
+    private static String more(CredentialSettings entry, Settings settings) {
+        var text = new StringBuilder();
         text.append("\n\nTo allow more or less, edit its permissions and accounts under mcp.authentication in\n")
                 .append(settings.home().configuration())
                 .append(", and restart the server.");
@@ -69,7 +74,7 @@ public final class ConnectCommand implements Callable<Integer> {
                 .toList();
         text.append(
                 others.isEmpty()
-                        ? " There is no other permission in this release."
+                        ? " It holds every permission that there is."
                         : " It could also:\n"
                                 + others.stream()
                                         .map(ConnectCommand::line)

@@ -5,25 +5,43 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.google.common.base.Strings;
+import com.google.common.base.Throwables;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
+import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
+import org.mailfathom.config.ServerSettings;
 import org.mailfathom.kernel.Json;
+import org.mailfathom.kernel.Surface;
+import org.mailfathom.kernel.Texts;
+import org.mailfathom.kernel.Tls;
 import org.mailfathom.mfctl.CommandFailure;
+import org.mailfathom.mfctl.CommandFailure.Exit;
 import org.mailfathom.mfctl.server.Installation;
 import org.mailfathom.mime.PlainText;
 
 /**
- * A server, and the key to present there. Redirects are never followed: they would take the key elsewhere.
+ * A server, and how to prove who we are there. Redirects are never followed: they would take the key elsewhere.
  *
  * @param url with no path
- * @param key none for a surface that allows anonymous callers
+ * @param bearer asked anew for each request, since an assertion works once; it gives none for an anonymous caller
+ * @param pinned trusted in place of the system's authorities
  */
-public record Endpoint(URI url, @Nullable String key) {
+public record Endpoint(
+        URI url,
+        Supplier<Optional<String>> bearer,
+        @Nullable X509Certificate pinned) {
     static final String CLASSIC_VERSION = "2025-11-25";
 
     private static final Duration ANSWER_WITHIN = Duration.ofMinutes(2);
@@ -38,10 +56,29 @@ public record Endpoint(URI url, @Nullable String key) {
         }
     }
 
+    public Endpoint(URI url, Optional<String> key) {
+        this(url, () -> key, null);
+    }
+
+    /** People paste the MCP URL too. */
+    public static URI parse(String text, boolean allowClearText) {
+        Matcher url = Pattern.compile("(?i)(https?)://([\\w.-]+|\\[[\\da-f:]+])(:\\d{1,5})?(/mcp|/api/admin)?/?")
+                .matcher(text);
+        if (!url.matches()) {
+            throw new CommandFailure(
+                    "--endpoint takes a URL such as https://mail.example.org, or the name of a profile.");
+        }
+        if (url.group(1).equalsIgnoreCase("http") && !ServerSettings.isLoopback(url.group(2)) && !allowClearText) {
+            throw new CommandFailure(
+                    "The key would cross the network in the clear. Use https, or log in with --allow-clear-text.");
+        }
+        return URI.create(Texts.caseless(url.group(1) + "://" + url.group(2)) + Strings.nullToEmpty(url.group(3)));
+    }
+
     /** Payara answers for health by itself when it holds no application, so the application's own check is looked for. */
     public static boolean isReady(URI url) {
         try {
-            Reply reply = new Endpoint(url, null).send("/health/ready", Map.of(), null);
+            Reply reply = new Endpoint(url, Optional.empty()).send("GET", "/health/ready", Map.of(), null);
             return reply.status() == 200
                     && reply.json().findValuesAsText("name").contains("mailfathom");
         } catch (IOException notListening) {
@@ -59,58 +96,87 @@ public record Endpoint(URI url, @Nullable String key) {
     }
 
     JsonNode request(String method, Map<String, Object> params) {
-        String message =
-                new String(Json.store(Map.of("jsonrpc", "2.0", "id", 1, "method", method, "params", params)), UTF_8);
-        JsonNode answer = successful("/mcp", Map.of("MCP-Protocol-Version", CLASSIC_VERSION), message);
+        Object message = Map.of("jsonrpc", "2.0", "id", 1, "method", method, "params", params);
+        JsonNode answer =
+                successful("POST", Surface.MCP.path(), Map.of("MCP-Protocol-Version", CLASSIC_VERSION), message);
         if (answer.has("error")) {
             throw new CommandFailure(answer.at("/error/message").asText());
         }
         return answer.path("result");
     }
 
-    public JsonNode admin(String route) {
-        return successful("/api/admin" + route, Map.of(), null);
+    public JsonNode get(String path) {
+        return successful("GET", path, Map.of(), null);
     }
 
-    private JsonNode successful(String path, Map<String, String> headers, @Nullable String body) {
+    public JsonNode admin(String route) {
+        return admin("GET", route, null);
+    }
+
+    public JsonNode admin(String method, String route, @Nullable Object body) {
+        return successful(method, Surface.ADMIN.path() + route, Map.of(), body);
+    }
+
+    private JsonNode successful(String method, String path, Map<String, String> headers, @Nullable Object body) {
         try {
-            Reply reply = send(path, headers, body);
+            Reply reply = send(method, path, headers, body == null ? null : new String(Json.store(body), UTF_8));
             if (reply.status() != 200 || !reply.json().isObject()) {
-                throw new CommandFailure(complaint(reply));
+                throw failure(reply);
             }
             return reply.json();
         } catch (IOException e) {
-            throw new CommandFailure(unreachable(e));
+            throw unreachable(e);
         }
     }
 
-    String complaint(Reply reply) {
-        if (reply.status() == 401) {
-            return url + " does not accept the key. If the configuration has changed, restart the server.";
-        }
-        String detail = reply.json()
-                .path("detail")
-                .asText(reply.json().at("/error/message").asText("It may be starting, or not be MailFathom."));
-        return url + " answered " + reply.status() + ". " + PlainText.line(detail);
+    CommandFailure failure(Reply reply) {
+        JsonNode problem = reply.json();
+        String detail = PlainText.line(problem.path("detail")
+                .asText(problem.at("/error/message").asText("It may be starting, or not be MailFathom.")));
+        return switch (reply.status()) {
+            case 400 -> new CommandFailure(detail);
+            case 401 ->
+                new CommandFailure(
+                        Exit.NOT_AUTHENTICATED,
+                        url
+                                + " does not accept the credential. MCP and admin each have their own keys, and a changed configuration takes a restart.");
+            case 403 ->
+                new CommandFailure(
+                        Exit.FORBIDDEN,
+                        problem.has("permission")
+                                ? "This credential lacks "
+                                        + PlainText.line(
+                                                problem.path("permission").asText())
+                                        + ". Add that to its permissions under admin.authentication, and restart the server."
+                                : detail);
+            case 429 -> new CommandFailure(Exit.RATE_LIMITED, detail + " Wait a moment.");
+            default -> new CommandFailure(url + " answered " + reply.status() + ". " + detail);
+        };
     }
 
-    String unreachable(IOException cause) {
-        return "No server answers at " + url + " (" + cause.getMessage() + "). Start one with: "
-                + Installation.command() + " serve";
+    CommandFailure unreachable(IOException cause) {
+        return new CommandFailure(
+                Exit.UNREACHABLE,
+                cause instanceof SSLException
+                        ? "The certificate of " + url + " is not trusted ("
+                                + Throwables.getRootCause(cause).getMessage()
+                                + "). If it is your own, log in with --trust-untrusted-certificate."
+                        : "No server answers at " + url + " (" + cause.getMessage() + "). Start one with: "
+                                + Installation.command() + " serve");
     }
 
-    /** A POST if there is a body, and else a GET. */
-    Reply send(String path, Map<String, String> headers, @Nullable String body) throws IOException {
+    Reply send(String method, String path, Map<String, String> headers, @Nullable String body) throws IOException {
         // Not java.net.http, whose start alone takes longer than a whole command should.
         var connection = (HttpURLConnection) url.resolve(path).toURL().openConnection();
+        if (pinned != null && connection instanceof HttpsURLConnection secure) {
+            secure.setSSLSocketFactory(Tls.trusting(pinned));
+        }
+        connection.setRequestMethod(method);
         connection.setInstanceFollowRedirects(false);
         connection.setConnectTimeout(10_000);
         connection.setReadTimeout((int) ANSWER_WITHIN.toMillis());
-        connection.setRequestProperty(
-                "Accept", body == null ? "application/json" : "application/json, text/event-stream");
-        if (key != null) {
-            connection.setRequestProperty("Authorization", "Bearer " + key);
-        }
+        connection.setRequestProperty("Accept", "application/json, text/event-stream");
+        bearer.get().ifPresent(token -> connection.setRequestProperty("Authorization", "Bearer " + token));
         headers.forEach(connection::setRequestProperty);
         if (body != null) {
             connection.setRequestProperty("Content-Type", "application/json");
@@ -121,10 +187,5 @@ public record Endpoint(URI url, @Nullable String key) {
         try (InputStream answer = status < 400 ? connection.getInputStream() : connection.getErrorStream()) {
             return new Reply(status, answer == null ? "" : new String(answer.readAllBytes(), UTF_8));
         }
-    }
-
-    @Override
-    public String toString() {
-        return url.toString();
     }
 }

@@ -1,24 +1,19 @@
 package org.mailfathom.mfctl.client;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.base.Strings;
 import java.io.IOException;
-import java.net.URI;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.mailfathom.config.ServerSettings;
 import org.mailfathom.config.Settings;
 import org.mailfathom.kernel.Surface;
-import org.mailfathom.kernel.Texts;
 import org.mailfathom.mfctl.CommandFailure;
 import org.mailfathom.mfctl.HomeOption;
+import org.mailfathom.mfctl.login.Profiles;
+import org.mailfathom.mfctl.server.Installation;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** Which server a command talks to, and with what key. */
-final class EndpointOptions {
+/** Which server a command talks to, and as whom: the named endpoint, else the selected profile, else the local home. */
+public final class EndpointOptions {
     private static final String KEY = "MAILFATHOM_KEY";
 
     @Mixin
@@ -27,50 +22,52 @@ final class EndpointOptions {
     @Option(
             names = "--endpoint",
             paramLabel = "URL",
-            defaultValue = "${env:MAILFATHOM_ENDPOINT}",
-            description = "Another server than the local home's. Its key is taken from " + KEY + ".")
+            description = "Another server, with its key in " + KEY + "; or a profile's name.")
     @Nullable
-    String url;
+    String endpoint;
 
     boolean isLocal() {
-        return local.demo || Strings.isNullOrEmpty(url);
+        return named().isEmpty();
     }
 
-    /** The home's keys go to the home's own server and to no other. */
-    Endpoint resolve(Surface surface) throws IOException {
-        String key = local.demo
-                ? null
-                : Strings.emptyToNull(Strings.nullToEmpty(System.getenv(KEY)).strip());
-        if (key != null && !key.matches("[!-~]+")) {
+    /** A home's keys go to the home's own server, and a profile's to the profile's. */
+    public Endpoint resolve(Surface surface) throws IOException {
+        Optional<String> key = variable(KEY).filter(unused -> !local.demo && local.credential == null);
+        if (key.filter(text -> !text.matches("[!-~]+")).isPresent()) {
             throw new CommandFailure(KEY + " holds a space or a character beyond ASCII, which no key does.");
         }
-        if (!isLocal()) {
-            if (key == null) {
-                throw new CommandFailure("--endpoint needs the key in the environment variable " + KEY + ".");
+        Optional<String> named = named();
+        if (named.isPresent() && key.isPresent() && named.get().contains("://")) {
+            return new Endpoint(Endpoint.parse(named.get(), false), key);
+        }
+        if (surface == Surface.ADMIN && (named.isPresent() || !local.isChosen())) {
+            Optional<Endpoint> saved = new Profiles().endpoint(named);
+            if (saved.isPresent()) {
+                return key.isPresent()
+                        ? new Endpoint(saved.get().url(), () -> key, saved.get().pinned())
+                        : saved.get();
             }
-            return new Endpoint(serverOf(requireNonNull(url)), key);
+        }
+        if (named.isPresent()) {
+            throw new CommandFailure(
+                    CommandFailure.Exit.NOT_AUTHENTICATED,
+                    "There is no key for " + Endpoint.parse(named.get(), true) + ". Set " + KEY
+                            + (surface == Surface.ADMIN
+                                    ? ", or run: " + Installation.command() + " login --endpoint URL"
+                                    : "."));
         }
         Settings settings = HomeOption.settingsOf(local.home());
         return new Endpoint(
                 LocalOptions.urlOf(settings),
-                key != null && local.credential == null
-                        ? key
-                        : local.entry(settings, surface)
-                                .map(entry -> entry.apiKey().reveal())
-                                .orElse(null));
+                key.or(() -> local.entry(settings, surface).revealKey()));
     }
 
-    /** People paste the MCP URL too. */
-    private static URI serverOf(String text) {
-        Matcher url = Pattern.compile("(?i)(https?)://([\\w.-]+|\\[[\\da-f:]+])(:\\d{1,5})?(/mcp|/api/admin)?/?")
-                .matcher(text);
-        if (!url.matches()) {
-            throw new CommandFailure("--endpoint takes a URL such as https://mail.example.org.");
-        }
-        if (url.group(1).equalsIgnoreCase("http") && !ServerSettings.isLoopback(url.group(2))) {
-            throw new CommandFailure(
-                    "The key would cross the network in the clear. Use https, or a tunnel to this machine.");
-        }
-        return URI.create(Texts.caseless(url.group(1)) + "://" + url.group(2) + Strings.nullToEmpty(url.group(3)));
+    private Optional<String> named() {
+        return Optional.ofNullable(endpoint)
+                .or(() -> variable("MAILFATHOM_ENDPOINT").filter(unused -> !local.isChosen()));
+    }
+
+    private static Optional<String> variable(String name) {
+        return Optional.ofNullable(System.getenv(name)).map(String::strip).filter(text -> !text.isEmpty());
     }
 }

@@ -3,7 +3,6 @@ package org.mailfathom.mfctl.client;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.config.CredentialSettings;
 import org.mailfathom.config.Home;
@@ -32,24 +31,33 @@ final class LocalOptions {
     @Nullable
     String credential;
 
+    /** Whether the command line itself points at this machine. */
+    boolean isChosen() {
+        return demo || credential != null || homeOption.isGiven();
+    }
+
     Home home() throws IOException {
         return demo ? DemoHomes.running() : homeOption.home();
     }
 
-    /** Empty where the surface allows anonymous callers. */
-    Optional<CredentialSettings> entry(Settings settings, Surface surface) {
-        Settings.Door door = settings.door(surface);
-        Optional<CredentialSettings> entry = door.authentication().stream()
+    /** One that has an API key, or that needs none. */
+    CredentialSettings entry(Settings settings, Surface surface) {
+        List<CredentialSettings> usable = settings.door(surface).authentication().stream()
+                .filter(entry -> entry.apiKey() != null || entry.isAnonymous())
+                .toList();
+        return usable.stream()
                 .filter(candidate -> credential == null || candidate.name().equalsIgnoreCase(credential))
-                .findFirst();
-        if (entry.isEmpty() && (credential != null || !door.allowAnonymous())) {
-            List<String> names =
-                    door.authentication().stream().map(CredentialSettings::name).toList();
-            throw new CommandFailure(settings.home().configuration() + " has no entry "
-                    + (credential == null ? "" : credential + " ") + "under " + surface.key() + ".authentication. "
-                    + (credential == null ? "Add one." : Spelling.hint(credential, names)));
-        }
-        return entry;
+                .findFirst()
+                .orElseThrow(() -> new CommandFailure(settings.home().configuration() + " has no entry "
+                        + (credential == null ? "" : credential + " ")
+                        + "with an apiKey under " + surface.key() + ".authentication. "
+                        + (credential == null
+                                ? "Add one."
+                                : Spelling.hint(
+                                        credential,
+                                        usable.stream()
+                                                .map(CredentialSettings::name)
+                                                .toList()))));
     }
 
     static URI urlOf(Settings settings) throws IOException {

@@ -13,6 +13,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.kernel.Json;
+import org.mailfathom.kernel.Surface;
 import org.mailfathom.mfctl.CommandFailure;
 
 /** Carries JSON-RPC from lines of text to a server's {@code /mcp}, and the answers back. */
@@ -59,9 +60,9 @@ final class StdioBridge {
             if (answer.has("jsonrpc") && (answer.hasNonNull("id") || !message.has("id"))) {
                 return Optional.of(answer);
             }
-            failure = endpoint.complaint(reply);
+            failure = String.valueOf(endpoint.failure(reply).getMessage());
         } catch (IOException e) {
-            failure = endpoint.unreachable(e);
+            failure = String.valueOf(endpoint.unreachable(e).getMessage());
         } catch (CommandFailure | IllegalArgumentException | InterruptedException e) {
             failure = String.valueOf(e.getMessage());
         }
@@ -77,10 +78,10 @@ final class StdioBridge {
     /** A refused connection has delivered nothing, so sending again cannot do a thing twice. */
     private Endpoint.Reply forward(String line, Map<String, String> headers) throws IOException, InterruptedException {
         try {
-            return endpoint.send("/mcp", headers, line);
+            return endpoint.send("POST", Surface.MCP.path(), headers, line);
         } catch (ConnectException serverGone) {
             starter.ensureRunning();
-            return endpoint.send("/mcp", headers, line);
+            return endpoint.send("POST", Surface.MCP.path(), headers, line);
         }
     }
 

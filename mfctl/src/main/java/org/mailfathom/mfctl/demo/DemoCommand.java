@@ -25,6 +25,7 @@ import org.mailfathom.kernel.Directories;
 import org.mailfathom.kernel.Product;
 import org.mailfathom.mfctl.CommandFailure;
 import org.mailfathom.mfctl.Output;
+import org.mailfathom.mfctl.PrivateFile;
 import org.mailfathom.mfctl.client.Endpoint;
 import org.mailfathom.mfctl.sample.SampleMailbox;
 import org.mailfathom.mfctl.server.HomeFiles;
@@ -57,7 +58,7 @@ public final class DemoCommand implements Callable<Integer> {
                 server.awaitReady();
                 var endpoint = new Endpoint(
                         settings.server().localUrl(),
-                        settings.mcp().authentication().getFirst().apiKey().reveal());
+                        settings.mcp().authentication().getFirst().revealKey());
                 awaitMirror(endpoint);
                 introduce(endpoint, count);
                 return server.awaitExit();
@@ -102,7 +103,7 @@ public final class DemoCommand implements Callable<Integer> {
                         at.apply(mailServer.imapPort()),
                         "smtp",
                         at.apply(mailServer.smtpPort())));
-        files.write(home.configuration(), text.replace("port: " + USUAL_PORT + "\n", "port: " + port + "\n"));
+        PrivateFile.write(home.configuration(), text.replace("port: " + USUAL_PORT + "\n", "port: " + port + "\n"));
         return SettingsFile.read(home, name -> Optional.empty());
     }
 
@@ -147,7 +148,7 @@ public final class DemoCommand implements Callable<Integer> {
                 """,
                 Product.NAME,
                 endpoint.url(),
-                endpoint.key(),
+                endpoint.bearer().get().orElseThrow(),
                 count,
                 FIRST_SEARCH,
                 Output.table(rows).indent(2),

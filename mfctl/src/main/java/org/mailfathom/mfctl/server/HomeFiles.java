@@ -4,16 +4,14 @@ import com.google.common.io.BaseEncoding;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.SecureRandom;
 import java.util.List;
 import org.mailfathom.config.Home;
 import org.mailfathom.kernel.ResourceText;
+import org.mailfathom.mfctl.PrivateFile;
 
-/** Writes the files of a home, so that only their owner can read them and none is ever seen half-written. */
+/** Sets up a home, and writes its secrets. */
 public record HomeFiles(Home home) {
     private static final SecureRandom RANDOM = new SecureRandom();
 
@@ -29,7 +27,7 @@ public record HomeFiles(Home home) {
                 writeSecret(name, newKey());
             }
         }
-        write(home.configuration(), ResourceText.of(HomeFiles.class, "mailfathom.yaml"));
+        PrivateFile.write(home.configuration(), ResourceText.of(HomeFiles.class, "mailfathom.yaml"));
         return true;
     }
 
@@ -47,15 +45,7 @@ public record HomeFiles(Home home) {
     /** Gives the reference by which the configuration names it. */
     public String writeSecret(String name, String value) throws IOException {
         Files.createDirectories(home.secrets());
-        write(home.secrets().resolve(name), value + "\n");
+        PrivateFile.write(home.secrets().resolve(name), value + "\n");
         return "file:secrets/" + name;
-    }
-
-    public void write(Path file, String text) throws IOException {
-        // A configuration may be a link into somebody's dotfiles.
-        Path target = Files.exists(file) ? file.toRealPath() : file;
-        Path part = Files.createTempFile(target.getParent(), ".", ".part");
-        Files.writeString(part, text, StandardOpenOption.SYNC);
-        Files.move(part, target, StandardCopyOption.ATOMIC_MOVE);
     }
 }

@@ -132,6 +132,9 @@ public final class ServerProcess implements AutoCloseable {
             return;
         }
         stopping = true;
+        if (process.isAlive()) {
+            System.err.println("Stopping the server…");
+        }
         try {
             // Through the handle: Process.destroy would also close standard input, and so halt the server.
             process.toHandle().destroy();

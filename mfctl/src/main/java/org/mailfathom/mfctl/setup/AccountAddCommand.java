@@ -17,14 +17,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.accounts.Provider;
 import org.mailfathom.accounts.Provider.Host;
 import org.mailfathom.config.AccountSettings;
 import org.mailfathom.config.Home;
+import org.mailfathom.config.MailServer;
 import org.mailfathom.config.MailServer.Protocol;
 import org.mailfathom.config.MailServer.Security;
+import org.mailfathom.config.ServerSettings;
 import org.mailfathom.config.Settings;
 import org.mailfathom.config.SettingsEditor;
 import org.mailfathom.config.SettingsFile;
@@ -34,6 +38,8 @@ import org.mailfathom.imap.RemoteFolder;
 import org.mailfathom.kernel.Texts;
 import org.mailfathom.mfctl.CommandFailure;
 import org.mailfathom.mfctl.HomeOption;
+import org.mailfathom.mfctl.PrivateFile;
+import org.mailfathom.mfctl.Questions;
 import org.mailfathom.mfctl.server.HomeFiles;
 import org.mailfathom.mfctl.server.HomeLock;
 import org.mailfathom.mfctl.server.Installation;
@@ -63,21 +69,15 @@ final class AccountAddCommand implements Callable<Integer> {
     @Nullable
     String displayName;
 
-    @Option(
-            names = {"--host", "--imap-host"},
-            description = "The IMAP server. The big providers' are known.")
+    @Option(names = "--host", description = "The IMAP server. The big providers' are known.")
     @Nullable
     String host;
 
-    @Option(
-            names = {"--port", "--imap-port"},
-            description = "Default: 993 with tls, else 143.")
+    @Option(names = "--port", description = "Default: 993 with tls, else 143.")
     @Nullable
     Integer port;
 
-    @Option(
-            names = {"--security", "--imap-security"},
-            description = "tls (default), starttls, or none for a loopback host.")
+    @Option(names = "--security", description = "tls (default), starttls, or none for a loopback host.")
     @Nullable
     Security security;
 
@@ -106,7 +106,11 @@ final class AccountAddCommand implements Callable<Integer> {
                 .or(() ->
                         Provider.ofAddress(mailbox).filter(known -> known.imap().equals(imap)))
                 .ifPresent(AccountAddCommand::advise);
+        check(imap);
         String name = name(mailbox, before);
+        Optional<String> pemText = certificate == null ? Optional.empty() : Optional.of(certificateIn(certificate));
+        // Before any file is written: Ctrl-C at this question then leaves nothing behind.
+        String password = questions.secret("Password");
         String secretName = freeSecret(home, name);
         List<Path> written = new ArrayList<>(List.of(home.secrets().resolve(secretName)));
         try {
@@ -114,13 +118,10 @@ final class AccountAddCommand implements Callable<Integer> {
             if (displayName != null) {
                 account.put("displayName", displayName);
             }
-            if (certificate != null) {
+            if (pemText.isPresent()) {
                 String pem = freeSecret(home, name + ".pem");
                 written.add(home.secrets().resolve(pem));
-                account.put(
-                        "trustedCertificate",
-                        files.writeSecret(
-                                pem, Files.readString(certificate, ISO_8859_1).strip()));
+                account.put("trustedCertificate", files.writeSecret(pem, pemText.get()));
             }
             account.put(
                     "imap",
@@ -129,10 +130,10 @@ final class AccountAddCommand implements Callable<Integer> {
                             "port", imap.port(),
                             "security", Texts.caseless(imap.security().name()),
                             "username", requireNonNullElse(username, mailbox),
-                            "password", files.writeSecret(secretName, questions.password())));
+                            "password", files.writeSecret(secretName, password)));
             String text = SettingsEditor.withAccount(home, account);
             tryLogin(SettingsFile.parse(home, text, key -> Optional.empty()).account(name));
-            files.write(home.configuration(), text);
+            PrivateFile.write(home.configuration(), text);
             written.clear();
         } finally {
             for (Path unused : written) {
@@ -195,6 +196,28 @@ final class AccountAddCommand implements Callable<Integer> {
         return new Host(name, Integer.parseInt(number), chosen);
     }
 
+    /** In the user's own terms. The configuration checks the same, and names a line that was never written. */
+    private static void check(Host imap) {
+        if (!MailServer.isHost(imap.host()) || imap.port() < 1 || imap.port() > 65_535) {
+            throw new CommandFailure(
+                    "Give the server's name alone with --host, and a port from 1 to 65535 with --port.");
+        }
+        if (imap.security() == Security.NONE && !ServerSettings.isLoopback(imap.host())) {
+            throw new CommandFailure(
+                    "With no security, the password would cross the network in the clear. Use tls or starttls.");
+        }
+    }
+
+    private static String certificateIn(Path file) throws IOException {
+        String text = Files.isRegularFile(file) ? Files.readString(file, ISO_8859_1) : "";
+        Matcher pem = Pattern.compile("(?s)-----BEGIN CERTIFICATE-----.*?-----END CERTIFICATE-----")
+                .matcher(text);
+        if (!pem.find()) {
+            throw new CommandFailure("--trusted-certificate: " + file + " is not a file with a PEM certificate.");
+        }
+        return pem.group();
+    }
+
     private static void advise(Provider provider) {
         if (!provider.passwordsWork()) {
             throw new CommandFailure(String.valueOf(provider.advice()));
@@ -245,7 +268,7 @@ final class AccountAddCommand implements Callable<Integer> {
                     "If it is your own server's, save it in a file and give --trusted-certificate.";
                 case UNREACHABLE, BUSY, REFUSED -> ImapAdvice.remedy(account, fault);
             };
-            throw new CommandFailure(ImapAdvice.what(account.imap(), fault) + " " + remedy + " Nothing was added.");
+            throw new CommandFailure(ImapAdvice.what(account.imap(), fault) + " " + remedy + " Nothing was changed.");
         }
     }
 }

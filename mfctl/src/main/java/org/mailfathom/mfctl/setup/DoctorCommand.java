@@ -11,12 +11,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.mailfathom.access.IssuerMetadata;
 import org.mailfathom.config.AccountSettings;
 import org.mailfathom.config.ConfigurationException;
 import org.mailfathom.config.CredentialSettings;
 import org.mailfathom.config.Home;
 import org.mailfathom.config.Settings;
 import org.mailfathom.kernel.Permission;
+import org.mailfathom.kernel.Surface;
 import org.mailfathom.mfctl.CommandFailure;
 import org.mailfathom.mfctl.HomeOption;
 import org.mailfathom.mfctl.Output;
@@ -24,6 +27,7 @@ import org.mailfathom.mfctl.client.Endpoint;
 import org.mailfathom.mfctl.server.HomeLock;
 import org.mailfathom.mfctl.server.Installation;
 import org.mailfathom.mfctl.server.ServerProcess;
+import org.mailfathom.mime.PlainText;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -47,6 +51,10 @@ public final class DoctorCommand implements Callable<Integer> {
             report(Finding.ok("configuration", home.configuration().toString()));
             new HomeChecks(settings).run().forEach(this::report);
             JsonNode mirror = checkServer(settings);
+            Stream.of(Surface.values())
+                    .flatMap(surface -> settings.door(surface).issuers().stream())
+                    .distinct()
+                    .forEach(this::checkIssuer);
             if (settings.accounts().isEmpty()) {
                 report(Finding.warn("accounts", "there is none", Installation.command() + " account add"));
             }
@@ -77,11 +85,18 @@ public final class DoctorCommand implements Callable<Integer> {
                             "Stop what uses it, or set another server.port."))
                     .orElse(Finding.ok("server", "not running; its port is free")));
         } else if (Endpoint.isReady(url)) {
-            report(Finding.ok("server", "ready at " + url));
+            report(
+                    HomeLock.isOutdated(settings.home())
+                            ? Finding.warn(
+                                    "server",
+                                    "ready at " + url + ", with the configuration as it was at its start",
+                                    "The file has changed since. Restart the server.")
+                            : Finding.ok("server", "ready at " + url));
             for (CredentialSettings entry : settings.admin().authentication()) {
-                if (entry.permissions().contains(Permission.ADMIN_READ)) {
+                if (entry.permissions().contains(Permission.ADMIN_READ)
+                        && (entry.apiKey() != null || entry.isAnonymous())) {
                     try {
-                        return new Endpoint(url, entry.apiKey().reveal()).admin("/mailbox/synchronization");
+                        return new Endpoint(url, entry.revealKey()).admin("/mailbox/synchronization");
                     } catch (CommandFailure refused) {
                         report(Finding.warn(
                                 "server",
@@ -95,6 +110,20 @@ public final class DoctorCommand implements Callable<Integer> {
                     "server", "started at " + url + ", and not ready", "Give it a minute, then look at its log."));
         }
         return MissingNode.getInstance();
+    }
+
+    private void checkIssuer(String issuer) {
+        try {
+            report(Finding.ok(
+                    "oauth",
+                    issuer + " publishes its keys at "
+                            + IssuerMetadata.discover(issuer).endpoint("jwks_uri")));
+        } catch (IOException e) {
+            report(Finding.fail(
+                    "oauth",
+                    issuer + " cannot be used: " + PlainText.line(e.toString()),
+                    "Check that it runs, and that issuer is spelled exactly as its tokens spell it."));
+        }
     }
 
     private void checkAccount(AccountSettings account, JsonNode mirror) {

@@ -7,9 +7,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.mailfathom.config.CredentialSettings;
+import org.mailfathom.config.Door;
 import org.mailfathom.config.Secret;
 import org.mailfathom.config.Settings;
 import org.mailfathom.kernel.Surface;
@@ -38,16 +40,18 @@ record HomeChecks(Settings settings) {
         List<Finding> findings = new ArrayList<>();
         Set<Secret> secrets = new LinkedHashSet<>();
         for (Surface surface : Surface.values()) {
-            Settings.Door door = settings.door(surface);
-            if (door.authentication().isEmpty() && !door.allowAnonymous()) {
+            Door door = settings.door(surface);
+            if (door.authentication().isEmpty()) {
                 findings.add(Finding.warn(
                         surface.key(),
                         "it has no entry, so nobody gets in",
                         "Add one under " + surface.key() + ".authentication."));
             }
             for (CredentialSettings entry : door.authentication()) {
-                secrets.add(entry.apiKey());
-                if (entry.apiKey().reveal().length() < SHORTEST_GOOD_KEY) {
+                Optional.ofNullable(entry.apiKey()).ifPresent(secrets::add);
+                if (entry.revealKey()
+                        .filter(key -> key.length() < SHORTEST_GOOD_KEY)
+                        .isPresent()) {
                     findings.add(Finding.warn(
                             "secrets",
                             "the key of " + entry.name() + " is short enough to be guessed",
@@ -92,7 +96,7 @@ record HomeChecks(Settings settings) {
                                     "index",
                                     "its rebuild has not finished",
                                     "Leave the server running: it goes on by itself.")
-                            : Finding.ok("index", "intact, with " + found.emails() + " emails at its last save"))
+                            : Finding.ok("index", "intact"))
                     .orElse(
                             Files.exists(settings.home().database())
                                     ? Finding.warn("index", "there is none", remedy)

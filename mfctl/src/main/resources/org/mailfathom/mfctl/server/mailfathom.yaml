@@ -19,7 +19,7 @@ mcp:
       apiKey: file:secrets/assistant
       permissions: [mailfathom.mail.read]
 
-# Who may use the admin routes and /metrics. These reach no mail.
+# Who may use the admin routes and /metrics. These reach no mail. See what each entry reaches with: mfctl grants
 admin:
   authentication:
     - name: operator

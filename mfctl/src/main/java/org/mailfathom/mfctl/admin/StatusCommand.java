@@ -1,10 +1,12 @@
-package org.mailfathom.mfctl.client;
+package org.mailfathom.mfctl.admin;
 
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
+import org.mailfathom.kernel.Permission;
 import org.mailfathom.mfctl.Output;
+import org.mailfathom.mfctl.client.Endpoint;
 import org.mailfathom.mfctl.server.Installation;
 import picocli.CommandLine.Command;
 
@@ -28,6 +30,19 @@ public final class StatusCommand extends AdminCommand {
                                 + session.path("version").asText() + " at " + endpoint.url()),
                 List.of("Credential", session.path("credential").asText()),
                 List.of("Permissions", permissions.isEmpty() ? "none" : permissions),
-                List.of("Accounts", "see: " + Installation.command() + " mailbox status")));
+                List.of(
+                        "Accounts",
+                        permissions.contains(Permission.ADMIN_READ.publishedName())
+                                ? accounts(endpoint)
+                                : "not for this credential to see")));
+    }
+
+    private static String accounts(Endpoint endpoint) {
+        JsonNode accounts = endpoint.admin("/mailbox/synchronization").path("accounts");
+        long troubled = accounts.valueStream()
+                .filter(account -> account.hasNonNull("problem"))
+                .count();
+        return accounts.size() + (troubled == 0 ? ", with no problem" : ", " + troubled + " with a problem") + "; see: "
+                + Installation.command() + " mailbox status";
     }
 }

@@ -1,4 +1,4 @@
-package org.mailfathom.mfctl.client;
+package org.mailfathom.mfctl.admin;
 
 import static java.util.stream.Collectors.joining;
 
@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
 import org.mailfathom.mfctl.Output;
+import org.mailfathom.mfctl.client.Endpoint;
 import org.mailfathom.mfctl.server.Installation;
 import org.mailfathom.mime.PlainText;
 import picocli.CommandLine.Command;

@@ -1,22 +1,23 @@
-package org.mailfathom.mfctl.client;
+package org.mailfathom.mfctl.admin;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import org.mailfathom.kernel.Surface;
-import org.mailfathom.mfctl.Output;
+import org.mailfathom.mfctl.JsonOption;
+import org.mailfathom.mfctl.client.Endpoint;
+import org.mailfathom.mfctl.client.EndpointOptions;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
-/** A command over an admin route: it prints the route's answer, as JSON or for a person. */
+/** A command over admin routes: it prints the last answer, as JSON or for a person. */
 abstract class AdminCommand implements Callable<Integer> {
     @Mixin
     EndpointOptions options;
 
-    @Option(names = "--json", description = "Print the server's answer as JSON.")
-    boolean json;
+    @Mixin
+    JsonOption output;
 
-    abstract JsonNode ask(Endpoint endpoint);
+    abstract JsonNode ask(Endpoint endpoint) throws IOException;
 
     abstract String describe(JsonNode answer, Endpoint endpoint);
 
@@ -24,7 +25,7 @@ abstract class AdminCommand implements Callable<Integer> {
     public final Integer call() throws IOException {
         Endpoint endpoint = options.resolve(Surface.ADMIN);
         JsonNode answer = ask(endpoint);
-        System.out.println(json ? Output.pretty(answer) : describe(answer, endpoint));
+        output.print(answer, () -> describe(answer, endpoint));
         return 0;
     }
 }

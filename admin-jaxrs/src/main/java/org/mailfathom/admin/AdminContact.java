@@ -1,0 +1,37 @@
+package org.mailfathom.admin;
+
+import com.google.common.base.CaseFormat;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.contacts.Contact;
+
+/** A contact as the admin routes spell it. */
+public record AdminContact(
+        String id,
+        String displayName,
+        List<String> addresses,
+        String preferredAddress,
+        @Nullable String note,
+        String origin,
+        Instant recordedAt,
+        Instant amendedAt) {
+
+    static @Nullable AdminContact of(@Nullable Contact contact) {
+        return contact == null
+                ? null
+                : new AdminContact(
+                        contact.contactId().value(),
+                        contact.displayName(),
+                        contact.addresses(),
+                        contact.preferredAddress(),
+                        contact.note(),
+                        word(contact.origin()),
+                        contact.recordedAt(),
+                        contact.amendedAt());
+    }
+
+    static String word(Enum<?> constant) {
+        return CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.UPPER_CAMEL, constant.name());
+    }
+}

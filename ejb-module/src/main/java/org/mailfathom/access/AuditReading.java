@@ -1,0 +1,136 @@
+package org.mailfathom.access;
+
+import com.google.common.base.Splitter;
+import jakarta.ejb.Stateless;
+import jakarta.ejb.TransactionAttribute;
+import jakarta.ejb.TransactionAttributeType;
+import jakarta.inject.Inject;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.audit.AuditEvent;
+import org.mailfathom.audit.AuditTrail;
+import org.mailfathom.config.Settings;
+import org.mailfathom.database.Database;
+import org.mailfathom.database.ServerKey;
+import org.mailfathom.database.Transaction;
+import org.mailfathom.kernel.Days;
+import org.mailfathom.kernel.Json;
+import org.mailfathom.kernel.Permission;
+import org.mailfathom.kernel.Refusal;
+
+/** Reads the audit, newest first. */
+@Stateless
+@TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
+public class AuditReading {
+
+    /**
+     * Each that is given must hold.
+     *
+     * @param id of an email or contact that the call's answer named
+     */
+    public record Filter(
+            @Nullable String credential,
+            @Nullable String operation,
+            @Nullable String outcome,
+            @Nullable String id,
+            @Nullable String from,
+            @Nullable String before) {}
+
+    public record Page(List<AuditEvent> entries, @Nullable String nextCursor) {}
+
+    record Cursor(long below) {}
+
+    @Inject
+    Settings settings;
+
+    @Inject
+    Database database;
+
+    @Inject
+    AuditTrail trail;
+
+    @Inject
+    ServerKey serverKey;
+
+    @Requires(Permission.ADMIN_AUDIT_READ)
+    public Page read(Filter filter, int pageSize, @Nullable String cursor) {
+        trail.flush();
+        String purpose = "audit " + Json.of(filter);
+        Map<String, Object> conditions = conditions(filter);
+        conditions.put(
+                "id < ?",
+                cursor == null
+                        ? Long.MAX_VALUE
+                        : serverKey
+                                .seal()
+                                .open(purpose, cursor, Cursor.class)
+                                .orElseThrow(Refusal::invalidCursor)
+                                .below());
+        List<Map.Entry<Long, AuditEvent>> rows = database.call(transaction -> {
+            visibleScopes(transaction).ifPresent(scopes -> conditions.put("accounts = any(?)", scopes));
+            return transaction.list(
+                    "select id, happened_at, surface, credential, subject, operation, outcome, permission, ids from audit_event where "
+                            + String.join(" and ", conditions.keySet()) + " order by id desc limit " + (pageSize + 1),
+                    row -> Map.entry(
+                            row.getLong(1),
+                            new AuditEvent(
+                                    Instant.ofEpochMilli(row.getLong(2)),
+                                    row.getString(3),
+                                    row.getString(4),
+                                    row.getString(5),
+                                    row.getString(6),
+                                    row.getString(7),
+                                    row.getString(8),
+                                    words(row.getString(9)))),
+                    conditions.values().toArray());
+        });
+        return new Page(
+                rows.stream().limit(pageSize).map(Map.Entry::getValue).toList(),
+                rows.size() > pageSize
+                        ? serverKey
+                                .seal()
+                                .close(
+                                        purpose,
+                                        new Cursor(rows.get(pageSize - 1).getKey()))
+                        : null);
+    }
+
+    private Map<String, Object> conditions(Filter filter) {
+        ZoneId zone = settings.server().timeZone();
+        Map<String, Object> conditions = new LinkedHashMap<>();
+        conditions.put("happened_at > ?", trail.keptSince().toEpochMilli());
+        Optional.ofNullable(filter.credential())
+                .ifPresent(name -> conditions.put("lower(credential) = lower(?)", name));
+        Optional.ofNullable(filter.operation()).ifPresent(name -> conditions.put("operation = ?", name));
+        Optional.ofNullable(filter.outcome()).ifPresent(name -> conditions.put("outcome = lower(?)", name));
+        Optional.ofNullable(filter.id()).ifPresent(id -> conditions.put("position(? in ids) > 0", id));
+        Optional.ofNullable(filter.from())
+                .ifPresent(time -> conditions.put(
+                        "happened_at >= ?", Days.time("from", time, zone).toEpochMilli()));
+        Optional.ofNullable(filter.before())
+                .ifPresent(time -> conditions.put(
+                        "happened_at < ?", Days.time("before", time, zone).toEpochMilli()));
+        return conditions;
+    }
+
+    /** A narrowed reader sees only the calls of credentials that reached no further than it does. */
+    private Optional<List<String>> visibleScopes(Transaction transaction) {
+        List<String> own = Caller.credential().grant().accounts();
+        if (own.size() == settings.accounts().size()) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                transaction.list("select distinct accounts from audit_event", row -> row.getString(1)).stream()
+                        .filter(scope -> own.containsAll(words(scope)))
+                        .toList());
+    }
+
+    private static List<String> words(String joined) {
+        return Splitter.on(' ').omitEmptyStrings().splitToList(joined);
+    }
+}

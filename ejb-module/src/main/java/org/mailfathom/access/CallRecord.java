@@ -1,0 +1,80 @@
+package org.mailfathom.access;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import jakarta.inject.Inject;
+import java.time.Clock;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.logging.Logger;
+import org.eclipse.microprofile.metrics.MetricRegistry;
+import org.eclipse.microprofile.metrics.Tag;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.audit.AuditEvent;
+import org.mailfathom.audit.AuditTrail;
+import org.mailfathom.kernel.Component;
+import org.mailfathom.kernel.Permission;
+import org.mailfathom.kernel.Refusal;
+
+/**
+ * Where both surfaces say what became of a call. An operation is always a declared name, so that no caller can
+ * invent a label or a line of the log.
+ */
+@Component
+public final class CallRecord {
+    private static final Logger LOG = Logger.getLogger(CallRecord.class.getName());
+
+    private final AuditTrail trail;
+    private final MetricRegistry metrics;
+    private final Clock clock;
+
+    @Inject
+    public CallRecord(AuditTrail trail, MetricRegistry metrics, Clock clock) {
+        this.trail = trail;
+        this.metrics = metrics;
+        this.clock = clock;
+    }
+
+    public void done(Caller.Credential caller, String operation, JsonNode result) {
+        record(caller, operation, AuditEvent.OK, null, AuditEvent.idsIn(result));
+    }
+
+    public void failed(Caller.Credential caller, String operation, Refusal refusal) {
+        if (refusal.code() == Refusal.Code.FORBIDDEN) {
+            refused(caller, operation, refusal.missing());
+        } else {
+            record(caller, operation, refusal.code().word(), null, List.of());
+        }
+    }
+
+    /** With no permission named, none would have sufficed. On MCP this is the only sign that there was a refusal. */
+    public void refused(Caller.Credential caller, String operation, @Nullable Permission missing) {
+        String permission = missing == null ? "none" : missing.publishedName();
+        metrics.counter(
+                        "mailfathom.authorization.refusals",
+                        new Tag("surface", caller.surface().key()),
+                        new Tag("operation", operation),
+                        new Tag("permission", permission))
+                .inc();
+        LOG.warning("The " + caller.surface().key() + " credential \"" + caller.name() + "\" was refused " + operation
+                + ": " + (missing == null ? "it is not open to any grant" : "it lacks " + permission));
+        record(caller, operation, AuditEvent.REFUSED, missing, List.of());
+    }
+
+    private void record(
+            Caller.Credential caller,
+            String operation,
+            String outcome,
+            @Nullable Permission missing,
+            List<String> ids) {
+        var event = new AuditEvent(
+                clock.instant().truncatedTo(ChronoUnit.MILLIS),
+                caller.surface().key(),
+                caller.name(),
+                caller.subject(),
+                operation,
+                outcome,
+                missing == null ? null : missing.publishedName(),
+                ids);
+        trail.record(event, caller.grant().accounts());
+    }
+}

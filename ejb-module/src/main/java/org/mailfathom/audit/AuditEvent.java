@@ -1,0 +1,44 @@
+package org.mailfathom.audit;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One call.
+ *
+ * @param subject whose OAuth token it was
+ * @param operation a declared tool or route, and never a name that the caller made up
+ * @param outcome {@code ok}, {@code refused}, or the code of a failure
+ * @param permission for a refusal, the one that would have sufficed
+ * @param ids of the emails and contacts that the answer named
+ */
+public record AuditEvent(
+        Instant at,
+        String surface,
+        String credential,
+        @Nullable String subject,
+        String operation,
+        String outcome,
+        @Nullable String permission,
+        List<String> ids) {
+
+    public static final String OK = "ok";
+    public static final String REFUSED = "refused";
+
+    private static final Set<String> ID_FIELDS = Set.of("storedEmailId", "contactId", "id", "contact");
+    private static final Pattern ID = Pattern.compile("[ec][a-z2-7]{16}");
+
+    /** Only what has the shape of an id: a result can repeat what its caller sent. */
+    public static List<String> idsIn(JsonNode result) {
+        return ID_FIELDS.stream()
+                .flatMap(field -> result.findValues(field).stream())
+                .filter(value -> value.isTextual() && ID.matcher(value.asText()).matches())
+                .map(JsonNode::asText)
+                .distinct()
+                .toList();
+    }
+}

@@ -1,0 +1,124 @@
+package org.mailfathom.audit;
+
+import com.google.common.collect.Lists;
+import jakarta.inject.Inject;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.logging.Logger;
+import org.mailfathom.config.Settings;
+import org.mailfathom.database.Database;
+import org.mailfathom.database.Transaction;
+import org.mailfathom.kernel.Component;
+import org.mailfathom.kernel.Json;
+import org.mailfathom.kernel.Signal;
+
+/**
+ * Takes events from any thread, and stores them in batches: H2's file grows with each commit, and a read should not
+ * wait for one. So a call's own transaction never takes its record along, and a failure here never fails a call.
+ */
+@Component
+public final class AuditTrail {
+    private static final Logger LOG = Logger.getLogger(AuditTrail.class.getName());
+    private static final Duration WRITE_EVERY = Duration.ofSeconds(1);
+    private static final Duration EXPIRE_EVERY = Duration.ofHours(1);
+    private static final int MOST_WAITING = 50_000;
+
+    /** {@code accounts} are those that the credential reached, which decides who may read the event. */
+    private record Entry(AuditEvent event, List<String> accounts) {}
+
+    private final Settings.AuditSettings settings;
+    private final Database database;
+    private final Clock clock;
+    private final BlockingQueue<Entry> waiting = new LinkedBlockingQueue<>(MOST_WAITING);
+    private final AtomicLong dropped = new AtomicLong();
+    private final Signal signal = new Signal();
+    private Instant nextExpiry = Instant.EPOCH;
+
+    @Inject
+    public AuditTrail(Settings settings, Database database, Clock clock) {
+        this.settings = settings.audit();
+        this.database = database;
+        this.clock = clock;
+    }
+
+    public void record(AuditEvent event, List<String> accounts) {
+        if (!waiting.offer(new Entry(event, accounts))) {
+            dropped.incrementAndGet();
+        }
+    }
+
+    /** Runs until {@link #stop}, and then stores what is left. */
+    public void follow() {
+        signal.repeat("Writing the audit", WRITE_EVERY, () -> {
+            flush();
+            return false;
+        });
+        flush();
+    }
+
+    public void stop() {
+        signal.stop();
+    }
+
+    /** Stores all that has been recorded so far. What cannot be stored keeps waiting. */
+    public synchronized void flush() {
+        List<Entry> entries = List.copyOf(waiting);
+        if (!entries.isEmpty()) {
+            database.run(transaction -> transaction.batch("""
+                    insert into audit_event (id, happened_at, surface, credential, subject, operation, outcome, permission, ids, accounts)
+                    values (nextval('audit_ids'), ?, ?, ?, ?, ?, ?, ?, ?, ?)""", entries, entry -> {
+                AuditEvent event = entry.event();
+                return Transaction.values(
+                        event.at().toEpochMilli(),
+                        event.surface(),
+                        event.credential(),
+                        event.subject(),
+                        event.operation(),
+                        event.outcome(),
+                        event.permission(),
+                        String.join(" ", event.ids()),
+                        String.join(" ", entry.accounts()));
+            }));
+            waiting.drainTo(new ArrayList<>(), entries.size());
+            appendToLog(entries);
+        }
+        if (dropped.get() > 0) {
+            LOG.severe(dropped.getAndSet(0)
+                    + " events are missing from the audit, which could not be written for too long");
+        }
+        if (!clock.instant().isBefore(nextExpiry)) {
+            database.run(transaction -> transaction.update(
+                    "delete from audit_event where happened_at < ?", keptSince().toEpochMilli()));
+            nextExpiry = clock.instant().plus(EXPIRE_EVERY);
+        }
+    }
+
+    public Instant keptSince() {
+        return clock.instant().minus(settings.retention());
+    }
+
+    /** Opened anew each time, so that the file can be rotated by renaming it. */
+    private void appendToLog(List<Entry> entries) {
+        if (settings.logFile() instanceof Path file) {
+            try {
+                Files.write(
+                        file,
+                        Lists.transform(entries, entry -> Json.of(entry.event())),
+                        StandardOpenOption.CREATE,
+                        StandardOpenOption.APPEND);
+            } catch (IOException e) {
+                LOG.severe(entries.size() + " events are missing from the audit's log file: " + e);
+            }
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package org.mailfathom.config;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.mailfathom.kernel.Permission;
+import org.mailfathom.kernel.Surface;
+import org.mailfathom.kernel.ToolCategory;
+
+/**
+ * Who gets in at one surface.
+ *
+ * @param authentication under {@code allowAnonymous}, the one entry that every caller is
+ * @param callsPerMinute for each credential
+ * @param failuresPerMinute for each client address
+ * @param toolCategories those that are published; a tool of any other is withheld from everybody
+ */
+public record Door(
+        Surface surface,
+        List<CredentialSettings> authentication,
+        int callsPerMinute,
+        int failuresPerMinute,
+        Set<ToolCategory> toolCategories) {
+
+    public boolean allowsAnonymous() {
+        return authentication.stream().anyMatch(CredentialSettings::isAnonymous);
+    }
+
+    public Optional<CredentialSettings> entry(String name) {
+        return authentication.stream()
+                .filter(entry -> entry.name().equalsIgnoreCase(name))
+                .findAny();
+    }
+
+    /** For RFC 9728. An entry that grants from the file publishes no permission, since no client can ask for one. */
+    public List<String> scopesSupported() {
+        List<String> scopes = new ArrayList<>();
+        for (CredentialSettings entry : authentication) {
+            if (entry.oauth() instanceof OAuthSettings oauth) {
+                scopes.addAll(oauth.requiredScopes());
+                scopes.addAll(oauth.advertisedScopes());
+                scopes.addAll(entry.fromTokenScopes() ? Permission.names(entry.permissions()) : List.of());
+            }
+        }
+        return scopes.stream().distinct().toList();
+    }
+
+    public List<String> issuers() {
+        return authentication.stream()
+                .map(CredentialSettings::oauth)
+                .filter(Objects::nonNull)
+                .map(OAuthSettings::issuer)
+                .distinct()
+                .toList();
+    }
+}

@@ -1,0 +1,77 @@
+package org.mailfathom.config;
+
+import static java.util.stream.Collectors.toUnmodifiableSet;
+
+import java.security.PublicKey;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.mailfathom.kernel.Surface;
+import org.mailfathom.kernel.ToolCategory;
+
+/** Reads {@code mcp} and {@code admin}, and sees to it that nothing a client presents could be two entries. */
+final class DoorReader {
+    private final ServerSettings server;
+    private final List<String> members;
+    private final List<AccountSettings> accounts;
+    private final Home home;
+    private final Set<Object> keysInUse = new HashSet<>();
+    private final Map<List<String>, Surface> audiences = new HashMap<>();
+
+    DoorReader(ServerSettings server, List<String> members, List<AccountSettings> accounts, Home home) {
+        this.server = server;
+        this.members = members;
+        this.accounts = accounts;
+        this.home = home;
+    }
+
+    Door read(Section door, Surface surface) {
+        door.allow(
+                surface == Surface.MCP
+                        ? new String[] {"authentication", "allowAnonymous", "rateLimit", "toolCategories"}
+                        : new String[] {"authentication", "allowAnonymous", "rateLimit"});
+        List<CredentialSettings> entries = door.named("authentication", "name", entry -> entry(entry, surface));
+        if (door.optional("allowAnonymous").map(Value::flag).orElse(false)) {
+            if (!entries.isEmpty() || !server.bind().isLoopbackAddress()) {
+                throw door.required("allowAnonymous")
+                        .refused("needs a loopback server.bind, and no entry under authentication");
+            }
+            entries = List.of(CredentialSettings.anonymous(surface, members.getFirst(), accounts));
+        }
+        Section limits = door.section("rateLimit").allow("perMinute", "failedPerMinute");
+        return new Door(
+                surface,
+                entries,
+                limits.optional("perMinute")
+                        .map(calls -> calls.number(1, 1_000_000_000))
+                        .orElse(600),
+                limits.optional("failedPerMinute")
+                        .map(calls -> calls.number(1, 1_000_000_000))
+                        .orElse(60),
+                door.restriction("toolCategories")
+                        .map(names -> names.stream()
+                                .map(name -> name.constant(ToolCategory.class))
+                                .collect(toUnmodifiableSet()))
+                        .orElse(Set.of(ToolCategory.values())));
+    }
+
+    private CredentialSettings entry(Section section, Surface surface) {
+        var entry = CredentialSettings.read(section, surface, server, members, accounts, home);
+        if (entry.revealKey().filter(key -> !keysInUse.add(key)).isPresent()) {
+            throw section.required("apiKey").refused("holds the same key as another entry. Give each entry its own");
+        }
+        // An assertion names its surface, so one key pair can serve both.
+        if (entry.publicKey() instanceof PublicKey key && !keysInUse.add(List.of(surface, key))) {
+            throw section.required("publicKey").refused("holds the same key as another entry. Give each entry its own");
+        }
+        if (entry.oauth() instanceof OAuthSettings oauth
+                && audiences.computeIfAbsent(List.of(oauth.issuer(), oauth.audience()), unused -> surface) != surface) {
+            throw section.required("oauth")
+                    .fault("has the audience \"" + oauth.audience()
+                            + "\", as the other surface has, so one token would open both. Give each its own");
+        }
+        return entry;
+    }
+}

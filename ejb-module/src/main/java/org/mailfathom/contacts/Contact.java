@@ -1,0 +1,36 @@
+package org.mailfathom.contacts;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.kernel.ContactId;
+
+/** A person in a member's book, as it is given out. */
+public record Contact(
+        ContactId contactId,
+        String displayName,
+        List<String> addresses,
+        String preferredAddress,
+        @Nullable String note,
+        Origin origin,
+        Instant recordedAt,
+        Instant amendedAt) {
+
+    public enum Origin {
+        /** Somebody entered it, or took it on. */
+        ASSERTED,
+        /** It was taken from mail, so an outsider chose its name. */
+        COLLECTED;
+
+        @JsonValue
+        public String word() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    Person person() {
+        return new Person(displayName, addresses, preferredAddress, note);
+    }
+}

@@ -1,0 +1,152 @@
+package org.mailfathom.contacts;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Strings;
+import com.google.common.collect.Lists;
+import jakarta.inject.Inject;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.mailfathom.config.AccountSettings;
+import org.mailfathom.config.Settings;
+import org.mailfathom.database.Database;
+import org.mailfathom.database.ServerKey;
+import org.mailfathom.database.Transaction;
+import org.mailfathom.kernel.Component;
+import org.mailfathom.kernel.Signal;
+import org.mailfathom.kernel.Texts;
+import org.mailfathom.mailbox.Derived;
+import org.mailfathom.mailbox.Folder;
+import org.mailfathom.mailbox.FolderTree;
+import org.mailfathom.mailbox.Revisions;
+import org.mailfathom.mailbox.VisibleEmail;
+
+/** Fills the books from the mail of the accounts that ask for it, by following their revisions with a cursor of its own. */
+@Component
+public final class ContactCollector {
+    private static final Duration LOOK_EVERY = Duration.ofSeconds(1);
+    private static final int BATCH = 200;
+
+    private final Settings settings;
+    private final Database database;
+    private final Erasures erasures;
+    private final ServerKey serverKey;
+    private final Clock clock;
+    private final Signal signal = new Signal();
+
+    @Inject
+    public ContactCollector(Settings settings, Database database, Erasures erasures, ServerKey serverKey, Clock clock) {
+        this.settings = settings;
+        this.database = database;
+        this.erasures = erasures;
+        this.serverKey = serverKey;
+        this.clock = clock;
+    }
+
+    /** Runs until {@link #stop}. */
+    public void follow() {
+        signal.repeat("Collecting contacts", LOOK_EVERY, this::advance);
+    }
+
+    public void stop() {
+        signal.stop();
+    }
+
+    /** Takes in the next changes of each account, and says whether there were any. */
+    boolean advance() {
+        boolean worked = false;
+        for (AccountSettings account : settings.accounts()) {
+            if (account.collection().enabled()) {
+                worked |= database.call(transaction ->
+                        advance(new Book(transaction, account.member(), List.of(account.id())), account));
+            }
+        }
+        return worked;
+    }
+
+    /** At the start, for every account: a folder may have been hidden since, and collection turned off. */
+    public void dropWhatIsRestricted() {
+        database.run(transaction -> dropRestricted(
+                transaction, transaction.numbers("select distinct evidence from contact where evidence is not null")));
+    }
+
+    private boolean advance(Book book, AccountSettings account) {
+        Transaction transaction = book.transaction();
+        Optional<Long> cursor =
+                transaction
+                        .numbers("select revision from contact_collection where account_id = ?", account.id())
+                        .stream()
+                        .findAny();
+        List<Revisions.Change> changes = Revisions.after(transaction, account.id(), cursor.orElse(0L), BATCH);
+        if (changes.isEmpty()) {
+            return false;
+        }
+        book.locked();
+        List<Long> keys = Lists.transform(changes, Revisions.Change::emailKey);
+        dropRestricted(transaction, keys);
+        FolderTree tree = FolderTree.of(transaction, book.accounts());
+        Map<Long, VisibleEmail> visible = VisibleEmail.among(transaction, keys, book.accounts());
+        new TreeMap<>(Derived.of(transaction, visible.keySet())).forEach((key, mail) -> {
+            Set<Long> folderIds = requireNonNull(visible.get(key)).folderPaths().keySet();
+            Correspondents.in(mail.get().envelope(), tree.where(folder -> folderIds.contains(folder.id())), tree)
+                    .forEach(seen -> collect(book, account, seen, key));
+        });
+        transaction.update(
+                cursor.isPresent()
+                        ? "update contact_collection set revision = ? where account_id = ?"
+                        : "insert into contact_collection (revision, account_id) values (?, ?)",
+                changes.getLast().revision(),
+                account.id());
+        return true;
+    }
+
+    private void collect(Book book, AccountSettings account, Correspondents.Seen seen, long emailKey) {
+        String address = seen.address().address();
+        String key = Texts.caseless(address);
+        boolean own = settings.accounts().stream()
+                .anyMatch(other -> other.member().equals(book.member())
+                        && other.ownAddresses().contains(key));
+        if (own
+                || account.collection().excludes(key)
+                || book.holderOf(key).isPresent()
+                || erasures.wasErased(book, key)) {
+            return;
+        }
+        if (seen.writtenTo() || wroteBefore(book.transaction(), account, key, emailKey)) {
+            String name = Person.visible(
+                    Texts.abbreviated(Strings.nullToEmpty(seen.address().displayName()), Person.LONGEST_NAME));
+            var person = new Person(
+                    name.isEmpty() ? Texts.abbreviated(address, Person.LONGEST_NAME) : name,
+                    List.of(address),
+                    address,
+                    null);
+            book.add(person, account.id(), emailKey, clock.instant());
+        }
+    }
+
+    /** One mail makes nobody a correspondent, however often its flags change. */
+    private boolean wroteBefore(Transaction transaction, AccountSettings account, String addressKey, long emailKey) {
+        String digest = serverKey.digest("wrote to " + account.id() + ": " + addressKey);
+        List<Long> first = transaction.numbers("select email_key from contact_sighting where digest = ?", digest);
+        if (first.isEmpty()) {
+            transaction.update("insert into contact_sighting (digest, email_key) values (?, ?)", digest, emailKey);
+        }
+        return !first.isEmpty() && first.getFirst() != emailKey;
+    }
+
+    /** A contact would give away whom a hidden or excluded mail was from or to. */
+    private static void dropRestricted(Transaction transaction, List<Long> emailKeys) {
+        for (List<Long> keys : Lists.partition(emailKeys, 10_000)) {
+            List<Long> restricted = transaction.numbers(
+                    "select p.email_id from placement p left join folder f on f.id = p.folder_id where p.email_id = any(?) and f.exposure <> ?",
+                    keys,
+                    Folder.Exposure.SHOWN.name());
+            transaction.update("delete from contact where evidence = any(?)", restricted);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package org.mailfathom.contacts;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.config.AccountSettings;
+import org.mailfathom.kernel.Refusal;
+import org.mailfathom.kernel.Texts;
+
+/**
+ * What a contact says of somebody. It cannot be built wrong.
+ *
+ * @param addresses the preferred one first and the rest sorted, each spelled as it was entered
+ */
+public record Person(
+        String displayName,
+        List<String> addresses,
+        String preferredAddress,
+        @Nullable String note) {
+    public static final int LONGEST_NAME = 256;
+    public static final int MOST_ADDRESSES = 32;
+    public static final int LONGEST_ADDRESS = 320;
+    public static final int LONGEST_NOTE = 4_000;
+
+    /** Persian, Indic scripts and emoji need the two joiners. */
+    private static final String INVISIBLE = "[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}&&[^\\u200C\\u200D%s]]";
+
+    private static final Pattern INVISIBLE_IN_LINE = Pattern.compile(INVISIBLE.formatted(""));
+    private static final Pattern INVISIBLE_IN_NOTE = Pattern.compile(INVISIBLE.formatted("\\n\\t"));
+
+    public Person {
+        displayName = checked("displayName", displayName.strip(), LONGEST_NAME, INVISIBLE_IN_LINE);
+        if (displayName.isEmpty()) {
+            throw Refusal.invalidArgument("displayName is blank.");
+        }
+        note = note == null || note.isBlank()
+                ? null
+                : checked("note", note.replace("\r\n", "\n"), LONGEST_NOTE, INVISIBLE_IN_NOTE);
+        Map<String, String> byKey = new TreeMap<>();
+        addresses.forEach(address -> byKey.putIfAbsent(keyOf("addresses", address), address.strip()));
+        if (byKey.isEmpty() || byKey.size() > MOST_ADDRESSES) {
+            throw Refusal.invalidArgument("addresses takes 1 to " + MOST_ADDRESSES + " addresses.");
+        }
+        String preferred = byKey.remove(keyOf("preferredAddress", preferredAddress));
+        if (preferred == null) {
+            throw Refusal.invalidArgument("preferredAddress must be one of addresses.");
+        }
+        preferredAddress = preferred;
+        addresses = Stream.concat(Stream.of(preferred), byKey.values().stream()).toList();
+    }
+
+    /** What is not given stays, and an empty note clears it. A lone new address becomes the preferred one. */
+    public record Amendment(
+            @Nullable String displayName,
+            @Nullable List<String> addresses,
+            @Nullable String preferredAddress,
+            @Nullable String note) {
+
+        Person applyTo(Person before) {
+            List<String> all = requireNonNullElse(addresses, before.addresses());
+            return new Person(
+                    requireNonNullElse(displayName, before.displayName()),
+                    all,
+                    requireNonNullElse(preferredAddress, all.size() == 1 ? all.getFirst() : before.preferredAddress()),
+                    note == null ? before.note() : note);
+        }
+    }
+
+    /** The form in which addresses are compared. */
+    static String keyOf(String field, String address) {
+        if (!isAddress(address.strip())) {
+            throw Refusal.invalidArgument(field + " takes bare addresses of up to " + LONGEST_ADDRESS
+                    + " characters, such as ann@example.org.");
+        }
+        return Texts.caseless(address.strip());
+    }
+
+    static boolean isAddress(String text) {
+        return AccountSettings.ADDRESS.matcher(text).matches()
+                && !INVISIBLE_IN_LINE.matcher(text).find();
+    }
+
+    static String visible(String text) {
+        return INVISIBLE_IN_LINE.matcher(text).replaceAll("").strip();
+    }
+
+    List<String> addressKeys() {
+        return addresses.stream().map(Texts::caseless).toList();
+    }
+
+    private static String checked(String field, String text, int longest, Pattern invisible) {
+        if (text.length() > longest) {
+            throw Refusal.invalidArgument(field + " takes at most " + longest + " characters.");
+        }
+        if (invisible.matcher(text).find()) {
+            throw Refusal.invalidArgument(field + " holds a control or invisible character.");
+        }
+        return text;
+    }
+}

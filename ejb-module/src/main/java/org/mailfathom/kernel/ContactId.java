@@ -1,0 +1,23 @@
+package org.mailfathom.kernel;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.UUID;
+import java.util.regex.Pattern;
+
+/** Names a contact. It is random, and so says nothing of the person or of the book. */
+public record ContactId(@JsonValue String value) {
+    private static final Pattern SHAPE = Pattern.compile("c" + Digests.PATTERN);
+
+    public ContactId {
+        if (!SHAPE.matcher(value).matches()) {
+            throw Refusal.invalidArgument("That is not a contact's id. Use one from a list of contacts.");
+        }
+    }
+
+    public static ContactId random() {
+        return new ContactId(
+                "c" + Digests.within("", UUID.randomUUID().toString().getBytes(UTF_8)));
+    }
+}

@@ -1,0 +1,182 @@
+package org.mailfathom.contacts;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.mailfathom.contacts.Written.State;
+import org.mailfathom.lifecycle.MirrorTestBase;
+import org.mailfathom.testing.Pages;
+
+class ContactsTest extends MirrorTestBase {
+
+    @BeforeEach
+    void start() throws IOException {
+        server.moreSettings = "members: [{name: ann}, {name: bo}]";
+        server.moreCredentials = """
+                {name: writer, apiKey: 'file:other-key', permissions: [mailfathom.mail.contacts.write], review: none},
+                {name: bos, apiKey: 'file:third-key', member: bo, review: all}""".replace('\n', ' ');
+        server.start();
+    }
+
+    private static Person person(String name, String... addresses) {
+        return new Person(name, List.of(addresses), addresses[0], null);
+    }
+
+    private Contact create(Person person) {
+        return server.call(Contacts.class, contacts -> contacts.create(null, person))
+                .contact();
+    }
+
+    private Contact get(String credential, String address) {
+        return server.as(credential, Contacts.class, contacts -> contacts.get(null, null, address))
+                .contact();
+    }
+
+    private Written update(String credential, Contact contact, String name, List<String> addresses, String note) {
+        return server.as(
+                credential,
+                Contacts.class,
+                contacts ->
+                        contacts.update(null, contact.contactId(), new Person.Amendment(name, addresses, null, note)));
+    }
+
+    @Test
+    void addressesMergeIgnoringCaseAndThePreferredOneComesFirst() {
+        Contact made = create(new Person(
+                " Cy Dahl ",
+                List.of("b@example.com", "Z@example.com", "a@example.com", "z@EXAMPLE.com"),
+                "z@example.com",
+                "Roofer"));
+
+        assertThat(made.addresses()).containsExactly("Z@example.com", "a@example.com", "b@example.com");
+        assertThat(made.displayName()).isEqualTo("Cy Dahl");
+        assertThat(get("assistant", "A@EXAMPLE.COM")).isEqualTo(made);
+    }
+
+    @Test
+    void ofEightWhoRecordOneAddressTogetherOneWritesAndTheRestAreToldWhoHasIt() throws InterruptedException {
+        Callable<Written> call =
+                () -> server.call(Contacts.class, contacts -> contacts.create(null, person("Cy", "cy@example.com")));
+        try (ExecutorService clients = Executors.newFixedThreadPool(8)) {
+            List<Written> results = clients.invokeAll(Collections.nCopies(8, call)).stream()
+                    .map(Future::resultNow)
+                    .toList();
+
+            assertThat(results)
+                    .filteredOn(written -> written.state() != State.WRITTEN)
+                    .hasSize(7)
+                    .containsOnly(new Written(
+                            State.ADDRESS_HELD_BY_ANOTHER_CONTACT,
+                            null,
+                            get("assistant", "cy@example.com").contactId()));
+        }
+    }
+
+    @Test
+    void anUpdateKeepsWhatItOmitsAndShowsItOnlyToAReader() {
+        Contact cy = create(
+                new Person("Cy", List.of("cy@example.com", "old@example.com"), "cy@example.com", "Owes me a ladder"));
+
+        assertThat(update("writer", cy, "Cy Dahl", null, null)).isEqualTo(Written.of(State.WRITTEN));
+        assertThat(update("assistant", cy, null, List.of("new@example.com", "cy@example.com"), null)
+                        .contact())
+                .extracting(Contact::displayName, Contact::addresses, Contact::note)
+                .containsExactly("Cy Dahl", List.of("cy@example.com", "new@example.com"), "Owes me a ladder");
+        assertThat(update("assistant", cy, null, null, "").contact().note()).isNull();
+        assertThat(create(person("Somebody else", "old@example.com"))).isNotNull();
+        assertThat(update("assistant", cy, null, List.of("old@example.com"), null)
+                        .state())
+                .isEqualTo(State.ADDRESS_HELD_BY_ANOTHER_CONTACT);
+    }
+
+    @Test
+    void erasingIsLeftToAPersonUnlessTheOperatorTrustsTheCredential() {
+        Contact cy = create(person("Cy", "cy@example.com", "dahl@example.com"));
+
+        assertThatThrownBy(() -> server.call(Contacts.class, contacts -> contacts.erase(null, cy.contactId())))
+                .hasMessageStartingWith("review_required");
+        assertThatThrownBy(() -> server.as(
+                        "bos", Contacts.class, contacts -> contacts.create(null, person("Di", "di@example.com"))))
+                .hasMessageStartingWith("review_required");
+        assertThat(get("assistant", "cy@example.com")).isNotNull();
+
+        assertThat(server.as("writer", Contacts.class, contacts -> contacts.erase(null, cy.contactId()))
+                        .addressesErased())
+                .isEqualTo(2);
+        assertThat(server.as("operator", Contacts.class, contacts -> contacts.erase(null, cy.contactId()))
+                        .wasHeld())
+                .isFalse();
+        assertThat(update("assistant", cy, "Revived", null, null).state()).isEqualTo(State.NOT_FOUND);
+    }
+
+    @Test
+    void aBookBelongsToItsMember() {
+        Contact anns = create(person("Ann's Cy", "cy@example.com"));
+        server.as("operator", Contacts.class, contacts -> contacts.create("bo", person("Bo's Cy", "cy@example.com")));
+
+        assertThat(get("bos", "cy@example.com").displayName()).isEqualTo("Bo's Cy");
+        assertThat(server.as("bos", Contacts.class, contacts -> contacts.get(null, anns.contactId(), null))
+                        .contact())
+                .isNull();
+        assertThatThrownBy(
+                        () -> server.as("bos", Contacts.class, contacts -> contacts.get("ann", anns.contactId(), null)))
+                .hasMessageContaining("No such member");
+    }
+
+    @Test
+    void aListIsByNameFitsItsResultAndSearchesLiterally() {
+        IntStream.range(0, 30)
+                .forEach(number -> create(new Person(
+                        number % 2 == 0 ? "same" : "SAME",
+                        List.of(number + "@example.com"),
+                        number + "@example.com",
+                        "\"".repeat(4_000))));
+        create(person("100% Ånna", "a_b@example.com"));
+
+        List<Contact> all = new ArrayList<>();
+        Pages.follow(
+                cursor -> server.call(Contacts.class, contacts -> contacts.list(null, "", null, 50, cursor)),
+                Contacts.Page::nextCursor,
+                page -> all.addAll(page.contacts()));
+
+        assertThat(all)
+                .hasSize(31)
+                .doesNotHaveDuplicates()
+                .first()
+                .extracting(Contact::displayName)
+                .isEqualTo("100% Ånna");
+        for (String search : List.of("%", "_", "åNN", "A_B@")) {
+            assertThat(server.call(Contacts.class, contacts -> contacts.list(null, search, null, 50, null))
+                            .contacts())
+                    .containsExactly(all.getFirst());
+        }
+    }
+
+    @Test
+    void aRecordThatCannotBeRightIsRefusedByItsField() {
+        assertThatThrownBy(() -> person(" ", "a@b")).hasMessageContaining("displayName is blank");
+        assertThatThrownBy(() -> person("a" + Character.toString(0x202E) + "b", "a@b"))
+                .hasMessageContaining("displayName holds a control or invisible");
+        assertThatThrownBy(() -> person("a\nb", "a@b"))
+                .hasMessageContaining("displayName holds a control or invisible");
+        assertThatThrownBy(() -> person("a", "Ann <a@b>")).hasMessageContaining("addresses takes bare addresses");
+        assertThatThrownBy(() -> new Person("a", List.of("a@b"), "c@d", null))
+                .hasMessageContaining("preferredAddress must be one of");
+        assertThatThrownBy(() -> new Person("a", List.of(), "c@d", null))
+                .hasMessageContaining("addresses takes 1 to 32");
+        assertThat(new Person("می" + Character.toString(0x200C) + "خواهم", List.of("a@b"), "a@b", "one\r\n\ttwo")
+                        .note())
+                .isEqualTo("one\n\ttwo");
+    }
+}

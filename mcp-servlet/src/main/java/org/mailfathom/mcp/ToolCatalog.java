@@ -1,0 +1,47 @@
+package org.mailfathom.mcp;
+
+import java.lang.reflect.Method;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.mailfathom.config.Door;
+import org.mailfathom.kernel.Permission;
+import org.mailfathom.mcp.tools.ContactTools;
+import org.mailfathom.mcp.tools.MailboxTools;
+
+/** Every tool that there is, and who is offered it. It needs no server, so {@code mfctl grants} asks it too. */
+public final class ToolCatalog {
+    static final List<Class<?>> OWNERS = List.of(MailboxTools.class, ContactTools.class);
+
+    /** Why a tool is offered or not. A caller is never told. */
+    public enum Offer {
+        OFFERED,
+        CATEGORY_NOT_PUBLISHED,
+        PERMISSION_MISSING
+    }
+
+    private ToolCatalog() {}
+
+    public static List<Tool> declarations() {
+        return methods().stream()
+                .map(method -> method.getAnnotation(Tool.class))
+                .toList();
+    }
+
+    public static Offer offer(Tool tool, Door door, List<Permission> held) {
+        if (!door.toolCategories().contains(tool.category())) {
+            return Offer.CATEGORY_NOT_PUBLISHED;
+        }
+        return held.contains(tool.permission()) ? Offer.OFFERED : Offer.PERMISSION_MISSING;
+    }
+
+    /** By name, so that the list is the same on every node and every start. */
+    static List<Method> methods() {
+        return OWNERS.stream()
+                .flatMap(owner -> Stream.of(owner.getMethods()))
+                .filter(method -> method.isAnnotationPresent(Tool.class))
+                .sorted(Comparator.comparing(
+                        method -> method.getAnnotation(Tool.class).name()))
+                .toList();
+    }
+}

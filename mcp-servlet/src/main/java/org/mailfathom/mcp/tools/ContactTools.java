@@ -1,0 +1,152 @@
+package org.mailfathom.mcp.tools;
+
+import static java.util.Objects.requireNonNullElse;
+import static org.mailfathom.kernel.Permission.CONTACTS_READ;
+import static org.mailfathom.kernel.Permission.CONTACTS_WRITE;
+import static org.mailfathom.kernel.ToolCategory.CONTACTS;
+
+import jakarta.enterprise.context.Dependent;
+import jakarta.inject.Inject;
+import jakarta.validation.constraints.Max;
+import jakarta.validation.constraints.Min;
+import jakarta.validation.constraints.Size;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.contacts.Contact;
+import org.mailfathom.contacts.Contacts;
+import org.mailfathom.contacts.Person;
+import org.mailfathom.contacts.Written;
+import org.mailfathom.kernel.ContactId;
+import org.mailfathom.kernel.Description;
+import org.mailfathom.mcp.EmptyIsAValue;
+import org.mailfathom.mcp.Tool;
+import org.mailfathom.mcp.Tool.Effect;
+
+/** The contact book of the credential's member. */
+@Dependent
+public class ContactTools {
+    @Inject
+    Contacts contacts;
+
+    public record ListContacts(
+            @Description("Part of a name or address.") @Size(max = Person.LONGEST_ADDRESS) @Nullable
+            String search,
+
+            @Description("collected: taken from mail.") Contact.@Nullable Origin origin,
+
+            @Description("Default: 50.") @Min(1) @Max(200) @Nullable
+            Integer pageSize,
+
+            @Nullable String cursor) {}
+
+    @Tool(
+            name = "list_contacts",
+            permission = CONTACTS_READ,
+            category = CONTACTS,
+            effect = Effect.READ_ONLY,
+            description = "Lists the owner's contacts by name. Use it to find somebody's address.")
+    public Contacts.Page listContacts(ListContacts call) {
+        return contacts.list(
+                null,
+                requireNonNullElse(call.search(), ""),
+                call.origin(),
+                requireNonNullElse(call.pageSize(), 50),
+                call.cursor());
+    }
+
+    public record GetContact(
+            @Description("Give this or address.") @Nullable String contactId,
+            @Size(max = Person.LONGEST_ADDRESS) @Nullable String address) {}
+
+    @Tool(
+            name = "get_contact",
+            permission = CONTACTS_READ,
+            category = CONTACTS,
+            effect = Effect.READ_ONLY,
+            description = "Gives one contact, by id or by address. With nobody found, the result has no contact.")
+    public Contacts.Found getContact(GetContact call) {
+        return contacts.get(null, call.contactId() == null ? null : new ContactId(call.contactId()), call.address());
+    }
+
+    public record CreateContact(
+            @Size(max = Person.LONGEST_NAME) String displayName,
+
+            @Description("Bare addresses.") @Size(max = Person.MOST_ADDRESSES)
+            List<String> addresses,
+
+            @Description("One of addresses.") @Size(max = Person.LONGEST_ADDRESS)
+            String preferredAddress,
+
+            @Size(max = Person.LONGEST_NOTE) @Nullable String note) {}
+
+    @Tool(
+            name = "create_contact",
+            permission = CONTACTS_WRITE,
+            category = CONTACTS,
+            effect = Effect.ADDS,
+            description = "Records a person. An address belongs to one contact: check that state is written.")
+    public Written createContact(CreateContact call) {
+        return contacts.create(
+                null, new Person(call.displayName(), call.addresses(), call.preferredAddress(), call.note()));
+    }
+
+    public record UpdateContact(
+            String contactId,
+            @Size(max = Person.LONGEST_NAME) @Nullable String displayName,
+
+            @Description("The whole new set.") @Size(max = Person.MOST_ADDRESSES) @Nullable
+            List<String> addresses,
+
+            @Size(max = Person.LONGEST_ADDRESS) @Nullable String preferredAddress,
+
+            @Description("Empty text clears it.") @EmptyIsAValue @Size(max = Person.LONGEST_NOTE) @Nullable
+            String note) {}
+
+    @Tool(
+            name = "update_contact",
+            permission = CONTACTS_WRITE,
+            category = CONTACTS,
+            effect = Effect.REPLACES,
+            description = "Changes a contact, and keeps what the call leaves out. Promote a collected one first.")
+    public Written updateContact(UpdateContact call) {
+        return contacts.update(
+                null,
+                new ContactId(call.contactId()),
+                new Person.Amendment(call.displayName(), call.addresses(), call.preferredAddress(), call.note()));
+    }
+
+    public record OneContact(String contactId) {}
+
+    @Tool(
+            name = "promote_contact",
+            permission = CONTACTS_WRITE,
+            category = CONTACTS,
+            effect = Effect.SETS,
+            description = "Takes on a contact that was collected from mail, so that it can be edited.")
+    public Written promoteContact(OneContact call) {
+        return contacts.promote(null, new ContactId(call.contactId()));
+    }
+
+    public record Counts(int completed, int failed, int unknown, int untouched) {}
+
+    public record Deletion(String state, Counts counts, ContactId contactId, boolean wasHeld, int addressesErased) {}
+
+    @Tool(
+            name = "delete_contact",
+            permission = CONTACTS_WRITE,
+            category = CONTACTS,
+            effect = Effect.REPLACES,
+            description =
+                    "Erases a contact for good, and none of their mail. Most credentials must leave this to a person.")
+    public Deletion deleteContact(OneContact call) {
+        var id = new ContactId(call.contactId());
+        Contacts.Erased erased = contacts.erase(null, id);
+        int completed = erased.wasHeld() ? 1 : 0;
+        return new Deletion(
+                "completed",
+                new Counts(completed, 0, 0, 1 - completed),
+                id,
+                erased.wasHeld(),
+                erased.addressesErased());
+    }
+}

@@ -1,0 +1,14 @@
+package org.mailfathom.mfctl;
+
+import java.util.function.Supplier;
+import picocli.CommandLine.Option;
+
+/** Whether a result is for a script or for a person. */
+public final class JsonOption {
+    @Option(names = "--json", description = "Print the result as JSON.")
+    private boolean json;
+
+    public void print(Object result, Supplier<String> forPeople) {
+        System.out.println(json ? Output.pretty(result) : forPeople.get());
+    }
+}

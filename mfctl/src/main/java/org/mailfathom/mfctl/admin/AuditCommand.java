@@ -1,0 +1,95 @@
+package org.mailfathom.mfctl.admin;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.mfctl.Output;
+import org.mailfathom.mfctl.client.Endpoint;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Shows what credentials have done. */
+@Command(name = "audit", sortOptions = false, description = "Lists tool calls, admin calls and refusals, newest first.")
+public final class AuditCommand extends AdminCommand {
+    private static final int IDS_SHOWN = 3;
+
+    /** So that {@code audit list} works, as it does for contacts. */
+    enum Verb {
+        LIST
+    }
+
+    @Parameters(arity = "0..1", hidden = true)
+    Verb verb = Verb.LIST;
+
+    @Option(names = "--by", paramLabel = "CREDENTIAL", description = "Only that credential's calls.")
+    @Nullable
+    String credential;
+
+    @Option(
+            names = {"--operation", "--tool"},
+            description = "Such as search_emails.")
+    @Nullable
+    String operation;
+
+    @Option(names = "--outcome", description = "ok, refused, or a failure's code.")
+    @Nullable
+    String outcome;
+
+    @Option(names = "--id", description = "Only calls that touched that email or contact.")
+    @Nullable
+    String id;
+
+    @Option(names = "--from", paramLabel = "TIME", description = "A date or an ISO 8601 time.")
+    @Nullable
+    String from;
+
+    @Option(names = "--before", paramLabel = "TIME", description = "Likewise.")
+    @Nullable
+    String before;
+
+    @Mixin
+    PageOptions page;
+
+    @Override
+    JsonNode ask(Endpoint endpoint) {
+        return endpoint.admin(page.of(new RouteCall("/audit")
+                .with("credential", credential)
+                .with("operation", operation)
+                .with("outcome", outcome)
+                .with("id", id)
+                .with("from", from)
+                .with("before", before)));
+    }
+
+    @Override
+    String describe(JsonNode answer, Endpoint endpoint) {
+        if (answer.path("entries").isEmpty()) {
+            return "Nothing like that is in the audit.";
+        }
+        return Output.table(
+                        List.of("TIME", "CREDENTIAL", "OPERATION", "OUTCOME", "IDS"),
+                        answer.path("entries").valueStream().map(AuditCommand::row))
+                + PageOptions.more(answer);
+    }
+
+    private static List<String> row(JsonNode event) {
+        JsonNode ids = event.path("ids");
+        return List.of(
+                event.path("at").asText().replaceFirst("\\.\\d+", ""),
+                event.path("credential").asText()
+                        + (event.hasNonNull("subject")
+                                ? " (" + event.path("subject").asText() + ")"
+                                : ""),
+                event.path("operation").asText(),
+                event.path("outcome").asText()
+                        + (event.hasNonNull("permission")
+                                ? ", lacks " + event.path("permission").asText()
+                                : ""),
+                ids.valueStream().limit(IDS_SHOWN).map(JsonNode::asText).collect(joining(" "))
+                        + (ids.size() > IDS_SHOWN ? " and " + (ids.size() - IDS_SHOWN) + " more" : ""));
+    }
+}

@@ -1,0 +1,87 @@
+package org.mailfathom.mfctl.admin;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.kernel.ContactId;
+import org.mailfathom.kernel.Refusal;
+import org.mailfathom.mfctl.CommandFailure;
+import org.mailfathom.mfctl.CommandFailure.Exit;
+import org.mailfathom.mfctl.Output;
+import org.mailfathom.mfctl.Questions;
+import org.mailfathom.mfctl.client.Endpoint;
+import org.mailfathom.mime.PlainText;
+import picocli.CommandLine.Option;
+
+/** A command about one member's contact book. An outcome other than a write is a failure, so that scripts notice. */
+abstract class BookCommand extends AdminCommand {
+    @Option(names = "--member", description = "Whose book. Default: the owner's.")
+    @Nullable
+    String member;
+
+    RouteCall route(String path) {
+        return new RouteCall("/contacts" + path).with("member", member);
+    }
+
+    /** An id goes into a path, so it is checked first. */
+    String routeOf(String id, String rest) {
+        try {
+            return route("/" + new ContactId(id).value() + rest).toString();
+        } catch (Refusal malformed) {
+            throw new CommandFailure(malformed.advice());
+        }
+    }
+
+    static JsonNode held(JsonNode answer) {
+        if (!answer.hasNonNull("contact")) {
+            throw notFound();
+        }
+        return answer;
+    }
+
+    static JsonNode written(JsonNode answer) {
+        return switch (answer.path("outcome").asText()) {
+            case "NotFound" -> throw notFound();
+            case "AddressHeldByAnotherContact" ->
+                throw new CommandFailure("Nothing was written: the contact "
+                        + PlainText.line(answer.path("addressHolder").asText()) + " has one of those addresses.");
+            case "OriginRefusesWriter" ->
+                throw new CommandFailure(
+                        "Nothing was written: that contact was collected from mail. Promote it first.");
+            default -> answer;
+        };
+    }
+
+    static void confirm(String question, boolean yes) throws IOException {
+        if (!yes && !new Questions().confirm(question)) {
+            throw new CommandFailure("Nothing was erased.");
+        }
+    }
+
+    @Override
+    String describe(JsonNode answer, Endpoint endpoint) {
+        JsonNode contact = answer.path("contact");
+        List<List<String>> rows = new ArrayList<>(List.of(
+                List.of("Id", contact.path("id").asText()),
+                List.of("Name", contact.path("displayName").asText()),
+                List.of("Addresses", addresses(contact)),
+                List.of("Origin", contact.path("origin").asText())));
+        contact.path("note")
+                .asText("")
+                .lines()
+                .forEach(line -> rows.add(List.of(rows.getLast().getFirst().equals("Origin") ? "Note" : "", line)));
+        return Output.table(rows);
+    }
+
+    static String addresses(JsonNode contact) {
+        return contact.path("addresses").valueStream().map(JsonNode::asText).collect(joining(", "));
+    }
+
+    private static CommandFailure notFound() {
+        return new CommandFailure(Exit.NOT_FOUND, "There is no such contact.");
+    }
+}

@@ -1,0 +1,66 @@
+package org.mailfathom.mfctl.admin;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.admin.Route;
+import org.mailfathom.config.CredentialSettings;
+import org.mailfathom.config.Door;
+import org.mailfathom.kernel.Permission;
+import org.mailfathom.kernel.Surface;
+import org.mailfathom.mcp.ToolCatalog;
+
+/**
+ * Whether one entry reaches one tool or route, by the rules that the server itself applies.
+ *
+ * @param permission none for a route that any admin credential may call
+ */
+record Reach(String operation, @Nullable Permission permission, boolean allowed, String reason) {
+    /** Served by the container, and guarded at the door. */
+    private static final List<String> CONTAINER_ROUTES = List.of("GET /metrics", "GET /openapi");
+
+    /** For every operation of both surfaces. */
+    static List<Reach> of(Door door, CredentialSettings entry) {
+        List<Reach> all = new ArrayList<>();
+        ToolCatalog.declarations()
+                .forEach(tool -> all.add(
+                        door.surface() == Surface.MCP
+                                        && ToolCatalog.offer(tool, door, entry.permissions())
+                                                == ToolCatalog.Offer.CATEGORY_NOT_PUBLISHED
+                                ? new Reach(
+                                        tool.name(),
+                                        tool.permission(),
+                                        false,
+                                        "its category, " + tool.category().key()
+                                                + ", is not in mcp.toolCategories, so it is withheld from everybody")
+                                : byPermission(tool.name(), tool.permission(), door, entry)));
+        for (Route route : Route.all()) {
+            boolean open = door.surface() == Surface.ADMIN && route.admits(entry.permissions());
+            all.add(route.permission()
+                    .map(needed -> byPermission(route.name(), needed, door, entry))
+                    .orElse(new Reach(
+                            route.name(),
+                            null,
+                            open,
+                            open ? "it needs no permission" : "it is not open to this surface")));
+        }
+        CONTAINER_ROUTES.forEach(route -> all.add(byPermission(route, Permission.ADMIN_READ, door, entry)));
+        return all;
+    }
+
+    private static Reach byPermission(String operation, Permission needed, Door door, CredentialSettings entry) {
+        boolean held = entry.permissions().contains(needed);
+        String why;
+        if (needed.surface() != door.surface()) {
+            why = "which only an entry under " + needed.surface().key() + ".authentication can hold";
+        } else if (!held) {
+            why = "which is not among the entry's permissions. No other implies it";
+        } else {
+            why = (entry.grantWritten()
+                            ? "which the entry's permissions grant"
+                            : "which the entry holds because it has no permissions key")
+                    + (entry.fromTokenScopes() ? ", to a token that carries it as a scope" : "");
+        }
+        return new Reach(operation, needed, held, "it needs " + needed.publishedName() + ", " + why);
+    }
+}

@@ -1,0 +1,133 @@
+package org.mailfathom.mfctl.login;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.nimbusds.oauth2.sdk.ParseException;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.kernel.Texts;
+import org.mailfathom.mfctl.CommandFailure;
+import org.mailfathom.mfctl.JsonOption;
+import org.mailfathom.mfctl.Questions;
+import org.mailfathom.mfctl.client.Endpoint;
+import org.mailfathom.mfctl.login.Profile.Mode;
+import org.mailfathom.mime.PlainText;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Tries a credential, and only then saves it. */
+@Command(
+        name = "login",
+        sortOptions = false,
+        description = "Logs in to a server's admin surface, and selects that profile.")
+public final class LoginCommand implements Callable<Integer> {
+    @Option(
+            names = "--endpoint",
+            required = true,
+            paramLabel = "URL",
+            defaultValue = "${env:MAILFATHOM_ENDPOINT}",
+            description = "The server.")
+    String endpoint = "";
+
+    @Option(names = "--name", description = "The profile's name. Default: the host.")
+    @Nullable
+    String name;
+
+    @Option(names = "--mode", description = "key (default; read from standard input), keypair, interactive or device.")
+    Mode mode = Mode.KEY;
+
+    @Option(names = "--private-key", paramLabel = "PEM", description = "For keypair. Only its path is saved.")
+    @Nullable
+    Path privateKey;
+
+    @Option(
+            names = "--client-id",
+            description = "For interactive and device: the public client at the authorization server.")
+    @Nullable
+    String clientId;
+
+    @Option(names = "--issuer", description = "Which authorization server, where the server takes several.")
+    @Nullable
+    String issuer;
+
+    @Option(names = "--redirect-uri", description = "For interactive. Default: ${DEFAULT-VALUE}")
+    URI redirect = URI.create("http://127.0.0.1:8765/");
+
+    @Option(
+            names = "--trust-untrusted-certificate",
+            description = "Trust the certificate that the server shows now, and no other.")
+    boolean trustCertificate;
+
+    @Option(names = "--allow-clear-text", description = "Allow http to another machine.")
+    boolean allowClearText;
+
+    @Mixin
+    JsonOption output;
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        URI url = Endpoint.parse(endpoint, allowClearText);
+        String certificate = trustCertificate && url.getScheme().equals("https") ? ServerCertificate.fetch(url) : null;
+        OAuthFlows flows = mode == Mode.INTERACTIVE || mode == Mode.DEVICE
+                ? OAuthFlows.discover(
+                        new Endpoint(url, Optional::empty, ServerCertificate.decode(certificate)),
+                        needed(clientId, "--client-id"),
+                        issuer)
+                : null;
+        Profile.Secrets secrets = secrets(flows);
+        String keyPath = mode == Mode.KEYPAIR
+                ? needed(privateKey, "--private-key").toAbsolutePath().toString()
+                : null;
+        var profile = new Profile(url, mode, certificate, keyPath, flows == null ? null : flows.login(), null);
+
+        JsonNode session = Profiles.endpointOf(
+                        profile, () -> requireNonNull(secrets).token())
+                .admin("/session");
+
+        String saved = requireNonNullElse(name, url.getHost());
+        new Profiles().saveAndSelect(saved, profile, secrets);
+        output.print(
+                session,
+                () -> "Logged in to " + url + " as "
+                        + PlainText.line(session.path("credential").asText()) + ". The profile " + saved
+                        + " is selected.");
+        return 0;
+    }
+
+    private Profile.@Nullable Secrets secrets(@Nullable OAuthFlows flows) throws IOException, InterruptedException {
+        try {
+            return switch (mode) {
+                case KEY -> new Profile.Secrets(key(), null, Instant.EPOCH);
+                case KEYPAIR -> null;
+                case INTERACTIVE -> requireNonNull(flows).inBrowser(redirect);
+                case DEVICE -> requireNonNull(flows).onAnotherDevice();
+            };
+        } catch (ParseException e) {
+            throw new CommandFailure("The authorization server's answer cannot be read: "
+                    + PlainText.line(String.valueOf(e.getMessage())));
+        }
+    }
+
+    private static String key() throws IOException {
+        String key = new Questions().secret("Key").strip();
+        if (!key.matches("[!-~]+")) {
+            throw new CommandFailure("That is no key: it holds a space or a character beyond ASCII.");
+        }
+        return key;
+    }
+
+    private <T> T needed(@Nullable T value, String option) {
+        if (value == null) {
+            throw new CommandFailure("--mode " + Texts.caseless(mode.name()) + " needs " + option + ".");
+        }
+        return value;
+    }
+}

@@ -1,0 +1,25 @@
+package org.mailfathom.system.probe;
+
+import jakarta.ws.rs.ApplicationPath;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import java.util.Set;
+
+/** A route whose author forgot to say who may call it, under an application of its own with the real guard. */
+@ApplicationPath("/api/admin/probe")
+public class ForgetfulResource extends jakarta.ws.rs.core.Application {
+
+    @Path("undeclared")
+    public static class Undeclared {
+        @GET
+        public String secret() {
+            return "reached";
+        }
+    }
+
+    @Override
+    public Set<Class<?>> getClasses() {
+        return Set.of(
+                Undeclared.class, org.mailfathom.admin.RouteGuard.class, org.mailfathom.admin.ProblemMapper.class);
+    }
+}

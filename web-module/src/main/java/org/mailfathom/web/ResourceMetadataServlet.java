@@ -1,0 +1,47 @@
+package org.mailfathom.web;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import jakarta.inject.Inject;
+import jakarta.servlet.annotation.WebServlet;
+import jakarta.servlet.http.HttpServlet;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.mailfathom.config.Door;
+import org.mailfathom.config.Settings;
+import org.mailfathom.kernel.Json;
+import org.mailfathom.kernel.Product;
+import org.mailfathom.kernel.Surface;
+
+/** RFC 9728: tells an OAuth client where to get a token for each surface, and which scopes to ask for. */
+@WebServlet({
+    "/.well-known/oauth-protected-resource",
+    "/.well-known/oauth-protected-resource/mcp",
+    "/.well-known/oauth-protected-resource/api/admin"
+})
+public class ResourceMetadataServlet extends HttpServlet {
+    private static final long serialVersionUID = 1;
+
+    @Inject
+    transient Settings settings;
+
+    @Override
+    protected void doGet(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        Door door = settings.door(
+                request.getServletPath().equals(Surface.ADMIN.metadataPath()) ? Surface.ADMIN : Surface.MCP);
+        Map<String, Object> metadata = ImmutableMap.of(
+                "resource", settings.server().resource(door.surface()),
+                "resource_name", Product.NAME,
+                "authorization_servers", door.issuers(),
+                "scopes_supported", door.scopesSupported(),
+                "bearer_methods_supported", List.of("header"));
+        response.setContentType("application/json");
+        // §3.2: a parameter with no value is left out.
+        response.getOutputStream()
+                .write(Json.store(
+                        Maps.filterValues(metadata, value -> !List.of().equals(value))));
+    }
+}
