@@ -13,7 +13,7 @@ public class AdminApi extends jakarta.ws.rs.core.Application {
     public Set<Class<?>> getClasses() {
         return Sets.union(
                 Set.copyOf(Route.RESOURCES),
-                Set.of(RouteGuard.class, JsonReader.class, JsonWriter.class, ProblemMapper.class));
+                Set.of(GuardEveryRoute.class, JsonReader.class, JsonWriter.class, ProblemMapper.class));
     }
 
     @Override

@@ -63,7 +63,7 @@ public final class AccessTokens {
                 entry.name(),
                 token.getName(),
                 entry.member(),
-                new Grant(held, entry.accounts()),
+                new Grant(held, entry.accounts(), entry.narrowed()),
                 entry.review());
     }
 }

@@ -118,15 +118,15 @@ public class AuditReading {
         return conditions;
     }
 
-    /** A narrowed reader sees only the calls of credentials that reached no further than it does. */
+    /** A narrowed reader sees only the calls of credentials that reached some of its accounts, and no other. */
     private Optional<List<String>> visibleScopes(Transaction transaction) {
-        List<String> own = Caller.credential().grant().accounts();
-        if (own.size() == settings.accounts().size()) {
+        Grant own = Caller.credential().grant();
+        if (!own.narrowed()) {
             return Optional.empty();
         }
         return Optional.of(
                 transaction.list("select distinct accounts from audit_event", row -> row.getString(1)).stream()
-                        .filter(scope -> own.containsAll(words(scope)))
+                        .filter(scope -> !scope.isEmpty() && own.accounts().containsAll(words(scope)))
                         .toList());
     }
 

@@ -34,8 +34,9 @@ public final class CallRecord {
         this.clock = clock;
     }
 
-    public void done(Caller.Credential caller, String operation, JsonNode result) {
-        record(caller, operation, AuditEvent.OK, null, AuditEvent.idsIn(result));
+    /** Of the call and its answer, only the ids are kept. */
+    public void done(Caller.Credential caller, String operation, JsonNode exchange) {
+        record(caller, operation, AuditEvent.OK, null, AuditEvent.idsIn(exchange));
     }
 
     public void failed(Caller.Credential caller, String operation, Refusal refusal) {

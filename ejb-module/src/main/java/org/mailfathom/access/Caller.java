@@ -30,7 +30,7 @@ public sealed interface Caller {
                     entry.name(),
                     null,
                     entry.member(),
-                    new Grant(entry.permissions(), entry.accounts()),
+                    new Grant(entry.permissions(), entry.accounts(), entry.narrowed()),
                     entry.review());
         }
     }

@@ -47,6 +47,10 @@ public final class Credentials {
                 LOG.info("The " + surface.key() + " surface has no entry, and answers 401 to everybody");
             }
             for (CredentialSettings entry : door.authentication()) {
+                if (entry.hasGuessableKey()) {
+                    LOG.warning("A key of the " + surface.key()
+                            + " surface is short enough to be guessed. See: mfctl doctor");
+                }
                 if (entry.isAnonymous()) {
                     LOG.warning("The " + surface.key() + " surface lets in any caller on this machine, who "
                             + entry.describeGrant());

@@ -18,6 +18,8 @@ import org.mailfathom.kernel.Surface;
 /** Counts each credential's calls, and each address's failures to get in. A minute's worth may come in one burst. */
 @Component
 public final class RateLimits {
+    private static final int UNREVIEWED_PER_HOUR = 500;
+
     private record Holder(
             Surface surface, String name, @Nullable String subject) {
         Holder(Caller.Credential credential) {
@@ -30,6 +32,7 @@ public final class RateLimits {
     private record Acquaintance(Holder holder, String address) {}
 
     private final Settings settings;
+    private final Map<Holder, Bucket> changes = new ConcurrentHashMap<>();
     private final Map<Holder, Bucket> calls = new ConcurrentHashMap<>();
     private final Cache<Client, Bucket> failures = CacheBuilder.newBuilder()
             .maximumSize(100_000)
@@ -61,6 +64,17 @@ public final class RateLimits {
         }
         return consume(calls.computeIfAbsent(
                 holder, unused -> bucket(settings.door(credential.surface()).callsPerMinute())));
+    }
+
+    /** Says whether the credential is still within the changes that it may make in an hour with nobody looking. */
+    public boolean countUnreviewedChange(Caller.Credential credential) {
+        return changes.computeIfAbsent(
+                        new Holder(credential),
+                        unused -> Bucket.builder()
+                                .addLimit(limit -> limit.capacity(UNREVIEWED_PER_HOUR)
+                                        .refillIntervally(UNREVIEWED_PER_HOUR, Duration.ofHours(1)))
+                                .build())
+                .tryConsume(1);
     }
 
     Optional<Duration> countFailure(Surface surface, String address) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param operation a declared tool or route, and never a name that the caller made up
  * @param outcome {@code ok}, {@code refused}, or the code of a failure
  * @param permission for a refusal, the one that would have sufficed
- * @param ids of the emails and contacts that the answer named
+ * @param ids of the emails and contacts that the call or its answer named
  */
 public record AuditEvent(
         Instant at,
@@ -32,7 +32,7 @@ public record AuditEvent(
     private static final Set<String> ID_FIELDS = Set.of("storedEmailId", "contactId", "id", "contact");
     private static final Pattern ID = Pattern.compile("[ec][a-z2-7]{16}");
 
-    /** Only what has the shape of an id: a result can repeat what its caller sent. */
+    /** Only what has the shape of an id: a caller can send any text as one. */
     public static List<String> idsIn(JsonNode result) {
         return ID_FIELDS.stream()
                 .flatMap(field -> result.findValues(field).stream())

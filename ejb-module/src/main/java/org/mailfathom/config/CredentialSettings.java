@@ -14,6 +14,7 @@ import org.mailfathom.kernel.Surface;
  * @param grantWritten false where {@code permissions} is absent, so that later releases widen it
  * @param fromTokenScopes the permissions are a ceiling, within which a token's scopes decide
  * @param accounts the ids of the accounts that it reaches
+ * @param narrowed it names them itself
  */
 public record CredentialSettings(
         String name,
@@ -25,6 +26,7 @@ public record CredentialSettings(
         boolean fromTokenScopes,
         String member,
         List<String> accounts,
+        boolean narrowed,
         Review review) {
 
     /** Which of a credential's changes need a person's approval. */
@@ -86,6 +88,7 @@ public record CredentialSettings(
                                 .distinct()
                                 .toList())
                         .orElse(reachable),
+                entry.restriction("accounts").isPresent(),
                 entry.optional("review")
                         .map(value -> value.constant(Review.class))
                         .orElse(Review.usualOn(surface)));
@@ -103,11 +106,17 @@ public record CredentialSettings(
                 false,
                 owner,
                 reachable(surface, owner, accounts),
+                false,
                 Review.usualOn(surface));
     }
 
     public boolean isAnonymous() {
         return apiKey == null && publicKey == null && oauth == null;
+    }
+
+    /** Throttling only slows a guess, and not even that for a key that is in use from the guesser's address. */
+    public boolean hasGuessableKey() {
+        return revealKey().filter(key -> key.length() < 20).isPresent();
     }
 
     public Optional<String> revealKey() {
@@ -133,7 +142,7 @@ public record CredentialSettings(
 
     private static Secret apiKey(Value value, Home home) {
         Secret key = value.secret(home);
-        if (!key.reveal().matches("[!-~]+")) {
+        if (value.origin().opensSecrets() && !key.reveal().matches("[!-~]+")) {
             throw value.refused("holds a space, a line break or a character beyond ASCII, which no client can send");
         }
         return key;

@@ -34,9 +34,12 @@ final class DoorReader {
                         : new String[] {"authentication", "allowAnonymous", "rateLimit"});
         List<CredentialSettings> entries = door.named("authentication", "name", entry -> entry(entry, surface));
         if (door.optional("allowAnonymous").map(Value::flag).orElse(false)) {
-            if (!entries.isEmpty() || !server.bind().isLoopbackAddress()) {
+            if (!entries.isEmpty()
+                    || !server.bind().isLoopbackAddress()
+                    || !ServerSettings.isLoopback(server.publicUrl().getHost())) {
                 throw door.required("allowAnonymous")
-                        .refused("needs a loopback server.bind, and no entry under authentication");
+                        .refused(
+                                "needs a loopback server.bind and server.publicUrl, and no entry under authentication");
             }
             entries = List.of(CredentialSettings.anonymous(surface, members.getFirst(), accounts));
         }
@@ -59,7 +62,8 @@ final class DoorReader {
 
     private CredentialSettings entry(Section section, Surface surface) {
         var entry = CredentialSettings.read(section, surface, server, members, accounts, home);
-        if (entry.revealKey().filter(key -> !keysInUse.add(key)).isPresent()) {
+        boolean readable = section.required("name").origin().opensSecrets();
+        if (entry.apiKey() instanceof Secret key && !keysInUse.add(readable ? key.reveal() : key)) {
             throw section.required("apiKey").refused("holds the same key as another entry. Give each entry its own");
         }
         // An assertion names its surface, so one key pair can serve both.

@@ -10,8 +10,9 @@ import org.snakeyaml.engine.v2.exceptions.Mark;
  * Where values come from.
  *
  * @param overrides gives the value that replaces a scalar of the file, by its MicroProfile Config name
+ * @param opensSecrets false where only the form of a reference is checked, since its value is the service's to see
  */
-record Origin(Path file, Function<String, Optional<String>> overrides) {
+record Origin(Path file, Function<String, Optional<String>> overrides, boolean opensSecrets) {
     static final String PREFIX = "mailfathom.";
 
     /** The environment variable for a name, by the rule of MicroProfile Config. */

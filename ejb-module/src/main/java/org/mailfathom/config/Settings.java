@@ -21,6 +21,9 @@ public record Settings(
         Door mcp,
         Door admin) {
 
+    /** The one member of a configuration that names none. */
+    public static final String DEFAULT_OWNER = "owner";
+
     public record Member(String name, @Nullable Secret password) {}
 
     /**

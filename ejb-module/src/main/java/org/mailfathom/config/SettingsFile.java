@@ -35,7 +35,18 @@ public final class SettingsFile {
     }
 
     public static Settings parse(Home home, String text, Function<String, Optional<String>> overrides) {
-        var origin = new Origin(home.configuration(), overrides);
+        return parse(home, text, new Origin(home.configuration(), overrides, true));
+    }
+
+    /** For what the file alone says. No key or password is read. */
+    public static Settings readWithoutSecrets(Home home) {
+        return parse(
+                home,
+                YamlDocument.read(home.configuration()),
+                new Origin(home.configuration(), name -> Optional.empty(), false));
+    }
+
+    private static Settings parse(Home home, String text, Origin origin) {
         var document = new Value(origin, "", origin.file().toString(), YamlDocument.parse(origin.file(), text));
         return new SettingsFile(home, document.section()).settings();
     }
@@ -74,7 +85,7 @@ public final class SettingsFile {
                         member.optional("password")
                                 .map(password -> password.secret(home))
                                 .orElse(null)));
-        return members.isEmpty() ? List.of(new Member("owner", null)) : members;
+        return members.isEmpty() ? List.of(new Member(Settings.DEFAULT_OWNER, null)) : members;
     }
 
     private SyncSettings sync() {

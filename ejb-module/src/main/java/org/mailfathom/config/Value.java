@@ -171,7 +171,9 @@ record Value(Origin origin, String path, String place, Node node) {
         }
         var secret = new Secret(text(), home);
         try {
-            secret.reveal();
+            if (origin.opensSecrets()) {
+                secret.reveal();
+            }
         } catch (ConfigurationException | InvalidPathException e) {
             throw fault("is unusable: " + e.getMessage());
         }

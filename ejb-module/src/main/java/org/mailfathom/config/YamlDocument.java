@@ -40,7 +40,7 @@ final class YamlDocument {
             String problem = e instanceof ComposerException && e.getProblem().contains("alias")
                     ? "a value starts with *, and so needs quotes"
                     : e.getProblem();
-            throw new ConfigurationException(new Origin(file, name -> Optional.empty()).place(e.getProblemMark())
+            throw new ConfigurationException(new Origin(file, name -> Optional.empty(), false).place(e.getProblemMark())
                     + ": this is not valid YAML: " + problem);
         } catch (YamlEngineException e) {
             throw new ConfigurationException(file + ": this is not valid YAML: " + e.getMessage());

@@ -17,12 +17,12 @@ import org.mailfathom.kernel.Texts;
  * One member's contacts, as far as a caller that reaches these accounts sees them. A collected contact is a row of
  * its own for each account, so nothing in what a caller is shown comes from an account outside its scope.
  */
-record Book(Transaction transaction, String member, List<String> accounts) {
+record Book(Transaction transaction, String member, List<String> accounts, boolean narrowed) {
     static final String ASSERTED = "";
 
     private static final String SEEN = "c.member_name = ? and c.source = any(?)";
 
-    /** Of the contacts that several accounts have collected for one address, the first stands for them all. */
+    /** Of several contacts with one address, an entered one stands for them all, or else the first account's. */
     private static final String FIRST = """
             not exists (select 1 from contact_address mine left join contact_address other on other.address_key = mine.address_key
                 where c.source <> '' and mine.contact_id = c.id and other.member_name = c.member_name
@@ -42,12 +42,8 @@ record Book(Transaction transaction, String member, List<String> accounts) {
     }
 
     Optional<Contact> holderOf(String addressKey) {
-        List<String> ids = transaction.list(
-                "select contact_id from contact_address where address_key = ? and member_name = ?",
-                row -> row.getString(1),
-                addressKey,
-                member);
-        return select("c.id = any(?) and " + FIRST, 1, ids, sources()).stream().findAny();
+        return select("c.id = any(?) and " + FIRST, 1, idsHolding(addressKey), sources()).stream()
+                .findAny();
     }
 
     List<Contact> list(String search, Contact.@Nullable Origin origin, After after, int most) {
@@ -81,7 +77,7 @@ record Book(Transaction transaction, String member, List<String> accounts) {
         return write(id, person, source, now);
     }
 
-    /** An entered contact takes the place of what was collected for its addresses, from any account. */
+    /** An entered contact takes the place of what was collected for its addresses, or stands before it. */
     Contact write(ContactId id, Person person, String source, Instant now) {
         transaction.update("delete from contact_address where contact_id = ?", id.value());
         if (source.equals(ASSERTED)) {
@@ -104,16 +100,23 @@ record Book(Transaction transaction, String member, List<String> accounts) {
         return find(id).orElseThrow();
     }
 
-    /** Whatever account they were collected from. */
+    /** A narrowed caller leaves alone what other accounts have collected. */
     void deleteHoldersOf(List<String> addressKeys) {
         for (String key : addressKeys) {
-            List<String> ids = transaction.list(
-                    "select contact_id from contact_address where address_key = ? and member_name = ?",
-                    row -> row.getString(1),
-                    key,
-                    member);
-            transaction.update("delete from contact where id = any(?)", ids);
+            transaction.update(
+                    "delete from contact where id = any(?) and (source = any(?) or not ?)",
+                    idsHolding(key),
+                    sources(),
+                    narrowed);
         }
+    }
+
+    private List<String> idsHolding(String addressKey) {
+        return transaction.list(
+                "select contact_id from contact_address where address_key = ? and member_name = ?",
+                row -> row.getString(1),
+                addressKey,
+                member);
     }
 
     private List<Contact> select(String condition, int most, Object... parameters) {

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import org.mailfathom.config.AccountSettings;
 import org.mailfathom.config.Settings;
 import org.mailfathom.database.Database;
@@ -21,7 +22,6 @@ import org.mailfathom.kernel.Component;
 import org.mailfathom.kernel.Signal;
 import org.mailfathom.kernel.Texts;
 import org.mailfathom.mailbox.Derived;
-import org.mailfathom.mailbox.Folder;
 import org.mailfathom.mailbox.FolderTree;
 import org.mailfathom.mailbox.Revisions;
 import org.mailfathom.mailbox.VisibleEmail;
@@ -37,6 +37,7 @@ public final class ContactCollector {
     private final Erasures erasures;
     private final ServerKey serverKey;
     private final Clock clock;
+    private final Map<String, Long> swept = new ConcurrentHashMap<>();
     private final Signal signal = new Signal();
 
     @Inject
@@ -63,16 +64,21 @@ public final class ContactCollector {
         for (AccountSettings account : settings.accounts()) {
             if (account.collection().enabled()) {
                 worked |= database.call(transaction ->
-                        advance(new Book(transaction, account.member(), List.of(account.id())), account));
+                        advance(new Book(transaction, account.member(), List.of(account.id()), true), account));
+            } else {
+                database.run(transaction -> sweep(transaction, account.id()));
             }
         }
         return worked;
     }
 
-    /** At the start, for every account: a folder may have been hidden since, and collection turned off. */
-    public void dropWhatIsRestricted() {
-        database.run(transaction -> dropRestricted(
-                transaction, transaction.numbers("select distinct evidence from contact where evidence is not null")));
+    /** With collection turned off, what it once collected must still go when its mail is hidden. */
+    private void sweep(Transaction transaction, String accountId) {
+        Long revision = Revisions.latest(transaction, accountId);
+        if (!revision.equals(swept.get(accountId))) {
+            BookUpkeep.dropRestricted(transaction, accountId);
+            swept.put(accountId, revision);
+        }
     }
 
     private boolean advance(Book book, AccountSettings account) {
@@ -88,7 +94,7 @@ public final class ContactCollector {
         }
         book.locked();
         List<Long> keys = Lists.transform(changes, Revisions.Change::emailKey);
-        dropRestricted(transaction, keys);
+        BookUpkeep.dropRestricted(transaction, account.id(), keys);
         FolderTree tree = FolderTree.of(transaction, book.accounts());
         Map<Long, VisibleEmail> visible = VisibleEmail.among(transaction, keys, book.accounts());
         new TreeMap<>(Derived.of(transaction, visible.keySet())).forEach((key, mail) -> {
@@ -114,7 +120,7 @@ public final class ContactCollector {
         if (own
                 || account.collection().excludes(key)
                 || book.holderOf(key).isPresent()
-                || erasures.wasErased(book, key)) {
+                || erasures.wasErased(book, account.id(), key)) {
             return;
         }
         if (seen.writtenTo() || wroteBefore(book.transaction(), account, key, emailKey)) {
@@ -137,16 +143,5 @@ public final class ContactCollector {
             transaction.update("insert into contact_sighting (digest, email_key) values (?, ?)", digest, emailKey);
         }
         return !first.isEmpty() && first.getFirst() != emailKey;
-    }
-
-    /** A contact would give away whom a hidden or excluded mail was from or to. */
-    private static void dropRestricted(Transaction transaction, List<Long> emailKeys) {
-        for (List<Long> keys : Lists.partition(emailKeys, 10_000)) {
-            List<Long> restricted = transaction.numbers(
-                    "select p.email_id from placement p left join folder f on f.id = p.folder_id where p.email_id = any(?) and f.exposure <> ?",
-                    keys,
-                    Folder.Exposure.SHOWN.name());
-            transaction.update("delete from contact where evidence = any(?)", restricted);
-        }
     }
 }

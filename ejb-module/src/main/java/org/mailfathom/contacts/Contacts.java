@@ -22,12 +22,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.access.Caller;
 import org.mailfathom.access.Grant;
+import org.mailfathom.access.RateLimits;
 import org.mailfathom.access.Requires;
 import org.mailfathom.config.CredentialSettings.Review;
 import org.mailfathom.config.Settings;
 import org.mailfathom.contacts.Written.State;
 import org.mailfathom.database.Database;
 import org.mailfathom.database.ServerKey;
+import org.mailfathom.database.Transaction;
 import org.mailfathom.kernel.ContactId;
 import org.mailfathom.kernel.Refusal;
 import org.mailfathom.kernel.Room;
@@ -65,6 +67,9 @@ public class Contacts {
 
     @Inject
     ServerKey serverKey;
+
+    @Inject
+    RateLimits rateLimits;
 
     @Inject
     Clock clock;
@@ -117,7 +122,7 @@ public class Contacts {
 
     @Requires({CONTACTS_WRITE, ADMIN_OPERATE})
     public Written create(@Nullable String member, Person person) {
-        requireNoReview(Review.ALL);
+        mayChangeUnreviewed();
         return with(
                 member,
                 book -> heldByAnother(book.locked(), person, null)
@@ -127,7 +132,7 @@ public class Contacts {
 
     @Requires({CONTACTS_WRITE, ADMIN_OPERATE})
     public Written update(@Nullable String member, ContactId id, Person.Amendment amendment) {
-        requireNoReview(Review.ALL);
+        mayChangeUnreviewed();
         Grant grant = Caller.credential().grant();
         // What an amendment leaves out comes from the book, and writing confers no reading.
         boolean mayBeShown = grant.holds(CONTACTS_READ)
@@ -153,11 +158,16 @@ public class Contacts {
 
     @Requires({CONTACTS_WRITE, ADMIN_OPERATE})
     public Written promote(@Nullable String member, ContactId id) {
-        requireNoReview(Review.ALL);
+        mayChangeUnreviewed();
         return with(member, book -> {
             Contact contact = book.locked().find(id).orElse(null);
             if (contact == null || contact.origin() == Contact.Origin.ASSERTED) {
                 return Written.of(contact == null ? State.NOT_FOUND : State.ALREADY_ASSERTED);
+            }
+            Contact holder =
+                    book.holderOf(Texts.caseless(contact.preferredAddress())).orElseThrow();
+            if (holder.origin() == Contact.Origin.ASSERTED) {
+                return new Written(State.ADDRESS_HELD_BY_ANOTHER_CONTACT, null, holder.contactId());
             }
             book.write(id, contact.person(), Book.ASSERTED, clock.instant());
             return Written.of(State.WRITTEN);
@@ -197,6 +207,14 @@ public class Contacts {
                 .map(holder -> new Written(State.ADDRESS_HELD_BY_ANOTHER_CONTACT, null, holder));
     }
 
+    /** One change can be put right. So many that nobody could follow them are for a person, too. */
+    private void mayChangeUnreviewed() {
+        requireNoReview(Review.ALL);
+        if (!rateLimits.countUnreviewedChange(Caller.credential())) {
+            requireNoReview(Review.IRREVERSIBLE);
+        }
+    }
+
     /** A change that must wait for a person is not made: there is nowhere for a person to approve it. */
     private static void requireNoReview(Review... waiting) {
         if (List.of(waiting).contains(Caller.credential().review())) {
@@ -211,18 +229,28 @@ public class Contacts {
 
     private <T> T with(@Nullable String member, Function<Book, T> work) {
         Caller.Credential caller = Caller.credential();
-        List<String> accounts = caller.grant().accounts();
         String owner = requireNonNullElse(member, caller.member());
-        boolean reachable = caller.surface() == Surface.MCP
-                ? owner.equals(caller.member())
-                : settings.members().stream().anyMatch(known -> known.name().equals(owner))
-                        && (accounts.size() == settings.accounts().size()
-                                || accounts.stream()
-                                        .anyMatch(id ->
-                                                settings.account(id).member().equals(owner)));
-        if (!reachable) {
-            throw Refusal.invalidArgument("No such member. Name one whose account this credential reaches.");
+        return database.call(transaction -> bookOf(owner, caller, transaction).map(work))
+                .orElseThrow(() ->
+                        Refusal.invalidArgument("No such member. Name one whose account this credential reaches."));
+    }
+
+    private Optional<Book> bookOf(String member, Caller.Credential caller, Transaction transaction) {
+        Grant grant = caller.grant();
+        if (caller.surface() == Surface.ADMIN && !grant.narrowed()) {
+            // Also members and accounts that have left the configuration: what is held must stay within reach of
+            // erasure.
+            List<String> accounts = transaction.list("select id from account", row -> row.getString(1));
+            return transaction.first(
+                    "select name from member where name = ?",
+                    row -> new Book(transaction, member, accounts, false),
+                    member);
         }
-        return database.call(transaction -> work.apply(new Book(transaction, owner, accounts)));
+        boolean reachable = caller.surface() == Surface.MCP
+                ? member.equals(caller.member())
+                : grant.accounts().stream()
+                        .anyMatch(id -> settings.account(id).member().equals(member));
+        return Optional.of(new Book(transaction, member, grant.accounts(), grant.narrowed()))
+                .filter(unused -> reachable);
     }
 }

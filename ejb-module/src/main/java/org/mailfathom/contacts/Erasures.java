@@ -9,6 +9,9 @@ import org.mailfathom.kernel.Component;
 /** Remembers whom a member has erased, without keeping the address, so that collection does not bring them back. */
 @Component
 public final class Erasures {
+    /** In place of an account: from none of them, present or future. */
+    private static final String EVERYWHERE = "";
+
     private final ServerKey serverKey;
 
     @Inject
@@ -16,24 +19,34 @@ public final class Erasures {
         this.serverKey = serverKey;
     }
 
+    /** A narrowed caller erases within its own accounts, as it does everything. */
     void erase(Book book, List<String> addressKeys) {
         book.deleteHoldersOf(addressKeys);
-        book.transaction()
-                .batch(
-                        "insert into contact_erasure (digest) values (?)",
-                        addressKeys.stream()
-                                .filter(key -> !wasErased(book, key))
-                                .toList(),
-                        key -> Transaction.values(digest(book, key)));
+        for (String account : book.narrowed() ? book.accounts() : List.of(EVERYWHERE)) {
+            book.transaction()
+                    .batch(
+                            "insert into contact_erasure (digest, member_name) values (?, ?)",
+                            addressKeys.stream()
+                                    .filter(key -> !isKept(book, account, key))
+                                    .toList(),
+                            key -> Transaction.values(digest(account, key), book.member()));
+        }
     }
 
-    boolean wasErased(Book book, String addressKey) {
+    boolean wasErased(Book book, String accountId, String addressKey) {
+        return isKept(book, EVERYWHERE, addressKey) || isKept(book, accountId, addressKey);
+    }
+
+    private boolean isKept(Book book, String account, String addressKey) {
         return !book.transaction()
-                .numbers("select 1 from contact_erasure where digest = ?", digest(book, addressKey))
+                .numbers(
+                        "select 1 from contact_erasure where digest = ? and member_name = ?",
+                        digest(account, addressKey),
+                        book.member())
                 .isEmpty();
     }
 
-    private String digest(Book book, String addressKey) {
-        return serverKey.digest("erased from " + book.member() + ": " + addressKey);
+    private String digest(String account, String addressKey) {
+        return serverKey.digest("erased from " + account + ": " + addressKey);
     }
 }

@@ -2,6 +2,7 @@ package org.mailfathom.contacts;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.CharMatcher;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -81,7 +82,9 @@ public record Person(
     }
 
     static boolean isAddress(String text) {
+        // With no quote or backslash, even the largest contact fits into one result.
         return AccountSettings.ADDRESS.matcher(text).matches()
+                && CharMatcher.anyOf("\"\\").matchesNoneOf(text)
                 && !INVISIBLE_IN_LINE.matcher(text).find();
     }
 

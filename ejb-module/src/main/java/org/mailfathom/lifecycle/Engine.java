@@ -12,6 +12,7 @@ import java.util.concurrent.ThreadFactory;
 import org.mailfathom.access.Caller;
 import org.mailfathom.accounts.AccountRegister;
 import org.mailfathom.audit.AuditTrail;
+import org.mailfathom.contacts.BookUpkeep;
 import org.mailfathom.contacts.ContactCollector;
 import org.mailfathom.database.Database;
 import org.mailfathom.kernel.Component;
@@ -33,6 +34,7 @@ public final class Engine {
     private final Workers workers;
     private final AuditTrail audit;
     private final ContactCollector collector;
+    private final BookUpkeep books;
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
 
     @Inject
@@ -44,7 +46,8 @@ public final class Engine {
             Indexer indexer,
             Workers workers,
             AuditTrail audit,
-            ContactCollector collector) {
+            ContactCollector collector,
+            BookUpkeep books) {
         this.database = database;
         this.accounts = accounts;
         this.rawStore = rawStore;
@@ -53,6 +56,7 @@ public final class Engine {
         this.workers = workers;
         this.audit = audit;
         this.collector = collector;
+        this.books = books;
     }
 
     public void start(ThreadFactory factory, ScheduledExecutorService timer) throws IOException {
@@ -60,7 +64,7 @@ public final class Engine {
         rawStore.clearScratch();
         index.open();
         List<Runnable> work = new ArrayList<>(workers.prepare(timer));
-        collector.dropWhatIsRestricted();
+        books.atStart();
         work.addAll(List.of(indexer::follow, audit::follow, collector::follow));
         for (Runnable task : work) {
             threads.add(factory.newThread(() -> Caller.Unprivileged.PROCESS.run(task)));

@@ -88,6 +88,7 @@ class AuditTest extends MirrorTestBase {
         server.moreAdminCredentials = "{name: narrow, apiKey: 'file:other-key', accounts: [work]}";
         server.start(TestServer.account("work", imap), TestServer.account("home", imap));
         record("wide", "ok", List.of("work", "home"));
+        record("no account", "ok", List.of());
         record("private", "ok", List.of("home"));
         record("colleague", "ok", List.of("work"));
 

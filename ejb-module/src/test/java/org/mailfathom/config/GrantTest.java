@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Splitter;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPairGenerator;
@@ -203,5 +204,20 @@ class GrantTest {
                         .getFirst()
                         .describeGrant())
                 .isEqualTo(expected);
+    }
+
+    @Test
+    void grantsCanBeReadWhereOnlyTheServiceHasTheSecrets() throws IOException {
+        var home = new Home(directory);
+        Files.writeString(
+                home.configuration(),
+                entry(Surface.MCP, "apiKey: 'systemd-credential:key', permissions: [mailfathom.*.write]"));
+
+        assertThat(SettingsFile.readWithoutSecrets(home)
+                        .mcp()
+                        .authentication()
+                        .getFirst()
+                        .permissions())
+                .containsExactly(Permission.CONTACTS_WRITE);
     }
 }

@@ -141,6 +141,10 @@ class SettingsFileTest {
                 "\"mailfathom.admin.read\" belongs to the admin surface"
             },
             {ENTRY + ENTRY.replace("mcp", "admin"), "holds the same key as another entry"},
+            {
+                "server: {publicUrl: 'https://mail.example.org'}\nmcp: {allowAnonymous: true}",
+                "needs a loopback server.bind and server.publicUrl"
+            },
             {ENTRY + "  allowAnonymous: true", "allowAnonymous: \"true\" needs a loopback"},
             {"server: {bind: 0.0.0.0}\nmcp: {allowAnonymous: true}", "allowAnonymous: \"true\" needs a loopback"},
         });

@@ -169,9 +169,54 @@ class CollectionTest extends MirrorTestBase {
                                 .state())
                         .isEqualTo(State.WRITTEN);
             });
+            assertThat(book("assistant")).map(Contact::displayName).containsExactly("Darling", "Guess");
+
+            book("colleague")
+                    .forEach(contact -> server.as(
+                            "colleague", Contacts.class, contacts -> contacts.erase(null, contact.contactId())));
             assertThat(book("assistant"))
-                    .map(Contact::preferredAddress)
-                    .containsExactly("cy@example.com", "doctor@example.com");
+                    .map(Contact::displayName)
+                    .as("what home has collected is untouched")
+                    .containsExactly("Darling", "Dr Eng");
+
+            server.start(TestServer.account("work", imap, COLLECT));
+            assertThat(book("assistant")).isEmpty();
+            assertThat(book("operator"))
+                    .as("a removed account's contacts can still be erased")
+                    .hasSize(2);
         }
+    }
+
+    @Test
+    void theBookAndItsErasuresFollowWhenTheOwnerIsGivenAName() throws IOException {
+        twice(imap, "cy@example.com", "INBOX");
+        twice(imap, "di@example.com", "INBOX");
+        server.mirror(imap, COLLECT);
+        awaitCollection();
+        server.as(
+                "operator",
+                Contacts.class,
+                contacts -> contacts.erase(null, book("operator").getFirst().contactId()));
+
+        server.moreSettings = "members: [{name: ann}, {name: bo}]";
+        twice(imap, "cy@example.com", "INBOX");
+        server.mirror(imap, COLLECT);
+        awaitCollection();
+
+        assertThat(book("assistant")).map(Contact::preferredAddress).containsExactly("di@example.com");
+    }
+
+    @Test
+    void withCollectionOffAContactStillGoesWhenItsMailIsHiddenButNotForAnExcludedCopy() throws IOException {
+        imap.create("HR");
+        imap.deliver(Mail.about("hello").header("To", "lawyer@example.com"), "Sent", "Backup");
+        server.mirror(imap, COLLECT);
+        awaitCollection();
+        server.mirror(imap, "folders: {hidden: [HR], exclude: [Backup]}");
+        assertThat(book("assistant")).hasSize(1);
+
+        imap.copy("Sent", 1, "HR");
+
+        eventually(() -> assertThat(book("assistant")).isEmpty());
     }
 }

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.mailfathom.contacts.Written.State;
 import org.mailfathom.lifecycle.MirrorTestBase;
+import org.mailfathom.lifecycle.TestServer;
 import org.mailfathom.testing.Pages;
 
 class ContactsTest extends MirrorTestBase {
@@ -170,6 +171,7 @@ class ContactsTest extends MirrorTestBase {
                 .hasMessageContaining("displayName holds a control or invisible");
         assertThatThrownBy(() -> person("a\nb", "a@b"))
                 .hasMessageContaining("displayName holds a control or invisible");
+        assertThatThrownBy(() -> person("a", "\"\"@b")).hasMessageContaining("addresses takes bare addresses");
         assertThatThrownBy(() -> person("a", "Ann <a@b>")).hasMessageContaining("addresses takes bare addresses");
         assertThatThrownBy(() -> new Person("a", List.of("a@b"), "c@d", null))
                 .hasMessageContaining("preferredAddress must be one of");
@@ -178,5 +180,29 @@ class ContactsTest extends MirrorTestBase {
         assertThat(new Person("می" + Character.toString(0x200C) + "خواهم", List.of("a@b"), "a@b", "one\r\n\ttwo")
                         .note())
                 .isEqualTo("one\n\ttwo");
+    }
+
+    @Test
+    void anAdminThatNamesEveryAccountIsStillNarrowed() throws IOException {
+        server.moreCredentials = "";
+        server.moreAdminCredentials = "{name: narrow, apiKey: 'file:other-key', accounts: [work]}";
+        server.start(TestServer.account("work", imap));
+
+        assertThat(server.as("narrow", Contacts.class, contacts -> contacts.list("ann", "", null, 1, null))
+                        .contacts())
+                .isEmpty();
+        assertThatThrownBy(
+                        () -> server.as("narrow", Contacts.class, contacts -> contacts.list("bo", "", null, 1, null)))
+                .hasMessageContaining("No such member");
+    }
+
+    @Test
+    void theChangeAfterFiveHundredInAnHourIsLeftToAPerson() {
+        Contact cy = create(person("Cy", "cy@example.com"));
+        IntStream.range(1, 500).forEach(change -> update("assistant", cy, "Cy " + change, null, null));
+
+        assertThatThrownBy(() -> update("assistant", cy, "One more", null, null))
+                .hasMessageStartingWith("review_required");
+        assertThat(get("assistant", "cy@example.com").displayName()).isEqualTo("Cy 499");
     }
 }

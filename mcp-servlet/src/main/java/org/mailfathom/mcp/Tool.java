@@ -32,7 +32,9 @@ public @interface Tool {
         /** Brings about a state, and loses nothing. */
         SETS(false, false, true, false),
         /** What was there before is lost. */
-        REPLACES(false, true, true, false);
+        REPLACES(false, true, true, false),
+        /** Cannot be undone. */
+        ERASES(false, true, true, false);
 
         final boolean readOnly;
         final boolean destructive;

@@ -4,6 +4,7 @@ import java.lang.reflect.Method;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
+import org.mailfathom.config.CredentialSettings;
 import org.mailfathom.config.Door;
 import org.mailfathom.kernel.Permission;
 import org.mailfathom.mcp.tools.ContactTools;
@@ -33,6 +34,15 @@ public final class ToolCatalog {
             return Offer.CATEGORY_NOT_PUBLISHED;
         }
         return held.contains(tool.permission()) ? Offer.OFFERED : Offer.PERMISSION_MISSING;
+    }
+
+    /** Whether a call that the grant allows is still for a person to decide. The use case holds to that by itself. */
+    public static boolean needsAPerson(Tool tool, CredentialSettings.Review review) {
+        return switch (review) {
+            case NONE -> false;
+            case IRREVERSIBLE -> tool.effect() == Tool.Effect.ERASES;
+            case ALL -> tool.effect() != Tool.Effect.READ_ONLY;
+        };
     }
 
     /** By name, so that the list is the same on every node and every start. */

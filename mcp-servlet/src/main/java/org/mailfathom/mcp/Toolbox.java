@@ -72,7 +72,13 @@ final class Toolbox {
     Optional<Outcome> call(DeclaredTool tool, @Nullable Map<String, Object> given) {
         try {
             JsonNode result = Json.MAPPER.valueToTree(tool.invoke(owners, given == null ? Map.of() : given));
-            record.done(Caller.credential(), tool.name(), result);
+            record.done(
+                    Caller.credential(),
+                    tool.name(),
+                    Json.MAPPER
+                            .createArrayNode()
+                            .add(Json.MAPPER.<JsonNode>valueToTree(given))
+                            .add(result));
             return Optional.of(new Outcome(Json.of(result), result));
         } catch (ReflectiveOperationException | RuntimeException failure) {
             Refusal refusal = Refusal.behind(failure).orElseGet(() -> {

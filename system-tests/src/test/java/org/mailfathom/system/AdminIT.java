@@ -121,6 +121,7 @@ class AdminIT {
         assertThat(mfctl("grants", "explain", "idp", "list_contacts").out())
                 .startsWith("Yes")
                 .contains("as a scope");
+        assertThat(mfctl("grants", "explain", "idp", "delete_contact").out()).contains("left to a person");
         assertThat(mfctl("grants", "explain", "eraser", "GET", "/contacts").out())
                 .startsWith("No")
                 .contains("mailfathom.admin.audit.read");
@@ -213,6 +214,7 @@ class AdminIT {
                         .asText())
                 .isEqualTo("asserted");
 
+        assertThat(mfctl("contact", "promote", "--id", id).out()).contains("already");
         assertThat(mfctl("contact", "delete", "--id", id).err()).contains("Cyrus Dahl", "--yes");
         assertThat(mfctl("contact", "delete", "--id", id, "--yes", "--credential", "eraser")
                         .err())
@@ -220,7 +222,7 @@ class AdminIT {
         assertThat(mfctl("contact", "delete", "--id", id, "--yes").exitCode()).isZero();
         assertThat(mfctl("contact", "show", "--id", id).exitCode()).isEqualTo(6);
         assertThat(mfctl("audit", "--id", id, "--json").out())
-                .contains("list_contacts", "DELETE /api/admin/contacts/{id}")
+                .contains("list_contacts", "/promotion", "DELETE /api/admin/contacts/{id}")
                 .doesNotContain("Dahl", "example.com");
     }
 

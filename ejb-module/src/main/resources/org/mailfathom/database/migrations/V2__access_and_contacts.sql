@@ -55,7 +55,9 @@ create table contact_address (
 
 -- Whom collection must not bring back.
 create table contact_erasure (
-    digest varchar(64) primary key
+    digest      varchar(64) not null,
+    member_name varchar(64) not null references member (name),
+    primary key (digest, member_name)
 );
 
 -- Who has written once, and by which email.
@@ -63,6 +65,7 @@ create table contact_sighting (
     digest    varchar(64) primary key,
     email_key bigint not null
 );
+create index contact_sighting_by_email on contact_sighting (email_key);
 
 create table contact_collection (
     account_id varchar(64) primary key references account (id),

@@ -135,7 +135,7 @@ public class ContactTools {
             name = "delete_contact",
             permission = CONTACTS_WRITE,
             category = CONTACTS,
-            effect = Effect.REPLACES,
+            effect = Effect.ERASES,
             description =
                     "Erases a contact for good, and none of their mail. Most credentials must leave this to a person.")
     public Deletion deleteContact(OneContact call) {

@@ -3,10 +3,13 @@ package org.mailfathom.mfctl.admin;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.util.concurrent.Callable;
+import org.mailfathom.kernel.Product;
 import org.mailfathom.kernel.Surface;
+import org.mailfathom.mfctl.CommandFailure;
 import org.mailfathom.mfctl.JsonOption;
 import org.mailfathom.mfctl.client.Endpoint;
 import org.mailfathom.mfctl.client.EndpointOptions;
+import org.mailfathom.mime.PlainText;
 import picocli.CommandLine.Mixin;
 
 /** A command over admin routes: it prints the last answer, as JSON or for a person. */
@@ -24,8 +27,18 @@ abstract class AdminCommand implements Callable<Integer> {
     @Override
     public final Integer call() throws IOException {
         Endpoint endpoint = options.resolve(Surface.ADMIN);
+        // A route may mean something else in another release.
+        String version = endpoint.admin("/session").path("version").asText();
+        if (!minorOf(version).equals(minorOf(Product.VERSION))) {
+            throw new CommandFailure("The server is release " + PlainText.line(version) + ", and this mfctl is "
+                    + Product.VERSION + ". Use the server's own.");
+        }
         JsonNode answer = ask(endpoint);
         output.print(answer, () -> describe(answer, endpoint));
         return 0;
+    }
+
+    private static String minorOf(String version) {
+        return version.replaceFirst("^(\\d+\\.\\d+).*", "$1");
     }
 }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.mailfathom.config.CredentialSettings;
 import org.mailfathom.config.Door;
 import org.mailfathom.config.Settings;
+import org.mailfathom.config.SettingsFile;
 import org.mailfathom.kernel.Permission;
 import org.mailfathom.kernel.Spelling;
 import org.mailfathom.kernel.Surface;
@@ -69,7 +70,8 @@ public final class GrantsCommand implements Callable<Integer> {
             String table = Output.table(reaches.stream()
                     .map(reach -> List.of(
                             reach.operation(),
-                            reach.permission() == null ? "" : reach.permission().publishedName()))
+                            reach.permission() == null ? "" : reach.permission().publishedName(),
+                            reach.needsAPerson() ? "left to a person" : ""))
                     .toList());
             return surface.key() + " entry \"" + name + "\" (" + String.join(", ", waysIn)
                     + (surface == Surface.MCP ? "; member " + member + "; review " + review : "") + ")\n  " + grant
@@ -88,7 +90,7 @@ public final class GrantsCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Settings settings = HomeOption.settingsOf(homeOption.home());
+        Settings settings = SettingsFile.readWithoutSecrets(homeOption.home());
         List<Holder> holders = doors(settings)
                 .flatMap(door -> door.authentication().stream().map(entry -> Holder.of(door, entry)))
                 .toList();
@@ -128,7 +130,7 @@ public final class GrantsCommand implements Callable<Integer> {
 
         @Override
         public Integer call() {
-            Settings settings = HomeOption.settingsOf(
+            Settings settings = SettingsFile.readWithoutSecrets(
                     (homeOption.isGiven() ? homeOption : requireNonNull(parent).homeOption).home());
             List<Reach> all = doors(settings)
                     .flatMap(door -> door.entry(credential).stream().flatMap(entry -> Reach.of(door, entry).stream()))

@@ -8,6 +8,8 @@ import org.mailfathom.config.CredentialSettings;
 import org.mailfathom.config.Door;
 import org.mailfathom.kernel.Permission;
 import org.mailfathom.kernel.Surface;
+import org.mailfathom.kernel.Texts;
+import org.mailfathom.mcp.Tool;
 import org.mailfathom.mcp.ToolCatalog;
 
 /**
@@ -15,9 +17,25 @@ import org.mailfathom.mcp.ToolCatalog;
  *
  * @param permission none for a route that any admin credential may call
  */
-record Reach(String operation, @Nullable Permission permission, boolean allowed, String reason) {
+record Reach(String operation, @Nullable Permission permission, boolean allowed, boolean needsAPerson, String reason) {
     /** Served by the container, and guarded at the door. */
     private static final List<String> CONTAINER_ROUTES = List.of("GET /metrics", "GET /openapi");
+
+    Reach(String operation, @Nullable Permission permission, boolean allowed, String reason) {
+        this(operation, permission, allowed, false, reason);
+    }
+
+    private Reach under(CredentialSettings entry, Tool tool) {
+        return allowed && ToolCatalog.needsAPerson(tool, entry.review())
+                ? new Reach(
+                        operation,
+                        permission,
+                        true,
+                        true,
+                        reason + ". But under review: "
+                                + Texts.caseless(entry.review().name()) + " the change is left to a person")
+                : this;
+    }
 
     /** For every operation of both surfaces. */
     static List<Reach> of(Door door, CredentialSettings entry) {
@@ -33,7 +51,8 @@ record Reach(String operation, @Nullable Permission permission, boolean allowed,
                                         false,
                                         "its category, " + tool.category().key()
                                                 + ", is not in mcp.toolCategories, so it is withheld from everybody")
-                                : byPermission(tool.name(), tool.permission(), door, entry)));
+                                : byPermission(tool.name(), tool.permission(), door, entry)
+                                        .under(entry, tool)));
         for (Route route : Route.all()) {
             boolean open = door.surface() == Surface.ADMIN && route.admits(entry.permissions());
             all.add(route.permission()

@@ -50,7 +50,9 @@ record OAuthFlows(OAuthLogin login, IssuerMetadata issuer, Scope scope) {
         String resource = metadata.path("resource").asText();
         // §3.3: else one server could have us fetch it a token for another.
         if (!resource.equals(server.url() + Surface.ADMIN.path())
-                && !ServerSettings.isLoopback(server.url().getHost())) {
+                && !(ServerSettings.isLoopback(server.url().getHost())
+                        && ServerSettings.isLoopback(
+                                String.valueOf(URI.create(resource).getHost())))) {
             throw new CommandFailure("The server calls itself " + PlainText.line(resource) + ". Log in at that URL.");
         }
         List<String> issuers = metadata.path("authorization_servers")

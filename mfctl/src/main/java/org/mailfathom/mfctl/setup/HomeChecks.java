@@ -21,7 +21,6 @@ import org.mailfathom.search.IndexFiles;
 /** Checks what lies in the home: who can read it, the secrets, the room on its disk, and the index. */
 record HomeChecks(Settings settings) {
     private static final long MEGABYTE = 1_000_000;
-    private static final int SHORTEST_GOOD_KEY = 20;
 
     List<Finding> run() throws IOException {
         List<Finding> findings = new ArrayList<>();
@@ -49,9 +48,7 @@ record HomeChecks(Settings settings) {
             }
             for (CredentialSettings entry : door.authentication()) {
                 Optional.ofNullable(entry.apiKey()).ifPresent(secrets::add);
-                if (entry.revealKey()
-                        .filter(key -> key.length() < SHORTEST_GOOD_KEY)
-                        .isPresent()) {
+                if (entry.hasGuessableKey()) {
                     findings.add(Finding.warn(
                             "secrets",
                             "the key of " + entry.name() + " is short enough to be guessed",

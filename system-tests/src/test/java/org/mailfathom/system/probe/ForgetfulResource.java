@@ -20,6 +20,6 @@ public class ForgetfulResource extends jakarta.ws.rs.core.Application {
     @Override
     public Set<Class<?>> getClasses() {
         return Set.of(
-                Undeclared.class, org.mailfathom.admin.RouteGuard.class, org.mailfathom.admin.ProblemMapper.class);
+                Undeclared.class, org.mailfathom.admin.GuardEveryRoute.class, org.mailfathom.admin.ProblemMapper.class);
     }
 }

@@ -73,7 +73,12 @@ public class UseCaseProbe extends HttpServlet {
 
     private static Caller holding(Surface surface, List<Permission> permissions) {
         return new Caller.Credential(
-                surface, "probe", null, "nobody", new Grant(permissions, List.of()), CredentialSettings.Review.NONE);
+                surface,
+                "probe",
+                null,
+                "nobody",
+                new Grant(permissions, List.of(), true),
+                CredentialSettings.Review.NONE);
     }
 
     /** The arguments are empty, so a call that gets in mostly fails: but not as forbidden. */

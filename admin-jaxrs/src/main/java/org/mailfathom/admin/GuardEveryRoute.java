@@ -1,0 +1,24 @@
+package org.mailfathom.admin;
+
+import com.google.common.base.Suppliers;
+import jakarta.enterprise.inject.spi.CDI;
+import jakarta.ws.rs.Priorities;
+import jakarta.ws.rs.container.DynamicFeature;
+import jakarta.ws.rs.container.ResourceInfo;
+import jakarta.ws.rs.core.FeatureContext;
+import org.mailfathom.access.CallRecord;
+
+/** Puts a {@link RouteGuard} before each resource method, whether or not its author thought of one. */
+@jakarta.ws.rs.ext.Provider
+public class GuardEveryRoute implements DynamicFeature {
+
+    @Override
+    public void configure(ResourceInfo resource, FeatureContext route) {
+        route.register(
+                new RouteGuard(
+                        new Route(resource.getResourceMethod()),
+                        Suppliers.memoize(
+                                () -> CDI.current().select(CallRecord.class).get())),
+                Priorities.AUTHORIZATION);
+    }
+}
