@@ -57,13 +57,12 @@ public final class AuditTrail {
         }
     }
 
-    /** Runs until {@link #stop}, and then stores what is left. */
+    /** Runs until {@link #stop}. */
     public void follow() {
         signal.repeat("Writing the audit", WRITE_EVERY, () -> {
             flush();
             return false;
         });
-        flush();
     }
 
     public void stop() {
@@ -71,10 +70,14 @@ public final class AuditTrail {
     }
 
     /** Stores all that has been recorded so far. What cannot be stored keeps waiting. */
-    public synchronized void flush() {
+    public void flush() {
+        flush(database);
+    }
+
+    public synchronized void flush(Database into) {
         List<Entry> entries = List.copyOf(waiting);
         if (!entries.isEmpty()) {
-            database.run(transaction -> transaction.batch("""
+            into.run(transaction -> transaction.batch("""
                     insert into audit_event (id, happened_at, surface, credential, subject, operation, outcome, permission, ids, accounts)
                     values (nextval('audit_ids'), ?, ?, ?, ?, ?, ?, ?, ?, ?)""", entries, entry -> {
                 AuditEvent event = entry.event();
@@ -97,7 +100,7 @@ public final class AuditTrail {
                     + " events are missing from the audit, which could not be written for too long");
         }
         if (!clock.instant().isBefore(nextExpiry)) {
-            database.run(transaction -> transaction.update(
+            into.run(transaction -> transaction.update(
                     "delete from audit_event where happened_at < ?", keptSince().toEpochMilli()));
             nextExpiry = clock.instant().plus(EXPIRE_EVERY);
         }

@@ -3,7 +3,6 @@ package org.mailfathom.database;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.logging.Logger;
 import javax.sql.DataSource;
 import org.h2.jdbcx.JdbcDataSource;
@@ -15,16 +14,6 @@ public final class HomeDataSource implements DataSource {
 
     public HomeDataSource() {
         h2.setURL(url(Home.ofThisProcess()));
-    }
-
-    /** Closes the file cleanly, whatever connections the pool still holds. */
-    public static void shutDown(Home home) throws SQLException {
-        var h2 = new JdbcDataSource();
-        h2.setURL(url(home));
-        try (Connection connection = h2.getConnection();
-                Statement statement = connection.createStatement()) {
-            statement.execute("shutdown");
-        }
     }
 
     static String url(Home home) {

@@ -1,5 +1,7 @@
 package org.mailfathom.database;
 
+import static java.util.Objects.requireNonNull;
+
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceException;
 import java.sql.Connection;
@@ -26,19 +28,28 @@ public final class Transaction {
         void visit(ResultSet row) throws SQLException;
     }
 
-    private final EntityManager entities;
+    private final Connection connection;
+    private final @Nullable EntityManager entities;
 
+    /** Takes the connection at once: with the pool closed, that fails quickly, where JPA would retry for 15 s. */
     public Transaction(EntityManager entities) {
+        this.connection = entities.unwrap(Connection.class);
         this.entities = entities;
     }
 
+    /** For SQL alone. */
+    Transaction(Connection connection) {
+        this.connection = connection;
+        this.entities = null;
+    }
+
     public EntityManager entities() {
-        return entities;
+        return requireNonNull(entities, "This transaction is for SQL alone");
     }
 
     /** A collection among the parameters is bound as an array, for {@code = any(?)}. */
     public void forEach(String sql, Visitor visitor, @Nullable Object... parameters) {
-        try (PreparedStatement statement = prepare(sql)) {
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
             bind(statement, parameters);
             try (ResultSet rows = statement.executeQuery()) {
                 while (rows.next()) {
@@ -65,7 +76,7 @@ public final class Transaction {
     }
 
     public int update(String sql, @Nullable Object... parameters) {
-        try (PreparedStatement statement = prepare(sql)) {
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
             bind(statement, parameters);
             return statement.executeUpdate();
         } catch (SQLException e) {
@@ -78,7 +89,7 @@ public final class Transaction {
         if (items.isEmpty()) {
             return;
         }
-        try (PreparedStatement statement = prepare(sql)) {
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
             for (T item : items) {
                 bind(statement, parameters.apply(item));
                 statement.addBatch();
@@ -91,10 +102,6 @@ public final class Transaction {
 
     public static @Nullable Object[] values(@Nullable Object... values) {
         return values;
-    }
-
-    private PreparedStatement prepare(String sql) throws SQLException {
-        return entities.unwrap(Connection.class).prepareStatement(sql);
     }
 
     private static void bind(PreparedStatement statement, @Nullable Object[] parameters) throws SQLException {

@@ -19,7 +19,7 @@ import java.util.logging.Logger;
 import javax.sql.DataSource;
 import org.mailfathom.access.Credentials;
 import org.mailfathom.config.Settings;
-import org.mailfathom.database.HomeDataSource;
+import org.mailfathom.database.ClosingDatabase;
 import org.mailfathom.database.Schema;
 import org.mailfathom.kernel.Product;
 
@@ -75,8 +75,9 @@ public class Application {
     @PreDestroy
     void stop() {
         try {
-            engine.stop();
-            HomeDataSource.shutDown(settings.home());
+            try (var closing = new ClosingDatabase(settings.home())) {
+                engine.stop(closing);
+            }
             // Not through the log, whose handlers another shutdown hook may have closed.
             System.err.println(Product.STOPPED);
         } catch (IOException | SQLException e) {

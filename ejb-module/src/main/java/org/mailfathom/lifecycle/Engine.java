@@ -86,7 +86,8 @@ public final class Engine {
         }
     }
 
-    public void stop() throws IOException {
+    /** The database given takes what is still to be stored. */
+    public void stop(Database closing) throws IOException {
         workers.stop();
         indexer.stop();
         audit.stop();
@@ -96,6 +97,10 @@ public final class Engine {
             Uninterruptibles.joinUninterruptibly(
                     thread, Duration.ofNanos(Math.max(1_000_000, deadline - System.nanoTime())));
         }
-        index.close();
+        try {
+            audit.flush(closing);
+        } finally {
+            index.close();
+        }
     }
 }

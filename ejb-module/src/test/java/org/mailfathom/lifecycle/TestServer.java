@@ -115,7 +115,7 @@ public final class TestServer implements AutoCloseable {
 
     public void stop() throws IOException {
         if (database != null) {
-            bean(Engine.class).stop();
+            bean(Engine.class).stop(bean(Database.class));
             database.close();
             database = null;
         }

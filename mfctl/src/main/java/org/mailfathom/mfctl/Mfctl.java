@@ -2,6 +2,7 @@ package org.mailfathom.mfctl;
 
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
+import java.util.List;
 import java.util.logging.LogManager;
 import org.mailfathom.config.ConfigurationException;
 import org.mailfathom.kernel.Product;
@@ -31,8 +32,9 @@ import picocli.CommandLine.ScopeType;
         description = "Runs and looks after a MailFathom server. New here? Try: mfctl demo",
         mixinStandardHelpOptions = true,
         versionProvider = Mfctl.Version.class,
-        scope = ScopeType.INHERIT,
-        subcommands = {
+        scope = ScopeType.INHERIT)
+public final class Mfctl {
+    private static final List<Class<?>> COMMANDS = List.of(
             DemoCommand.class,
             ServeCommand.class,
             AccountCommand.class,
@@ -50,9 +52,8 @@ import picocli.CommandLine.ScopeType;
             ProfileCommands.Listing.class,
             ProfileCommands.Switch.class,
             Mfctl.Completion.class,
-            HelpCommand.class
-        })
-public final class Mfctl {
+            HelpCommand.class);
+
     private Mfctl() {}
 
     static final class Version implements CommandLine.IVersionProvider {
@@ -75,7 +76,7 @@ public final class Mfctl {
 
         @Override
         public void run() {
-            System.out.println(picocli.AutoComplete.bash("mfctl", new CommandLine(new Mfctl())));
+            System.out.println(picocli.AutoComplete.bash("mfctl", commandLine(COMMANDS)));
         }
     }
 
@@ -86,11 +87,23 @@ public final class Mfctl {
     }
 
     static int run(String... arguments) {
-        return new CommandLine(new Mfctl())
+        // Reading the options of every command takes longer than running one. Help and completion need them all.
+        List<Class<?>> named = COMMANDS.stream()
+                .filter(command -> command != HelpCommand.class
+                        && arguments.length > 0
+                        && command.getAnnotation(Command.class).name().equals(arguments[0]))
+                .toList();
+        return commandLine(named.isEmpty() ? COMMANDS : named)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setExecutionExceptionHandler((failure, command, parsed) -> explain(failure))
                 .execute(arguments);
+    }
+
+    private static CommandLine commandLine(List<Class<?>> commands) {
+        var line = new CommandLine(new Mfctl());
+        commands.forEach(line::addSubcommand);
+        return line;
     }
 
     private static int explain(Exception failure) throws Exception {

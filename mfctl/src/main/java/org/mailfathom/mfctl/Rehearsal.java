@@ -17,6 +17,7 @@ public final class Rehearsal {
         var home = new Home(Files.createTempDirectory("mailfathom-rehearsal-"));
         try {
             new HomeFiles(home).setUpIfNew();
+            Mfctl.run("help");
             Mfctl.run("grants", "--json", "--home", home.directory().toString());
             Output.pretty(Json.MAPPER.readTree(Json.store(Map.of("an", List.of("answer", 1)))));
         } finally {

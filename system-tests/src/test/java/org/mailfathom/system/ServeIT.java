@@ -51,6 +51,8 @@ class ServeIT {
                         home.toString(),
                         "MAILFATHOM_SERVER_PORT",
                         String.valueOf(port),
+                        "MAILFATHOM_AUDIT_LOGFILE",
+                        home.resolve("audit.jsonl").toString(),
                         "MAILFATHOM_MCP_RATELIMIT_PERMINUTE",
                         "100000"),
                 arguments);
@@ -117,6 +119,9 @@ class ServeIT {
                             .asText())
                     .startsWith("unreachable");
             assertThat(ended.out()).hasLineCount(1);
+            assertThat(Files.readAllLines(home.resolve("audit.jsonl")).getLast())
+                    .as("the call just before the stop")
+                    .contains("list_accounts");
             assertThat(ended.err()).contains("The index is being rebuilt").doesNotContain("SEVERE");
             assertThat(Ports.isOpen(port)).isFalse();
         }

@@ -54,7 +54,7 @@ public final class ContactCommand {
                             contact.path("origin").asText(),
                             addresses(contact)));
             return answer.path("contacts").isEmpty()
-                    ? "There is no such contact."
+                    ? "No contacts."
                     : Output.table(List.of("ID", "NAME", "ORIGIN", "ADDRESSES"), rows) + PageOptions.more(answer);
         }
     }
