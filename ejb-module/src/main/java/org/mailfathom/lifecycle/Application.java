@@ -79,7 +79,7 @@ public class Application {
                 engine.stop(closing);
             }
             // Not through the log, whose handlers another shutdown hook may have closed.
-            System.err.println(Product.STOPPED);
+            System.out.println(Product.STOPPED);
         } catch (IOException | SQLException e) {
             LOG.log(Level.SEVERE, "The stop was not clean. The next start makes up for it", e);
         }
