@@ -36,12 +36,13 @@ public final class BookUpkeep {
                                     owner,
                                     owner)
                             .isEmpty();
-            for (String table :
-                    renamed ? List.of("contact", "contact_address", "contact_erasure") : List.<String>of()) {
-                transaction.update(
-                        "update " + table + " set member_name = ? where member_name = ?",
-                        owner,
-                        Settings.DEFAULT_OWNER);
+            if (renamed) {
+                for (String table : List.of("contact", "contact_address", "contact_erasure")) {
+                    transaction.update(
+                            "update " + table + " set member_name = ? where member_name = ?",
+                            owner,
+                            Settings.DEFAULT_OWNER);
+                }
             }
             settings.accounts().forEach(account -> dropRestricted(transaction, account.id()));
         });

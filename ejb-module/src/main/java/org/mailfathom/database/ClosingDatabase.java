@@ -5,7 +5,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.h2.jdbcx.JdbcDataSource;
 import org.mailfathom.config.Home;
 
 /**
@@ -16,9 +15,7 @@ public final class ClosingDatabase implements Database, AutoCloseable {
     private final Connection connection;
 
     public ClosingDatabase(Home home) throws SQLException {
-        var h2 = new JdbcDataSource();
-        h2.setURL(HomeDataSource.url(home));
-        connection = h2.getConnection();
+        connection = new HomeDataSource(home).getConnection();
     }
 
     @Override

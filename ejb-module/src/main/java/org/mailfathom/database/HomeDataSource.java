@@ -13,7 +13,11 @@ public final class HomeDataSource implements DataSource {
     private final JdbcDataSource h2 = new JdbcDataSource();
 
     public HomeDataSource() {
-        h2.setURL(url(Home.ofThisProcess()));
+        this(Home.ofThisProcess());
+    }
+
+    HomeDataSource(Home home) {
+        h2.setURL(url(home));
     }
 
     static String url(Home home) {

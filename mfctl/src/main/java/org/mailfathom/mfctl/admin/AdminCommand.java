@@ -1,6 +1,7 @@
 package org.mailfathom.mfctl.admin;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import org.mailfathom.kernel.Product;
@@ -20,6 +21,9 @@ abstract class AdminCommand implements Callable<Integer> {
     @Mixin
     JsonOption output;
 
+    /** What {@code /session} answered, which is read before {@link #ask}. */
+    JsonNode session = MissingNode.getInstance();
+
     abstract JsonNode ask(Endpoint endpoint) throws IOException;
 
     abstract String describe(JsonNode answer, Endpoint endpoint);
@@ -27,8 +31,9 @@ abstract class AdminCommand implements Callable<Integer> {
     @Override
     public final Integer call() throws IOException {
         Endpoint endpoint = options.resolve(Surface.ADMIN);
+        session = endpoint.admin("/session");
         // A route may mean something else in another release.
-        String version = endpoint.admin("/session").path("version").asText();
+        String version = session.path("version").asText();
         if (!minorOf(version).equals(minorOf(Product.VERSION))) {
             throw new CommandFailure("The server is release " + PlainText.line(version) + ", and this mfctl is "
                     + Product.VERSION + ". Use the server's own.");

@@ -3,7 +3,6 @@ package org.mailfathom.mfctl.admin;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +11,6 @@ import org.mailfathom.kernel.Refusal;
 import org.mailfathom.mfctl.CommandFailure;
 import org.mailfathom.mfctl.CommandFailure.Exit;
 import org.mailfathom.mfctl.Output;
-import org.mailfathom.mfctl.Questions;
 import org.mailfathom.mfctl.client.Endpoint;
 import org.mailfathom.mime.PlainText;
 import picocli.CommandLine.Option;
@@ -54,12 +52,6 @@ abstract class BookCommand extends AdminCommand {
                         "Nothing was written: that contact was collected from mail. Promote it first.");
             default -> answer;
         };
-    }
-
-    static void confirm(String question, boolean yes) throws IOException {
-        if (!yes && !new Questions().confirm(question)) {
-            throw new CommandFailure("Nothing was erased.");
-        }
     }
 
     @Override

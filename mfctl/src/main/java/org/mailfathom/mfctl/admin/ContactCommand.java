@@ -110,18 +110,14 @@ public final class ContactCommand {
 
     @Command(name = "delete", description = "Erases a contact for good. It touches no mail.")
     static final class Delete extends OnOne {
-        @Option(
-                names = {"-y", "--yes"},
-                description = "Do not ask.")
-        boolean yes;
+        @Mixin
+        ErasureConsent consent;
 
         @Override
         JsonNode ask(Endpoint endpoint) throws IOException {
             JsonNode contact = current(endpoint);
-            confirm(
-                    PlainText.line("Erase " + contact.path("displayName").asText() + " (" + addresses(contact)
-                            + ") for good?"),
-                    yes);
+            consent.require(PlainText.line(
+                    "Erase " + contact.path("displayName").asText() + " (" + addresses(contact) + ") for good?"));
             return endpoint.admin("DELETE", routeOf(id, ""), null);
         }
 
@@ -135,14 +131,12 @@ public final class ContactCommand {
 
     @Command(name = "delete-collected", description = "Erases every collected contact for good.")
     static final class DeleteCollected extends BookCommand {
-        @Option(
-                names = {"-y", "--yes"},
-                description = "Do not ask.")
-        boolean yes;
+        @Mixin
+        ErasureConsent consent;
 
         @Override
         JsonNode ask(Endpoint endpoint) throws IOException {
-            confirm("Erase every collected contact at " + endpoint.url() + ", never to be collected again?", yes);
+            consent.require("Erase every collected contact at " + endpoint.url() + ", never to be collected again?");
             return endpoint.admin("DELETE", route("/collected").toString(), null);
         }
 

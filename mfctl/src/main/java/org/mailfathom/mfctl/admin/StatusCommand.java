@@ -16,11 +16,11 @@ public final class StatusCommand extends AdminCommand {
 
     @Override
     JsonNode ask(Endpoint endpoint) {
-        return endpoint.admin("/session");
+        return session;
     }
 
     @Override
-    String describe(JsonNode session, Endpoint endpoint) {
+    String describe(JsonNode answer, Endpoint endpoint) {
         String permissions =
                 session.path("permissions").valueStream().map(JsonNode::asText).collect(joining(", "));
         return Output.table(List.of(
