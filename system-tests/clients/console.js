@@ -65,6 +65,25 @@ await look("review-wide");
 await pressByKeyboard("Reject");
 assert.equal(await stateOf(approvalUrl), "rejected");
 
+const inInbox = async () => (await call("count_emails", { queryText: "in:inbox" })).total;
+const before = await inInbox();
+const { selectionId } = await call("select_emails", { queryText: "in:inbox OR in:archive" });
+const bulk = await call("move_emails", { selectionId, folder: "role:archive" });
+await page.goto(bulk.approvalUrl);
+assert.match(await look("bulk"), new RegExp(`Move ${before} emails to Archive.*there already.*in:inbox OR in:archive.*Top senders.*Newest`, "s"));
+await pressByKeyboard("Approve and move");
+while ((await call("get_action", { actionId: bulk.actionId })).state !== "completed") await page.reload();
+assert.equal(await inInbox(), 0);
+await page.goto(`${origin}/changes`);
+await look("changes");
+await page.getByText(`Move ${before} emails`).click();
+await page.waitForURL(bulk.approvalUrl);
+await pressByKeyboard("Undo it");
+while ((await call("get_action", { actionId: bulk.actionId })).state !== "undone") await page.reload();
+await page.reload();
+assert.match(await look("undone"), new RegExp(`Undo: Move.*${before} changed`, "s"));
+assert.equal(await inInbox(), before);
+
 await pressByKeyboard("Sign out");
 await page.goto(approvalUrl);
 assert.match(page.url(), /\/signin/);

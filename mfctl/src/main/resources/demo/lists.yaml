@@ -149,3 +149,46 @@
   to: list
   when: 53d 16:15
   text: We are touring the swales at the Eastmere bus depot on {workday-46}. Write to me off the list if you want to come. Rain would be ideal.
+
+# Two that Ann never opens.
+- subject: "Granite setts: 15% off by the pallet"
+  from: paving
+  when: 83d 08:00
+  unread: true
+  html: |
+    <p>Silver grey and buff, sawn or cropped. The offer runs until the yard is clear.</p>
+
+- subject: "New in the yard: reclaimed York stone"
+  from: paving
+  when: 51d 08:00
+  unread: true
+  html: |
+    <p>Forty square metres from a mill floor, with every scuff included.</p>
+
+- subject: "Last call for our kerb sale"
+  from: paving
+  when: 12d 08:00
+  unread: true
+  html: |
+    <p>Straight, radius and dropper kerbs, all reduced for one more week.</p>
+
+- subject: "Five habits of a tidy drawing office"
+  from: webinars
+  when: 66d 09:30
+  unread: true
+  html: |
+    <p>Habit one: name your layers before lunch. The other four are in our free webinar.</p>
+
+- subject: "Are you charging enough for revisions?"
+  from: webinars
+  when: 37d 09:30
+  unread: true
+  html: |
+    <p>Our survey of small studios says no. Join the panel to hear what the others charge.</p>
+
+- subject: "Your seat is waiting"
+  from: webinars
+  when: 9d 09:30
+  unread: true
+  html: |
+    <p>Only a few hundred places are left at our talk on timesheets.</p>

@@ -55,6 +55,8 @@
 
 # Lists and their members
 - {key: notes, name: Field Notes on Cities, address: letter@fieldnotes.example, list: letter.fieldnotes.example}
+- {key: paving, name: Setts & Slabs, address: offers@settsandslabs.example, list: offers.settsandslabs.example, unsubscribe: "mailto:leave@settsandslabs.example?subject=unsubscribe"}
+- {key: webinars, name: The Drawing Board Brief, address: brief@drawingboard.example, list: brief.drawingboard.example, unsubscribe: "mailto:unsubscribe@drawingboard.example"}
 - {key: list, name: Rain Gardens, address: raingardens@lists.example.net, list: raingardens.lists.example.net}
 - {key: yusuf, name: Yusuf Demirel, address: yusuf@example.net, signature: Yusuf}
 - {key: bridget, name: Bridget Amankwah, address: bridget@example.com, signature: "Bridget Amankwah, drainage engineer"}

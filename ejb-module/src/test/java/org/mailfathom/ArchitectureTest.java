@@ -16,6 +16,7 @@ import org.mailfathom.access.Admits;
 import org.mailfathom.access.AnyCredential;
 import org.mailfathom.access.Requires;
 import org.mailfathom.access.SignedIn;
+import org.mailfathom.imap.FolderNames;
 import org.mailfathom.imap.ImapConnection;
 import org.mailfathom.imap.OpenFolder;
 import org.mailfathom.imap.WritableFolder;
@@ -28,6 +29,7 @@ class ArchitectureTest {
     /** As in docs/architecture.md. */
     private static final List<List<String>> ROWS = List.of(
             List.of("kernel"),
+            List.of("query"),
             List.of("config"),
             List.of("database"),
             List.of("audit", "jobs"),
@@ -35,7 +37,7 @@ class ArchitectureTest {
             List.of("accounts", "mime"),
             List.of("imap", "smtp", "models", "documents"),
             List.of("mailbox"),
-            List.of("embedding"),
+            List.of("embedding", "rules"),
             List.of("search"),
             List.of("sync", "enrichment", "answering"),
             List.of("review"),
@@ -43,6 +45,7 @@ class ArchitectureTest {
             List.of("contacts"),
             List.of("outbox"),
             List.of("drafts", "organize"),
+            List.of("sorting"),
             List.of("upkeep", "transfer", "connections"),
             List.of("lifecycle"));
 
@@ -123,7 +126,7 @@ class ArchitectureTest {
     void readsNeverReachAMailServer() {
         classes()
                 .that()
-                .belongToAnyOf(ImapConnection.class, OpenFolder.class, WritableFolder.class)
+                .belongToAnyOf(ImapConnection.class, OpenFolder.class, WritableFolder.class, FolderNames.class)
                 .should()
                 .onlyHaveDependentClassesThat()
                 .resideInAnyPackage(own("imap"), own("sync"), own("outbox"), own("drafts"), own("organize"))

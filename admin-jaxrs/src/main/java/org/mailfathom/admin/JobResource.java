@@ -50,7 +50,7 @@ public class JobResource {
     @Path("cancellation")
     @Consumes(MediaType.APPLICATION_JSON)
     @Requires(Permission.ADMIN_OPERATE)
-    @Operation(summary = "Ends a rewind, a re-derivation or a reindex where it is")
+    @Operation(summary = "Ends a rewind, a re-derivation, a reindex or a spam run where it is")
     public JobOutcome cancel(WhichJob request) {
         return new JobOutcome(request.required(), Texts.title(jobs.cancel(request.required())));
     }

@@ -20,6 +20,8 @@ public record Route(Method method) {
             SessionResource.class,
             ServerResource.class,
             MailboxResource.class,
+            RuleResource.class,
+            SpamResource.class,
             IndexResource.class,
             JobResource.class,
             FolderResource.class,

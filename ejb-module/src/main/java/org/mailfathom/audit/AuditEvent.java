@@ -39,8 +39,9 @@ public record AuditEvent(
             "outgoingEmailId",
             "outgoingEmail",
             "draftId",
+            "selectionId",
             "connection");
-    private static final Pattern ID = Pattern.compile("[ecxdn][a-z2-7]{16}");
+    private static final Pattern ID = Pattern.compile("[ecxdns][a-z2-7]{16}");
 
     /** Only what has the shape of an id: a caller can send any text as one. */
     public static List<String> idsIn(JsonNode result) {

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.mailfathom.database.Database;
 import org.mailfathom.kernel.Component;
+import org.mailfathom.mime.Traits;
 import org.mailfathom.review.Action;
 import org.mailfathom.review.ActionKind;
 import org.mailfathom.review.Attempt;

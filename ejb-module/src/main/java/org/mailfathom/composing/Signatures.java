@@ -37,8 +37,9 @@ public class Signatures {
     @Requires(Permission.SIGNATURES_WRITE)
     public ActionReport set(String account, @Nullable String text, @Nullable String html) {
         Signature signature = Signature.checked(Caller.credential().grant().account(account), text, html);
-        return actions.report(actions.awaitOutcome(actions.submit(
-                Proposal.of(kind, signature, signature.account(), Gravity.IRREVERSIBLE, Permission.SIGNATURES_WRITE),
-                null)));
+        return actions.carryOut(
+                null,
+                () -> Proposal.of(
+                        kind, signature, signature.account(), Gravity.IRREVERSIBLE, Permission.SIGNATURES_WRITE));
     }
 }

@@ -113,6 +113,16 @@ public record AccountSettings(
                 sending.with(account.section("sending")));
     }
 
+    /** The ids under a section's {@code accounts}, or with no such key all. */
+    static List<String> namedIn(Section section, List<String> ids) {
+        return section.restriction("accounts")
+                .map(named -> named.stream()
+                        .map(id -> id.oneOf(ids, "an account"))
+                        .distinct()
+                        .toList())
+                .orElse(ids);
+    }
+
     public boolean isOpenTo(String name) {
         return member.equals(name) || sharedWith.contains(name);
     }

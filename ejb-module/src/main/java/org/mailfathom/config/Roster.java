@@ -12,7 +12,9 @@ public record Roster(
         Door mcp,
         Door admin,
         SignInSettings signIn,
-        AuthorizationSettings authorizationServer) {
+        AuthorizationSettings authorizationServer,
+        List<RuleSettings> rules,
+        SpamSettings spam) {
     public Door door(Surface surface) {
         return switch (surface) {
             case MCP -> mcp;

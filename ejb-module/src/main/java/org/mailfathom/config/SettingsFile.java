@@ -70,6 +70,8 @@ public final class SettingsFile {
                 "search",
                 "chat",
                 "sending",
+                "rules",
+                "spam",
                 "review",
                 "audit",
                 "storage",
@@ -99,6 +101,7 @@ public final class SettingsFile {
         SendingSettings sending = SendingSettings.DEFAULT.with(root.section("sending"));
         List<AccountSettings> accounts =
                 root.named("accounts", "id", account -> AccountSettings.read(account, names, sending, home));
+        List<String> accountIds = accounts.stream().map(AccountSettings::id).toList();
         var doors = new DoorReader(fixed.server(), members, accounts, home);
         Door mcp = doors.read(root.section("mcp"), Surface.MCP);
         return new Roster(
@@ -107,7 +110,9 @@ public final class SettingsFile {
                 fixed.chat() == null ? mcp.without(ToolCategory.ANSWERING) : mcp,
                 doors.read(root.section("admin"), Surface.ADMIN),
                 signIn,
-                AuthorizationSettings.read(root.section("authorizationServer"), fixed.server()));
+                AuthorizationSettings.read(root.section("authorizationServer"), fixed.server()),
+                RuleSettings.readAll(root, accountIds),
+                SpamSettings.read(root, accountIds));
     }
 
     private Settings.StorageSettings storage() {

@@ -13,6 +13,7 @@ import org.mailfathom.access.Credentials;
 import org.mailfathom.database.Database;
 import org.mailfathom.database.Transaction;
 import org.mailfathom.kernel.Component;
+import org.mailfathom.mime.Traits;
 import org.mailfathom.review.Action;
 import org.mailfathom.review.ActionKind;
 import org.mailfathom.review.ActionState;

@@ -21,6 +21,7 @@ import org.mailfathom.kernel.DraftId;
 import org.mailfathom.mailbox.Folder;
 import org.mailfathom.mailbox.FolderTree;
 import org.mailfathom.mailbox.Location;
+import org.mailfathom.mime.Traits;
 import org.mailfathom.review.ActionKind;
 import org.mailfathom.review.ActionState;
 import org.mailfathom.review.Attempt;
@@ -146,6 +147,7 @@ public final class DraftFiling implements ActionKind<DraftFiling.Which> {
                             null,
                             new Location(folder, copy.uidValidity(), copy.uid()),
                             null,
+                            null,
                             gone ? null : LEFT_BEHIND.code()));
                 }
                 database.run(copy::forget);
@@ -157,7 +159,8 @@ public final class DraftFiling implements ActionKind<DraftFiling.Which> {
 
     private static boolean remove(DraftCopy copy, WritableFolder folder) throws ImapFault {
         try {
-            return folder.uidValidity() == copy.uidValidity() && folder.remove(copy.uid());
+            return folder.uidValidity() == copy.uidValidity()
+                    && folder.remove(List.of(copy.uid())).isEmpty();
         } catch (ImapFault fault) {
             fault.rethrowUnlessRefusal();
             return false;

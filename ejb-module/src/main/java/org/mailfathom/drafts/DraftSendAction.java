@@ -7,6 +7,7 @@ import java.io.IOException;
 import org.mailfathom.database.Database;
 import org.mailfathom.kernel.Component;
 import org.mailfathom.kernel.DraftId;
+import org.mailfathom.mime.Traits;
 import org.mailfathom.outbox.OutgoingEmail;
 import org.mailfathom.outbox.SendAction;
 import org.mailfathom.review.Action;

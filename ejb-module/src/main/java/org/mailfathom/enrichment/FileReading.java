@@ -66,7 +66,7 @@ public final class FileReading {
     }
 
     /** Whichever are still unread. */
-    void readFilesOf(List<Long> keys) {
+    public void readFilesOf(List<Long> keys) {
         for (VisibleEmail visible : database.call(
                         transaction -> VisibleEmail.among(transaction, keys, settings.accountIds()))
                 .values()) {

@@ -1,5 +1,6 @@
 package org.mailfathom.imap;
 
+import com.google.common.hash.Hashing;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -39,6 +40,17 @@ record Fetched(long uid, List<FetchResponse> answers) {
 
     Optional<byte[]> body() {
         return item(BODY.class).map(BODY::getByteArray).map(ByteArray::getNewBytes);
+    }
+
+    /** A digest of its size and of the headers that were fetched. */
+    Optional<Long> fingerprint() {
+        long size = item(RFC822SIZE.class).map(item -> item.size).orElse(0L);
+        return body().map(header -> Hashing.sha256()
+                .newHasher()
+                .putLong(size)
+                .putBytes(header)
+                .hash()
+                .asLong());
     }
 
     Optional<Long> gmailId() {

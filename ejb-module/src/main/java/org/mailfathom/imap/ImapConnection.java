@@ -140,10 +140,13 @@ public final class ImapConnection implements AutoCloseable {
     /** Makes a folder at the top, and gives the server's name for it. */
     public String create(String path) throws ImapFault {
         String name = namespacePrefix() + path;
-        return wire.call(() -> {
-            wire.create(name);
-            return name;
-        });
+        names().create(name);
+        return name;
+    }
+
+    public FolderNames names() throws ImapFault {
+        open = null;
+        return new FolderNames(wire, namespacePrefix());
     }
 
     /** Whether the line still answers. */

@@ -3,6 +3,7 @@ package org.mailfathom.imap;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.Throwables;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
@@ -61,6 +62,12 @@ public final class ImapFault extends Exception {
     /** The server says that the same may work later. */
     public boolean isTemporary() {
         return TRY_LATER.matcher(getMessage()).find();
+    }
+
+    /** To ask again would be no use. */
+    public boolean isFinal() {
+        return kind == Kind.REFUSED
+                && (!isTemporary() || Ascii.toUpperCase(getMessage()).contains("[OVERQUOTA]"));
     }
 
     /** Lets through any fault that the connection did not survive. */

@@ -1,6 +1,5 @@
 package org.mailfathom.imap;
 
-import com.google.common.hash.Hashing;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,11 +18,11 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.LongPredicate;
 import org.eclipse.angus.mail.imap.protocol.BODY;
 import org.eclipse.angus.mail.imap.protocol.FLAGS;
 import org.eclipse.angus.mail.imap.protocol.FetchResponse;
 import org.eclipse.angus.mail.imap.protocol.IMAPResponse;
-import org.eclipse.angus.mail.imap.protocol.RFC822SIZE;
 import org.eclipse.angus.mail.imap.protocol.UIDSet;
 
 /** The folder that a connection has open. What the server leaves out of an answer is simply absent from the result. */
@@ -143,16 +142,7 @@ public final class OpenFolder {
     public Map<Long, Long> fingerprints(Collection<Long> uids) throws ImapFault {
         Map<Long, Long> fingerprints = new HashMap<>();
         for (Fetched mail : fetch(uids, "RFC822.SIZE BODY.PEEK[HEADER.FIELDS (MESSAGE-ID)]")) {
-            long size = mail.item(RFC822SIZE.class).map(item -> item.size).orElse(0L);
-            mail.body()
-                    .ifPresent(header -> fingerprints.put(
-                            mail.uid(),
-                            Hashing.sha256()
-                                    .newHasher()
-                                    .putLong(size)
-                                    .putBytes(header)
-                                    .hash()
-                                    .asLong()));
+            mail.fingerprint().ifPresent(fingerprint -> fingerprints.put(mail.uid(), fingerprint));
         }
         return fingerprints;
     }
@@ -219,18 +209,27 @@ public final class OpenFolder {
 
     private void fetch(Collection<Long> uids, String items, Map<Long, Fetched> mails) throws ImapFault {
         Set<Long> asked = Set.copyOf(uids);
-        for (String set :
-                UidSets.of(asked, Math.min(UIDS_PER_COMMAND, messageLimit().orElse(UIDS_PER_COMMAND)))) {
-            keepingWhatCame(() -> wire.stream("UID FETCH " + set + " (UID " + items + ")", answer -> {
-                if (answer instanceof FetchResponse fetch) {
-                    Fetched.uidOf(fetch).stream()
-                            .filter(asked::contains)
-                            .forEach(uid -> mails.computeIfAbsent(uid, key -> new Fetched(key, new ArrayList<>()))
-                                    .answers()
-                                    .add(fetch));
-                }
-            }));
+        for (String set : setsOf(asked)) {
+            keepingWhatCame(() -> fetch(set, items, asked::contains, mails));
         }
+    }
+
+    /** A refusal is thrown. */
+    void fetch(String set, String items, LongPredicate asked, Map<Long, Fetched> mails) throws ImapFault {
+        wire.stream("UID FETCH " + set + " (UID " + items + ")", answer -> {
+            if (answer instanceof FetchResponse fetch) {
+                Fetched.uidOf(fetch).stream()
+                        .filter(asked)
+                        .forEach(uid -> mails.computeIfAbsent(uid, key -> new Fetched(key, new ArrayList<>()))
+                                .answers()
+                                .add(fetch));
+            }
+        });
+    }
+
+    /** Each is as much as this server takes in one command. */
+    List<String> setsOf(Collection<Long> uids) {
+        return UidSets.of(uids, Math.min(UIDS_PER_COMMAND, messageLimit().orElse(UIDS_PER_COMMAND)));
     }
 
     private interface Command {

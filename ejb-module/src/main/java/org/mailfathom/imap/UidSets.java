@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.TreeSet;
+import java.util.stream.LongStream;
 import org.eclipse.angus.mail.imap.protocol.UIDSet;
 
 /** Writes UIDs as the sets that commands take. */
@@ -32,5 +33,20 @@ final class UidSets {
             sets.add(set.toString());
         }
         return sets;
+    }
+
+    /** The UIDs of a set that the server has written, in its order. None if there are more than there can be. */
+    static List<Long> parse(String set, int most) {
+        UIDSet[] ranges = UIDSet.parseUIDSets(set);
+        List<Long> uids = new ArrayList<>();
+        for (UIDSet range : ranges) {
+            if (uids.size() + Math.abs(range.end - range.start) >= most) {
+                return List.of();
+            }
+            // RFC 9051 §9: 2:4 and 4:2 are the same.
+            LongStream.rangeClosed(Math.min(range.start, range.end), Math.max(range.start, range.end))
+                    .forEach(uids::add);
+        }
+        return uids;
     }
 }

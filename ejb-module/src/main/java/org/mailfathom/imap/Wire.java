@@ -1,8 +1,10 @@
 package org.mailfathom.imap;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.Properties;
 import java.util.function.Consumer;
+import org.eclipse.angus.mail.iap.Argument;
 import org.eclipse.angus.mail.iap.BadCommandException;
 import org.eclipse.angus.mail.iap.CommandFailedException;
 import org.eclipse.angus.mail.iap.ParsingException;
@@ -78,8 +80,15 @@ final class Wire extends IMAPProtocol {
 
     /** Runs a command, and hands over each untagged answer and continuation as it comes. */
     void stream(String command, Consumer<IMAPResponse> answers) throws ImapFault {
+        stream(command, List.of(), answers);
+    }
+
+    /** The same, with names of folders at its end. Gives the text of its OK. */
+    String stream(String command, List<String> folders, Consumer<IMAPResponse> answers) throws ImapFault {
+        var names = new Argument();
+        folders.forEach(folder -> writeMailboxName(names, folder));
         try {
-            String tag = writeCommand(command, null);
+            String tag = writeCommand(command, folders.isEmpty() ? null : names);
             while (true) {
                 Response answer = nextReadable();
                 if (answer.isBYE()) {
@@ -89,7 +98,7 @@ final class Wire extends IMAPProtocol {
                     if (!answer.isOK()) {
                         throw new ImapFault(ImapFault.Kind.REFUSED, answer.getRest());
                     }
-                    return;
+                    return answer.getRest();
                 }
                 if (answer instanceof IMAPResponse untagged) {
                     answers.accept(untagged);

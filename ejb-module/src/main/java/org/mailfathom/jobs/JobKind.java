@@ -12,7 +12,8 @@ public enum JobKind {
     REFILL,
     /** With a model that has been activated. */
     REEMBEDDING,
-    COMPACTION;
+    COMPACTION,
+    SPAM_SCAN;
 
     @JsonValue
     public String word() {

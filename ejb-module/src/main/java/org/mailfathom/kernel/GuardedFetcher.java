@@ -1,5 +1,7 @@
 package org.mailfathom.kernel;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.Splitter;
 import jakarta.inject.Inject;
 import java.io.IOException;
@@ -11,16 +13,22 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.hc.client5.http.SystemDefaultDnsResolver;
 import org.apache.hc.client5.http.classic.methods.HttpGet;
+import org.apache.hc.client5.http.classic.methods.HttpPost;
+import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
+import org.apache.hc.client5.http.impl.ChainElement;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
 import org.apache.hc.client5.http.impl.classic.HttpClients;
 import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
 import org.apache.hc.client5.http.impl.routing.DefaultRoutePlanner;
 import org.apache.hc.client5.http.ssl.DefaultClientTlsStrategy;
 import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.ContentType;
+import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,44 +79,66 @@ public final class GuardedFetcher {
                 && NOT_PUBLIC.stream().noneMatch(range -> range.contains(address));
     }
 
-    /** A failure's message says why, and nothing of what was fetched. */
     public byte[] get(URI url) throws IOException {
-        if (!"https".equals(url.getScheme())
-                || url.getHost() == null
-                || url.getUserInfo() != null
-                || url.getPort() > 65_535) {
-            throw new IOException("it is not an https URL");
-        }
         var request = new HttpGet(url);
         request.addHeader("Accept", "application/json");
-        Future<?> deadline = alarms.timer().schedule(request::cancel, within.toMillis(), TimeUnit.MILLISECONDS);
-        try (CloseableHttpClient client = client();
-                ClassicHttpResponse answer = client.executeOpen(null, request, null)) {
-            byte[] body =
-                    answer.getCode() == 200 ? answer.getEntity().getContent().readNBytes(MOST_BYTES + 1) : new byte[0];
-            if (answer.getCode() != 200 || body.length > MOST_BYTES) {
-                // Else the close would read the rest.
-                request.cancel();
-                throw new Unfit(
-                        body.length > 0
-                                ? "it is larger than " + (MOST_BYTES >> 10) + " KB"
-                                : "it answered " + answer.getCode());
+        return exchange(url, request, answer -> {
+            if (answer.getCode() != 200) {
+                throw new Failure("it answered " + answer.getCode(), false, null);
+            }
+            byte[] body = answer.getEntity().getContent().readNBytes(MOST_BYTES + 1);
+            if (body.length > MOST_BYTES) {
+                throw new Failure("it is larger than " + (MOST_BYTES >> 10) + " KB", false, null);
             }
             return body;
-        } catch (Unfit unfit) {
-            throw unfit;
+        });
+    }
+
+    /** Gives the status of the answer, and reads no more of it. */
+    public int post(URI url, String mediaType, String body) throws Failure {
+        var request = new HttpPost(url);
+        request.setEntity(new ByteArrayEntity(body.getBytes(UTF_8), ContentType.create(mediaType)));
+        return exchange(url, request, ClassicHttpResponse::getCode);
+    }
+
+    /** By its spelling alone. Its address is checked when it is fetched. */
+    public static boolean mayFetch(URI url) {
+        return "https".equals(url.getScheme())
+                && url.getHost() != null
+                && url.getUserInfo() == null
+                && url.getPort() <= 65_535;
+    }
+
+    private <T> T exchange(URI url, HttpUriRequestBase request, Reading<T> reading) throws Failure {
+        if (!mayFetch(url)) {
+            throw new Failure("it is not an https URL", false, null);
+        }
+        var connected = new AtomicBoolean();
+        Future<?> deadline = alarms.timer().schedule(request::cancel, within.toMillis(), TimeUnit.MILLISECONDS);
+        try (CloseableHttpClient client = client(() -> connected.set(true))) {
+            // Not closed by itself, which would read the rest of it.
+            return reading.of(client.executeOpen(null, request, null));
+        } catch (Failure known) {
+            throw known;
         } catch (UnknownHostException e) {
             // One answer for both: which names exist inside the network is not an outsider's to learn.
-            throw new IOException("its host has no public address", e);
+            throw new Failure("its host has no public address", false, e);
         } catch (IOException | IllegalStateException e) {
-            throw new IOException(
-                    request.isCancelled() ? "it did not answer in time" : "it cannot be reached over TLS", e);
+            throw new Failure(
+                    request.isCancelled() ? "it did not answer in time" : "it cannot be reached over TLS",
+                    connected.get(),
+                    e);
         } finally {
             deadline.cancel(false);
+            request.cancel();
         }
     }
 
-    private CloseableHttpClient client() {
+    private interface Reading<T> {
+        T of(ClassicHttpResponse answer) throws IOException;
+    }
+
+    private CloseableHttpClient client(Runnable onceConnected) {
         var guard = new SystemDefaultDnsResolver() {
             @Override
             public InetAddress[] resolve(String host) throws UnknownHostException {
@@ -125,6 +155,10 @@ public final class GuardedFetcher {
                         .setTlsSocketStrategy(new DefaultClientTlsStrategy(Tls.contextTrusting(trusted)))
                         .build())
                 .setRoutePlanner(new DefaultRoutePlanner(null))
+                .addExecInterceptorAfter(ChainElement.CONNECT.name(), "connected", (request, scope, chain) -> {
+                    onceConnected.run();
+                    return chain.proceed(request, scope);
+                })
                 .setUserAgent(Product.NAME)
                 .disableRedirectHandling()
                 .disableAutomaticRetries()
@@ -140,11 +174,19 @@ public final class GuardedFetcher {
                 .toList();
     }
 
-    private static final class Unfit extends IOException {
+    /** Its message says why, and nothing of what was fetched. */
+    public static final class Failure extends IOException {
         private static final long serialVersionUID = 1;
+        private final boolean unanswered;
 
-        Unfit(String why) {
-            super(why);
+        Failure(String why, boolean unanswered, @Nullable Throwable cause) {
+            super(why, cause);
+            this.unanswered = unanswered;
+        }
+
+        /** The request may have arrived. */
+        public boolean wasUnanswered() {
+            return unanswered;
         }
     }
 }

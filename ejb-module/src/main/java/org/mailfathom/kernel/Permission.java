@@ -11,6 +11,11 @@ public enum Permission {
     MAIL_READ("mailfathom.mail.read", "list, search and read mail"),
     ASK("mailfathom.mail.ask", "have a chat model read mail, and answer from it"),
     FLAGS_WRITE("mailfathom.mail.flags.write", "mark mail read or starred, and write its keywords"),
+    FOLDERS_WRITE("mailfathom.mail.folders.write", "move mail, also to the trash, and make and rename folders"),
+    DELETE("mailfathom.mail.delete", "delete mail in the trash, and folders, for good"),
+    UNSUBSCRIBE("mailfathom.mail.unsubscribe", "unsubscribe from lists"),
+    RULES_READ("mailfathom.mail.rules.read", "see the rules that it has saved"),
+    RULES_WRITE("mailfathom.mail.rules.write", "save and delete rules for arriving mail"),
     DRAFTS_WRITE("mailfathom.mail.drafts.write", "save, change and delete drafts"),
     SEND("mailfathom.mail.send", "send mail"),
     SCHEDULE_WRITE("mailfathom.mail.schedule.write", "choose when a mail is sent"),
@@ -24,7 +29,7 @@ public enum Permission {
     ADMIN_CREDENTIALS_WRITE("mailfathom.admin.credentials.write", "store a mailbox's refresh token"),
     ADMIN_OPERATE(
             "mailfathom.admin.operate",
-            "start, cancel and retry jobs; cancel and re-queue outgoing mail; record, amend and promote contacts"),
+            "start, cancel and retry jobs; run the rules and the spam filter; cancel and re-queue outgoing mail; record, amend and promote contacts"),
     ADMIN_SPEND("mailfathom.admin.spend", "activate a provider's embedding model, which starts its bill"),
     ADMIN_ERASE("mailfathom.admin.erase", "erase contacts, and mail that is no longer mirrored");
 

@@ -6,6 +6,8 @@ import java.util.Locale;
 public enum ToolCategory {
     MAILBOX,
     FLAGS,
+    ORGANIZING,
+    RULES,
     DRAFTS,
     SENDING,
     ANSWERING,

@@ -12,13 +12,18 @@ import org.mailfathom.drafts.DraftFiling;
 import org.mailfathom.drafts.DraftSendAction;
 import org.mailfathom.kernel.Alarms;
 import org.mailfathom.kernel.Component;
+import org.mailfathom.organize.DeleteAction;
 import org.mailfathom.organize.FlagAction;
+import org.mailfathom.organize.FolderAction;
+import org.mailfathom.organize.MoveAction;
+import org.mailfathom.organize.OneClickAction;
 import org.mailfathom.outbox.AnswerMarking;
 import org.mailfathom.outbox.RescheduleAction;
 import org.mailfathom.outbox.SendAction;
 import org.mailfathom.outbox.SentFiling;
 import org.mailfathom.review.ActionRunner;
 import org.mailfathom.review.Kinds;
+import org.mailfathom.sorting.RuleAction;
 import org.mailfathom.sync.WriteLines;
 
 /** The background work that changes things: the action engine, with every kind of action. */
@@ -38,6 +43,11 @@ public final class Changes {
             Alarms alarms,
             Kinds kinds,
             FlagAction flags,
+            MoveAction move,
+            DeleteAction delete,
+            FolderAction folder,
+            OneClickAction oneClick,
+            RuleAction rule,
             SendAction send,
             RescheduleAction reschedule,
             SentFiling sentFiling,
@@ -50,7 +60,20 @@ public final class Changes {
         this.lines = lines;
         this.alarms = alarms;
         kinds.register(List.of(
-                flags, send, reschedule, sentFiling, answerMarking, draftFiling, sendDraft, signature, contact));
+                flags,
+                move,
+                delete,
+                folder,
+                oneClick,
+                rule,
+                send,
+                reschedule,
+                sentFiling,
+                answerMarking,
+                draftFiling,
+                sendDraft,
+                signature,
+                contact));
     }
 
     /** Gives what a thread is to run. */

@@ -24,6 +24,7 @@ import org.mailfathom.kernel.Crew;
 import org.mailfathom.mailbox.RawStore;
 import org.mailfathom.search.Indexer;
 import org.mailfathom.search.MailIndex;
+import org.mailfathom.sorting.Sorter;
 import org.mailfathom.sync.Workers;
 import org.mailfathom.transfer.DeskServer;
 import org.mailfathom.upkeep.Works;
@@ -42,6 +43,7 @@ public final class Engine {
     private final Workers workers;
     private final AuditTrail audit;
     private final ContactCollector collector;
+    private final Sorter sorter;
     private final Changes changes;
     private final Enrichment enrichment;
     private final Reloading reloading;
@@ -61,6 +63,7 @@ public final class Engine {
             Workers workers,
             AuditTrail audit,
             ContactCollector collector,
+            Sorter sorter,
             Changes changes,
             Enrichment enrichment,
             Reloading reloading,
@@ -77,6 +80,7 @@ public final class Engine {
         this.workers = workers;
         this.audit = audit;
         this.collector = collector;
+        this.sorter = sorter;
         this.changes = changes;
         this.enrichment = enrichment;
         this.reloading = reloading;
@@ -93,6 +97,7 @@ public final class Engine {
                 indexer::follow,
                 audit::follow,
                 collector::follow,
+                sorter::follow,
                 changes.prepare(factory, timer),
                 () -> reloading.follow(factory)));
         work.addAll(enrichment.prepare());
@@ -127,6 +132,7 @@ public final class Engine {
         reloading.stop();
         jobs.close();
         desk.stop();
+        sorter.stop();
         changes.stop();
         List<Thread> mirrors = workers.stop();
         enrichment.stop();

@@ -39,6 +39,7 @@ record Derivation(
                     List.of(),
                     null,
                     mail.authenticationResults(),
+                    mail.traits(),
                     List.of(Limitation.TOO_LARGE));
         }
         Envelope envelope = mail.envelope();

@@ -90,6 +90,7 @@ public final class EmailStore {
             keys.putAll(added);
             Set<Long> changed = new HashSet<>(
                     placing.apply(transaction, Maps.transformValues(ids, id -> requireNonNull(keys.get(id)))));
+            new Arrivals(transaction).note(accountId, added.values());
             added.values().forEach(changed::remove);
             Revisions.touch(transaction, accountId, changed);
         });

@@ -18,14 +18,14 @@ import org.mailfathom.kernel.Texts;
 
 /** The stored folders of some accounts, and how they lie within each other. */
 public final class FolderTree {
-    private record Place(String accountId, String path) {}
+    private record Spot(String accountId, String path) {}
 
     private final List<Folder> folders;
-    private final ListMultimap<Place, Folder> byPlace;
+    private final ListMultimap<Spot, Folder> bySpot;
 
     private FolderTree(List<Folder> folders) {
         this.folders = folders;
-        this.byPlace = Multimaps.index(folders, folder -> new Place(folder.accountId(), folder.path()));
+        this.bySpot = Multimaps.index(folders, folder -> new Spot(folder.accountId(), folder.path()));
     }
 
     public static FolderTree of(Transaction transaction, Collection<String> accountIds) {
@@ -66,13 +66,34 @@ public final class FolderTree {
 
     /** The folder and those above it. */
     public Stream<Folder> lineOf(Folder folder) {
-        return upwards(folder.path()).stream()
-                .flatMap(path -> byPlace.get(new Place(folder.accountId(), path)).stream());
+        return upwards(folder.path()).stream().flatMap(path -> bySpot.get(new Spot(folder.accountId(), path)).stream());
     }
 
     /** Junk, trash, or a folder within them, which is where clients put a deleted one. */
     public boolean discards(Folder folder) {
         return lineOf(folder).map(Folder::role).anyMatch(role -> role != null && role.discards());
+    }
+
+    /** The folder with that role, or one within it. */
+    public boolean isWithin(Folder folder, FolderRole role) {
+        return lineOf(folder).anyMatch(above -> above.role() == role);
+    }
+
+    /** The folders below it, whether or not tools may know of them. */
+    public List<Folder> below(Folder folder) {
+        return where(other ->
+                other.accountId().equals(folder.accountId()) && other.path().startsWith(folder.path() + "/"));
+    }
+
+    /** For a tool. Where two differ only in case, the exact spelling decides. */
+    public Optional<Folder> shown(String name) {
+        return find(name, Folder::isShown);
+    }
+
+    public Optional<Folder> find(String name, Predicate<Folder> condition) {
+        return folders.stream()
+                .filter(folder -> folder.isNamed(name) && condition.test(folder))
+                .min(Comparator.comparing(folder -> !folder.path().equals(name)));
     }
 
     /** The folder that has a role, whether or not tools may know of it. */
@@ -84,9 +105,7 @@ public final class FolderTree {
 
     /** For an operator, who may know of every folder. Where two differ only in case, the exact spelling decides. */
     public Folder named(String name) {
-        return folders.stream()
-                .filter(folder -> folder.isNamed(name))
-                .min(Comparator.comparing(folder -> !folder.path().equals(name)))
+        return find(name, folder -> true)
                 .orElseThrow(() -> Refusal.invalidArgument("No such folder. "
                         + Texts.abbreviated(Spelling.hint(name, Lists.transform(folders, Folder::path)), 300)));
     }

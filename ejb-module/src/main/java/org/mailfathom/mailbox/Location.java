@@ -1,9 +1,7 @@
 package org.mailfathom.mailbox;
 
 import java.util.List;
-import java.util.Map;
 import org.mailfathom.database.Transaction;
-import org.mailfathom.imap.MailFlags;
 
 /** Where a mail lies on its server. */
 public record Location(Folder folder, long uidValidity, long uid) {
@@ -18,13 +16,5 @@ public record Location(Folder folder, long uidValidity, long uid) {
                 .stream()
                 .filter(location -> location.folder().isShown())
                 .toList();
-    }
-
-    /** Stores what the server has just said of the mail here. */
-    public void noteFlags(Transaction transaction, MailFlags flags) {
-        if (folder.in(transaction) instanceof Folder current
-                && current.checkpoint().uidValidity() == uidValidity) {
-            new Placements(transaction, current).changeFlags(Map.of(uid, flags));
-        }
     }
 }

@@ -8,8 +8,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.database.Transaction;
+import org.mailfathom.imap.FolderRole;
 import org.mailfathom.imap.MailFlags;
 import org.mailfathom.imap.RemoteMail;
 import org.mailfathom.mailbox.Folder.Exposure;
@@ -50,12 +52,13 @@ public record Placements(Transaction transaction, Folder folder) {
                 uidValidity());
     }
 
-    public void add(List<RemoteMail> mails) {
+    /** {@code arrivedAt} is given for mail that is new to a folder which has been read before. */
+    public void add(List<RemoteMail> mails, Function<RemoteMail, @Nullable Instant> arrivedAt) {
         Long head = urgencyHead();
         transaction.batch(
                 """
                 insert into placement (folder_id, uid_validity, uid, account_id, urgency, seen, flagged, keywords,
-                    received_at, size_bytes, fingerprint) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                    received_at, size_bytes, fingerprint, arrived_at) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
                 mails,
                 mail -> Transaction.values(
                         folder.id(),
@@ -68,9 +71,32 @@ public record Placements(Transaction transaction, Folder folder) {
                         mail.flags().joinedKeywords(),
                         mail.receivedAt().toEpochMilli(),
                         mail.sizeBytes(),
-                        mail.gmailId()));
+                        mail.gmailId(),
+                        Transaction.millis(arrivedAt.apply(mail))));
         placeStoredGmailIfHidden();
         folder.in(transaction).markOutstanding(true);
+    }
+
+    /** Mail that we have brought here ourselves, by the keys of its emails. It needs no download. */
+    public void addStored(Map<Long, RemoteMail> byKey) {
+        transaction.batch("delete from placement" + ONE, byKey.values(), mail -> keyOf(mail.uid()));
+        transaction.batch("""
+     insert into placement (folder_id, uid_validity, uid, account_id, email_id, seen, flagged, keywords, received_at, size_bytes, fingerprint)
+     select ?, ?, ?, account_id, id, ?, ?, ?, ?, ?, ? from email where id = ?""", byKey.entrySet(), entry -> {
+            RemoteMail mail = entry.getValue();
+            return Transaction.values(
+                    folder.id(),
+                    uidValidity(),
+                    mail.uid(),
+                    mail.flags().seen(),
+                    mail.flags().flagged(),
+                    mail.flags().joinedKeywords(),
+                    mail.receivedAt().toEpochMilli(),
+                    mail.sizeBytes(),
+                    mail.gmailId(),
+                    entry.getKey());
+        });
+        Revisions.touch(transaction, folder.accountId(), byKey.keySet());
     }
 
     public void changeFlags(Map<Long, MailFlags> flagsByUid) {
@@ -206,6 +232,9 @@ public record Placements(Transaction transaction, Folder folder) {
     private void drop(Collection<Long> uids) {
         List<Long> emails = emailsAt(uids);
         transaction.batch("delete from placement" + ONE, uids, this::keyOf);
+        if (folder.role() == FolderRole.JUNK) {
+            transaction.update("update email set left_junk = true where id = any(?)", emails);
+        }
         Revisions.touch(transaction, folder.accountId(), emails);
     }
 
@@ -221,15 +250,20 @@ public record Placements(Transaction transaction, Folder folder) {
         return dropped > 0;
     }
 
+    /** The keys of those whose mail is stored. */
+    public Map<Long, Long> emailsByUid(Collection<Long> uids) {
+        Map<Long, Long> keys = new HashMap<>();
+        for (long uid : uids) {
+            transaction.forEach(
+                    "select email_id from placement" + ONE + " and email_id is not null",
+                    row -> keys.put(uid, row.getLong(1)),
+                    keyOf(uid));
+        }
+        return keys;
+    }
+
     private List<Long> emailsAt(Collection<Long> uids) {
-        return uids.stream()
-                .flatMap(
-                        uid -> transaction
-                                .numbers(
-                                        "select email_id from placement" + ONE + " and email_id is not null",
-                                        keyOf(uid))
-                                .stream())
-                .toList();
+        return List.copyOf(emailsByUid(uids).values());
     }
 
     private @Nullable Object[] keyOf(long uid) {

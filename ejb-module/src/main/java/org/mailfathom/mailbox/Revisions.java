@@ -22,7 +22,7 @@ public final class Revisions {
     }
 
     /** Those who place, erase or rewrite an account's mail take turns from here to their commit. */
-    static void lock(Transaction transaction, String accountId) {
+    public static void lock(Transaction transaction, String accountId) {
         transaction.numbers("select revision from account where id = ? for update", accountId);
     }
 

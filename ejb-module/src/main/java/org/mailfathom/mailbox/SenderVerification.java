@@ -21,20 +21,24 @@ public record SenderVerification(AuthorAuthentication authorAuthentication) {
         NOT_ESTABLISHED
     }
 
-    /** Reads down from the top, and stops at the first header that a sender could have written (RFC 8601 §7.1). */
-    static SenderVerification of(List<AuthenticationResult> results, AccountSettings account) {
-        return new SenderVerification(results.stream()
-                .takeWhile(result -> isOwn(result, account))
+    public static SenderVerification of(List<AuthenticationResult> results, AccountSettings account) {
+        return new SenderVerification(trusted(results, account)
                 .map(result -> switch (result.verdict()) {
                     case AUTHENTICATED -> AuthorAuthentication.AUTHENTICATED;
                     case FAILED -> AuthorAuthentication.FAILED;
                     case NOT_ESTABLISHED -> AuthorAuthentication.NOT_ESTABLISHED;
                 })
-                // One header is all that a server surely wrote, unless the operator vouches that it strips forged ones.
-                .limit(account.authenticationServers().isEmpty() ? 1 : results.size())
                 .filter(verdict -> verdict != AuthorAuthentication.NOT_ESTABLISHED)
                 .findFirst()
                 .orElse(AuthorAuthentication.NOT_ESTABLISHED));
+    }
+
+    /** Reads down from the top, and stops at the first header that a sender could have written (RFC 8601 §7.1). */
+    public static Stream<AuthenticationResult> trusted(List<AuthenticationResult> results, AccountSettings account) {
+        return results.stream()
+                .takeWhile(result -> isOwn(result, account))
+                // One header is all that a server surely wrote, unless the operator vouches that it strips forged ones.
+                .limit(account.authenticationServers().isEmpty() ? 1 : results.size());
     }
 
     private static boolean isOwn(AuthenticationResult result, AccountSettings account) {

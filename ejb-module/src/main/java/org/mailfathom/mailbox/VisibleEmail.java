@@ -1,6 +1,5 @@
 package org.mailfathom.mailbox;
 
-import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import java.util.Collection;
 import java.util.HashMap;
@@ -11,7 +10,6 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.database.Transaction;
-import org.mailfathom.imap.FolderRole;
 import org.mailfathom.imap.MailFlags;
 import org.mailfathom.kernel.DraftId;
 import org.mailfathom.kernel.EmailId;
@@ -29,51 +27,13 @@ public record VisibleEmail(
         MailFlags flags,
         @Nullable DraftId draftId) {
 
-    private record Place(
-            long folderId,
-            String path,
-            Exposure exposure,
-            @Nullable FolderRole role,
-            MailFlags flags,
-            @Nullable DraftId draftId) {
-
-        boolean view() {
-            return role != null && role.isView();
-        }
-
-        boolean discards() {
-            return role != null && role.discards();
-        }
-    }
-
     /** Those of the emails that are visible within these accounts, by their keys. */
     public static Map<Long, VisibleEmail> among(
             Transaction transaction, Collection<Long> keys, Collection<String> accountIds) {
         if (keys.isEmpty()) {
             return Map.of();
         }
-        ListMultimap<Long, Place> places = ArrayListMultimap.create();
-        transaction.forEach(
-                """
-                select p.email_id, f.id, f.path, f.exposure, p.seen, p.flagged, p.keywords, f.folder_role,
-                    case when f.folder_role = 'DRAFTS' then (select min(c.draft_id) from draft_copy c
-                        where c.folder_id = p.folder_id and c.uid_validity = p.uid_validity and c.uid = p.uid) end
-                from placement p left join folder f on f.id = p.folder_id
-                where p.email_id = any(?) order by f.id""",
-                row -> places.put(
-                        row.getLong(1),
-                        new Place(
-                                row.getLong(2),
-                                row.getString(3),
-                                Exposure.valueOf(row.getString(4)),
-                                Optional.ofNullable(row.getString(8))
-                                        .map(FolderRole::valueOf)
-                                        .orElse(null),
-                                MailFlags.of(row.getBoolean(5), row.getBoolean(6), row.getString(7)),
-                                Optional.ofNullable(row.getString(9))
-                                        .map(DraftId::new)
-                                        .orElse(null))),
-                keys);
+        ListMultimap<Long, Place> places = Place.of(transaction, keys);
         Map<Long, VisibleEmail> visible = new HashMap<>();
         for (Email email : transaction
                 .entities()
@@ -105,17 +65,7 @@ public record VisibleEmail(
     }
 
     private static Optional<VisibleEmail> of(Email email, List<Place> places) {
-        // To delete a hidden mail is to move it to the trash, and must not be to publish it.
-        boolean thrownAway = email.wasHidden()
-                && places.stream().anyMatch(Place::discards)
-                && places.stream().allMatch(place -> place.discards() || place.view());
-        if (thrownAway || places.stream().anyMatch(place -> place.exposure() == Exposure.HIDDEN)) {
-            return Optional.empty();
-        }
-        boolean excluded = places.stream().anyMatch(place -> place.exposure() == Exposure.EXCLUDED && !place.view());
-        List<Place> shown = places.stream()
-                .filter(place -> place.exposure() == Exposure.SHOWN && !(excluded && place.view()))
-                .toList();
+        List<Place> shown = Place.shownAmong(places, email.wasHidden());
         Map<Long, String> paths = new LinkedHashMap<>();
         shown.forEach(place -> paths.put(place.folderId(), place.path()));
         return shown.stream()

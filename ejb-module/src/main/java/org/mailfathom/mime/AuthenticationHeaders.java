@@ -22,11 +22,12 @@ final class AuthenticationHeaders {
             return List.of();
         }
         String domain = soleAuthorDomain(headers);
+        DkimSignatures signatures = DkimSignatures.of(headers);
         boolean aboveAllReceived = true;
         for (Headers.Field field : headers.fields()) {
             aboveAllReceived &= !field.name().equals("received");
             if (field.name().equals("authentication-results") && results.size() < Limits.AUTHENTICATION_RESULTS) {
-                results.add(read(field.value(), aboveAllReceived, domain));
+                results.add(read(field.value(), aboveAllReceived, domain, signatures));
             }
         }
         return List.copyOf(results);
@@ -46,7 +47,8 @@ final class AuthenticationHeaders {
         return halves.size() == 2 ? domainOf(halves.getLast()) : "";
     }
 
-    private static AuthenticationResult read(String header, boolean aboveAllReceived, String domain) {
+    private static AuthenticationResult read(
+            String header, boolean aboveAllReceived, String domain, DkimSignatures signatures) {
         String text = BLANKS.matcher(Ascii.toLowerCase(HeaderSyntax.withoutComments(header)))
                 .replaceAll(" ")
                 .replace(" =", "=");
@@ -58,7 +60,17 @@ final class AuthenticationHeaders {
         return new AuthenticationResult(
                 named ? PlainText.cut(unquoted(first), LONGEST_SERVER).replaceAll("[^!-~]", "?") : "",
                 aboveAllReceived,
-                verdict(results, domain));
+                verdict(results, domain),
+                results.stream()
+                        .filter(result -> result.method().equals("dkim") && result.passed())
+                        .map(Result::signers)
+                        .filter(signers -> signers.size() == 1)
+                        .map(List::getFirst)
+                        .filter(InternetDomainName::isValid)
+                        .distinct()
+                        .limit(Limits.AUTHENTICATION_RESULTS)
+                        .filter(signatures::coverUnsubscribing)
+                        .toList());
     }
 
     private static Verdict verdict(List<Result> results, String domain) {
@@ -81,7 +93,7 @@ final class AuthenticationHeaders {
 
     private static boolean isAlignedPass(Result result, String domain) {
         List<String> checked = switch (result.method()) {
-            case "dkim" -> result.domains(result.domains("header.d").isEmpty() ? "header.i" : "header.d");
+            case "dkim" -> result.signers();
             case "spf" -> result.domains("smtp.mailfrom");
             default -> List.of();
         };
@@ -126,6 +138,10 @@ final class AuthenticationHeaders {
             return method.matches()
                     ? new Result(method.group(1), method.group(2), words.subList(1, words.size()))
                     : new Result("", "", List.of());
+        }
+
+        List<String> signers() {
+            return domains(domains("header.d").isEmpty() ? "header.i" : "header.d");
         }
 
         boolean passed() {

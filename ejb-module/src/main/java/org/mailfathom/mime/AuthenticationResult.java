@@ -1,5 +1,7 @@
 package org.mailfathom.mime;
 
+import java.util.List;
+
 /**
  * One Authentication-Results header (RFC 8601). Anybody can write one: it counts only once its server is known to
  * be the account's own.
@@ -7,8 +9,9 @@ package org.mailfathom.mime;
  * @param server its authserv-id in lower case; empty where it names none, as at Microsoft 365
  * @param aboveAllReceived no Received header stands above it
  * @param verdict what it says of the domain in From
+ * @param listSigners the domains whose DKIM signature passed, and covers the headers for unsubscribing (RFC 8058 §4)
  */
-public record AuthenticationResult(String server, boolean aboveAllReceived, Verdict verdict) {
+public record AuthenticationResult(String server, boolean aboveAllReceived, Verdict verdict, List<String> listSigners) {
 
     public enum Verdict {
         AUTHENTICATED,

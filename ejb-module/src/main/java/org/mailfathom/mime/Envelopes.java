@@ -98,14 +98,18 @@ final class Envelopes {
 
     /** RFC 3834 §2 and §5, RFC 2369, and what autoresponders write instead. */
     private static boolean isAutomatic(Headers headers, @Nullable Address from) {
-        String submitted =
-                ParameterizedValue.parse(headers.first("auto-submitted")).value();
-        return (!submitted.isEmpty() && !submitted.equals("no"))
+        return isSubmittedByMachine(headers)
                 || BULK.contains(headers.first("precedence").toLowerCase(Locale.ROOT))
                 || MACHINE_HEADERS.stream()
                         .anyMatch(name -> !headers.first(name).isEmpty())
                 || headers.first("return-path").equals("<>")
                 || headers.first("content-type").regionMatches(true, 0, "multipart/report", 0, 16)
                 || (from != null && MACHINE_SENDER.matcher(from.address()).find());
+    }
+
+    static boolean isSubmittedByMachine(Headers headers) {
+        String submitted =
+                ParameterizedValue.parse(headers.first("auto-submitted")).value();
+        return !submitted.isEmpty() && !submitted.equals("no");
     }
 }

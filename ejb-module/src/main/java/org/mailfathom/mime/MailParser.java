@@ -34,6 +34,7 @@ public final class MailParser {
                 List.copyOf(attachments),
                 mail.invitation(),
                 AuthenticationHeaders.read(mail.headers()),
+                Traits.read(mail.headers(), envelope),
                 List.copyOf(limitations));
     }
 

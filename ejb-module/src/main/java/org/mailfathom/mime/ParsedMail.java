@@ -14,4 +14,5 @@ public record ParsedMail(
         List<Attachment> attachments,
         @Nullable Invitation invitation,
         List<AuthenticationResult> authenticationResults,
+        Traits traits,
         List<Limitation> limitations) {}

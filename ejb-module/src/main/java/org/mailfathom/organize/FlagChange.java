@@ -4,28 +4,22 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.imap.MailFlags;
 import org.mailfathom.imap.WritableFolder;
 import org.mailfathom.kernel.EmailId;
+import org.mailfathom.kernel.Keywords;
 import org.mailfathom.kernel.Refusal;
 import org.mailfathom.kernel.Texts;
 import org.mailfathom.mailbox.Location;
 import org.mailfathom.review.Mutation;
 
-/** What is to become of an email's flags. What is null stays. It cannot be built wrong. */
+/** What is to become of the flags of emails. What is null stays. It cannot be built wrong. */
 public record FlagChange(
-        EmailId email,
         @Nullable Boolean seen,
         @Nullable Boolean flagged,
         @Nullable KeywordChange keywordChange,
         List<String> keywords) {
-    public static final int MOST_KEYWORDS = 64;
-
-    /** An atom of RFC 9051 §9. With no backslash, none is a system flag such as \Deleted. */
-    private static final Pattern KEYWORD = Pattern.compile("[!-~&&[^(){%*\"\\\\\\]]]{1,64}");
-
     public enum KeywordChange {
         ADD,
         REMOVE,
@@ -42,10 +36,7 @@ public record FlagChange(
         if (keywords.isEmpty() && (keywordChange == KeywordChange.ADD || keywordChange == KeywordChange.REMOVE)) {
             throw Refusal.invalidArgument("keywords is empty, which only replace takes.");
         }
-        if (!keywords.stream().allMatch(KEYWORD.asMatchPredicate())) {
-            throw Refusal.invalidArgument(
-                    "Each of keywords is 1 to 64 ASCII characters, with no space and none of ( ) { % * \" \\ ].");
-        }
+        Keywords.check(keywords);
     }
 
     /** What must be set or cleared on a mail that has these flags, by the flag. A keyword's case does not matter. */
@@ -61,7 +52,7 @@ public record FlagChange(
             boolean named = keywords.stream().anyMatch(present::equalsIgnoreCase);
             // The server's own spelling goes into a command, so it is held to the same rule.
             if (keywordChange == (named ? KeywordChange.REMOVE : KeywordChange.REPLACE)
-                    && KEYWORD.matcher(present).matches()) {
+                    && Keywords.isWritable(present)) {
                 steps.put(present, false);
             }
         }
@@ -73,23 +64,31 @@ public record FlagChange(
         return steps;
     }
 
-    List<Mutation> mutationsAt(Location location, @Nullable String failureCode) {
+    static boolean isSet(MailFlags flags, String flag) {
+        return switch (flag) {
+            case WritableFolder.SEEN -> flags.seen();
+            case WritableFolder.FLAGGED -> flags.flagged();
+            default -> flags.keywords().stream().anyMatch(flag::equalsIgnoreCase);
+        };
+    }
+
+    List<Mutation> mutationsAt(EmailId email, Location location, @Nullable String failureCode) {
         List<Mutation> mutations = new ArrayList<>();
         if (seen != null) {
-            mutations.add(new Mutation("set-seen", email, location, seen, failureCode));
+            mutations.add(new Mutation("set-seen", email, location, seen, null, failureCode));
         }
         if (flagged != null) {
-            mutations.add(new Mutation("set-flagged", email, location, flagged, failureCode));
+            mutations.add(new Mutation("set-flagged", email, location, flagged, null, failureCode));
         }
         if (keywordChange != null) {
             String verb = keywordChange == KeywordChange.REPLACE ? "set" : Texts.word(keywordChange);
-            mutations.add(new Mutation(verb + "-keywords", email, location, null, failureCode));
+            mutations.add(new Mutation(verb + "-keywords", email, location, null, null, failureCode));
         }
         return mutations;
     }
 
     /** Each part, in a person's words. */
-    List<String> inWords() {
+    public List<String> inWords() {
         List<String> words = new ArrayList<>();
         if (seen != null) {
             words.add(seen ? "Mark as read" : "Mark as unread");

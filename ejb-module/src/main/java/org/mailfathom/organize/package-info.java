@@ -1,4 +1,4 @@
-/** Changes to mail that lies on the server: its flags. */
+/** Tidying: flags, moves, deleting, folders and unsubscribing. */
 @NullMarked
 package org.mailfathom.organize;
 

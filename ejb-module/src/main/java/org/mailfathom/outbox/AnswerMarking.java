@@ -13,6 +13,7 @@ import org.mailfathom.imap.WritableFolder;
 import org.mailfathom.kernel.Component;
 import org.mailfathom.kernel.EmailId;
 import org.mailfathom.mailbox.Location;
+import org.mailfathom.mime.Traits;
 import org.mailfathom.review.ActionKind;
 import org.mailfathom.review.Attempt;
 import org.mailfathom.review.Conclusion;
@@ -62,12 +63,12 @@ public final class AnswerMarking implements ActionKind<Composed.Answered> {
                 boolean marked = lines.use(attempt.accountId(), connection -> {
                     WritableFolder folder = connection.select(location.folder().remoteName());
                     boolean possible = folder.uidValidity() == location.uidValidity() && folder.keeps(flag);
-                    folder.store(location.uid(), possible ? List.of(flag) : List.of(), true);
+                    folder.store(List.of(location.uid()), possible ? List.of(flag) : List.of(), true);
                     return possible;
                 });
                 if (marked) {
-                    mutations.add(
-                            new Mutation(forward ? "set-forwarded" : "set-answered", email, location, true, null));
+                    mutations.add(new Mutation(
+                            forward ? "set-forwarded" : "set-answered", email, location, true, null, null));
                 }
             }
         } catch (ImapFault fault) {

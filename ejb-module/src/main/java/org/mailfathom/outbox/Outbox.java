@@ -92,7 +92,8 @@ public final class Outbox {
                         size,
                         parcel.sendAt(),
                         composed.answered() == null ? null : composed.answered().email(),
-                        letter.storedFiles()),
+                        letter.storedFiles(),
+                        null),
                 key,
                 (transaction, action) -> {
                     rules.requireRoomInTheHour(transaction, clock.instant());

@@ -13,6 +13,7 @@ import org.mailfathom.database.Database;
 import org.mailfathom.kernel.ActionId;
 import org.mailfathom.kernel.Component;
 import org.mailfathom.kernel.Days;
+import org.mailfathom.mime.Traits;
 import org.mailfathom.review.Action;
 import org.mailfathom.review.ActionKind;
 import org.mailfathom.review.ActionRows;

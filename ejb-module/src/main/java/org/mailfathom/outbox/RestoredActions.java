@@ -27,7 +27,7 @@ public final class RestoredActions {
     public static Count settle(Transaction transaction, Instant now) {
         var rows = new ActionRows(transaction);
         int unknown = 0;
-        List<Action> pending = rows.where("due_at is not null and needs <> ''");
+        List<Action> pending = rows.where("due_at is not null and (needs <> '' or manner = 'IN_STEPS')");
         for (Action action : pending) {
             // One that nobody has approved must not become a mail that an operator can re-queue.
             if (action.terms().lane() == Lane.SMTP && action.state() != ActionState.AWAITING_REVIEW) {

@@ -27,6 +27,7 @@ import org.mailfathom.database.Transaction;
 import org.mailfathom.kernel.Alarms;
 import org.mailfathom.kernel.Component;
 import org.mailfathom.kernel.Refusal;
+import org.mailfathom.mime.Traits;
 import org.mailfathom.review.Action;
 import org.mailfathom.review.ActionKind;
 import org.mailfathom.review.ActionState;

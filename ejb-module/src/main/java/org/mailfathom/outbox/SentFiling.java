@@ -21,6 +21,7 @@ import org.mailfathom.kernel.Component;
 import org.mailfathom.mailbox.Folder;
 import org.mailfathom.mailbox.FolderTree;
 import org.mailfathom.mailbox.Location;
+import org.mailfathom.mime.Traits;
 import org.mailfathom.review.ActionKind;
 import org.mailfathom.review.Attempt;
 import org.mailfathom.review.Conclusion;
@@ -78,7 +79,8 @@ public final class SentFiling implements ActionKind<SentFiling.Copy> {
                 0,
                 clock.instant().plus(LOOKS.getFirst()),
                 email.answered() == null ? null : email.answered().email(),
-                email.letter().storedFiles());
+                email.letter().storedFiles(),
+                null);
     }
 
     @Override
@@ -126,7 +128,7 @@ public final class SentFiling implements ActionKind<SentFiling.Copy> {
             if (ours.uidValidity() != folder.uidValidity() || !found.contains(ours.uid()) || found.size() < 2) {
                 return next;
             }
-            folder.remove(ours.uid());
+            folder.remove(List.of(ours.uid()));
             mutations.add(Mutation.of("remove-sent", new Location(sent, ours.uidValidity(), ours.uid())));
             return Outcome.completed(Counts.ONE_COMPLETED);
         }

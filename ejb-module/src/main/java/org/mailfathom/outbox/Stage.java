@@ -33,7 +33,7 @@ public enum Stage {
         return switch (action.state()) {
             case QUEUED -> action.isScheduled(now) ? SCHEDULED : QUEUED;
             case RUNNING -> action.isUnderWay() ? SENDING : QUEUED;
-            case COMPLETED -> SENT;
+            case COMPLETED, UNDONE -> SENT;
             case FAILED -> REFUSED;
             case AWAITING_REVIEW, UNKNOWN, REJECTED, EXPIRED, STALE, CANCELLED ->
                 valueOf(action.state().name());

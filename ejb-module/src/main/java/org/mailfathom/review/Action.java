@@ -16,6 +16,7 @@ import static org.mailfathom.review.ActionState.UNKNOWN;
 import com.google.common.base.Preconditions;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
@@ -65,6 +66,12 @@ public final class Action {
 
     boolean stopping;
     Counts counts = Counts.NONE;
+
+    /** The items of a step that is begun and not settled. */
+    int inFlight;
+
+    @Nullable
+    ActionId undoes;
 
     @Nullable
     Setback setback;
@@ -132,8 +139,29 @@ public final class Action {
         return state == RUNNING && begun;
     }
 
+    /** Some attempt may have had an effect. */
+    public boolean hasBegun() {
+        return begunAt != null;
+    }
+
+    /** It is between two steps, and nothing is holding it up. */
+    public boolean isPausing() {
+        return state == QUEUED && terms.manner() == Manner.IN_STEPS && hasBegun() && setback == null;
+    }
+
+    /** What was in flight when it ended is unknown. */
     public Counts counts() {
-        return counts.outOf(terms.items());
+        return counts.plus(new Counts(0, 0, state.hasEnded() ? inFlight : 0, 0)).outOf(terms.items());
+    }
+
+    public List<Remark> remarks() {
+        return terms.manner() == Manner.IN_STEPS
+                ? progress(Steps.class).map(Steps::remarks).orElse(List.of())
+                : List.of();
+    }
+
+    public @Nullable ActionId undoes() {
+        return undoes;
     }
 
     public @Nullable Setback setback() {
@@ -172,12 +200,13 @@ public final class Action {
     /** Cancelling what never ran and never will does nothing, and succeeds. */
     public void cancel(Instant now) {
         catchUp(now);
-        if (!canBeCancelled() && (!state.hasEnded() || state == COMPLETED || state == UNKNOWN)) {
+        if (!canBeCancelled()
+                && (!state.hasEnded() || state == COMPLETED || state == UNKNOWN || state == ActionState.UNDONE)) {
             throw Refusal.of(
                     Refusal.Code.TOO_LATE,
                     "It is under way or over, and cannot be cancelled. Ask for its state to see what became of it.");
         }
-        if (isUnderWay()) {
+        if (isUnderWay() || (inFlight > 0 && !state.hasEnded())) {
             stopping = true;
         } else if (!state.hasEnded()) {
             end(CANCELLED, null, now);
@@ -211,6 +240,16 @@ public final class Action {
 
     public boolean canBeRequeued() {
         return state == UNKNOWN || state == FAILED;
+    }
+
+    void markUndone(Instant now) {
+        move(ActionState.UNDONE, now, null);
+        setback = null;
+    }
+
+    void follow(Plan plan) {
+        undoes = plan.undoes();
+        note(null, new Steps(0, plan.chunks().size(), Remark.of(plan.leftOut()), null));
     }
 
     /** On an operator's word alone. */
@@ -261,11 +300,24 @@ public final class Action {
         return true;
     }
 
+    /** Likewise for an action in steps. Once it is cancelled, what is in flight may be settled, and nothing else begun. */
+    boolean step(Action claimed, Counts counted, int flying, Object kept, Instant now) {
+        if (state != RUNNING || !isHeldBy(claimed) || (stopping && inFlight == 0 && flying > 0)) {
+            return false;
+        }
+        begun = true;
+        begunAt = now;
+        inFlight = flying;
+        note(counted, kept);
+        renewLease(now);
+        return true;
+    }
+
     void conclude(Outcome outcome, Instant now) {
         note(outcome.counts(), outcome.progress());
         if (outcome.state() != QUEUED) {
             end(outcome.state(), outcome.setback(), now);
-        } else if (stopping) {
+        } else if (stopping && inFlight == 0) {
             end(CANCELLED, null, now);
         } else {
             if (outcome.dueAt() != null) {

@@ -22,7 +22,7 @@ public record ActionErasure(Transaction transaction, Instant now) {
                 row -> row.getString(1),
                 emails.stream().map(EmailId::value).toList()));
         transaction.forEach(
-                "select a.id, i.frozen from action a join action_input i on i.action_id = a.id where a.account_id = ? and a.manner <> 'IN_ORDER'",
+                "select a.id, i.frozen from action a join action_input i on i.action_id = a.id where a.account_id = ? and a.manner <> 'IN_STEPS'",
                 row -> {
                     if (messageIds.contains(Json.load(row.getBytes(2), JsonNode.class)
                             .path("messageId")

@@ -1,6 +1,7 @@
 package org.mailfathom.review;
 
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.kernel.ActionId;
 
@@ -8,6 +9,7 @@ import org.mailfathom.kernel.ActionId;
  * An action as its credential is told of it.
  *
  * @param approvalUrl where its member decides. The link itself is no authority
+ * @param details why items were not completed
  */
 public record ActionReport(
         ActionId actionId,
@@ -16,4 +18,6 @@ public record ActionReport(
         @Nullable Instant expiresAt,
         Counts counts,
         @Nullable String failureCode,
-        @Nullable String reason) {}
+        @Nullable String reason,
+        List<Remark> details,
+        @Nullable ActionId undoes) {}

@@ -23,7 +23,7 @@ import org.mailfathom.kernel.Permission;
 
 /** Loads and stores actions, by SQL alone: the last outcomes are stored after the container has closed its entity managers. */
 public record ActionRows(Transaction transaction) {
-    /** How long the input of an action that has ended is kept, for a person to look at or an operator to re-queue. */
+    /** How long the input of an action that has ended is kept, for a person to look at, an operator to re-queue, or an undo. */
     static final Duration INPUT_KEPT = Duration.ofDays(30);
 
     /** The clause is SQL of the caller's own, with no value in it. */
@@ -85,6 +85,7 @@ public record ActionRows(Transaction transaction) {
 
     void insert(Action action, Proposal<?> proposal, @Nullable RequestKey key) {
         Terms terms = action.terms();
+        Optional.ofNullable(proposal.plan()).ifPresent(action::follow);
         Map<String, @Nullable Object> columns = changing(action);
         columns.put("id", terms.id().value());
         columns.put(
@@ -103,6 +104,7 @@ public record ActionRows(Transaction transaction) {
         columns.put("items", terms.items());
         columns.put("size_bytes", terms.sizeBytes());
         columns.put("source", terms.source() == null ? null : terms.source().value());
+        columns.put("undoes", action.undoes == null ? null : action.undoes.value());
         columns.put("request_key", key == null ? null : key.key());
         columns.put("request_digest", key == null ? null : key.input());
         columns.put("created_at", terms.createdAt().toEpochMilli());
@@ -115,11 +117,16 @@ public record ActionRows(Transaction transaction) {
                 terms.id().value(),
                 Json.store(proposal.frozen()));
         FileStore.hold(transaction, terms.id().value(), proposal.files());
+        Optional.ofNullable(proposal.plan())
+                .ifPresent(plan -> new ChunkRows(transaction, terms.id()).insert(plan.chunks()));
     }
 
     private void retain(Action action) {
         Instant until = action.canBeRequeued() ? action.changedAt.plus(INPUT_KEPT) : action.changedAt;
         FileStore.holdUntil(transaction, action.id().value(), action.state.hasEnded() ? until : null);
+        if (action.terms().manner() == Manner.IN_STEPS && !action.hasBegun()) {
+            new ChunkRows(transaction, action.id()).delete();
+        }
         if (action.terms().lane() == Lane.LOCAL) {
             transaction.update(
                     "delete from action_input where action_id = ?", action.id().value());
@@ -142,6 +149,7 @@ public record ActionRows(Transaction transaction) {
         columns.put("completed", action.counts.completed());
         columns.put("failed", action.counts.failed());
         columns.put("uncertain", action.counts.unknown());
+        columns.put("in_flight", action.inFlight);
         columns.put("failure_code", action.setback == null ? null : action.setback.code());
         columns.put("failure_reason", action.setback == null ? null : action.setback.reason());
         columns.put("progress", action.progress);
@@ -184,6 +192,8 @@ public record ActionRows(Transaction transaction) {
         action.setback = row.getString("failure_code") instanceof String code
                 ? new Setback(code, row.getString("failure_reason"))
                 : null;
+        action.inFlight = row.getInt("in_flight");
+        action.undoes = row.getString("undoes") instanceof String undone ? new ActionId(undone) : null;
         action.progress = row.getString("progress");
         action.decidedBy = row.getString("decided_by");
         return action;

@@ -37,7 +37,7 @@ public final class ActionRunner {
             state = 'QUEUED' and lane = ? and account_id = ? and due_at <= ?
             and not exists (select 1 from action other
                 where other.state = 'RUNNING' and other.lane = action.lane and other.account_id = action.account_id)
-            and (manner <> 'IN_ORDER' or not exists (select 1 from action earlier
+            and (manner <> 'IN_STEPS' or not exists (select 1 from action earlier
                 where earlier.state = 'QUEUED' and earlier.lane = action.lane and earlier.account_id = action.account_id
                 and earlier.kind = action.kind and earlier.source = action.source and earlier.serial < action.serial))
             order by state, lane, account_id, due_at limit 1""";

@@ -3,7 +3,7 @@ package org.mailfathom.review;
 import com.fasterxml.jackson.annotation.JsonValue;
 import org.mailfathom.kernel.Texts;
 
-/** Where an action stands. Only the first three are followed by another, unless an operator re-queues it. */
+/** Where an action stands. Only the first three are followed by another, unless it is re-queued or undone. */
 public enum ActionState {
     AWAITING_REVIEW,
     QUEUED,
@@ -16,7 +16,9 @@ public enum ActionState {
     EXPIRED,
     /** Its source or its grant is no longer what it was. */
     STALE,
-    CANCELLED;
+    CANCELLED,
+    /** Another action has taken it back. */
+    UNDONE;
 
     public boolean hasEnded() {
         return compareTo(RUNNING) > 0;

@@ -11,6 +11,7 @@ import org.mailfathom.audit.AuditTrail;
 import org.mailfathom.database.Database;
 import org.mailfathom.database.FileStore;
 import org.mailfathom.kernel.Component;
+import org.mailfathom.search.Selection;
 
 /** Forgets what has been over for long enough. */
 @Component
@@ -48,6 +49,7 @@ public final class ActionUpkeep {
                 transaction.update(
                         "delete from action_input where action_id in (select id" + ended + ")",
                         inputsSince.toEpochMilli());
+                Selection.forgetExpired(transaction, clock.instant());
                 // An idempotency key lasts as long as its row.
                 transaction.update(
                         "delete" + ended,

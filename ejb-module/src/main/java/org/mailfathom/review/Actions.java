@@ -5,6 +5,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.TimeUnit;
@@ -12,9 +13,11 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.access.Caller;
 import org.mailfathom.access.Credentials;
+import org.mailfathom.access.Requester;
 import org.mailfathom.config.AccountSettings;
 import org.mailfathom.config.Settings;
 import org.mailfathom.database.Database;
@@ -29,6 +32,7 @@ import org.mailfathom.kernel.Signal;
 @Component
 public final class Actions {
     private static final int MOST_WAITING = 1_000;
+    private static final int MOST_ITEMS_PENDING = 1_000_000;
     private static final Duration WITHIN_THE_CALL = Duration.ofSeconds(5);
 
     final Signal news = new Signal();
@@ -58,6 +62,12 @@ public final class Actions {
         return submit(proposal, key, (transaction, action) -> {});
     }
 
+    /** Hands in a change, unless its key has done so before, and gives it the time to be done within its call. */
+    public ActionReport carryOut(@Nullable RequestKey key, Supplier<Proposal<?>> proposal) {
+        return report(awaitOutcome(
+                Optional.ofNullable(key).flatMap(this::repeated).orElseGet(() -> submit(proposal.get(), key))));
+    }
+
     /** What is done {@code alongside} a new action commits with it, and may refuse it. */
     public Action submit(Proposal<?> proposal, @Nullable RequestKey key, BiConsumer<Transaction, Action> alongside) {
         return durably(transaction -> {
@@ -74,8 +84,21 @@ public final class Actions {
 
     /** The server's own work after an action, such as filing what was sent. It needs no grant, and never waits. */
     public void follow(Transaction transaction, Action earlier, Proposal<?> proposal) {
-        var action = new Action(Terms.of(proposal, earlier.terms().requester(), clock.instant()), proposal.notBefore());
+        enqueue(transaction, earlier.terms().requester(), proposal, null);
+    }
+
+    /** For what no credential is asking just now: a rule, or the member who is named. */
+    public Action enqueue(Transaction transaction, Requester requester, Proposal<?> proposal, @Nullable String member) {
+        var action = new Action(Terms.of(proposal, requester, clock.instant()), proposal.notBefore());
+        action.decidedBy = member;
         new ActionRows(transaction).insert(action, proposal, null);
+        return action;
+    }
+
+    public static Refusal readOnly() {
+        return Refusal.of(
+                Refusal.Code.CONFLICT,
+                "That account holds imported mail, and is read-only. Use an account that has a mail server.");
     }
 
     /** The calling credential's own. Another's looks like none at all. */
@@ -126,7 +149,7 @@ public final class Actions {
         Optional<Setback> setback = Optional.ofNullable(action.setback());
         return new ActionReport(
                 action.id(),
-                action.state(),
+                action.isPausing() ? ActionState.RUNNING : action.state(),
                 action.state() == ActionState.AWAITING_REVIEW
                         ? settings.server().publicUrl() + "/review/"
                                 + action.id().value()
@@ -134,7 +157,9 @@ public final class Actions {
                 action.expiresAt(),
                 action.counts(),
                 setback.map(Setback::code).orElse(null),
-                setback.map(Setback::reason).orElse(null));
+                setback.map(Setback::reason).orElse(null),
+                action.remarks(),
+                action.undoes());
     }
 
     /** Ends what has lost its grant now, and not only when its turn comes: a grant that comes back revives nothing. */
@@ -161,13 +186,22 @@ public final class Actions {
     }
 
     boolean isStillAllowed(Terms terms) {
+        return reaches(terms, terms.accountId().isEmpty() ? List.of() : List.of(terms.accountId()));
+    }
+
+    /** Whoever stands behind an action may still do it in all these accounts. */
+    public boolean reaches(Terms terms, List<String> accounts) {
         if (terms.needs().isEmpty()) {
-            return settings.accounts().stream().anyMatch(account -> account.id().equals(terms.accountId()));
+            return (terms.manner() == Manner.IN_STEPS
+                            ? settings.roster().accountsOf(terms.requester().member())
+                            : settings.accountIds())
+                    .containsAll(accounts);
         }
         return credentials
                 .behind(terms.requester())
-                .filter(credential ->
-                        credential.grant().permissions().containsAll(terms.needs()) && reaches(credential, terms))
+                .map(Caller.Credential::grant)
+                .filter(grant -> grant.permissions().containsAll(terms.needs())
+                        && grant.accounts().containsAll(accounts))
                 .isPresent();
     }
 
@@ -181,9 +215,20 @@ public final class Actions {
         if (settings.findAccount(proposal.accountId())
                 .filter(AccountSettings::isLocal)
                 .isPresent()) {
+            throw readOnly();
+        }
+        if (proposal.items() > Plan.CHUNK
+                && proposal.items()
+                                + transaction
+                                        .numbers(
+                                                "select sum(items) from action where due_at >= 0 and requester = ?",
+                                                caller.requester().key())
+                                        .getFirst()
+                        > MOST_ITEMS_PENDING) {
             throw Refusal.of(
-                    Refusal.Code.CONFLICT,
-                    "That account holds imported mail, and is read-only. Use an account that has a mail server.");
+                    Refusal.Code.LIMIT_EXCEEDED,
+                    "Changes to " + MOST_ITEMS_PENDING
+                            + " emails of this credential would be pending. Wait for some, or cancel them.");
         }
         Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
         var action = new Action(Terms.of(proposal, caller.requester(), now), proposal.notBefore());
@@ -200,7 +245,7 @@ public final class Actions {
                                 + " requests of this credential are waiting for review. Ask the owner to decide them, or cancel some.");
             }
             action.awaitReview(now, settings.reviewWithin());
-        } else if (action.terms().manner() == Manner.IN_ORDER && proposal.source() instanceof EmailId source) {
+        } else if (action.terms().manner() == Manner.IN_STEPS && proposal.source() instanceof EmailId source) {
             // It will wait for these, so they need not sit out their pause.
             transaction.update(
                     "update action set due_at = ? where state = 'QUEUED' and source = ? and kind = ? and failure_code is not null",
@@ -224,7 +269,7 @@ public final class Actions {
                 .where("request_key = ?", key.key()).stream().findAny();
     }
 
-    private Action durably(Function<Transaction, Action> work) {
+    Action durably(Function<Transaction, Action> work) {
         Action action = database.call(work);
         database.run(Transaction::flushToDisk);
         news.raise();

@@ -1,7 +1,9 @@
 package org.mailfathom.review;
 
 import java.time.Clock;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.database.Database;
 import org.mailfathom.database.Transaction;
@@ -54,6 +56,39 @@ public final class Attempt<F> {
             throw new Withdrawn();
         }
         if (action.terms().manner() == Manner.AT_MOST_ONCE) {
+            database.run(Transaction::flushToDisk);
+        }
+    }
+
+    /** The next chunk of an action in steps. */
+    public <I extends Item> Bulk<I> bulk(Class<I[]> type) {
+        Steps steps = action.progress(Steps.class).orElseThrow();
+        return new Bulk<>(
+                this,
+                steps,
+                steps.chunks() == 0
+                        ? new ChunkRows.Loaded<>("", List.of())
+                        : database.call(transaction ->
+                                        new ChunkRows(transaction, action.id()).load(steps.chunk(), type))
+                                .orElseThrow());
+    }
+
+    /** What is in flight is on the disk on return. */
+    void step(Counts counts, int inFlight, Steps progress, Consumer<Transaction> writes) {
+        var allowed = new AtomicBoolean();
+        database.run(transaction -> {
+            new ActionRows(transaction)
+                    .lock(
+                            action.id(),
+                            locked -> allowed.set(locked.step(action, counts, inFlight, progress, clock.instant())));
+            if (allowed.get()) {
+                writes.accept(transaction);
+            }
+        });
+        if (!allowed.get()) {
+            throw new Withdrawn();
+        }
+        if (inFlight > 0) {
             database.run(Transaction::flushToDisk);
         }
     }

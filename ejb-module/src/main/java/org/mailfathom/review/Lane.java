@@ -5,5 +5,6 @@ public enum Lane {
     /** Only our own rows. Such an action's input is forgotten as soon as it ends. */
     LOCAL,
     IMAP,
-    SMTP
+    SMTP,
+    WEB
 }

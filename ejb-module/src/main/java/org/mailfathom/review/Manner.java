@@ -4,6 +4,9 @@ package org.mailfathom.review;
 public enum Manner {
     AT_MOST_ONCE,
     REPEATABLE,
-    /** Repeatable, and it waits for the earlier ones of its kind for its email, which it could otherwise overtake. */
-    IN_ORDER
+    /**
+     * It has many items, and stores how each stands as it goes. One that is for a single email waits for the earlier ones of its kind for that email,
+     * which it could otherwise overtake.
+     */
+    IN_STEPS
 }

@@ -24,7 +24,7 @@ import org.mailfathom.kernel.Permission;
 @TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
 public class MutationAudit {
 
-    /** {@code requesterOrigin} is {@code Server} for what followed from a request, such as filing a sent mail. */
+    /** {@code requesterOrigin} is {@code Server} for its own work, such as filing a sent mail or a configured rule, and {@code Member} for an undo at the console. */
     public record Entry(
             long id,
             String action,
@@ -33,6 +33,7 @@ public class MutationAudit {
             String sourceFolder,
             long sourceUidValidity,
             long sourceUid,
+            @Nullable String destinationFolder,
             @Nullable Boolean desiredSeenState,
             @Nullable Boolean desiredFlaggedState,
             String requesterOrigin,
@@ -84,6 +85,7 @@ public class MutationAudit {
                 row.getString("folder"),
                 row.getLong("uid_validity"),
                 row.getLong("uid"),
+                row.getString("destination"),
                 mutation.equals("set-seen") ? desired : null,
                 mutation.equals("set-flagged") ? desired : null,
                 row.getString("origin"),

@@ -1,9 +1,13 @@
 package org.mailfathom.review;
 
 import static org.mailfathom.kernel.Permission.CONTACTS_WRITE;
+import static org.mailfathom.kernel.Permission.DELETE;
 import static org.mailfathom.kernel.Permission.FLAGS_WRITE;
+import static org.mailfathom.kernel.Permission.FOLDERS_WRITE;
+import static org.mailfathom.kernel.Permission.RULES_WRITE;
 import static org.mailfathom.kernel.Permission.SEND;
 import static org.mailfathom.kernel.Permission.SIGNATURES_WRITE;
+import static org.mailfathom.kernel.Permission.UNSUBSCRIBE;
 
 import jakarta.ejb.Stateless;
 import jakarta.ejb.TransactionAttribute;
@@ -19,14 +23,23 @@ public class OwnActions {
     @Inject
     Actions actions;
 
-    @Requires({FLAGS_WRITE, SEND, SIGNATURES_WRITE, CONTACTS_WRITE})
+    @Inject
+    Undoing undoing;
+
+    @Requires({FLAGS_WRITE, FOLDERS_WRITE, DELETE, UNSUBSCRIBE, RULES_WRITE, SEND, SIGNATURES_WRITE, CONTACTS_WRITE})
     public ActionReport get(ActionId id) {
         return actions.report(actions.own(id));
     }
 
     /** Never waits for a person. */
-    @Requires({FLAGS_WRITE, SEND, SIGNATURES_WRITE, CONTACTS_WRITE})
+    @Requires({FLAGS_WRITE, FOLDERS_WRITE, DELETE, UNSUBSCRIBE, RULES_WRITE, SEND, SIGNATURES_WRITE, CONTACTS_WRITE})
     public ActionReport cancel(ActionId id) {
         return actions.report(actions.cancel(actions.own(id)));
+    }
+
+    /** Gives the action that takes it back. */
+    @Requires({FLAGS_WRITE, FOLDERS_WRITE})
+    public ActionReport undo(ActionId id) {
+        return actions.report(actions.awaitOutcome(undoing.ask(actions.own(id))));
     }
 }

@@ -66,8 +66,10 @@ public final class Performer {
         }
         if (clock.instant().isAfter(action.readyAt.plus(kind.traits().patience()))) {
             Counts counts = action.counts();
-            return Outcome.ended(ActionState.FAILED, requireNonNullElse(action.setback, Setback.OVERDUE))
-                    .with(
+            Outcome overdue = Outcome.ended(ActionState.FAILED, requireNonNullElse(action.setback, Setback.OVERDUE));
+            return action.terms().manner() == Manner.IN_STEPS
+                    ? overdue
+                    : overdue.with(
                             new Counts(counts.completed(), counts.failed() + counts.untouched(), counts.unknown(), 0),
                             null);
         }

@@ -2,6 +2,7 @@ package org.mailfathom.review;
 
 import com.google.common.hash.Hashing;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.access.Caller;
 import org.mailfathom.kernel.Json;
 import org.mailfathom.kernel.Refusal;
@@ -14,6 +15,10 @@ public record RequestKey(String key, String input) {
             throw Refusal.invalidArgument("The idempotency key is blank. Give each request one of its own.");
         }
         return new RequestKey(digest(List.of(Caller.credential().requester().key(), family, key)), digest(input));
+    }
+
+    public static @Nullable RequestKey ifGiven(String family, @Nullable String key, Object input) {
+        return key == null ? null : of(family, key, input);
     }
 
     private static String digest(Object value) {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.access.Caller;
 import org.mailfathom.access.ConsoleRecord;
 import org.mailfathom.access.SignedIn;
@@ -40,7 +41,9 @@ public class Reviews {
     /** {@code waitingInAll} counts also those that the list has no room for. */
     public record Overview(List<Item> waiting, long waitingInAll, List<Item> coming, List<Item> recent) {}
 
-    public record Review(Item item, Showing showing) {}
+    public record Review(Item item, Showing showing, boolean undoable) {}
+
+    public record Changes(List<Item> items, boolean more) {}
 
     @Inject
     Database database;
@@ -50,6 +53,9 @@ public class Reviews {
 
     @Inject
     Kinds kinds;
+
+    @Inject
+    Undoing undoing;
 
     @Inject
     FileStore files;
@@ -105,6 +111,27 @@ public class Reviews {
         return counted.get();
     }
 
+    /** The moves, flags and deletions of the days for which they can be undone, newest first: also those of rules, and those that nobody reviewed. */
+    @SignedIn
+    public Changes changes(@Nullable ActionId before) {
+        List<Item> items = items("member_name = ? and serial < "
+                        + (before == null ? Long.MAX_VALUE : mine(before).serial())
+                        + " and manner = 'IN_STEPS' and completed > 0 and changed_at > "
+                        + clock.instant().minus(ActionRows.INPUT_KEPT).toEpochMilli()
+                        + " order by member_name, serial desc limit " + (MOST_LISTED + 1))
+                .toList();
+        return new Changes(items.stream().limit(MOST_LISTED).toList(), items.size() > MOST_LISTED);
+    }
+
+    /** Gives the action that takes it back. */
+    @SignedIn
+    public ActionId undo(ActionId id) {
+        String member = Caller.member().name();
+        Action undo = undoing.order(mine(id), member);
+        record.add(member, "undo", AuditEvent.OK, List.of(id.value(), undo.id().value()));
+        return actions.awaitOutcome(undo).id();
+    }
+
     @SignedIn
     public Optional<SavedFile> file(ActionId id, int index) {
         Action action = mine(id);
@@ -155,7 +182,7 @@ public class Reviews {
                                 instanceof Soundness.Stale(Setback cause)
                 ? actions.change(action.id(), locked -> locked.outdate(cause, clock.instant()))
                 : action;
-        return new Review(item(kind, checked), showing(kind, checked));
+        return new Review(item(kind, checked), showing(kind, checked), undoing.isPossible(checked));
     }
 
     private <F> Showing showing(ActionKind<F> kind, Action action) {

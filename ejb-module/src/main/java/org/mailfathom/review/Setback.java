@@ -13,7 +13,8 @@ public record Setback(String code, String reason) {
 
     public static final Setback LOGIN_REJECTED =
             new Setback("login_rejected", "The mail server rejects the login. The operator must mend it.");
-    static final Setback GRANT_LOST = new Setback("grant_lost", "The credential that asked for it no longer may.");
+    public static final Setback GRANT_LOST =
+            new Setback("grant_lost", "The credential that asked for it no longer may.");
     static final Setback REST_CANCELLED = new Setback("cancelled", "What had not gone out yet was cancelled.");
     static final Setback INTERRUPTED = new Setback("interrupted", "The server stopped or failed in the middle of it.");
     static final Setback OVERDUE =

@@ -11,7 +11,13 @@ public record Showing(List<Warning> warnings, List<Fact> facts, List<Passage> pa
 
     public record Fact(String label, List<Line> lines) {
         public static Fact of(String label, String text) {
-            return new Fact(label, List.of(new Line(text, null, null)));
+            return of(label, List.of(text));
+        }
+
+        public static Fact of(String label, List<String> lines) {
+            return new Fact(
+                    label,
+                    lines.stream().map(text -> new Line(text, null, null)).toList());
         }
     }
 

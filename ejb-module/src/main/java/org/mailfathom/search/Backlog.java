@@ -4,6 +4,7 @@ import jakarta.inject.Inject;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.Term;
@@ -12,8 +13,11 @@ import org.apache.lucene.search.BooleanQuery;
 import org.apache.lucene.search.Query;
 import org.apache.lucene.search.TermQuery;
 import org.mailfathom.config.Settings;
+import org.mailfathom.database.Database;
 import org.mailfathom.database.Transaction;
 import org.mailfathom.kernel.Component;
+import org.mailfathom.mailbox.Arrivals;
+import org.mailfathom.mailbox.SpamVerdicts;
 
 /**
  * What the background work has yet to do. The index is its queue: it holds just the mail that tools may see, and after any
@@ -25,13 +29,15 @@ public final class Backlog {
     public record Progress(int searchable, int outstanding, long outstandingCharacters) {}
 
     private final Settings settings;
+    private final Database database;
     private final MailIndex index;
 
     /** For each kind of work, the version of the index at which there was none. */
     private final Map<Query, Long> doneAt = new ConcurrentHashMap<>();
 
     @Inject
-    public Backlog(Settings settings, MailIndex index) {
+    public Backlog(Settings settings, Database database, MailIndex index) {
+        this.database = database;
         this.settings = settings;
         this.index = index;
     }
@@ -47,7 +53,18 @@ public final class Backlog {
     }
 
     public List<Long> withoutVectors(long profileId, int most) {
-        return newest(lackingVectors(IndexQuery.inAccounts(settings.accountIds()), profileId), most);
+        List<Long> keys = newest(lackingVectors(IndexQuery.inAccounts(settings.accountIds()), profileId), most);
+        if (keys.isEmpty() || settings.roster().spam().accounts().isEmpty()) {
+            return keys;
+        }
+        // New mail waits for its verdict, which the index then has yet to take in.
+        return database.call(transaction -> {
+            Set<Long> waiting = new Arrivals(transaction).among(keys);
+            Set<Long> spam = new SpamVerdicts(transaction).spamAmong(keys);
+            return keys.stream()
+                    .filter(key -> !waiting.contains(key) && !spam.contains(key))
+                    .toList();
+        });
     }
 
     /** How many stored emails the index has yet to take in as they are now. */
@@ -82,9 +99,11 @@ public final class Backlog {
         });
     }
 
+    /** Spam gets none. */
     static Query lackingVectors(Query emails, long profileId) {
         return new BooleanQuery.Builder()
                 .add(emails, Occur.FILTER)
+                .add(new TermQuery(new Term(EmailDocument.FLAG, EmailDocument.IS_SPAM)), Occur.MUST_NOT)
                 .add(new TermQuery(new Term(EmailDocument.FLAG, EmailDocument.vectors(profileId))), Occur.MUST_NOT)
                 .build();
     }

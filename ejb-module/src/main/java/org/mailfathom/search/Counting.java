@@ -13,6 +13,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.apache.lucene.search.Query;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.access.Requires;
 import org.mailfathom.config.Settings;
@@ -24,19 +27,24 @@ import org.mailfathom.kernel.Room;
 import org.mailfathom.kernel.Texts;
 import org.mailfathom.mailbox.Folder;
 import org.mailfathom.mailbox.Summary;
+import org.mailfathom.query.Category;
+import org.mailfathom.query.QueryText;
 
 /** Counts the emails that match, in all and in groups. */
 @Stateless
 @TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
 public class Counting {
     private static final int GROUPS_PER_PAGE = 100;
+    static final Comparator<Group> LARGEST_FIRST =
+            Comparator.comparingInt(Group::count).reversed().thenComparing(Group::key);
 
     public enum GroupBy {
         SENDER,
         DOMAIN,
         LIST,
         FOLDER,
-        MONTH
+        MONTH,
+        CATEGORY
     }
 
     public record Group(String key, int count, int unread) {}
@@ -72,14 +80,10 @@ public class Counting {
             if (groupBy == null) {
                 return new Counted(total, List.of(), null, null, inquiry.freshness(), inquiry.warnings(), null);
             }
-            Map<Long, String> paths = inquiry.scope().folders().stream().collect(toMap(Folder::id, Folder::path));
-            var tally = new Tally<String>();
-            Matches.visit(inquiry.searcher(), inquiry.query(), match -> tally.add(keys(groupBy, match, paths), match));
-            Comparator<Group> order = groupBy == GroupBy.MONTH
-                    ? Comparator.comparing(Group::key).reversed()
-                    : Comparator.comparingInt(Group::count).reversed().thenComparing(Group::key);
-            List<Group> rest = tally.keys().stream()
-                    .map(key -> new Group(key, tally.count(key), tally.unread(key)))
+            Tally<String> tally = tally(groupBy, inquiry);
+            Comparator<Group> order =
+                    groupBy == GroupBy.MONTH ? Comparator.comparing(Group::key).reversed() : LARGEST_FIRST;
+            List<Group> rest = tally.groups()
                     .filter(group -> after == null || order.compare(group, after) > 0)
                     .sorted(order)
                     .toList();
@@ -98,22 +102,48 @@ public class Counting {
         });
     }
 
-    private List<String> keys(GroupBy groupBy, Matches match, Map<Long, String> paths) throws IOException {
-        return switch (groupBy) {
-            case SENDER -> match.name(EmailDocument.SENDER).stream().toList();
+    private Tally<String> tally(GroupBy groupBy, Finder.Inquiry inquiry) {
+        var tally = new Tally<String>();
+        Map<Long, String> paths = inquiry.scope().folders().stream().collect(toMap(Folder::id, Folder::path));
+        BiConsumer<Query, Keys> count =
+                (query, keys) -> Matches.visit(inquiry.searcher(), query, match -> tally.add(keys.of(match), match));
+        Query all = inquiry.query();
+        switch (groupBy) {
+            case SENDER ->
+                count.accept(
+                        all, match -> match.name(EmailDocument.SENDER).stream().toList());
             case DOMAIN ->
-                match.name(EmailDocument.SENDER).map(Texts::domainOf).stream().toList();
-            case LIST -> match.name(EmailDocument.LIST_ID).stream().toList();
+                count.accept(
+                        all,
+                        match -> match.name(EmailDocument.SENDER).map(Texts::domainOf).stream()
+                                .toList());
+            case LIST ->
+                count.accept(
+                        all, match -> match.name(EmailDocument.LIST_ID).stream().toList());
             case FOLDER ->
-                match.folderIds().stream()
-                        .map(paths::get)
-                        .filter(Objects::nonNull)
-                        .distinct()
-                        .toList();
+                count.accept(
+                        all,
+                        match -> match.folderIds().stream()
+                                .map(paths::get)
+                                .filter(Objects::nonNull)
+                                .distinct()
+                                .toList());
             case MONTH ->
-                List.of(YearMonth.from(Instant.ofEpochMilli(match.number(EmailDocument.RECEIVED))
-                                .atZone(settings.server().timeZone()))
-                        .toString());
-        };
+                count.accept(
+                        all,
+                        match -> List.of(YearMonth.from(Instant.ofEpochMilli(match.number(EmailDocument.RECEIVED))
+                                        .atZone(settings.server().timeZone()))
+                                .toString()));
+            case CATEGORY ->
+                Stream.of(Category.values())
+                        .forEach(category -> count.accept(
+                                IndexQuery.both(all, inquiry.translation().inCategory(category)),
+                                match -> List.of(category.word())));
+        }
+        return tally;
+    }
+
+    private interface Keys {
+        List<String> of(Matches match) throws IOException;
     }
 }

@@ -33,8 +33,8 @@ import org.mailfathom.mime.ParsedMail;
 
 /** The fields that the index holds for an email. It stores no text: results are read from the database. */
 final class EmailDocument {
-    /** Raise it with any change here or in {@link Words}: an index of another format is built anew. */
-    static final int FORMAT = 2;
+    /** Raise it with any change here or in {@code Words}: an index of another format is built anew. */
+    static final int FORMAT = 3;
 
     static final String KEY = "key";
     static final String THREAD = "thread";
@@ -46,6 +46,7 @@ final class EmailDocument {
     static final String AUTOMATIC = "automatic";
     static final String FLAG = "flag";
     static final String KEYWORD = "keyword";
+    static final String CATEGORY = "category";
     static final String SENDER = "sender";
     static final String LIST_ID = "listId";
     static final String WHOLE_SUBJECT = "wholeSubject";
@@ -76,6 +77,7 @@ final class EmailDocument {
     static final String IS_SEEN = "seen";
 
     static final String IS_FLAGGED = "flagged";
+    static final String IS_SPAM = "spam";
     static final String HAS_ATTACHMENT = "attachment";
     static final String FILES_UNREAD = "filesUnread";
 
@@ -119,10 +121,13 @@ final class EmailDocument {
             VisibleEmail visible,
             ParsedMail mail,
             SortedMap<Integer, FileText> files,
-            Map<Long, byte[]> vectorsByProfile) {
+            Map<Long, byte[]> vectorsByProfile,
+            boolean spam) {
         var fields = new EmailDocument();
         fields.addPlace(visible);
         fields.addEnvelope(mail.envelope());
+        fields.exact(CATEGORY, mail.traits().category().word());
+        fields.flag(IS_SPAM, spam);
         for (Attachment attachment : mail.attachments()) {
             fields.words(FILE_NAME, attachment.fileName());
             fields.text(attachment.fileName(), WeightedWords.USUAL);

@@ -8,15 +8,18 @@ import java.io.IOException;
 import java.time.Clock;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.Query;
 import org.mailfathom.access.Caller;
+import org.mailfathom.access.Grant;
 import org.mailfathom.config.Settings;
 import org.mailfathom.database.Database;
 import org.mailfathom.kernel.Component;
 import org.mailfathom.kernel.Room;
+import org.mailfathom.query.Criterion;
+import org.mailfathom.query.QueryText;
+import org.mailfathom.rules.RuleBook;
 
 /** Runs the calling credential's query against the index. Lists, searches and counts all begin here. */
 @Component
@@ -26,7 +29,8 @@ public final class Finder {
     record Inquiry(
             IndexSearcher searcher,
             Query query,
-            Function<Criterion, Query> translation,
+            IndexQuery translation,
+            Filters filters,
             Criterion criterion,
             Scope scope,
             Freshness freshness,
@@ -34,7 +38,7 @@ public final class Finder {
 
         /** Another criterion, under the same scope and filters. */
         Query queryFor(Criterion other) {
-            return translation.apply(other);
+            return translation.of(other, filters);
         }
 
         /** What is left of a result beside the warnings. */
@@ -55,10 +59,12 @@ public final class Finder {
     private final Database database;
     private final MailIndex index;
     private final Demand demand;
+    private final RuleBook rules;
     private final Clock clock;
 
     @Inject
-    public Finder(Settings settings, Database database, MailIndex index, Demand demand, Clock clock) {
+    public Finder(Settings settings, Database database, MailIndex index, Demand demand, RuleBook rules, Clock clock) {
+        this.rules = rules;
         this.demand = demand;
         this.settings = settings;
         this.database = database;
@@ -67,12 +73,16 @@ public final class Finder {
     }
 
     <T> T ask(QueryText.Parsed parsed, Filters filters, Answer<T> answer) {
-        return demand.during(() -> answer(parsed, filters, answer));
+        return demand.during(() -> answer(Caller.credential().grant(), parsed, filters, answer));
     }
 
-    private <T> T answer(QueryText.Parsed parsed, Filters filters, Answer<T> answer) {
-        Scope scope = database.call(
-                transaction -> Scope.of(transaction, Caller.credential().grant(), filters, index.progress()));
+    /** For the server's own work, and for a member. */
+    <T> T askWithin(List<String> accountIds, QueryText.Parsed parsed, Filters filters, Answer<T> answer) {
+        return answer(new Grant(List.of(), accountIds, true), parsed, filters, answer);
+    }
+
+    private <T> T answer(Grant grant, QueryText.Parsed parsed, Filters filters, Answer<T> answer) {
+        Scope scope = database.call(transaction -> Scope.of(transaction, grant, filters, index.progress()));
         Freshness freshness = scope.freshness();
         Set<String> ownAddresses = scope.accountIds().stream()
                 .flatMap(id -> settings.account(id).ownAddresses().stream())
@@ -82,20 +92,15 @@ public final class Finder {
                     scope,
                     ownAddresses,
                     clock.instant().atZone(settings.server().timeZone()),
-                    searcher);
+                    searcher,
+                    rules);
             Query query = translation.of(parsed.criterion(), filters);
             List<String> warnings = Streams.concat(
                             faults(scope), parsed.warnings().stream(), translation.warnings().stream())
                     .limit(MOST_WARNINGS)
                     .toList();
-            return answer.to(new Inquiry(
-                    searcher,
-                    query,
-                    other -> translation.of(other, filters),
-                    parsed.criterion(),
-                    scope,
-                    freshness,
-                    warnings));
+            return answer.to(
+                    new Inquiry(searcher, query, translation, filters, parsed.criterion(), scope, freshness, warnings));
         });
     }
 
@@ -109,6 +114,6 @@ public final class Finder {
 
     /** Of all that the calling credential reaches. */
     public Freshness freshness() {
-        return answer(QueryText.parse(""), Filters.NONE, Inquiry::freshness);
+        return answer(Caller.credential().grant(), QueryText.parse(""), Filters.NONE, Inquiry::freshness);
     }
 }

@@ -15,6 +15,7 @@ import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.mailfathom.kernel.Texts;
+import org.mailfathom.query.Words;
 
 /** Finds a search's words in a text: single ones in any of their forms, and phrases as they are. One thread uses one of these. */
 public final class Highlights {

@@ -2,13 +2,12 @@ package org.mailfathom.search;
 
 import static java.util.stream.Collectors.toSet;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.base.Suppliers;
-import com.google.common.collect.Lists;
+import com.google.common.collect.Collections2;
+import com.google.common.collect.Maps;
 import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -36,19 +35,29 @@ import org.mailfathom.kernel.Days;
 import org.mailfathom.kernel.Refusal;
 import org.mailfathom.kernel.Texts;
 import org.mailfathom.mailbox.Folder;
-import org.mailfathom.search.Criterion.Operator;
+import org.mailfathom.query.Category;
+import org.mailfathom.query.Criterion;
+import org.mailfathom.query.Criterion.Operator;
+import org.mailfathom.query.Quantities;
+import org.mailfathom.query.Words;
+import org.mailfathom.rules.RuleBook;
 import org.mailfathom.search.EmailDocument.Party;
 
 /** Turns one call's query and filters into a Lucene query that cannot reach beyond the call's scope. */
 final class IndexQuery {
+    private static final String ANYWHERE = "anywhere";
+
     private final Scope scope;
     private final Set<String> ownAddresses;
     private final ZonedDateTime now;
     private final Supplier<LastWords> lastWords;
+    private final Supplier<CategoryQuery> categories;
+    private @Nullable String unknownFolder;
     private final Set<String> warnings = new LinkedHashSet<>();
 
-    IndexQuery(Scope scope, Set<String> ownAddresses, ZonedDateTime now, IndexSearcher searcher) {
+    IndexQuery(Scope scope, Set<String> ownAddresses, ZonedDateTime now, IndexSearcher searcher, RuleBook rules) {
         this.scope = scope;
+        this.categories = Suppliers.memoize(() -> new CategoryQuery(Maps.toMap(scope.accountIds(), rules::pins)));
         this.ownAddresses = ownAddresses;
         this.now = now;
         this.lastWords = Suppliers.memoize(() -> {
@@ -68,8 +77,19 @@ final class IndexQuery {
         return new BooleanQuery.Builder()
                 .add(inAccounts(scope.accountIds()), Occur.FILTER)
                 .add(inFolders(folders), Occur.FILTER)
-                .add(anyTerm(EmailDocument.KEY, Lists.transform(scope.withdrawn(), String::valueOf)), Occur.MUST_NOT)
+                .add(withKeys(scope.withdrawn()), Occur.MUST_NOT)
                 .build();
+    }
+
+    static Query both(Query one, Query other) {
+        return new BooleanQuery.Builder()
+                .add(one, Occur.FILTER)
+                .add(other, Occur.FILTER)
+                .build();
+    }
+
+    static Query withKeys(Collection<Long> keys) {
+        return anyTerm(EmailDocument.KEY, Collections2.transform(keys, String::valueOf));
     }
 
     static Query inAccounts(Collection<String> accountIds) {
@@ -124,18 +144,43 @@ final class IndexQuery {
         return warnings;
     }
 
+    /** The warning, if an {@code in:} names no folder. */
+    Optional<String> unknownFolder() {
+        return Optional.ofNullable(unknownFolder);
+    }
+
+    /** The ids of the folders that the filters or the query ask for by name. */
+    Set<Long> namedFolders(Criterion criterion, Filters filters) {
+        return (Scope.isEmpty(filters.folders())
+                        ? foldersSought(criterion)
+                                .filter(value -> !value.equalsIgnoreCase(ANYWHERE))
+                                .flatMap(value -> foldersCalled(value).stream())
+                        : scope.folders().stream())
+                .map(Folder::id)
+                .collect(toSet());
+    }
+
+    Query inCategory(Category category) {
+        return categories.get().of(category);
+    }
+
+    private static Stream<String> foldersSought(Criterion criterion) {
+        return criterion
+                .sought()
+                .flatMap(leaf -> leaf instanceof Criterion.Test(Operator operator, String value)
+                                && (operator == Operator.IN || operator == Operator.LABEL)
+                        ? Stream.of(value)
+                        : Stream.empty());
+    }
+
     /** Junk and trash are left out unless they are named or included. */
     private List<Folder> folders(Criterion criterion, Filters filters) {
         if (!Scope.isEmpty(filters.folders()) || Boolean.TRUE.equals(filters.includeJunkMail())) {
             return scope.folders();
         }
-        Set<Folder> named = new HashSet<>();
-        criterion.sought().forEach(leaf -> {
-            if (leaf instanceof Criterion.Test(Operator operator, String value)
-                    && (operator == Operator.IN || operator == Operator.LABEL)) {
-                named.addAll(foldersCalled(value));
-            }
-        });
+        Set<Folder> named = foldersSought(criterion)
+                .flatMap(value -> foldersCalled(value).stream())
+                .collect(toSet());
         return scope.folders().stream()
                 .filter(folder -> named.contains(folder) || !scope.tree().discards(folder))
                 .toList();
@@ -155,19 +200,21 @@ final class IndexQuery {
             case Criterion.Not not -> of(new Criterion.All(List.of(not)));
             case Criterion.Text text -> withPhrase(text.words());
             case Criterion.Stem(String stem) -> withStem(stem);
-            case Criterion.Test(Operator operator, String value) -> test(operator, value);
+            case Criterion.Test test -> test(test);
         };
     }
 
-    private Query test(Operator operator, String value) {
-        String name = operator.word() + ":";
-        return switch (operator) {
-            case FROM -> party(Party.FROM, value);
-            case TO -> party(Party.TO, value);
-            case CC -> party(Party.CC, value);
+    private Query test(Criterion.Test test) {
+        String name = test.operator().word() + ":";
+        String value = test.value();
+        return switch (test.operator()) {
+            case FROM -> party(Party.FROM, test);
+            case TO -> party(Party.TO, test);
+            case CC -> party(Party.CC, test);
             case SUBJECT -> phrase(EmailDocument.SUBJECT, Words.of(value));
             case FILENAME -> phrase(EmailDocument.FILE_NAME, Words.of(value));
             case LIST -> phrase(EmailDocument.LIST, Words.of(value));
+            case CATEGORY -> inCategory(Category.named(value).orElseThrow());
             case IN -> inFolders(knownFolders(name, value, ""));
             case LABEL ->
                 anyOf(List.of(
@@ -190,6 +237,7 @@ final class IndexQuery {
         return switch (state) {
             case "read" -> term(EmailDocument.FLAG, EmailDocument.IS_SEEN);
             case "unread" -> of(new Criterion.Not(new Criterion.Test(Operator.IS, "read")));
+            case "spam" -> term(EmailDocument.FLAG, EmailDocument.IS_SPAM);
             case "unanswered" ->
                 NumericDocValuesField.newSlowSetQuery(
                         EmailDocument.KEY, lastWords.get().theirs());
@@ -200,22 +248,22 @@ final class IndexQuery {
         };
     }
 
-    private Query party(Party party, String value) {
-        String wanted = Texts.caseless(CharMatcher.anyOf("<>,;").trimFrom(value));
-        if (wanted.equals("me")) {
+    private Query party(Party party, Criterion.Test test) {
+        if (test.party().equals("me")) {
             return anyTerm(party.addresses(), ownAddresses);
         }
-        // Matched whole, so that nobody passes for an address by putting it in their name.
-        boolean whole = wanted.matches("[^\\s@]*@[^\\s@]+\\.[^\\s@]+");
-        return whole
-                ? term(party.addresses(), wanted)
-                : anyOf(List.of(phrase(party.words(), Words.of(value)), term(party.addresses(), wanted)));
+        Query whole = term(party.addresses(), test.party());
+        return test.wholeAddress().isPresent()
+                ? whole
+                : anyOf(List.of(phrase(party.words(), Words.of(test.value())), whole));
     }
 
     private List<Folder> knownFolders(String name, String value, String otherwise) {
         List<Folder> found = foldersCalled(value);
         if (found.isEmpty()) {
-            warnings.add(name + Texts.abbreviated(value, 40) + " names no folder." + otherwise);
+            String warning = name + Texts.abbreviated(value, 40) + " names no folder." + otherwise;
+            warnings.add(warning);
+            unknownFolder = otherwise.isEmpty() ? warning : unknownFolder;
         }
         return found;
     }
@@ -223,7 +271,7 @@ final class IndexQuery {
     /** Gmail also takes a role's word, and writes a dash for each space and slash of a label. */
     private List<Folder> foldersCalled(String value) {
         String word = Texts.caseless(value);
-        if (word.equals("anywhere")) {
+        if (word.equals(ANYWHERE)) {
             return scope.tree().where(Folder::isShown);
         }
         String role = switch (word) {
@@ -296,7 +344,7 @@ final class IndexQuery {
         return new TermQuery(new Term(field, value));
     }
 
-    private static Query anyTerm(String field, Collection<String> values) {
+    static Query anyTerm(String field, Collection<String> values) {
         return new TermInSetQuery(field, values.stream().map(BytesRef::new).toList());
     }
 

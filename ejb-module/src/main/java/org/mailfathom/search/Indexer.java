@@ -21,6 +21,7 @@ import org.mailfathom.kernel.Component;
 import org.mailfathom.kernel.Signal;
 import org.mailfathom.mailbox.Derived;
 import org.mailfathom.mailbox.Revisions;
+import org.mailfathom.mailbox.SpamVerdicts;
 import org.mailfathom.mailbox.VisibleEmail;
 import org.mailfathom.mime.ParsedMail;
 
@@ -86,7 +87,18 @@ public final class Indexer {
         }
     }
 
-    /** The same, and no crash takes it back. Others get their turn in between. */
+    /** The same for emails that have just changed. Where the index is close behind, it catches up instead, and so takes each in only once. */
+    public void catchUpWith(String accountId, List<Long> keys) throws IOException {
+        long latest = database.call(transaction -> Revisions.latest(transaction, accountId));
+        for (int left = keys.size() / BATCH + 2; left > 0 && index.progress().revisionOf(accountId) < latest; left--) {
+            advance(accountId);
+        }
+        if (index.progress().revisionOf(accountId) < latest || index.isRebuilding()) {
+            takeInNow(keys);
+        }
+    }
+
+    /** Like {@link #takeInNow}, and no crash takes it back. Others get their turn in between. */
     public void takeInForGood(List<Long> keys) throws IOException {
         for (List<Long> some : Lists.partition(keys, BATCH)) {
             demand.indexed(some.size());
@@ -143,13 +155,18 @@ public final class Indexer {
                 database.call(transaction -> VisibleEmail.among(transaction, keys, accountIds));
         Map<Long, Supplier<ParsedMail>> mails = database.call(transaction -> Derived.of(transaction, visible.keySet()));
         var vectors = database.call(transaction -> Vectors.of(transaction, visible.keySet()));
+        Set<Long> spam = database.call(transaction -> new SpamVerdicts(transaction).spamAmong(keys));
         for (long key : keys) {
             if (visible.get(key) instanceof VisibleEmail email && mails.get(key) instanceof Supplier<ParsedMail> mail) {
                 ParsedMail parsed = mail.get();
                 writer.updateDocument(
                         EmailDocument.keyTerm(key),
                         EmailDocument.of(
-                                email, parsed, EmailDocument.filesOf(database, key, parsed), vectors.row(key)));
+                                email,
+                                parsed,
+                                EmailDocument.filesOf(database, key, parsed),
+                                vectors.row(key),
+                                spam.contains(key)));
             } else {
                 writer.deleteDocuments(EmailDocument.keyTerm(key));
             }

@@ -6,6 +6,7 @@ import java.util.function.Function;
 import org.mailfathom.database.Database;
 import org.mailfathom.kernel.Component;
 import org.mailfathom.mailbox.VisibleEmail;
+import org.mailfathom.query.QueryText;
 
 /** Finds the mail that may answer a question, within the calling credential's scope. */
 @Component

@@ -25,6 +25,7 @@ import org.mailfathom.mailbox.Derived;
 import org.mailfathom.mailbox.Summary;
 import org.mailfathom.mailbox.VisibleEmail;
 import org.mailfathom.mime.ParsedMail;
+import org.mailfathom.query.QueryText;
 
 /** Lists and searches. The index finds the emails; the database then says which may be shown, and what they are. */
 @Stateless

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toUnmodifiableSet;
 import java.util.Set;
 import org.apache.lucene.analysis.snowball.SnowballFilter;
 import org.mailfathom.kernel.ResourceText;
+import org.mailfathom.query.Words;
 import org.tartarus.snowball.ext.EnglishStemmer;
 
 /** Brings the forms of an English word together. Other languages' words mostly pass as they are. One thread uses one of these. */

@@ -5,6 +5,7 @@ import com.google.common.collect.Multiset;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Counts emails, and those of them that are unread, under keys. */
 final class Tally<K> {
@@ -28,5 +29,9 @@ final class Tally<K> {
 
     int unread(K key) {
         return unread.count(key);
+    }
+
+    Stream<Counting.Group> groups() {
+        return keys().stream().map(key -> new Counting.Group(key.toString(), count(key), unread(key)));
     }
 }

@@ -12,6 +12,7 @@ import org.apache.lucene.document.Field;
 import org.apache.lucene.document.FieldType;
 import org.apache.lucene.index.IndexOptions;
 import org.jspecify.annotations.Nullable;
+import org.mailfathom.query.Words;
 
 /**
  * The stems of several texts as one field, each counted by the weight of where it stands (BM25F). Words in the subject

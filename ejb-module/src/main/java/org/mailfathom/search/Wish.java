@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.mailfathom.query.Criterion;
+import org.mailfathom.query.Words;
 
 /**
  * A query as a search reads it. Its bare words only rank, and all else must hold.

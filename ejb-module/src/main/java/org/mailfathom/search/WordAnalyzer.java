@@ -5,6 +5,7 @@ import java.io.IOException;
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.analysis.Tokenizer;
 import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
+import org.mailfathom.query.Words;
 
 /** Gives Lucene the {@link Words} of each field. */
 final class WordAnalyzer extends Analyzer {

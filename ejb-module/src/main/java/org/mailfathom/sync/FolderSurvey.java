@@ -75,7 +75,8 @@ record FolderSurvey(Workshop workshop, ImapConnection connection, Folder folder)
                     placements -> placements.changeFlags(Maps.toMap(uids, uid -> requireNonNull(changed.get(uid)))));
         }
         // Last, so that a stop at any earlier point has the next survey compare again.
-        Extent extent = add(open, fresh) ? listing.extent() : Extent.PARTIAL;
+        Extent extent =
+                add(open, fresh, restarted ? Long.MAX_VALUE : firstUidOfArrivals()) ? listing.extent() : Extent.PARTIAL;
         if (!state.equals(known) || extent != folder.listing()) {
             workshop.change(folder, placements -> {
                 // A rewind that came during an incremental survey still needs its whole listing.
@@ -114,12 +115,20 @@ record FolderSurvey(Workshop workshop, ImapConnection connection, Folder folder)
         });
     }
 
+    private long firstUidOfArrivals() {
+        long next = folder.checkpoint().uidNext();
+        return !folder.isShown() || (next == 0 && folder.listing() != Extent.WHOLE) ? Long.MAX_VALUE : next;
+    }
+
     /** Says whether the server described them all. */
-    private boolean add(OpenFolder open, List<Long> uids) throws ImapFault {
+    private boolean add(OpenFolder open, List<Long> uids, long firstUidOfArrivals) throws ImapFault {
         int added = 0;
         for (List<Long> some : Lists.partition(uids.reversed(), PLACEMENTS_PER_COMMIT)) {
             List<RemoteMail> mails = open.describe(some);
-            workshop.change(folder, placements -> placements.add(mails));
+            workshop.change(
+                    folder,
+                    placements -> placements.add(
+                            mails, mail -> mail.uid() >= firstUidOfArrivals ? workshop.clock.instant() : null));
             added += mails.size();
         }
         return added == uids.size();

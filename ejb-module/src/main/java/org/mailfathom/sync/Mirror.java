@@ -93,7 +93,7 @@ final class Mirror {
                     workshop.folders(account).where(folder -> folder.isShown() && wanted.contains(folder.id()))) {
                 surveyor.survey(folder, Depth.GLANCE);
             }
-            if (look.followsRemovals() && surveyor.takeRemovals()) {
+            if (look.aim() == Look.Aim.ALL || (look.aim() == Look.Aim.AND_WHERE_MAIL_WENT && surveyor.takeRemovals())) {
                 passOverAllFolders();
             }
             download();

@@ -6,6 +6,7 @@ import com.google.common.collect.Iterables;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.locks.Lock;
 import org.mailfathom.config.AccountSettings;
 import org.mailfathom.imap.ImapConnection;
 import org.mailfathom.imap.ImapFault;
@@ -62,6 +63,8 @@ final class Surveyor {
         if (folder == null) {
             return;
         }
+        Lock lock = workshop.folderLocks.of(folder.id());
+        lock.lock();
         try {
             FolderSurvey.Outcome outcome = new FolderSurvey(workshop, connection, folder).run(depth);
             restrictionsStale |= outcome.added() && folder.exposure() == Exposure.SHOWN;
@@ -81,6 +84,8 @@ final class Surveyor {
             // Part of it may have been stored before the fault.
             reconsiderViews();
             findings.failed(folder, fault.getMessage());
+        } finally {
+            lock.unlock();
         }
     }
 

@@ -92,12 +92,17 @@ public final class Workers {
 
     /** Has the mirror read these folders now, and says whether it did so in time. If not, it still will. */
     public boolean look(String accountId, Collection<Long> folderIds) {
-        return take(accountId, new Look(folderIds, false, new CountDownLatch(1)));
+        return take(accountId, new Look(folderIds, Look.Aim.THESE, new CountDownLatch(1)));
     }
 
     /** Like {@link #look}, and if mail has left one of them, the mirror also finds where it went. */
     public boolean trace(String accountId, Collection<Long> folderIds) {
-        return take(accountId, new Look(folderIds, true, new CountDownLatch(1)));
+        return take(accountId, new Look(folderIds, Look.Aim.AND_WHERE_MAIL_WENT, new CountDownLatch(1)));
+    }
+
+    /** Likewise for the list of folders, and each of them. */
+    public boolean lookAtAll(String accountId) {
+        return take(accountId, new Look(List.of(), Look.Aim.ALL, new CountDownLatch(1)));
     }
 
     public int failuresOf(String accountId) {

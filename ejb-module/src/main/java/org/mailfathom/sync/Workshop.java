@@ -35,6 +35,7 @@ public final class Workshop {
     final Indexer indexer;
     final Logins logins;
     final Clock clock;
+    final FolderLocks folderLocks = new FolderLocks();
 
     interface Opening {
         ImapConnection with(Proof proof) throws ImapFault;

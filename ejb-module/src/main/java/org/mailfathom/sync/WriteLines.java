@@ -4,11 +4,16 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import jakarta.inject.Inject;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.accounts.Account;
@@ -86,6 +91,26 @@ public final class WriteLines {
                 line.lock.unlock();
             }
         }
+    }
+
+    /** The same, while the mirror surveys none of these folders. */
+    public <T> T use(String accountId, Collection<Long> folderIds, Work<T> work) throws ImapFault, IOException {
+        return use(accountId, connection -> {
+            List<Lock> held = new ArrayList<>();
+            try {
+                for (long folderId : new TreeSet<>(folderIds)) {
+                    Lock lock = workshop.folderLocks.of(folderId);
+                    if (!Uninterruptibles.tryLockUninterruptibly(
+                            lock, workshop.settings.sync().timeout())) {
+                        throw new ImapFault(ImapFault.Kind.BUSY, "the folder is still being read");
+                    }
+                    held.add(lock);
+                }
+                return work.on(connection);
+            } finally {
+                held.forEach(Lock::unlock);
+            }
+        });
     }
 
     /** The account's settings have changed. */

@@ -165,7 +165,8 @@ public class Erasure {
         new ActionErasure(transaction, clock.instant()).eraseAccount(accountId);
         new DraftErasure(transaction).eraseAccount(accountId);
         BookUpkeep.eraseAccount(transaction, accountId, clock.instant());
-        for (String table : List.of("placement", "folder", "download", "signature", "refresh_token", "job")) {
+        for (String table :
+                List.of("placement", "folder", "download", "signature", "refresh_token", "job", "sorting_run")) {
             transaction.update("delete from " + table + " where account_id = ?", accountId);
         }
         transaction.update(

@@ -44,8 +44,9 @@ import org.mailfathom.review.Setback;
 @TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
 public class JobAdministration {
     private static final String WITHIN = "account_id = any(?)";
-    private static final String FOLLOW_UP = "lane = 'IMAP' and needs = '' and " + WITHIN;
-    private static final Set<JobKind> CANCELLABLE = Set.of(JobKind.REWIND, JobKind.REDERIVATION, JobKind.REINDEX);
+    private static final String FOLLOW_UP = "lane = 'IMAP' and needs = '' and manner <> 'IN_STEPS' and  " + WITHIN;
+    private static final Set<JobKind> CANCELLABLE =
+            Set.of(JobKind.REWIND, JobKind.REDERIVATION, JobKind.REINDEX, JobKind.SPAM_SCAN);
 
     public record Runs(List<Run> jobs, @Nullable String nextCursor) {}
 

@@ -18,6 +18,7 @@ import org.mailfathom.jobs.JobKind;
 import org.mailfathom.jobs.JobRows;
 import org.mailfathom.jobs.Work;
 import org.mailfathom.kernel.Component;
+import org.mailfathom.sorting.SpamScan;
 import org.mailfathom.sync.Rewind;
 
 /** What each kind of job does, and whether the server is taking any on. */
@@ -36,7 +37,8 @@ public final class Works {
             Reindex reindex,
             Refill refill,
             ModelSwitch modelSwitch,
-            Compaction compaction) {
+            Compaction compaction,
+            SpamScan spamScan) {
         byKind = Maps.toMap(List.of(JobKind.values()), kind -> switch (kind) {
             case REWIND -> rewind;
             case REDERIVATION -> rederivation;
@@ -44,6 +46,7 @@ public final class Works {
             case REFILL -> refill;
             case REEMBEDDING -> modelSwitch;
             case COMPACTION -> compaction;
+            case SPAM_SCAN -> spamScan;
         });
     }
 

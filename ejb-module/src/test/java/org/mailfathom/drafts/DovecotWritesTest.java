@@ -17,8 +17,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.mailfathom.composing.Writing;
 import org.mailfathom.kernel.DraftId;
 import org.mailfathom.lifecycle.WritingTestBase;
+import org.mailfathom.organize.Emails;
 import org.mailfathom.organize.FlagChange;
-import org.mailfathom.organize.Flagging;
+import org.mailfathom.organize.Organizing;
 import org.mailfathom.outbox.Stage;
 import org.mailfathom.testing.Dovecot;
 import org.mailfathom.testing.Mail;
@@ -45,14 +46,10 @@ class DovecotWritesTest extends WritingTestBase {
             server.awaitMirror();
 
             server.call(
-                    Flagging.class,
-                    flagging -> flagging.set(
-                            new FlagChange(
-                                    server.only("Question").storedEmailId(),
-                                    null,
-                                    true,
-                                    FlagChange.KeywordChange.ADD,
-                                    List.of("Todo")),
+                    Organizing.class,
+                    organizing -> organizing.setFlags(
+                            Emails.of(server.only("Question").storedEmailId()),
+                            new FlagChange(null, true, FlagChange.KeywordChange.ADD, List.of("Todo")),
                             null));
             DraftId draft = server.call(
                             Drafts.class,

@@ -12,6 +12,8 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -24,6 +26,9 @@ public final class StandInSite implements AutoCloseable {
     private static final char[] PASSWORD = "password".toCharArray();
 
     public final String url;
+    /** The path, the media type and the body of each. */
+    public final List<String> posts = new CopyOnWriteArrayList<>();
+
     final AtomicInteger requests = new AtomicInteger();
     final HttpsServer server;
 
@@ -64,13 +69,29 @@ public final class StandInSite implements AutoCloseable {
 
     public void serve(String path, int status, String body) {
         server.createContext(path, exchange -> {
-            requests.incrementAndGet();
+            note(exchange);
             try (exchange) {
                 exchange.getResponseHeaders().add("Location", url + "/small");
                 exchange.sendResponseHeaders(status, 0);
                 exchange.getResponseBody().write(body.getBytes(UTF_8));
             }
         });
+    }
+
+    public void hangUpOn(String path) {
+        server.createContext(path, exchange -> {
+            note(exchange);
+            throw new IOException("hanging up");
+        });
+    }
+
+    private void note(com.sun.net.httpserver.HttpExchange exchange) throws IOException {
+        requests.incrementAndGet();
+        if (exchange.getRequestMethod().equals("POST")) {
+            posts.add(exchange.getRequestURI() + " "
+                    + exchange.getRequestHeaders().getFirst("Content-Type") + " "
+                    + new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+        }
     }
 
     public GuardedFetcher fetcher(Predicate<InetAddress> allowed) {

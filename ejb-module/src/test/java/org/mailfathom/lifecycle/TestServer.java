@@ -11,6 +11,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -66,6 +67,9 @@ public final class TestServer implements AutoCloseable {
 
     /** What stands under {@code search}. Most tests have no use for a model. */
     public String search = "semantic: off";
+
+    /** Components that are given, and not made. */
+    public final Map<Class<?>, Object> standIns = new HashMap<>();
 
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
     private TestDatabase database;
@@ -123,7 +127,8 @@ public final class TestServer implements AutoCloseable {
         Settings settings =
                 SettingsFile.read(home, name -> Optional.empty()).paced(new Settings.SyncSettings(poll, timeout));
         database = new TestDatabase(home);
-        wiring = new Wiring(Map.of(Settings.class, settings, Database.class, database, Clock.class, clock));
+        standIns.putAll(Map.of(Settings.class, settings, Database.class, database, Clock.class, clock));
+        wiring = new Wiring(standIns);
         bean(Engine.class).start(Thread.ofPlatform().daemon().factory(), timer);
     }
 

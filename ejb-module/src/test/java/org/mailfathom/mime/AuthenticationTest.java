@@ -36,7 +36,7 @@ class AuthenticationTest {
             """)
     void onlyAPassForTheFromDomainAuthenticates(String clauses, Verdict verdict) {
         assertThat(results("Authentication-Results: MX.example.com 1; " + clauses + "\r\nFrom: ann@example.org"))
-                .containsExactly(new AuthenticationResult("mx.example.com", true, verdict));
+                .containsExactly(new AuthenticationResult("mx.example.com", true, verdict, List.of()));
     }
 
     @ParameterizedTest
@@ -71,7 +71,7 @@ class AuthenticationTest {
                 Authentication-Results: forged; none
                 From: ann@example.org"""))
                 .containsExactly(
-                        new AuthenticationResult("", true, Verdict.AUTHENTICATED),
-                        new AuthenticationResult("forged", false, Verdict.NOT_ESTABLISHED));
+                        new AuthenticationResult("", true, Verdict.AUTHENTICATED, List.of()),
+                        new AuthenticationResult("forged", false, Verdict.NOT_ESTABLISHED, List.of()));
     }
 }

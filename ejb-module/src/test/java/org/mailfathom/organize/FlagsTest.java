@@ -38,22 +38,23 @@ class FlagsTest extends WritingTestBase {
     }
 
     private ActionReport set(String credential, FlagChange change, String requestId) {
-        return server.as(credential, Flagging.class, flagging -> flagging.set(change, requestId));
+        return server.as(
+                credential, Organizing.class, organizing -> organizing.setFlags(Emails.of(email), change, requestId));
     }
 
     private ActionReport seen(boolean seen) {
-        return set("assistant", new FlagChange(email, seen, null, null, List.of()), null);
+        return set("assistant", new FlagChange(seen, null, null, List.of()), null);
     }
 
     private ActionReport keywords(FlagChange.KeywordChange how, String... keywords) {
-        return set("assistant", new FlagChange(email, null, null, how, List.of(keywords)), null);
+        return set("assistant", new FlagChange(null, null, how, List.of(keywords)), null);
     }
 
     @Test
     void flagsAreOnTheServerAtEveryPlacementAndInOurReadsWhenTheCallReturns() throws IOException {
         startWithOneMail("Clients", "Travel");
 
-        ActionReport done = set("assistant", new FlagChange(email, true, true, ADD, List.of("Paid")), null);
+        ActionReport done = set("assistant", new FlagChange(true, true, ADD, List.of("Paid")), null);
 
         assertThat(List.of(done.state(), done.counts())).containsExactly(ActionState.COMPLETED, Counts.ONE_COMPLETED);
         assertThat(server.only("is:starred is:read").keywords()).containsExactly("Paid");
@@ -98,7 +99,7 @@ class FlagsTest extends WritingTestBase {
         imap.permanentFlags = "\\Seen \\Flagged";
         startWithOneMail("Clients");
 
-        ActionReport failed = set("assistant", new FlagChange(email, true, null, ADD, List.of("Paid")), null);
+        ActionReport failed = set("assistant", new FlagChange(true, null, ADD, List.of("Paid")), null);
 
         assertThat(List.of(failed.state(), failed.counts(), failed.failureCode()))
                 .containsExactly(ActionState.FAILED, Counts.ONE_FAILED, "not_kept");
@@ -143,12 +144,8 @@ class FlagsTest extends WritingTestBase {
         skip(Duration.ofMinutes(20));
         imap.setDown(false);
 
-        assertThat(set(
-                                "assistant",
-                                new FlagChange(server.only("Elsewhere").storedEmailId(), true, null, null, List.of()),
-                                null)
-                        .state())
-                .isEqualTo(ActionState.COMPLETED);
+        email = server.only("Elsewhere").storedEmailId();
+        assertThat(seen(true).state()).isEqualTo(ActionState.COMPLETED);
         assertThat(imap.count("SELECT Clients")).isZero();
     }
 
@@ -156,7 +153,7 @@ class FlagsTest extends WritingTestBase {
     void underReviewAllItWaitsAndARequestIdGivesTheSameAction() throws IOException {
         server.moreCredentials = "{name: careful, apiKey: 'file:other-key', review: all}";
         startWithOneMail("Clients");
-        var change = new FlagChange(email, null, true, null, List.of());
+        var change = new FlagChange(null, true, null, List.of());
         ActionReport waiting = set("careful", change, "r");
         assertThat(set("careful", change, "r")).isEqualTo(waiting);
         assertThat(imap.flagsOf("Clients", 1)).isEmpty();
@@ -164,7 +161,7 @@ class FlagsTest extends WritingTestBase {
         server.decide(waiting.actionId(), Reviews.Decision.APPROVE);
 
         assertThat(imap.flagsOf("Clients", 1)).containsExactly("\\Flagged");
-        assertThatThrownBy(() -> set("careful", new FlagChange(email, null, false, null, List.of()), "r"))
+        assertThatThrownBy(() -> set("careful", new FlagChange(null, false, null, List.of()), "r"))
                 .hasMessageStartingWith("conflict");
     }
 
@@ -173,7 +170,7 @@ class FlagsTest extends WritingTestBase {
         server.moreCredentials = "{name: narrow, apiKey: 'file:other-key', accounts: []}";
         startWithOneMail("Clients");
 
-        assertThatThrownBy(() -> set("narrow", new FlagChange(email, true, null, null, List.of()), null))
+        assertThatThrownBy(() -> set("narrow", new FlagChange(true, null, null, List.of()), null))
                 .hasMessage(EmailId.notFound().getMessage());
     }
 }

@@ -1,15 +1,22 @@
 package org.mailfathom.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
+import com.google.common.base.Stopwatch;
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.nio.file.attribute.UserPrincipal;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
 import java.util.Properties;
+import java.util.UUID;
+import java.util.regex.Pattern;
 import org.mailfathom.kernel.Directories;
 
 /** A private Dovecot on loopback, with one user, STARTTLS and TLS. Its certificate is its own, and names localhost. */
@@ -19,6 +26,8 @@ public final class Dovecot implements AutoCloseable {
 
     private static final boolean ROOT = System.getProperty("user.name").equals("root");
 
+    private static final String OWNER = ROOT ? "nobody" : System.getProperty("user.name");
+
     public final int port = Ports.free();
     public final int tlsPort = Ports.free();
 
@@ -27,6 +36,11 @@ public final class Dovecot implements AutoCloseable {
 
     /** With capabilities given, it advertises no others. */
     public Dovecot(String capabilities) throws IOException, InterruptedException {
+        this(capabilities, "separator = /", "");
+    }
+
+    /** With the settings of its namespace, and further ones. */
+    public Dovecot(String capabilities, String namespace, String more) throws IOException, InterruptedException {
         // Not a test's own directory: under root, Dovecot's unprivileged processes have to get in.
         directory = Files.createTempDirectory(Path.of("/tmp"), "dovecot");
         Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwxr-xr-x"));
@@ -51,8 +65,8 @@ public final class Dovecot implements AutoCloseable {
                 "key.pem",
                 "-out",
                 "certificate.pem");
-        String owner = ROOT ? "nobody" : System.getProperty("user.name");
-        String group = run("id", "-gn", owner);
+
+        String group = run("id", "-gn", OWNER);
         Files.writeString(directory.resolve("users"), USER + ":{PLAIN}" + PASSWORD + "\n");
         Files.writeString(directory.resolve("dovecot.conf"), """
                 base_dir = %1$s/run
@@ -65,6 +79,7 @@ public final class Dovecot implements AutoCloseable {
                 imap_capability = %6$s
                 mail_location = maildir:%1$s/mail/%%u
                 mail_fsync = never
+                %11$s
                 first_valid_uid = 1
                 default_login_user = %7$s
                 default_internal_user = %8$s
@@ -79,7 +94,7 @@ public final class Dovecot implements AutoCloseable {
                 }
                 namespace inbox {
                   inbox = yes
-                  separator = /
+                  %10$s
                 }
                 service anvil {
                   chroot =
@@ -95,27 +110,57 @@ public final class Dovecot implements AutoCloseable {
                 }
                 """.formatted(
                         directory,
-                        owner,
+                        OWNER,
                         group,
                         port,
                         tlsPort,
                         capabilities,
-                        ROOT ? "dovenull" : owner,
-                        ROOT ? "dovecot" : owner,
-                        ROOT ? "dovecot" : group));
+                        ROOT ? "dovenull" : OWNER,
+                        ROOT ? "dovecot" : OWNER,
+                        ROOT ? "dovecot" : group,
+                        namespace,
+                        more));
         String program = Files.isExecutable(Path.of("/usr/sbin/dovecot")) ? "/usr/sbin/dovecot" : "dovecot";
         process = new ProcessBuilder(program, "-F", "-c", directory + "/dovecot.conf")
                 .redirectErrorStream(true)
                 .redirectOutput(directory.resolve("output").toFile())
                 .start();
-        await().atMost(Duration.ofSeconds(30)).until(() -> !process.isAlive() || Ports.isOpen(port));
-        assertThat(process.isAlive())
-                .as(Files.readString(directory.resolve("output")))
-                .isTrue();
+        for (var waited = Stopwatch.createStarted(); !Ports.isOpen(port); Thread.sleep(20)) {
+            if (!process.isAlive() || waited.elapsed().toSeconds() > 30) {
+                process.destroy();
+                throw new IOException("Dovecot did not start: " + Files.readString(directory.resolve("output")));
+            }
+        }
     }
 
     public Path certificate() {
         return directory.resolve("certificate.pem");
+    }
+
+    /** Puts a mail into the inbox as a file, which is much faster than IMAP. */
+    public void deliver(byte[] mail, Instant receivedAt) throws IOException {
+        Path inbox = directory.resolve("mail").resolve(USER);
+        if (Files.notExists(inbox)) {
+            for (String part : List.of("", "cur", "new", "tmp")) {
+                Files.setOwner(Files.createDirectory(inbox.resolve(part)), mailOwner());
+            }
+        }
+        Path file = Files.write(
+                inbox.resolve("cur/" + receivedAt.getEpochSecond() + "." + UUID.randomUUID() + ":2,"), mail);
+        Files.setLastModifiedTime(Files.setOwner(file, mailOwner()), FileTime.from(receivedAt));
+    }
+
+    /** By the sessions that have ended. */
+    public long bodiesFetched() throws IOException {
+        return Pattern.compile("body_count=(\\d+)")
+                .matcher(Files.readString(directory.resolve("log")))
+                .results()
+                .mapToLong(count -> Long.parseLong(count.group(1)))
+                .sum();
+    }
+
+    private static UserPrincipal mailOwner() throws IOException {
+        return FileSystems.getDefault().getUserPrincipalLookupService().lookupPrincipalByName(OWNER);
     }
 
     /** The owner's own mail client. */
@@ -132,7 +177,9 @@ public final class Dovecot implements AutoCloseable {
                 .redirectErrorStream(true)
                 .start();
         String output = new String(program.getInputStream().readAllBytes(), UTF_8).strip();
-        assertThat(program.waitFor()).as(output).isZero();
+        if (program.waitFor() != 0) {
+            throw new IOException(output);
+        }
         return output;
     }
 
@@ -140,9 +187,16 @@ public final class Dovecot implements AutoCloseable {
     public void close() throws IOException {
         process.destroy();
         process.onExit().join();
-        await().ignoreExceptions().until(() -> {
-            Directories.delete(directory);
-            return true;
-        });
+        // Its children may still be writing.
+        for (var waited = Stopwatch.createStarted(); ; Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(20))) {
+            try {
+                Directories.delete(directory);
+                return;
+            } catch (IOException e) {
+                if (waited.elapsed().toSeconds() > 10) {
+                    throw e;
+                }
+            }
+        }
     }
 }

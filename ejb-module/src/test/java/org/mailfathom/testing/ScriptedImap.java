@@ -57,6 +57,19 @@ public final class ScriptedImap implements AutoCloseable {
         long modSeq = 1;
     }
 
+    /** What the server would do with a command. It gives the tagged answer. */
+    public interface Command {
+        String call() throws IOException;
+    }
+
+    /** Stands before each command. To throw is to hang up. */
+    public interface Script {
+        String answer(String command, Command faithful) throws IOException;
+    }
+
+    public static final Script FAITHFUL = (command, faithful) -> faithful.call();
+
+    public volatile Script script = FAITHFUL;
     public volatile String capabilities = "IDLE";
     public volatile char separator = '/';
     public volatile String namespacePrefix = "";
@@ -239,7 +252,7 @@ public final class ScriptedImap implements AutoCloseable {
                 .count();
     }
 
-    private long put(String folder, Stored mail) {
+    long put(String folder, Stored mail) {
         create(folder);
         Box box = boxes.get(folder);
         var copy = new Stored(mail.bytes, mail.receivedAt, mail.gmailId);

@@ -129,7 +129,9 @@ final class ScriptedSession implements Runnable {
             idling = true;
             line("+ idling");
         } else {
-            String result = line.length() > server.longestCommand ? "BAD too long" : answer(words, command);
+            String result = line.length() > server.longestCommand
+                    ? "BAD too long"
+                    : server.script.answer(command, () -> answer(words, command));
             line(words.get(0) + " " + result);
         }
     }
@@ -229,15 +231,7 @@ final class ScriptedSession implements Runnable {
                 }
             });
         }
-        NavigableMap<Long, Stored> asked = new TreeMap<>();
-        for (String range : Splitter.on(',').split(set)) {
-            List<Long> ends = Splitter.on(':')
-                    .splitToStream(range)
-                    .map(end -> end.equals("*") ? Long.MAX_VALUE : Long.parseLong(end))
-                    .toList();
-            asked.putAll(shown(open).subMap(ends.getFirst(), true, ends.getLast(), true));
-        }
-        for (var mail : newest(asked).entrySet()) {
+        for (var mail : newest(within(shown(open), set)).entrySet()) {
             if (command.contains("RFC822.SIZE") && server.undescribed.contains(mail.getKey())) {
                 return "NO Some messages could not be FETCHed";
             }
@@ -246,6 +240,18 @@ final class ScriptedSession implements Runnable {
             }
         }
         return "OK done";
+    }
+
+    static NavigableMap<Long, Stored> within(NavigableMap<Long, Stored> mails, String set) {
+        NavigableMap<Long, Stored> asked = new TreeMap<>();
+        for (String range : Splitter.on(',').split(set)) {
+            List<Long> ends = Splitter.on(':')
+                    .splitToStream(range)
+                    .map(end -> end.equals("*") ? Long.MAX_VALUE : Long.parseLong(end))
+                    .toList();
+            asked.putAll(mails.subMap(ends.getFirst(), true, ends.getLast(), true));
+        }
+        return asked;
     }
 
     private void send(long uid, Stored mail, String command) throws IOException {

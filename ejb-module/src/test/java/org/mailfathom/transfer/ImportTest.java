@@ -24,8 +24,9 @@ import org.mailfathom.config.Settings;
 import org.mailfathom.database.Database;
 import org.mailfathom.lifecycle.MirrorTestBase;
 import org.mailfathom.lifecycle.TestServer;
+import org.mailfathom.organize.Emails;
 import org.mailfathom.organize.FlagChange;
-import org.mailfathom.organize.Flagging;
+import org.mailfathom.organize.Organizing;
 import org.mailfathom.testing.Mail;
 
 class ImportTest extends MirrorTestBase {
@@ -185,9 +186,11 @@ class ImportTest extends MirrorTestBase {
     void importedMailTakesNoChangeAndNoMirrorTakesItForDeleted() throws IOException {
         write("a.eml", text(Mail.about("kept")));
         importFrom("a.eml");
-        var change = new FlagChange(server.only("kept").storedEmailId(), false, null, null, List.of());
+        var change = new FlagChange(false, null, null, List.of());
 
-        assertThatThrownBy(() -> server.call(Flagging.class, flags -> flags.set(change, null)))
+        assertThatThrownBy(() -> server.call(
+                        Organizing.class,
+                        use -> use.setFlags(Emails.of(server.only("kept").storedEmailId()), change, null)))
                 .hasMessageContaining("read-only");
         assertThat(server.read(server.only("kept")).content().text()).isEqualTo("Nothing more to say.");
 

@@ -12,8 +12,9 @@ import org.mailfathom.mcp.tools.AnsweringTools;
 import org.mailfathom.mcp.tools.ComposingTools;
 import org.mailfathom.mcp.tools.ContactTools;
 import org.mailfathom.mcp.tools.DraftTools;
-import org.mailfathom.mcp.tools.FlagTools;
 import org.mailfathom.mcp.tools.MailboxTools;
+import org.mailfathom.mcp.tools.OrganizingTools;
+import org.mailfathom.mcp.tools.RuleTools;
 import org.mailfathom.mcp.tools.SendingTools;
 import org.mailfathom.review.ReviewPolicy;
 
@@ -22,7 +23,8 @@ public final class ToolCatalog {
     static final List<Class<?>> OWNERS = List.of(
             MailboxTools.class,
             AnsweringTools.class,
-            FlagTools.class,
+            OrganizingTools.class,
+            RuleTools.class,
             DraftTools.class,
             SendingTools.class,
             ComposingTools.class,

@@ -19,6 +19,8 @@ import org.mailfathom.mfctl.admin.IndexCommand;
 import org.mailfathom.mfctl.admin.JobsCommand;
 import org.mailfathom.mfctl.admin.MailboxCommand;
 import org.mailfathom.mfctl.admin.OutboxCommand;
+import org.mailfathom.mfctl.admin.RulesCommand;
+import org.mailfathom.mfctl.admin.SpamCommand;
 import org.mailfathom.mfctl.admin.StatusCommand;
 import org.mailfathom.mfctl.archive.BackupCommand;
 import org.mailfathom.mfctl.archive.ExportCommand;
@@ -67,6 +69,8 @@ public final class Mfctl {
             FolderCommand.class,
             EmbeddingCommand.class,
             OutboxCommand.class,
+            RulesCommand.class,
+            SpamCommand.class,
             ConnectionCommand.class,
             ContactCommand.class,
             AuditCommand.class,

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Stopwatch;
+import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -14,40 +15,59 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.mailfathom.kernel.Json;
+import org.mailfathom.testing.Dovecot;
 import org.mailfathom.testing.Ports;
 import org.mailfathom.testing.ScriptedImap;
 
-/** {@code mfctl serve} on a mirror of the corpus, with default settings but for the rate limit. */
+/** {@code mfctl serve} on a mirror of the corpus, with default settings but for the rate limit and the review. */
 final class Served implements AutoCloseable {
     private static final String KEY = "the-key-of-the-benchmark";
 
-    private final ScriptedImap imap = new ScriptedImap();
+    private final Closeable standIn;
     private final int port = Ports.free();
     private final HttpClient client =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final Process process;
 
     Served(Path mfctl, Corpus corpus, Path home) throws IOException {
-        imap.capabilities = "IDLE ENABLE CONDSTORE QRESYNC";
-        for (int number = 0; number < corpus.size(); number++) {
-            imap.deliver(corpus.mail(number), corpus.arrivalOf(number));
-        }
+        this(mfctl, standInFor(corpus), home);
+    }
+
+    Served(Path mfctl, Dovecot dovecot, Path home) throws IOException {
+        this(mfctl, dovecot.port, Dovecot.PASSWORD, () -> {}, home);
+    }
+
+    private Served(Path mfctl, ScriptedImap imap, Path home) throws IOException {
+        this(mfctl, imap.port(), ScriptedImap.PASSWORD, imap::close, home);
+    }
+
+    private Served(Path mfctl, int imapPort, String password, Closeable standIn, Path home) throws IOException {
+        this.standIn = standIn;
         Files.createDirectories(home);
-        Files.writeString(home.resolve("password"), ScriptedImap.PASSWORD);
+        Files.writeString(home.resolve("password"), password);
         Files.writeString(home.resolve("key"), KEY);
         Files.writeString(home.resolve("admin-key"), "admin-" + KEY);
         Files.writeString(home.resolve("mailfathom.yaml"), """
                 server: {port: %d}
-                accounts: [{id: corpus, address: ann@example.org, imap: {host: 127.0.0.1, port: %d, security: none, password: "file:password"}}]
-                mcp: {rateLimit: {perMinute: 100000}, authentication: [{name: benchmark, apiKey: "file:key"}]}
+                accounts: [{id: corpus, address: ann@example.org, imap: {host: 127.0.0.1, port: %d, security: none, username: ann, password: "file:password"}}]
+                mcp: {rateLimit: {perMinute: 100000}, authentication: [{name: benchmark, apiKey: "file:key", review: none}]}
                 admin: {authentication: [{name: operator, apiKey: "file:admin-key"}]}
-                """.formatted(port, imap.port()));
+                """.formatted(port, imapPort));
         process = new ProcessBuilder(mfctl.toString(), "serve", "--home", home.toString())
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
         if (process.inputReader(UTF_8).lines().noneMatch(line -> line.contains("ready at"))) {
             throw new IOException("The server did not start.");
         }
+    }
+
+    private static ScriptedImap standInFor(Corpus corpus) throws IOException {
+        var imap = new ScriptedImap();
+        imap.capabilities = "IDLE ENABLE CONDSTORE QRESYNC";
+        for (int number = 0; number < corpus.size(); number++) {
+            imap.deliver(corpus.mail(number), corpus.arrivalOf(number));
+        }
+        return imap;
     }
 
     void awaitMirror() throws IOException, InterruptedException {
@@ -96,7 +116,7 @@ final class Served implements AutoCloseable {
         };
     }
 
-    private JsonNode call(String tool, Map<String, Object> arguments) throws IOException, InterruptedException {
+    JsonNode call(String tool, Map<String, Object> arguments) throws IOException, InterruptedException {
         HttpRequest request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + "/mcp"))
                 .headers(
                         "Authorization",
@@ -128,6 +148,6 @@ final class Served implements AutoCloseable {
         process.destroy();
         process.onExit().join();
         client.close();
-        imap.close();
+        standIn.close();
     }
 }

@@ -9,11 +9,15 @@ import java.io.IOException;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Year;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -144,6 +148,85 @@ class DemoIT {
         });
     }
 
+    /** The recipe of docs/tidying.md, which takes six calls. */
+    @Test
+    void oldNewslettersAreArchivedAndTheUnopenedOnesLeft() throws IOException {
+        var http = new Http(PORT, key);
+        List<String> unopened = http.result(
+                        "count_emails", "{\"queryText\": \"category:promotions\", \"groupBy\": \"sender\"}")
+                .path("groups")
+                .valueStream()
+                .filter(sender ->
+                        sender.path("count").asInt() > 1 && sender.path("count").equals(sender.path("unread")))
+                .map(sender -> sender.path("key").asText())
+                .toList();
+        JsonNode selected =
+                http.result("select_emails", "{\"queryText\": \"category:promotions in:inbox older_than:1m\"}");
+        JsonNode moved = http.result(
+                "move_emails",
+                Json.of(Map.of("selectionId", selected.path("selectionId").asText(), "folder", "role:archive")));
+        Map<String, String> newest = new HashMap<>();
+        http.result("list_emails", Json.of(Map.of("queryText", "from:" + String.join(" OR from:", unopened))))
+                .path("emails")
+                .forEach(email -> newest.putIfAbsent(
+                        email.path("senderAddress").asText(),
+                        email.path("storedEmailId").asText()));
+        List<JsonNode> leaving = new ArrayList<>();
+        for (String email : newest.values()) {
+            leaving.add(http.result("unsubscribe", Json.of(Map.of("storedEmailId", email))));
+        }
+
+        assertThat(unopened).containsExactlyInAnyOrder("offers@settsandslabs.example", "brief@drawingboard.example");
+        assertThat(moved.at("/counts/completed").asInt())
+                .isEqualTo(selected.path("count").asInt())
+                .isGreaterThan(5);
+        assertThat(http.result("count_emails", "{\"queryText\": \"category:promotions in:inbox older_than:1m\"}")
+                        .path("total")
+                        .asInt())
+                .isZero();
+        for (JsonNode action : leaving) {
+            assertThat(action.path("method").asText() + " "
+                            + action.path("state").asText())
+                    .isEqualTo("mail awaitingReview");
+            http.result(
+                    "cancel_action",
+                    Json.of(Map.of("actionId", action.path("actionId").asText())));
+        }
+        assertThat(http.result(
+                                "undo_action",
+                                Json.of(Map.of(
+                                        "actionId", moved.path("actionId").asText())))
+                        .path("counts"))
+                .isEqualTo(moved.path("counts"));
+    }
+
+    @Test
+    void rulesAndTheSpamFilterAreRunFromTheCommandLine() throws IOException {
+        try (Stream<Path> files = Files.walk(scratch.resolve("tmp"), 2)) {
+            Files.writeString(
+                    files.filter(file -> file.endsWith("mailfathom.yaml"))
+                            .findAny()
+                            .orElseThrow(),
+                    "\nspam: {enabled: true}\nrules: [{name: Paving offers, queryText: 'from:@settsandslabs.example', keywords: [Paving]}]\n",
+                    StandardOpenOption.APPEND);
+        }
+        await().atMost(Program.PATIENCE)
+                .until(() -> mfctl("rules", "list", "--demo").out().contains("Paving offers"));
+
+        assertThat(mfctl("rules", "run", "--demo", "--wait").out()).contains("Paving offers: 3", "3 changes made");
+        assertThat(mfctl("rules", "history", "--demo", "--rule", "paving offers", "--json")
+                        .json()
+                        .path("executions"))
+                .hasSize(3);
+        assertThat(mfctl("spam", "run", "--demo", "--folder", "role:junk", "--wait")
+                        .out())
+                .startsWith("Completed")
+                .contains("No mail was changed");
+        assertThat(mfctl("spam", "classifications", "--demo", "--verdict", "spam")
+                        .out())
+                .contains("JunkFolder");
+    }
+
     @Test
     void statusAndConnectDescribeTheServer() throws IOException {
         assertThat(mfctl("status", "--demo", "--json").json().path("credential").asText())
@@ -182,7 +265,7 @@ class DemoIT {
                                 printed.replaceFirst("(?s).*(http\\S+/review/\\S+).*", "$1"),
                                 Path.of("target/screenshots").toAbsolutePath())
                         .lines())
-                .contains("sent", "review");
+                .contains("sent", "review", "bulk", "undone");
         assertThat(demo.out().lines().filter(line -> line.contains("has received")))
                 .singleElement()
                 .asString()

@@ -40,14 +40,21 @@ final class Isolation {
             "senderOnly",
             "mediaType",
             "text/plain",
+            "folder",
+            "INBOX",
             "sendAt",
             Instant.now().plus(Duration.ofDays(1)).toString());
 
     /** Without these, a call would be refused before its id is looked at. */
     private static final Map<String, Map<String, Object>> BESIDES = Map.of(
-            "set_mail_flags", Map.of("seen", true),
-            "set_signature", Map.of("text", "Regards"),
-            "update_contact", Map.of("note", "Changed"));
+            "set_mail_flags",
+            Map.of("seen", true),
+            "save_rule",
+            Map.of("seen", true),
+            "set_signature",
+            Map.of("text", "Regards"),
+            "update_contact",
+            Map.of("note", "Changed"));
 
     private final Side ann;
     private final Side bo;
@@ -80,6 +87,9 @@ final class Isolation {
                     "attachment", upload.path("attachmentId").asText(),
                     "outgoingEmailId", outgoing,
                     "actionId", outgoing));
+            ids.put(
+                    "selectionId",
+                    agent.result("select_emails", query).path("selectionId").asText());
             ids.put(
                     "draftId",
                     agent.result(
@@ -166,7 +176,7 @@ final class Isolation {
                         .isBetween(400, 499);
             }
         }
-        for (String page : List.of("/", "/connections", "/connections/new", "/clients", "/accounts")) {
+        for (String page : List.of("/", "/changes", "/connections", "/connections/new", "/clients", "/accounts")) {
             assertThat(bo.person.get(page).body()).contains("Sign out").doesNotContain(SECRET, ">work");
         }
         return prefixes.size();

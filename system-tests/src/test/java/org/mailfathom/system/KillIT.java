@@ -6,6 +6,7 @@ import static org.mailfathom.system.SendingHome.mail;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -17,6 +18,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -27,7 +32,7 @@ import org.mailfathom.testing.ScriptedImap;
 import org.mailfathom.testing.ScriptedSmtp;
 import org.mailfathom.testing.ScriptedSmtp.Step;
 
-/** One {@code kill -9} finds a mail at every stage: each step of the SMTP dialogue has an account that is stalled at it. */
+/** One {@code kill -9} finds a mail at every stage: each step of the SMTP dialogue has an account that is stalled at it, and so has each step of a bulk move. */
 class KillIT {
     /** Some releases of H2 begin to lose acknowledged commits after about 45 s of small ones. */
     private static final Duration WRITING = Duration.ofSeconds(66);
@@ -38,8 +43,13 @@ class KillIT {
     private final ScriptedSmtp busy = new ScriptedSmtp();
     private final Map<Step, ScriptedSmtp> stalled = Maps.toMap(List.of(Step.values()), step -> new ScriptedSmtp());
 
+    private final List<StalledMove> moves = StalledMove.atEachStep();
+
     @AfterEach
     void stopMailServers() throws IOException {
+        for (StalledMove move : moves) {
+            move.close();
+        }
         imap.close();
         for (ScriptedSmtp smtp : Iterables.concat(List.of(busy), stalled.values())) {
             smtp.close();
@@ -52,6 +62,9 @@ class KillIT {
         Map<String, ScriptedSmtp> accounts = new HashMap<>(Map.of("busy", busy));
         stalled.forEach((step, smtp) -> accounts.put(step.name(), smtp));
         SendingHome home = SendingHome.create(directory, imap, accounts, "http://localhost");
+        for (StalledMove move : moves) {
+            move.addTo(home);
+        }
         Map<String, String> idsBySubject = new LinkedHashMap<>();
         Map<Step, String> caught = new EnumMap<>(Step.class);
         String waiting;
@@ -63,6 +76,14 @@ class KillIT {
                 await().atMost(Program.PATIENCE)
                         .pollInterval(Duration.ofMillis(150))
                         .until(() -> busy.delivered.size() == idsBySubject.size());
+            }
+            try (ExecutorService agents = Executors.newCachedThreadPool()) {
+                for (Future<?> begun : agents.invokeAll(Lists.transform(moves, move -> (Callable<Boolean>) () -> {
+                    move.begin(home.as("trusted"));
+                    return true;
+                }))) {
+                    begun.get();
+                }
             }
             for (Step step : Step.values()) {
                 stalled.get(step).script.put(step, ScriptedSmtp.STALL);
@@ -79,6 +100,7 @@ class KillIT {
             assertThat(server.finish("").exitCode()).isOne();
         }
         stalled.values().forEach(ScriptedSmtp::recover);
+        moves.forEach(StalledMove::release);
 
         String lastWords;
         try (Program server = home.serve()) {
@@ -110,6 +132,10 @@ class KillIT {
                             .containsAll(sent)
                             .contains("QUIT")
                             .doesNotHaveDuplicates());
+
+            for (StalledMove move : moves) {
+                move.assertThatItEndsWell(home.as("trusted"));
+            }
 
             // An orderly stop waits for the answer, and stores it although the container's pool has closed.
             busy.script.put(Step.DOT, ScriptedSmtp.STALL);

@@ -10,6 +10,11 @@ final class PermissionTable {
     static final String MAIL = "mailfathom.mail.read";
     static final String ASK = "mailfathom.mail.ask";
     static final String FLAGS = "mailfathom.mail.flags.write";
+    static final String FOLDERS = "mailfathom.mail.folders.write";
+    static final String DELETE = "mailfathom.mail.delete";
+    static final String UNSUBSCRIBE = "mailfathom.mail.unsubscribe";
+    static final String RULES_READ = "mailfathom.mail.rules.read";
+    static final String RULES_WRITE = "mailfathom.mail.rules.write";
     static final String DRAFTS = "mailfathom.mail.drafts.write";
     static final String SEND = "mailfathom.mail.send";
     static final String SCHEDULE = "mailfathom.mail.schedule.write";
@@ -24,8 +29,22 @@ final class PermissionTable {
     static final String SPEND = "mailfathom.admin.spend";
     static final String ERASE = "mailfathom.admin.erase";
 
-    static final List<String> MCP_NAMES =
-            List.of(MAIL, ASK, FLAGS, DRAFTS, SEND, SCHEDULE, ATTACHMENTS, SIGNATURES, CONTACTS_READ, CONTACTS_WRITE);
+    static final List<String> MCP_NAMES = List.of(
+            MAIL,
+            ASK,
+            FLAGS,
+            FOLDERS,
+            DELETE,
+            UNSUBSCRIBE,
+            RULES_READ,
+            RULES_WRITE,
+            DRAFTS,
+            SEND,
+            SCHEDULE,
+            ATTACHMENTS,
+            SIGNATURES,
+            CONTACTS_READ,
+            CONTACTS_WRITE);
     static final List<String> ADMIN_NAMES = List.of(READ, AUDIT, CREDENTIALS, OPERATE, SPEND, ERASE);
 
     /** Any one of a tool's permissions opens it. */
@@ -44,6 +63,17 @@ final class PermissionTable {
             .put("delete_contact", CONTACTS_WRITE)
             .put("promote_contact", CONTACTS_WRITE)
             .put("set_mail_flags", FLAGS)
+            .put("select_emails", MAIL)
+            .put("move_emails", FOLDERS)
+            .put("create_folder", FOLDERS)
+            .put("rename_folder", FOLDERS)
+            .put("delete_emails", DELETE)
+            .put("delete_folder", DELETE)
+            .put("unsubscribe", UNSUBSCRIBE)
+            .put("list_rules", RULES_READ)
+            .put("save_rule", RULES_WRITE)
+            .put("delete_rule", RULES_WRITE)
+            .putAll("undo_action", FLAGS, FOLDERS)
             .put("save_draft", DRAFTS)
             .put("update_draft", DRAFTS)
             .put("delete_draft", DRAFTS)
@@ -57,8 +87,8 @@ final class PermissionTable {
             .put("create_upload", ATTACHMENTS)
             .put("get_signature", SIGNATURES)
             .put("set_signature", SIGNATURES)
-            .putAll("get_action", FLAGS, SEND, SIGNATURES, CONTACTS_WRITE)
-            .putAll("cancel_action", FLAGS, SEND, SIGNATURES, CONTACTS_WRITE)
+            .putAll("get_action", FLAGS, FOLDERS, DELETE, UNSUBSCRIBE, RULES_WRITE, SEND, SIGNATURES, CONTACTS_WRITE)
+            .putAll("cancel_action", FLAGS, FOLDERS, DELETE, UNSUBSCRIBE, RULES_WRITE, SEND, SIGNATURES, CONTACTS_WRITE)
             .build();
 
     /** Stands for a route that every admin credential may call. */
@@ -100,6 +130,13 @@ final class PermissionTable {
             .put("POST /api/admin/embeddings/reindex/cancellation", OPERATE)
             .put("GET /api/admin/answering/audit", AUDIT)
             .put("GET /api/admin/audit", AUDIT)
+            .put("GET /api/admin/rules", READ)
+            .put("POST /api/admin/rules/runs", OPERATE)
+            .put("GET /api/admin/rules/runs", READ)
+            .put("GET /api/admin/rules/history", AUDIT)
+            .put("POST /api/admin/spam/runs", OPERATE)
+            .put("GET /api/admin/spam/runs", READ)
+            .put("GET /api/admin/spam/classifications", AUDIT)
             .put("GET /api/admin/contacts", AUDIT)
             .put("GET /api/admin/contacts/{id}", AUDIT)
             .put("GET /api/admin/contacts/by-address", AUDIT)
@@ -115,12 +152,12 @@ final class PermissionTable {
     static final String USE_CASES = """
             AccountJobs.preview: mailfathom.admin.read
             AccountJobs.start: mailfathom.admin.operate
-            AccountListing.list: mailfathom.mail.read
+            AccountListing.list: mailfathom.mail.read unsubscribe-and-read
             Activity.of: member
             Answering.ask: mailfathom.mail.ask
             AnsweringAudit.read: mailfathom.admin.audit.read
             AttachmentDownloads.open: TICKET_BEARER
-            AttachmentReading.read: mailfathom.mail.read
+            AttachmentReading.read: mailfathom.mail.read unsubscribe-and-read
             AuditReading.read: mailfathom.admin.audit.read
             Authorizing.approve: member
             Authorizing.deny: member
@@ -139,7 +176,7 @@ final class PermissionTable {
             Contacts.list: mailfathom.mail.contacts.read mailfathom.admin.audit.read
             Contacts.promote: mailfathom.mail.contacts.write mailfathom.admin.operate
             Contacts.update: mailfathom.mail.contacts.write mailfathom.admin.operate
-            Counting.count: mailfathom.mail.read
+            Counting.count: mailfathom.mail.read unsubscribe-and-read
             Drafts.delete: mailfathom.mail.drafts.write
             Drafts.save: mailfathom.mail.drafts.write
             Drafts.send: mailfathom.mail.send schedule-and-send
@@ -152,7 +189,9 @@ final class PermissionTable {
             Erasure.eraseFolder: mailfathom.admin.erase
             Erasure.previewAccount: mailfathom.admin.erase
             Erasure.previewFolder: mailfathom.admin.erase
-            Flagging.set: mailfathom.mail.flags.write
+            Folders.create: mailfathom.mail.folders.write
+            Folders.delete: mailfathom.mail.delete
+            Folders.rename: mailfathom.mail.folders.write
             Forgetful.secret:
             JobAdministration.cancel: mailfathom.admin.operate
             JobAdministration.compact: mailfathom.admin.operate
@@ -170,25 +209,40 @@ final class PermissionTable {
             MemberAccounts.health: member
             MemberAccounts.jobs: member
             MutationAudit.read: mailfathom.admin.audit.read
+            Organizing.delete: mailfathom.mail.delete
+            Organizing.move: mailfathom.mail.folders.write
+            Organizing.setFlags: mailfathom.mail.flags.write
             OutboxAdministration.cancel: mailfathom.admin.operate
             OutboxAdministration.get: mailfathom.admin.audit.read
             OutboxAdministration.list: mailfathom.admin.read
             OutboxAdministration.requeue: mailfathom.admin.operate
             OutboxAdministration.totals: mailfathom.admin.read
-            OwnActions.cancel: mailfathom.mail.flags.write mailfathom.mail.send mailfathom.mail.signatures.write mailfathom.mail.contacts.write schedule-and-send
-            OwnActions.get: mailfathom.mail.flags.write mailfathom.mail.send mailfathom.mail.signatures.write mailfathom.mail.contacts.write schedule-and-send
+            OwnActions.cancel: mailfathom.mail.flags.write mailfathom.mail.folders.write mailfathom.mail.delete mailfathom.mail.unsubscribe mailfathom.mail.rules.write mailfathom.mail.send mailfathom.mail.signatures.write mailfathom.mail.contacts.write schedule-and-send unsubscribe-and-read
+            OwnActions.get: mailfathom.mail.flags.write mailfathom.mail.folders.write mailfathom.mail.delete mailfathom.mail.unsubscribe mailfathom.mail.rules.write mailfathom.mail.send mailfathom.mail.signatures.write mailfathom.mail.contacts.write schedule-and-send unsubscribe-and-read
+            OwnActions.undo: mailfathom.mail.flags.write mailfathom.mail.folders.write
             ProviderSignIns.begin: VISITOR
             ProviderSignIns.finish: VISITOR
-            Reading.read: mailfathom.mail.read
+            Reading.read: mailfathom.mail.read unsubscribe-and-read
             RegisteredClients.list: member
             RegisteredClients.register: member
             RegisteredClients.remove: member
+            Reviews.changes: member
             Reviews.decide: member
             Reviews.file: member
             Reviews.open: member
             Reviews.overview: member
-            Searching.list: mailfathom.mail.read
-            Searching.search: mailfathom.mail.read
+            Reviews.undo: member
+            RuleAdministration.history: mailfathom.admin.audit.read
+            RuleAdministration.lastRun: mailfathom.admin.read
+            RuleAdministration.list: mailfathom.admin.read
+            RuleAdministration.run: mailfathom.admin.operate
+            Rules.delete: mailfathom.mail.rules.write
+            Rules.list: mailfathom.mail.rules.read
+            Rules.save: mailfathom.mail.rules.write
+            Rules.tryOut: mailfathom.mail.rules.write
+            Searching.list: mailfathom.mail.read unsubscribe-and-read
+            Searching.search: mailfathom.mail.read unsubscribe-and-read
+            Selecting.select: mailfathom.mail.read unsubscribe-and-read
             SelfRegistration.register: VISITOR
             Sending.cancel: mailfathom.mail.send schedule-and-send
             Sending.get: mailfathom.mail.send schedule-and-send
@@ -201,9 +255,13 @@ final class PermissionTable {
             SignIns.signOut: VISITOR
             Signatures.get: mailfathom.mail.signatures.write
             Signatures.set: mailfathom.mail.signatures.write
+            SpamAdministration.classifications: mailfathom.admin.audit.read
+            SpamAdministration.lastRun: mailfathom.admin.read
+            SpamAdministration.run: mailfathom.admin.operate
             Synchronization.status: mailfathom.admin.read
             TokenIssuing.grant: VISITOR
             TokenIssuing.revoke: VISITOR
+            Unsubscribing.unsubscribe: unsubscribe-and-read
             Uploads.announce: mailfathom.mail.attachments.write
             Uploads.describe: member
             Uploads.receive: mailfathom.mail.attachments.write

@@ -79,6 +79,8 @@ create table email (
     revision          bigint      not null,
     -- It has left a hidden folder. If that was for junk or trash, it stays hidden there.
     was_hidden        boolean     not null default false,
+    -- It has been taken out of Junk, and so is never filed there as spam again.
+    left_junk         boolean     not null default false,
     -- When it lost its last placement.
     unplaced_at       bigint
 );
@@ -127,6 +129,8 @@ create table placement (
     size_bytes   bigint      not null,
     -- The same for one mail in every folder: Gmail's own id, or a digest of Message-ID and size.
     fingerprint  bigint,
+    -- When it was listed, if that was as new mail in a folder that had been read before.
+    arrived_at   bigint,
     primary key (folder_id, uid_validity, uid)
 );
 create index placement_by_urgency on placement (account_id, urgency desc);

@@ -57,6 +57,8 @@ create table action (
     size_bytes     bigint      not null,
     -- The email that it answers or changes.
     source         varchar(17),
+    -- The action that it takes back.
+    undoes         varchar(17),
     request_key    varchar(64) unique,
     request_digest varchar(64),
     created_at     bigint      not null,
@@ -77,6 +79,8 @@ create table action (
     completed      integer     not null,
     failed         integer     not null,
     uncertain      integer     not null,
+    -- The items of a step that is begun and not settled.
+    in_flight      integer     not null,
     failure_code   varchar(32),
     failure_reason varchar,
     -- What its kind keeps between attempts, as JSON.
@@ -89,6 +93,7 @@ create index action_by_creation on action (lane, account_id, created_at);
 create index action_by_beginning on action (lane, account_id, begun_at);
 create index action_by_member on action (member_name, serial desc);
 create index action_by_source on action (source);
+create index action_by_undone on action (undoes);
 
 -- What it will do, as JSON. Apart, because it never changes and goes sooner.
 create table action_input (
@@ -116,6 +121,7 @@ create table mutation (
     uid_validity bigint      not null,
     uid          bigint      not null,
     desired      boolean,
+    destination  varchar,
     origin       varchar(16) not null,
     requester    varchar     not null,
     requested_at bigint      not null,

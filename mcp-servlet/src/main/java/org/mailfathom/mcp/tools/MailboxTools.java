@@ -18,11 +18,12 @@ import org.mailfathom.mailbox.AttachmentReading;
 import org.mailfathom.mailbox.Reading;
 import org.mailfathom.mcp.Inline;
 import org.mailfathom.mcp.Tool;
+import org.mailfathom.query.QueryText;
 import org.mailfathom.search.AccountListing;
 import org.mailfathom.search.Counting;
 import org.mailfathom.search.Filters;
-import org.mailfathom.search.QueryText;
 import org.mailfathom.search.Searching;
+import org.mailfathom.search.Selecting;
 
 /** Finding and reading mail. */
 @Dependent
@@ -35,6 +36,9 @@ public class MailboxTools {
 
     @Inject
     Counting counting;
+
+    @Inject
+    Selecting selecting;
 
     @Inject
     Reading reading;
@@ -179,5 +183,22 @@ public class MailboxTools {
                     "Counts matching emails exactly, in all or in groups. Use it for how many, and for who sends the most.")
     public Counting.Counted countEmails(CountEmails call) {
         return counting.count(requireNonNullElse(call.queryText(), ""), call.filters(), call.groupBy(), call.cursor());
+    }
+
+    public record SelectEmails(
+            @Description("As in count_emails.") @Size(max = QueryText.MAX_LENGTH) @Nullable
+            String queryText,
+
+            @Inline Filters filters) {}
+
+    @Tool(
+            name = "select_emails",
+            permission = MAIL_READ,
+            category = MAILBOX,
+            effect = READ_ONLY,
+            description =
+                    "Freezes all matching emails, up to 100,000, for an hour. Give its selectionId to a tool that changes mail.")
+    public Selecting.Selected selectEmails(SelectEmails call) {
+        return selecting.select(requireNonNullElse(call.queryText(), ""), call.filters());
     }
 }

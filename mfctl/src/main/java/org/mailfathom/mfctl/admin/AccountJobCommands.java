@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -26,9 +25,8 @@ final class AccountJobCommands {
     private AccountJobCommands() {}
 
     abstract static class OnAnAccount extends AdminCommand {
-        @Option(names = "--account", description = "Its id. Needed where there are several.")
-        @Nullable
-        String account;
+        @Mixin
+        AccountOption account;
 
         @Option(names = "--folder", description = "Only the mail of this folder.")
         @Nullable
@@ -41,24 +39,8 @@ final class AccountJobCommands {
         }
 
         final JsonNode preview(Endpoint endpoint) {
-            return endpoint.admin(new RouteCall(route)
-                    .with("account", account(endpoint))
-                    .with("folder", folder)
-                    .toString());
-        }
-
-        final String account(Endpoint endpoint) {
-            if (account == null) {
-                List<String> all = endpoint.admin("/mailbox/synchronization").findValuesAsText("account");
-                if (all.size() != 1) {
-                    throw new CommandFailure(
-                            all.isEmpty()
-                                    ? "There is no account."
-                                    : "Give --account, as one of: " + String.join(", ", all));
-                }
-                account = all.getFirst();
-            }
-            return account;
+            return endpoint.admin(
+                    account.call(endpoint, route).with("folder", folder).toString());
         }
     }
 
@@ -94,7 +76,7 @@ final class AccountJobCommands {
                 consent.require("Rewind it?", "Nothing was started.");
             }
             Map<String, @Nullable Object> target = new HashMap<>();
-            target.put("account", account(endpoint));
+            target.put("account", account.on(endpoint));
             target.put("folder", folder);
             var answer = (ObjectNode) endpoint.admin("POST", route, target);
             if (answer.path("carriage").asText().equals("stopped")) {

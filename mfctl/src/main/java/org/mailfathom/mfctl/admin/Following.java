@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
 /** Follows a job to its end. */
 final class Following {
     private static final Duration ANSWERS_AGAIN_WITHIN = Duration.ofMinutes(30);
-    private static final Duration ASK_EVERY = Duration.ofMillis(500);
+    static final Duration ASK_EVERY = Duration.ofMillis(500);
 
     @Option(names = "--wait", description = "Show its progress until it ends, also with no terminal.")
     boolean waits;
@@ -25,11 +25,14 @@ final class Following {
     @Option(names = "--no-wait", description = "Return once it has started.")
     boolean returns;
 
-    /** Gives the run as it last was. A credential that may not read the progress does not wait unless told to. */
+    /** A credential that may not read the progress does not wait unless told to. */
+    boolean isWanted(AdminCommand command, boolean usually) {
+        return waits || (!returns && usually && command.holds(Permission.ADMIN_READ));
+    }
+
+    /** Gives the run as it last was. */
     JsonNode follow(AdminCommand command, Endpoint endpoint, JsonNode run, boolean usually) {
-        return waits || (!returns && usually && command.holds(Permission.ADMIN_READ))
-                ? toItsEnd(endpoint, run.path("job").asText())
-                : run;
+        return isWanted(command, usually) ? toItsEnd(endpoint, run.path("job").asText()) : run;
     }
 
     /** A job that stops or is cancelled is a failure of the command. */

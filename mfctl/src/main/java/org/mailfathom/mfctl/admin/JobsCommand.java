@@ -131,7 +131,7 @@ public final class JobsCommand {
                 case "JobNotOutstanding" -> throw new CommandFailure("That job has ended already.");
                 case "JobNotCancellable" ->
                     throw new CommandFailure(
-                            "Only a rewind, a re-derivation and a reindex can be cancelled. For a model, see: embedding cancel-reindex");
+                            "Only a rewind, a re-derivation, a reindex and a spam run can be cancelled. For a model, see: embedding cancel-reindex");
                 default -> throw new CommandFailure(CommandFailure.Exit.NOT_FOUND, "No such job. See: jobs list");
             };
         }
@@ -142,7 +142,7 @@ public final class JobsCommand {
         }
     }
 
-    @Command(name = "cancel", description = "Ends a rewind, a re-derivation or a reindex where it is.")
+    @Command(name = "cancel", description = "Ends a rewind, a re-derivation, a reindex or a spam run where it is.")
     static final class Cancel extends Change {
         Cancel() {
             super("/jobs/cancellation", "Cancelled. What it has done stays done.");

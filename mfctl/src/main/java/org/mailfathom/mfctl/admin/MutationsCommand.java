@@ -18,7 +18,7 @@ final class MutationsCommand extends AdminCommand {
     @Option(names = "--account", required = true, description = "The account's id.")
     String account = "";
 
-    @Option(names = "--mutation", description = "Such as set-seen or file-draft.")
+    @Option(names = "--mutation", description = "Such as move, set-seen or file-draft.")
     @Nullable
     String mutation;
 
@@ -40,7 +40,7 @@ final class MutationsCommand extends AdminCommand {
         return answer.path("entries").isEmpty()
                 ? "Nothing like that has been changed."
                 : Output.table(
-                                List.of("TIME", "CREDENTIAL", "MUTATION", "FOLDER", "UID", "EMAIL", "FAILURE"),
+                                List.of("TIME", "CREDENTIAL", "MUTATION", "FOLDER", "UID", "TO", "EMAIL", "FAILURE"),
                                 answer.path("entries")
                                         .valueStream()
                                         .map(entry -> Output.cells(
@@ -50,6 +50,7 @@ final class MutationsCommand extends AdminCommand {
                                                 "mutation",
                                                 "sourceFolder",
                                                 "sourceUid",
+                                                "destinationFolder",
                                                 "email",
                                                 "failureCode")))
                         + PageOptions.more(answer);

@@ -19,6 +19,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Properties;
 import org.mailfathom.mfctl.sample.Letter.Body;
 
@@ -71,7 +72,15 @@ final class Mime {
         for (var list : List.of(letter.from(), letter.to().getFirst())) {
             if (list.listId() != null) {
                 message.setHeader("List-Id", list.name() + " <" + list.listId() + ">");
-                message.setHeader("List-Unsubscribe", "<https://" + list.domain() + "/unsubscribe>");
+                message.setHeader(
+                        "List-Unsubscribe",
+                        "<"
+                                + Objects.requireNonNullElse(
+                                        list.unsubscribe(), "https://" + list.domain() + "/unsubscribe")
+                                + ">");
+                if (!list.equals(letter.from())) {
+                    message.setHeader("List-Post", "<mailto:" + list.address() + ">");
+                }
             }
         }
 

@@ -9,14 +9,16 @@ record Person(
         String address,
         MailClient client,
         @Nullable String signature,
-        @Nullable String listId) {
+        @Nullable String listId,
+        @Nullable String unsubscribe) {
     static Person of(Entry entry) {
         return new Person(
                 entry.text("name"),
                 entry.text("address"),
                 MailClient.valueOf(entry.optional("client").orElse("plain").toUpperCase(Locale.ROOT)),
                 entry.optional("signature").orElse(null),
-                entry.optional("list").orElse(null));
+                entry.optional("list").orElse(null),
+                entry.optional("unsubscribe").orElse(null));
     }
 
     boolean isAnn() {

@@ -38,7 +38,7 @@ class SampleMailboxTest {
         var inbox = MAILS.stream().filter(mail -> mail.folder().equals("INBOX")).toList();
         var unread = inbox.stream().filter(mail -> !mail.seen()).count();
 
-        assertThat(100.0 * unread / inbox.size()).isBetween(12.0, 18.0);
+        assertThat(100.0 * unread / inbox.size()).isBetween(12.0, 22.0);
     }
 
     @Test

@@ -66,6 +66,8 @@ public class UseCaseProbe extends HttpServlet {
         Stream.of(Surface.values())
                 .forEach(surface -> callers.put(surface.key() + "-with-nothing", holding(surface, List.of())));
         callers.put("schedule-and-send", holding(Surface.MCP, List.of(Permission.SCHEDULE_WRITE, Permission.SEND)));
+        callers.put(
+                "unsubscribe-and-read", holding(Surface.MCP, List.of(Permission.UNSUBSCRIBE, Permission.MAIL_READ)));
         callers.put("member", new Caller.Member("nobody"));
         Stream.of(Caller.Unprivileged.values()).forEach(caller -> callers.put(caller.name(), caller));
         var reached = new StringBuilder(passes(useCase, method) ? " nobody" : "");

@@ -35,6 +35,7 @@ public class AccountsServlet extends MemberServlet {
         static JobCard of(Run run) {
             String doing = switch (run.type()) {
                 case REWIND -> "Reading the server again";
+                case SPAM_SCAN -> "Looking for spam";
                 case REDERIVATION -> "Parsing the mail again";
                 case REINDEX, REFILL, REEMBEDDING, COMPACTION -> "Rebuilding the index";
             };

@@ -4,9 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.Locale;
 import org.mailfathom.kernel.Days;
 import org.mailfathom.review.Action;
+import org.mailfathom.review.ActionState;
+import org.mailfathom.review.Counts;
 import org.mailfathom.review.Lane;
+import org.mailfathom.review.Manner;
 import org.mailfathom.review.Reviews;
 import org.mailfathom.review.Setback;
 
@@ -41,13 +45,21 @@ record Card(
                 Days.inWords(action.terms().createdAt(), zone),
                 standing.status(),
                 standing.tone(),
-                standing.outlook() + (action.setback() instanceof Setback setback ? " " + setback.reason() : ""),
+                standing.outlook()
+                        + tallyOf(action)
+                        + (action.setback() instanceof Setback setback
+                                        && action.remarks().stream()
+                                                .noneMatch(
+                                                        remark -> remark.code().equals(setback.code()))
+                                ? " " + setback.reason()
+                                : ""),
                 action.isScheduled(now));
     }
 
     private static Standing standingOf(Action action, Instant now, ZoneId zone) {
         boolean mail = action.terms().lane() == Lane.SMTP;
-        String nothing = mail ? "Nothing was sent." : "Nothing was changed.";
+        boolean inPart = action.counts().completed() + action.counts().unknown() > 0;
+        String nothing = mail ? "Nothing was sent." : inPart ? "It was done in part." : "Nothing was changed.";
         String changedAt = Days.inWords(action.changedAt(), zone);
         return switch (action.state()) {
             case AWAITING_REVIEW ->
@@ -80,12 +92,28 @@ record Card(
                                                         < action.terms().items()
                                         ? ", but not for every recipient."
                                         : "."));
-            case FAILED -> new Standing(mail ? "Refused" : "Failed", "bad", mail ? nothing : "It could not be done.");
+            case FAILED ->
+                new Standing(mail ? "Refused" : "Failed", "bad", mail || inPart ? nothing : "It could not be done.");
             case UNKNOWN -> new Standing("Unknown", "bad", "It may or may not have happened, and is not tried again.");
             case REJECTED -> new Standing("Rejected", "over", nothing);
             case EXPIRED -> new Standing("Expired", "over", "It was not approved in time. " + nothing);
             case STALE -> new Standing("Stale", "over", nothing);
+            case UNDONE -> new Standing("Undone", "over", "It was taken back on " + changedAt + ".");
             case CANCELLED -> new Standing("Cancelled", "over", nothing);
         };
+    }
+
+    private static String tallyOf(Action action) {
+        Counts counts = action.counts();
+        return action.terms().manner() != Manner.IN_STEPS || !action.hasBegun() || action.state() == ActionState.UNDONE
+                ? ""
+                : String.format(
+                        Locale.ROOT,
+                        " Of %s: %,d changed, %,d failed, %,d unknown, %,d untouched.",
+                        Words.count(action.terms().items(), "email"),
+                        counts.completed(),
+                        counts.failed(),
+                        counts.unknown(),
+                        counts.untouched());
     }
 }

@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 import org.mailfathom.mailbox.AttachedFile;
 import org.mailfathom.review.Action;
 import org.mailfathom.review.ActionState;
+import org.mailfathom.review.Manner;
+import org.mailfathom.review.Remark;
 import org.mailfathom.review.Reviews;
 import org.mailfathom.review.Showing;
 
@@ -16,6 +18,9 @@ record ReviewPage(
         @Nullable String problem,
         boolean decidable,
         boolean cancellable,
+        boolean undoable,
+        boolean underWay,
+        List<Remark> remarks,
         int version,
         String approval,
         List<Showing.Warning> warnings,
@@ -51,6 +56,11 @@ record ReviewPage(
                 problem,
                 decidable,
                 !decidable && action.canBeCancelled(),
+                review.undoable(),
+                action.terms().manner() == Manner.IN_STEPS
+                        && !decidable
+                        && !action.state().hasEnded(),
+                action.remarks(),
                 action.version(),
                 review.item().headline().approval(),
                 showing.warnings(),

@@ -45,6 +45,10 @@ public class ReviewServlet extends MemberServlet {
     @Override
     void post(Exchange exchange, SignIns.Visit visit) throws IOException {
         var id = new ActionId(exchange.segments().getFirst());
+        if (exchange.field("decision").equals("undo")) {
+            exchange.goTo("/review/" + reviews.undo(id).value());
+            return;
+        }
         Reviews.Decision decision = Stream.of(Reviews.Decision.values())
                 .filter(known -> Texts.word(known).equals(exchange.field("decision")))
                 .findAny()

@@ -37,6 +37,8 @@ final class Templates {
                                 section.matches("|/review|/upload"),
                                 "atConnections",
                                 section.matches("/(connections|clients).*"),
+                                "atChanges",
+                                section.equals("/changes"),
                                 "atAccounts",
                                 section.matches("/(accounts|jobs)")),
                 page));

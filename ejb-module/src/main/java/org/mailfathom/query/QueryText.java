@@ -1,9 +1,11 @@
-package org.mailfathom.search;
+package org.mailfathom.query;
 
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -13,9 +15,10 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.mailfathom.kernel.Days;
 import org.mailfathom.kernel.Refusal;
 import org.mailfathom.kernel.Texts;
-import org.mailfathom.search.Criterion.Operator;
+import org.mailfathom.query.Criterion.Operator;
 
 /**
  * Parses what people type into Gmail. No text is a syntax error: a quote or bracket that is never closed ends with
@@ -35,7 +38,7 @@ public final class QueryText {
     private static final CharMatcher WORD_END =
             CharMatcher.whitespace().or(CharMatcher.anyOf("()")).or(QUOTE);
 
-    record Parsed(Criterion criterion, List<String> warnings) {}
+    public record Parsed(Criterion criterion, List<String> warnings) {}
 
     private final String text;
     private final Set<String> warnings = new LinkedHashSet<>();
@@ -46,7 +49,7 @@ public final class QueryText {
     }
 
     /** A blank query matches all mail; one that is all punctuation matches none. */
-    static Parsed parse(String text) {
+    public static Parsed parse(String text) {
         if (text.length() > MAX_LENGTH) {
             throw Refusal.invalidArgument("queryText is longer than " + MAX_LENGTH + " characters. Shorten it.");
         }
@@ -59,8 +62,42 @@ public final class QueryText {
         return new Parsed(criterion.orElse(new Criterion.All(List.of())), List.copyOf(parser.warnings));
     }
 
+    /** For a query that goes on to change mail: what a search would warn of is refused. */
+    public static Parsed parseStrictly(String text) {
+        Parsed parsed = parse(text);
+        if (!parsed.warnings().isEmpty()) {
+            throw Refusal.invalidArgument("queryText is not clear enough to change mail by: "
+                    + parsed.warnings().getFirst().replace("was searched as", "would be taken as")
+                    + " Mend it, or put text in quotes.");
+        }
+        checkValues(parsed.criterion());
+        return parsed;
+    }
+
+    private static void checkValues(Criterion criterion) {
+        switch (criterion) {
+            case Criterion.All all -> all.parts().forEach(QueryText::checkValues);
+            case Criterion.Any any -> any.parts().forEach(QueryText::checkValues);
+            case Criterion.Not not -> checkValues(not.part());
+            case Criterion.Test(Operator operator, String value) -> {
+                String name = operator.word() + ":";
+                switch (operator) {
+                    case AFTER, BEFORE -> Days.time(name, value, ZoneOffset.UTC);
+                    case NEWER_THAN, OLDER_THAN -> Quantities.ago(name, value, Instant.EPOCH.atZone(ZoneOffset.UTC));
+                    case LARGER, SMALLER -> Quantities.bytes(name, value);
+                    default -> {
+                        if (value.isEmpty()) {
+                            throw Refusal.invalidArgument(name + " has no value.");
+                        }
+                    }
+                }
+            }
+            default -> {}
+        }
+    }
+
     /** For a sentence in which nothing is an operator. */
-    static Parsed ofWordsAlone(String text) {
+    public static Parsed ofWordsAlone(String text) {
         List<Criterion> words = Splitter.on(WORD_END)
                 .splitToStream(text)
                 .flatMap(word -> words(word, Criterion.Bond.BARE).stream())

@@ -1,12 +1,14 @@
-package org.mailfathom.search;
+package org.mailfathom.query;
 
+import com.google.common.base.CharMatcher;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.mailfathom.kernel.Texts;
 
 /** What a query asks for, as a tree. */
-sealed interface Criterion {
+public sealed interface Criterion {
 
     record All(List<Criterion> parts) implements Criterion {}
 
@@ -28,7 +30,17 @@ sealed interface Criterion {
         QUOTED
     }
 
-    record Test(Operator operator, String value) implements Criterion {}
+    record Test(Operator operator, String value) implements Criterion {
+        /** As a name or an address is compared. */
+        public String party() {
+            return Texts.caseless(CharMatcher.anyOf("<>,;").trimFrom(value));
+        }
+
+        /** An address or an {@code @domain}. It is matched whole, so that nobody passes for one by putting it in their name. */
+        public Optional<String> wholeAddress() {
+            return Optional.of(party()).filter(party -> party.matches("[^\\s@]*@[^\\s@]+\\.[^\\s@]+"));
+        }
+    }
 
     /** What may stand before a colon. */
     enum Operator {
@@ -42,6 +54,7 @@ sealed interface Criterion {
         HAS,
         FILENAME,
         LIST,
+        CATEGORY,
         AFTER,
         BEFORE,
         NEWER_THAN,
@@ -55,14 +68,15 @@ sealed interface Criterion {
                     .findAny();
         }
 
-        String word() {
+        public String word() {
             return name().toLowerCase(Locale.ROOT);
         }
 
         boolean takes(String value) {
             return switch (this) {
-                case IS -> value.matches("(?i)unread|read|starred|flagged|unanswered|awaiting-reply");
+                case IS -> value.matches("(?i)unread|read|starred|flagged|spam|unanswered|awaiting-reply");
                 case HAS -> value.matches("(?i)attachments?");
+                case CATEGORY -> Category.named(value).isPresent();
                 default -> true;
             };
         }
@@ -77,6 +91,29 @@ sealed interface Criterion {
             case Text text -> Stream.of(text);
             case Stem stem -> Stream.of(stem);
             case Test test -> Stream.of(test);
+        };
+    }
+
+    /** The whole addresses and {@code @domains}, if it asks for nothing but one of some senders. */
+    default List<String> onlySenders() {
+        return switch (this) {
+            case Test test
+            when test.operator() == Operator.FROM ->
+                test.wholeAddress().stream().toList();
+            case Any(List<Criterion> parts)
+            when parts.stream().noneMatch(part -> part.onlySenders().isEmpty()) ->
+                parts.stream().flatMap(part -> part.onlySenders().stream()).toList();
+            default -> List.of();
+        };
+    }
+
+    /** It goes by words, which may stand in an attachment. */
+    default boolean hasText() {
+        return switch (this) {
+            case All all -> all.parts().stream().anyMatch(Criterion::hasText);
+            case Any any -> any.parts().stream().anyMatch(Criterion::hasText);
+            case Not not -> not.part().hasText();
+            default -> !(this instanceof Test);
         };
     }
 }

@@ -1,4 +1,4 @@
-package org.mailfathom.search;
+package org.mailfathom.query;
 
 import java.time.Instant;
 import java.time.ZonedDateTime;
@@ -9,13 +9,13 @@ import org.mailfathom.kernel.Refusal;
 import org.mailfathom.kernel.Texts;
 
 /** Reads the ages and sizes of queries. */
-final class Quantities {
+public final class Quantities {
     private static final Pattern AGE = Pattern.compile("(?i)(\\d{1,5})([hdwmy])");
     private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,12}(?:\\.\\d{1,3})?)([kmg]?)b?");
 
     private Quantities() {}
 
-    static Instant ago(String name, String text, ZonedDateTime now) {
+    public static Instant ago(String name, String text, ZonedDateTime now) {
         Matcher age = AGE.matcher(text);
         if (!age.matches()) {
             throw Refusal.invalidArgument(name + " takes a number and h, d, w, m or y, such as 7d.");
@@ -30,7 +30,7 @@ final class Quantities {
         return now.minus(Long.parseLong(age.group(1)), unit).toInstant();
     }
 
-    static long bytes(String name, String text) {
+    public static long bytes(String name, String text) {
         Matcher size = SIZE.matcher(text);
         if (!size.matches()) {
             throw Refusal.invalidArgument(name + " takes bytes, or a number and K, M or G, such as 5M.");

@@ -1,4 +1,4 @@
-package org.mailfathom.search;
+package org.mailfathom.query;
 
 import com.google.common.base.Ascii;
 import java.text.Normalizer;
@@ -16,7 +16,7 @@ import org.mailfathom.kernel.Texts;
  * away. In scripts that are written without spaces each character is a word, and a query is matched as a phrase of
  * them: that finds any stretch of such text, with no dictionary to guess wrong.
  */
-final class Words {
+public final class Words {
     /** A longer run is a key or an encoded blob; its start is enough to find it by. */
     private static final int LONGEST = 64;
 
@@ -38,11 +38,11 @@ final class Words {
     /** An ASCII word is folded only once it is asked for. */
     private @Nullable String folded;
 
-    Words(String text) {
+    public Words(String text) {
         this.text = text;
     }
 
-    static List<String> of(String text) {
+    public static List<String> of(String text) {
         List<String> found = new ArrayList<>();
         for (var words = new Words(Normalizer.normalize(text, Normalizer.Form.NFC)); words.next(); ) {
             found.add(words.folded());
@@ -50,7 +50,7 @@ final class Words {
         return found;
     }
 
-    boolean next() {
+    public boolean next() {
         while (end < text.length()) {
             start = end;
             int first = text.codePointAt(start);
@@ -74,7 +74,7 @@ final class Words {
         return false;
     }
 
-    String folded() {
+    public String folded() {
         if (folded == null) {
             folded = written().toLowerCase(Locale.ROOT);
         }
@@ -82,7 +82,7 @@ final class Words {
     }
 
     /** Whether the folded word starts with one of these. It makes no string, since most words of a text do not. */
-    boolean startsWithOneOf(String[] beginnings) {
+    public boolean startsWithOneOf(String[] beginnings) {
         char first = folded == null ? Ascii.toLowerCase(text.charAt(start)) : folded.charAt(0);
         for (String beginning : beginnings) {
             if (beginning.charAt(0) == first
@@ -99,15 +99,15 @@ final class Words {
         return text.substring(start, Texts.boundary(text, Math.min(end, start + LONGEST)));
     }
 
-    int start() {
+    public int start() {
         return start;
     }
 
-    int end() {
+    public int end() {
         return end;
     }
 
-    static boolean standsAlone(int character) {
+    public static boolean standsAlone(int character) {
         return character >= 0x0E00
                 && (Character.isExtendedPictographic(character)
                         || isKanaMark(character)

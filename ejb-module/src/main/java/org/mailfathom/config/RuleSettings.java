@@ -1,0 +1,128 @@
+package org.mailfathom.config;
+
+import com.google.common.base.CharMatcher;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.kernel.Json;
+import org.mailfathom.kernel.Keywords;
+import org.mailfathom.kernel.Permission;
+import org.mailfathom.kernel.Refusal;
+import org.mailfathom.query.Category;
+import org.mailfathom.query.QueryText;
+
+/**
+ * A query, and what is done with the mail that it finds. The file and {@code save_rule} both make one.
+ *
+ * @param folder where the mail is moved
+ * @param keywords are added
+ * @param category is pinned for the senders that the query names
+ * @param stopWhenMatched no later rule sees a mail that this one matches
+ */
+public record RuleSettings(
+        String name,
+        List<String> accounts,
+        String queryText,
+        @Nullable String folder,
+        @Nullable Boolean seen,
+        @Nullable Boolean flagged,
+        List<String> keywords,
+        @Nullable Category category,
+        boolean stopWhenMatched) {
+    public static final int MOST = 200;
+    public static final int LONGEST_NAME = 64;
+
+    static List<RuleSettings> readAll(Section root, List<String> accountIds) {
+        if (root.list("rules").size() > MOST) {
+            throw root.required("rules").fault("holds more than " + MOST + ". Join some with OR");
+        }
+        return root.named("rules", "name", rule -> read(rule, accountIds));
+    }
+
+    private static RuleSettings read(Section rule, List<String> accountIds) {
+        rule.allow(
+                "name",
+                "accounts",
+                "queryText",
+                "folder",
+                "seen",
+                "flagged",
+                "keywords",
+                "category",
+                "stopWhenMatched");
+        try {
+            return new RuleSettings(
+                            rule.required("name").text(),
+                            AccountSettings.namedIn(rule, accountIds),
+                            rule.required("queryText").text(),
+                            rule.optional("folder").map(Value::text).orElse(null),
+                            rule.optional("seen").map(Value::flag).orElse(null),
+                            rule.optional("flagged").map(Value::flag).orElse(null),
+                            rule.list("keywords").stream().map(Value::text).toList(),
+                            rule.optional("category")
+                                    .map(value -> value.constant(Category.class))
+                                    .orElse(null),
+                            rule.optional("stopWhenMatched").map(Value::flag).orElse(false))
+                    .checked();
+        } catch (Refusal refusal) {
+            throw rule.required("name")
+                    .refused("is no rule: " + CharMatcher.is('.').trimTrailingFrom(refusal.advice()));
+        }
+    }
+
+    public RuleSettings checked() {
+        if (name.isBlank() || name.length() > LONGEST_NAME || name.matches("(?s).*[\\p{C}\\p{Zl}\\p{Zp}].*")) {
+            throw Refusal.invalidArgument("name is one line of 1 to " + LONGEST_NAME + " characters.");
+        }
+        if (queryText.isBlank()) {
+            throw Refusal.invalidArgument("queryText is blank, and would match every mail.");
+        }
+        QueryText.parseStrictly(queryText);
+        Keywords.check(keywords);
+        if (!changesMail() && category == null && !stopWhenMatched) {
+            throw Refusal.invalidArgument(
+                    "Give at least one of folder, seen, flagged, keywords, category and stopWhenMatched.");
+        }
+        if (category != null && senders().isEmpty()) {
+            throw Refusal.invalidArgument(
+                    "category is pinned for senders, so queryText must be only from:address or from:@domain, joined by OR.");
+        }
+        return this;
+    }
+
+    public RuleSettings in(List<String> otherAccounts) {
+        return new RuleSettings(
+                name, otherAccounts, queryText, folder, seen, flagged, keywords, category, stopWhenMatched);
+    }
+
+    public boolean changesFlags() {
+        return seen != null || flagged != null || !keywords.isEmpty();
+    }
+
+    public boolean changesMail() {
+        return folder != null || changesFlags();
+    }
+
+    /** The addresses and {@code @domains} that the query names. None if it asks for anything else. */
+    public List<String> senders() {
+        return QueryText.parse(queryText).criterion().onlySenders();
+    }
+
+    /** What a credential must hold for as long as the rule is its own. */
+    public List<Permission> needs() {
+        return Stream.of(
+                        Permission.RULES_WRITE,
+                        Permission.MAIL_READ,
+                        folder == null ? null : Permission.FOLDERS_WRITE,
+                        changesFlags() ? Permission.FLAGS_WRITE : null)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    /** Changes with what it matches or does, and not with its accounts. */
+    public String revision() {
+        return Json.revisionOf(Arrays.asList(queryText, folder, seen, flagged, keywords, category, stopWhenMatched));
+    }
+}

@@ -1,0 +1,84 @@
+package org.mailfathom.mailbox;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.database.Transaction;
+import org.mailfathom.imap.FolderRole;
+import org.mailfathom.imap.MailFlags;
+import org.mailfathom.kernel.DraftId;
+
+/**
+ * One placement of a stored email.
+ *
+ * @param retired its UID means nothing any more, and the folder has yet to be read again
+ * @param draftId for the copy of a draft that a tool has saved
+ */
+public record Place(
+        long folderId,
+        String path,
+        Folder.Exposure exposure,
+        @Nullable FolderRole role,
+        long uidValidity,
+        long uid,
+        boolean retired,
+        MailFlags flags,
+        @Nullable DraftId draftId) {
+
+    /** By the keys of their emails. */
+    static ListMultimap<Long, Place> of(Transaction transaction, Collection<Long> keys) {
+        ListMultimap<Long, Place> places = ArrayListMultimap.create();
+        transaction.forEach(
+                """
+                select p.email_id, f.id, f.path, f.exposure, f.folder_role, p.uid_validity, p.uid, p.retired_at is not null,
+                    p.seen, p.flagged, p.keywords,
+                    case when f.folder_role = 'DRAFTS' then (select min(c.draft_id) from draft_copy c
+                        where c.folder_id = p.folder_id and c.uid_validity = p.uid_validity and c.uid = p.uid) end
+                from placement p left join folder f on f.id = p.folder_id where p.email_id = any(?) order by f.id, p.uid""",
+                row -> places.put(
+                        row.getLong(1),
+                        new Place(
+                                row.getLong(2),
+                                row.getString(3),
+                                Folder.Exposure.valueOf(row.getString(4)),
+                                row.getString(5) instanceof String role ? FolderRole.valueOf(role) : null,
+                                row.getLong(6),
+                                row.getLong(7),
+                                row.getBoolean(8),
+                                MailFlags.of(row.getBoolean(9), row.getBoolean(10), row.getString(11)),
+                                row.getString(12) instanceof String draft ? new DraftId(draft) : null)),
+                keys);
+        return places;
+    }
+
+    /** Those of one email's that tools may see. With none, the email does not exist for them. */
+    static List<Place> shownAmong(List<Place> places, boolean wasHidden) {
+        // To delete a hidden mail is to move it to the trash, and must not be to publish it.
+        boolean thrownAway = wasHidden
+                && places.stream().anyMatch(Place::discards)
+                && places.stream().allMatch(place -> place.discards() || place.isView());
+        if (thrownAway || places.stream().anyMatch(place -> place.exposure() == Folder.Exposure.HIDDEN)) {
+            return List.of();
+        }
+        boolean excluded =
+                places.stream().anyMatch(place -> place.exposure() == Folder.Exposure.EXCLUDED && !place.isView());
+        return places.stream()
+                .filter(place -> place.exposure() == Folder.Exposure.SHOWN && !(excluded && place.isView()))
+                .toList();
+    }
+
+    public boolean isView() {
+        return role != null && role.isView();
+    }
+
+    /** It is in Sent or in Drafts. */
+    public boolean isOwnWriting() {
+        return role == FolderRole.SENT || role == FolderRole.DRAFTS;
+    }
+
+    private boolean discards() {
+        return role != null && role.discards();
+    }
+}

@@ -1,0 +1,48 @@
+package org.mailfathom.organize;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Splitter;
+import java.net.URLDecoder;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.mailfathom.config.AccountSettings;
+import org.mailfathom.kernel.Texts;
+import org.mailfathom.mime.PlainText;
+
+/** The mail that a mailto: URI asks for (RFC 6068), cut down to what leaving a list can need: one recipient, and few words. */
+record Mailto(String address, String subject, String body) {
+    private static final int LONGEST_TEXT = 300;
+    private static final String USUAL = "unsubscribe";
+
+    static Optional<Mailto> of(String uri) {
+        List<String> halves = Splitter.on('?').limit(2).splitToList(uri.substring("mailto:".length()));
+        Map<String, String> fields = new HashMap<>();
+        try {
+            for (String field : Splitter.on('&').split(halves.size() == 2 ? halves.getLast() : "")) {
+                List<String> pair = Splitter.on('=').limit(2).splitToList(field);
+                fields.putIfAbsent(
+                        Texts.caseless(pair.getFirst()),
+                        pair.size() == 2 ? PlainText.line(decoded(pair.getLast())) : "");
+            }
+            fields.values().removeIf(String::isEmpty);
+            return Optional.of(new Mailto(
+                            decoded(halves.getFirst()),
+                            fields.getOrDefault("subject", USUAL),
+                            fields.getOrDefault("body", USUAL)))
+                    .filter(mail -> AccountSettings.ADDRESS
+                                    .matcher(mail.address())
+                                    .matches()
+                            && Math.max(mail.subject().length(), mail.body().length()) <= LONGEST_TEXT);
+        } catch (IllegalArgumentException badEscape) {
+            return Optional.empty();
+        }
+    }
+
+    /** A plus is no space here, and lists put it into their addresses. */
+    private static String decoded(String text) {
+        return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
+    }
+}

@@ -1,0 +1,52 @@
+package org.mailfathom.review;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.mailfathom.database.Transaction;
+import org.mailfathom.kernel.ActionId;
+import org.mailfathom.kernel.Json;
+
+/** The stored items of an action in steps. */
+public record ChunkRows(Transaction transaction, ActionId action) {
+    public record Loaded<I>(String accountId, List<I> items) {}
+
+    /** One at a time, since all together can be large. */
+    public <I extends Item> void forEach(Class<I[]> type, Consumer<Loaded<I>> visitor) {
+        transaction
+                .numbers("select number from action_chunk where action_id = ? order by number", action.value())
+                .forEach(number -> load(number.intValue(), type).ifPresent(visitor));
+    }
+
+    <I extends Item> Optional<Loaded<I>> load(int number, Class<I[]> type) {
+        return transaction.first(
+                "select account_id, items from action_chunk where action_id = ? and number = ?",
+                row -> new Loaded<>(row.getString(1), List.of(Json.load(row.getBytes(2), type))),
+                action.value(),
+                number);
+    }
+
+    void insert(List<Plan.Chunk> chunks) {
+        transaction.batch(
+                "insert into action_chunk (action_id, number, account_id, items) values (?, ?, ?, ?)",
+                IntStream.range(0, chunks.size()).boxed().toList(),
+                number -> Transaction.values(
+                        action.value(),
+                        number,
+                        chunks.get(number).accountId(),
+                        chunks.get(number).items()));
+    }
+
+    void update(int number, List<? extends Item> items) {
+        transaction.update(
+                "update action_chunk set items = ? where action_id = ? and number = ?",
+                Json.store(items),
+                action.value(),
+                number);
+    }
+
+    void delete() {
+        transaction.update("delete from action_chunk where action_id = ?", action.value());
+    }
+}

@@ -1,0 +1,119 @@
+package org.mailfathom.review;
+
+import jakarta.inject.Inject;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+import org.mailfathom.database.Database;
+import org.mailfathom.database.Transaction;
+import org.mailfathom.kernel.Component;
+import org.mailfathom.kernel.Refusal;
+
+/** Takes an action back by another. Each has at most one such that is under way or has succeeded. */
+@Component
+public final class Undoing {
+    private final Database database;
+    private final Actions actions;
+    private final Kinds kinds;
+    private final Clock clock;
+
+    @Inject
+    public Undoing(Database database, Actions actions, Kinds kinds, Clock clock) {
+        this.database = database;
+        this.actions = actions;
+        this.kinds = kinds;
+        this.clock = clock;
+    }
+
+    /** For the calling credential. It waits if the same change would. A repeat gets the same undo. */
+    Action ask(Action done) {
+        return undoOf(done)
+                .map(undo -> undo.terms().needs().isEmpty() ? done : undo)
+                .orElseGet(() ->
+                        actions.submit(reversal(done), null, (transaction, undo) -> requireOnly(transaction, done)));
+    }
+
+    /** On a member's word, and so whatever has become of the credential. It stands in for an undo that is waiting for them. */
+    Action order(Action done, String member) {
+        Optional<Action> earlier = undoOf(done);
+        if (earlier.isPresent()) {
+            return actions.change(
+                    earlier.get().id(), locked -> locked.decide(true, member, locked.version(), clock.instant()));
+        }
+        Proposal<?> proposal = reversal(done).needing(List.of());
+        return actions.durably(transaction -> {
+            new ActionRows(transaction).lockMember(member);
+            Action undo = actions.enqueue(transaction, done.terms().requester(), proposal, member);
+            requireOnly(transaction, done);
+            return undo;
+        });
+    }
+
+    boolean isPossible(Action done) {
+        return done.counts().completed() > 0
+                && obstacleTo(done).isEmpty()
+                && undoOf(done).isEmpty();
+    }
+
+    private Optional<Action> undoOf(Action done) {
+        return database.call(transaction -> undosOf(transaction, done)).stream()
+                .map(actions::current)
+                .filter(Undoing::counts)
+                .findFirst();
+    }
+
+    private static List<Action> undosOf(Transaction transaction, Action done) {
+        return new ActionRows(transaction).where("undoes = ?", done.id().value());
+    }
+
+    private static boolean counts(Action undo) {
+        return !undo.state().hasEnded()
+                || (undo.state() == ActionState.COMPLETED && undo.counts().completed() > 0);
+    }
+
+    private static void requireOnly(Transaction transaction, Action done) {
+        if (undosOf(transaction, done).stream().filter(Undoing::counts).count() > 1) {
+            throw Refusal.of(Refusal.Code.CONFLICT, "It is being undone already. Ask again for that undo.");
+        }
+    }
+
+    private Optional<Refusal> obstacleTo(Action done) {
+        if (!(kinds.of(done) instanceof Undoable) || done.undoes() != null) {
+            return Optional.of(Refusal.of(
+                    Refusal.Code.CONFLICT, "Only moves and changes of flags can be undone, and an undo cannot."));
+        }
+        if (!done.state().hasEnded()) {
+            return Optional.of(
+                    Refusal.of(Refusal.Code.CONFLICT, "It has not ended. Cancel it or wait for it, and undo it then."));
+        }
+        if (done.changedAt().plus(ActionRows.INPUT_KEPT).isBefore(clock.instant())) {
+            return Optional.of(tooLate());
+        }
+        return done.hasBegun() ? Optional.empty() : Optional.of(nothingChanged());
+    }
+
+    private Proposal<?> reversal(Action done) {
+        if (obstacleTo(done).orElse(null) instanceof Refusal obstacle) {
+            throw obstacle;
+        }
+        return reversal((Undoable<?>) kinds.of(done), done);
+    }
+
+    private <F> Proposal<F> reversal(Undoable<F> kind, Action done) {
+        F frozen = database.call(transaction ->
+                        new ActionRows(transaction).frozen(done, kind.traits().input()))
+                .orElseThrow(Undoing::tooLate);
+        return kind.reversal(done, frozen).orElseThrow(Undoing::nothingChanged);
+    }
+
+    private static Refusal tooLate() {
+        return Refusal.of(
+                Refusal.Code.TOO_LATE,
+                "What it changed is known for " + ActionRows.INPUT_KEPT.toDays()
+                        + " days, and no longer is. Select the mail, and change it back.");
+    }
+
+    private static Refusal nothingChanged() {
+        return Refusal.of(Refusal.Code.CONFLICT, "It changed nothing, so there is nothing to undo.");
+    }
+}

@@ -1,0 +1,297 @@
+package org.mailfathom.sorting;
+
+import com.google.common.collect.Lists;
+import jakarta.ejb.Stateless;
+import jakarta.ejb.TransactionAttribute;
+import jakarta.ejb.TransactionAttributeType;
+import jakarta.inject.Inject;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.access.AccountPeriod;
+import org.mailfathom.access.Caller;
+import org.mailfathom.access.Grant;
+import org.mailfathom.access.Requester;
+import org.mailfathom.access.Requires;
+import org.mailfathom.config.ConfigurationException;
+import org.mailfathom.config.RuleSettings;
+import org.mailfathom.config.Settings;
+import org.mailfathom.database.Database;
+import org.mailfathom.database.ServerKey;
+import org.mailfathom.database.Transaction;
+import org.mailfathom.kernel.ActionId;
+import org.mailfathom.kernel.Json;
+import org.mailfathom.kernel.NewestFirst;
+import org.mailfathom.kernel.Permission;
+import org.mailfathom.kernel.Refusal;
+import org.mailfathom.kernel.Spelling;
+import org.mailfathom.kernel.Texts;
+import org.mailfathom.mailbox.Revisions;
+import org.mailfathom.review.Action;
+import org.mailfathom.review.ActionRows;
+import org.mailfathom.review.Actions;
+import org.mailfathom.review.Counts;
+import org.mailfathom.rules.Rule;
+import org.mailfathom.rules.RuleBook;
+import org.mailfathom.search.Matching;
+
+/** The rules for an operator: which there are, a run over old mail, and what they have done. It shows no query. */
+@Stateless
+@TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
+public class RuleAdministration {
+    private static final String KIND = "rules";
+
+    public record Does(
+            int position,
+            String mutation,
+            @Nullable String destination,
+            @Nullable Boolean desiredSeenState,
+            @Nullable Boolean desiredFlaggedState) {}
+
+    /** {@code credential} is absent for a rule of the configuration. */
+    public record Described(
+            String name,
+            @Nullable String credential,
+            boolean stopped,
+            String revision,
+            List<String> accounts,
+            List<Does> actions,
+            boolean stopWhenMatched,
+            List<String> triggers) {}
+
+    public record RuleSet(String revision, boolean configurationAccepted, List<Described> rules) {}
+
+    public record RuleRunRequest(
+            @Nullable String account,
+            @Nullable String rule,
+            @Nullable Boolean dryRun) {}
+
+    record Stored(
+            Instant requestedAt,
+            String revision,
+            boolean dryRun,
+            int evaluated,
+            int matched,
+            int skipped,
+            Map<String, Integer> byRule,
+            List<ActionId> actions) {}
+
+    /**
+     * A run. It judges all mail at once, and ends with the last of its actions.
+     *
+     * @param skippedEmailCount matched by a rule that has acted on them before
+     * @param counts of all its actions together
+     */
+    public record RuleRun(
+            Instant requestedAt,
+            String trigger,
+            String revision,
+            boolean dryRun,
+            int evaluatedEmailCount,
+            int matchedEmailCount,
+            int skippedEmailCount,
+            Map<String, Integer> matchesByRule,
+            List<ActionId> actions,
+            Counts counts,
+            @Nullable Instant endedAt,
+            @Nullable String ending) {}
+
+    public record RuleRunStatus(
+            String account,
+            @Nullable Boolean started,
+            @Nullable RuleRun run) {}
+
+    public record Executions(
+            List<RuleHistory.Execution> executions,
+            @Nullable String nextCursor) {}
+
+    @Inject
+    Settings settings;
+
+    @Inject
+    Database database;
+
+    @Inject
+    RuleBook book;
+
+    @Inject
+    RuleRunner runner;
+
+    @Inject
+    Matching matching;
+
+    @Inject
+    ServerKey serverKey;
+
+    @Inject
+    Clock clock;
+
+    @Requires(Permission.ADMIN_READ)
+    public RuleSet list() {
+        Grant grant = Caller.credential().grant();
+        List<Rule> rules = book.all().stream()
+                .filter(rule -> !grant.narrowed()
+                        || !Collections.disjoint(rule.settings().accounts(), grant.accounts()))
+                .toList();
+        return new RuleSet(
+                revisionOf(rules),
+                isAccepted(),
+                rules.stream().map(rule -> describe(rule, grant)).toList());
+    }
+
+    /** While the last run's actions are under way, no other is started. */
+    @Requires(Permission.ADMIN_OPERATE)
+    public RuleRunStatus run(RuleRunRequest request) {
+        String account = Caller.credential().grant().oneAdministered(request.account());
+        if (settings.account(account).isLocal()) {
+            throw Actions.readOnly();
+        }
+        List<Rule> all = book.inForce(account);
+        List<Rule> rules = all.stream()
+                .filter(rule -> request.rule() == null || rule.name().equalsIgnoreCase(request.rule()))
+                .toList();
+        if (request.rule() instanceof String name && rules.isEmpty()) {
+            throw Refusal.invalidArgument("No such rule holds for that account. "
+                    + Texts.abbreviated(Spelling.hint(name, Lists.transform(all, Rule::name)), 300));
+        }
+        Optional<Stored> before = database.call(transaction -> lastOf(transaction, account));
+        RuleRunner.Ruling ruling = runner.judge(account, rules, null);
+        Map<String, Integer> byRule = new LinkedHashMap<>();
+        ruling.effects()
+                .forEach(effect ->
+                        byRule.merge(effect.rule().name(), effect.keys().size(), Integer::sum));
+        int evaluated = matching.among(account, "", null).count();
+        boolean dryRun = Boolean.TRUE.equals(request.dryRun());
+        return database.call(transaction -> {
+            Revisions.lock(transaction, account);
+            Optional<Stored> last = lastOf(transaction, account);
+            if (!dryRun
+                    && last.isPresent()
+                    && (!last.equals(before) || runOf(transaction, last.get()).endedAt() == null)) {
+                return new RuleRunStatus(account, false, runOf(transaction, last.get()));
+            }
+            var run = new Stored(
+                    clock.instant(),
+                    revisionOf(rules),
+                    dryRun,
+                    evaluated,
+                    ruling.matched(),
+                    ruling.skipped(),
+                    byRule,
+                    dryRun ? List.of() : runner.carryOut(transaction, ruling));
+            if (!dryRun) {
+                new RunRows(transaction, account).store(KIND, run);
+            }
+            return new RuleRunStatus(account, true, runOf(transaction, run));
+        });
+    }
+
+    @Requires(Permission.ADMIN_READ)
+    public RuleRunStatus lastRun(@Nullable String named) {
+        String account = Caller.credential().grant().oneAdministered(named);
+        return database.call(transaction -> new RuleRunStatus(
+                account,
+                null,
+                lastOf(transaction, account).map(run -> runOf(transaction, run)).orElse(null)));
+    }
+
+    @Requires(Permission.ADMIN_AUDIT_READ)
+    public Executions history(
+            AccountPeriod wanted,
+            @Nullable String rule,
+            @Nullable String email,
+            int pageSize,
+            @Nullable String cursor) {
+        String account = wanted.accountId();
+        var paging = new NewestFirst(
+                serverKey.seal(), Json.of(Arrays.asList("rule history", wanted, rule, email)), pageSize);
+        ZoneId zone = settings.server().timeZone();
+        List<RuleHistory.Execution> rows = database.call(transaction -> new RuleHistory(transaction)
+                .where(
+                        "m.account_id = ? and m.id < ? and lower(m.rule_name) = lower(coalesce(?, m.rule_name)) and e.public_id = coalesce(?, e.public_id)"
+                                + " and m.matched_at >= ? and m.matched_at < ? order by m.account_id, m.id desc limit ?",
+                        account,
+                        paging.below(cursor),
+                        rule,
+                        email,
+                        wanted.fromMillis(zone),
+                        wanted.beforeMillis(zone),
+                        pageSize + 1));
+        return new Executions(paging.page(rows), paging.nextCursor(rows, RuleHistory.Execution::id));
+    }
+
+    private boolean isAccepted() {
+        try {
+            settings.reread();
+            return true;
+        } catch (ConfigurationException refused) {
+            return false;
+        }
+    }
+
+    private static Optional<Stored> lastOf(Transaction transaction, String account) {
+        return new RunRows(transaction, account).last(KIND, Stored.class);
+    }
+
+    private static RuleRun runOf(Transaction transaction, Stored run) {
+        List<Action> asked =
+                new ActionRows(transaction).where("id = any(?)", Lists.transform(run.actions(), ActionId::value));
+        boolean ended = asked.stream().allMatch(action -> action.state().hasEnded());
+        return new RuleRun(
+                run.requestedAt(),
+                "Manual",
+                run.revision(),
+                run.dryRun(),
+                run.evaluated(),
+                run.matched(),
+                run.skipped(),
+                run.byRule(),
+                run.actions(),
+                asked.stream().map(Action::counts).reduce(Counts.NONE, Counts::plus),
+                ended
+                        ? asked.stream()
+                                .map(Action::changedAt)
+                                .max(Comparator.naturalOrder())
+                                .orElse(run.requestedAt())
+                        : null,
+                ended ? "Completed" : null);
+    }
+
+    private static String revisionOf(List<Rule> rules) {
+        return Json.revisionOf(rules);
+    }
+
+    private static Described describe(Rule rule, Grant grant) {
+        RuleSettings settings = rule.settings();
+        List<Does> does = new ArrayList<>();
+        Optional.ofNullable(settings.seen())
+                .ifPresent(seen -> does.add(new Does(does.size(), "set-seen", null, seen, null)));
+        Optional.ofNullable(settings.flagged())
+                .ifPresent(flagged -> does.add(new Does(does.size(), "set-flagged", null, null, flagged)));
+        if (!settings.keywords().isEmpty()) {
+            does.add(new Does(does.size(), "add-keywords", null, null, null));
+        }
+        Optional.ofNullable(settings.folder())
+                .ifPresent(folder -> does.add(new Does(does.size(), "move", folder, null, null)));
+        Optional.ofNullable(settings.category())
+                .ifPresent(category -> does.add(new Does(does.size(), "pin-category", category.word(), null, null)));
+        return new Described(
+                rule.name(),
+                rule.owner() instanceof Requester owner ? owner.label() : null,
+                rule.stopped(),
+                settings.revision(),
+                settings.accounts().stream().filter(grant.accounts()::contains).toList(),
+                does,
+                settings.stopWhenMatched(),
+                List.of("Arrival"));
+    }
+}

@@ -1,0 +1,243 @@
+package org.mailfathom.sorting;
+
+import com.google.common.collect.LinkedListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import jakarta.inject.Inject;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.access.Requester;
+import org.mailfathom.config.RuleSettings;
+import org.mailfathom.config.Settings;
+import org.mailfathom.database.Database;
+import org.mailfathom.database.Transaction;
+import org.mailfathom.enrichment.FileReading;
+import org.mailfathom.kernel.ActionId;
+import org.mailfathom.kernel.Component;
+import org.mailfathom.organize.Batch;
+import org.mailfathom.organize.FlagAction;
+import org.mailfathom.organize.FlagChange;
+import org.mailfathom.organize.MoveAction;
+import org.mailfathom.query.QueryText;
+import org.mailfathom.review.Actions;
+import org.mailfathom.review.Gravity;
+import org.mailfathom.review.Proposal;
+import org.mailfathom.review.Showing;
+import org.mailfathom.rules.Rule;
+import org.mailfathom.search.Indexer;
+import org.mailfathom.search.Matching;
+import org.mailfathom.search.Selection;
+
+/** Holds mail against rules, and asks for what they say as actions: one move and one change of flags for each rule. */
+@Component
+public final class RuleRunner {
+    /** What one rule does. {@code noMove} says, by the key, why an email that it matches is not moved. */
+    record Effect(
+            Rule rule,
+            List<Long> keys,
+            Map<List<Long>, Proposal<?>> flags,
+            @Nullable Proposal<?> move,
+            Map<Long, String> noMove) {}
+
+    /** {@code skipped} counts the matches that the same rule has acted on before. */
+    record Ruling(String accountId, boolean manual, List<Effect> effects, int skipped) {
+        int matched() {
+            return (int) effects.stream()
+                    .flatMap(effect -> effect.keys().stream())
+                    .distinct()
+                    .count();
+        }
+    }
+
+    /** What the earlier rules have decided. Where two say otherwise, the first wins. */
+    private record Decided(Set<Long> stopped, Set<Long> moved, Set<Long> seen, Set<Long> flagged) {}
+
+    private final Settings settings;
+    private final Database database;
+    private final Actions actions;
+    private final Matching matching;
+    private final FileReading files;
+    private final Indexer indexer;
+    private final FlagAction flags;
+    private final MoveAction moves;
+    private final Clock clock;
+
+    @Inject
+    public RuleRunner(
+            Settings settings,
+            Database database,
+            Actions actions,
+            Matching matching,
+            FileReading files,
+            Indexer indexer,
+            FlagAction flags,
+            MoveAction moves,
+            Clock clock) {
+        this.settings = settings;
+        this.database = database;
+        this.actions = actions;
+        this.matching = matching;
+        this.files = files;
+        this.indexer = indexer;
+        this.flags = flags;
+        this.moves = moves;
+        this.clock = clock;
+    }
+
+    /** Changes nothing. */
+    Ruling judgeArrivals(String accountId, List<Rule> rules, List<Long> keys) throws IOException {
+        if (rules.isEmpty() || keys.isEmpty()) {
+            return new Ruling(accountId, false, List.of(), 0);
+        }
+        if (rules.stream()
+                .anyMatch(rule ->
+                        QueryText.parse(rule.settings().queryText()).criterion().hasText())) {
+            files.readFilesOf(keys);
+            indexer.takeInNow(keys);
+        }
+        indexer.catchUpWith(accountId, keys);
+        return judge(accountId, rules, keys);
+    }
+
+    /** Likewise. With no keys it is a run over all of the account's mail, but for what its owner wrote. */
+    Ruling judge(String accountId, List<Rule> rules, @Nullable List<Long> keys) {
+        var decided = new Decided(new HashSet<>(), new HashSet<>(), new HashSet<>(), new HashSet<>());
+        if (keys == null) {
+            decided.stopped()
+                    .addAll(matching.among(accountId, "is:spam in:anywhere", null)
+                            .keys());
+            for (String role : List.of("in:sent", "in:drafts")) {
+                decided.stopped().addAll(matching.among(accountId, role, null).keys());
+            }
+        }
+        List<Effect> effects = new ArrayList<>();
+        Set<Long> skipped = new HashSet<>();
+        for (Rule rule : rules) {
+            Matching.Found found = matching.among(accountId, rule.settings().queryText(), keys);
+            List<Long> matches = found.keys().stream()
+                    .filter(key -> !decided.stopped().contains(key))
+                    .toList();
+            Set<Long> earlier = keys == null
+                    ? database.call(transaction -> new RuleHistory(transaction).actedOn(accountId, rule))
+                    : Set.of();
+            matches.stream().filter(earlier::contains).forEach(skipped::add);
+            List<Long> fresh = matches.stream()
+                    .filter(key -> !earlier.contains(key))
+                    .limit(Selection.MOST_EMAILS)
+                    .toList();
+            if (rule.settings().changesMail() && !fresh.isEmpty()) {
+                effects.add(effectOf(accountId, rule, fresh, found.namedFolders(), decided));
+            }
+            note(rule.settings(), matches, decided);
+        }
+        return new Ruling(accountId, keys == null, effects, skipped.size());
+    }
+
+    /** Gives the actions. They commit with the history, and with the caller's own word that the mail has been judged. */
+    List<ActionId> carryOut(Transaction transaction, Ruling ruling) {
+        List<ActionId> asked = new ArrayList<>();
+        for (Effect effect : ruling.effects()) {
+            Map<Long, ActionId> flagged = new HashMap<>();
+            effect.flags().forEach((keys, proposal) -> {
+                asked.add(ask(transaction, ruling, effect.rule(), proposal));
+                keys.forEach(key -> flagged.put(key, asked.getLast()));
+            });
+            ActionId move = effect.move() instanceof Proposal<?> proposal
+                    ? ask(transaction, ruling, effect.rule(), proposal)
+                    : null;
+            Optional.ofNullable(move).ifPresent(asked::add);
+            new RuleHistory(transaction)
+                    .add(
+                            effect.rule(),
+                            ruling.manual(),
+                            Lists.transform(
+                                    effect.keys(),
+                                    key -> new RuleHistory.Deed(
+                                            key,
+                                            flagged.get(key),
+                                            effect.noMove().containsKey(key) ? null : move,
+                                            effect.noMove().get(key))),
+                            clock.instant());
+        }
+        return asked;
+    }
+
+    private Effect effectOf(String accountId, Rule rule, List<Long> keys, Set<Long> namedFolders, Decided decided) {
+        RuleSettings does = rule.settings();
+        Function<List<Long>, Batch> batch =
+                some -> Batch.picked(accountId, some, namedFolders, List.of(Showing.Fact.of("Rule", does.name())));
+        ListMultimap<FlagChange, Long> byChange = LinkedListMultimap.create();
+        Map<Long, String> noMove = new HashMap<>();
+        for (long key : keys) {
+            Boolean seen = decided.seen().contains(key) ? null : does.seen();
+            Boolean flagged = decided.flagged().contains(key) ? null : does.flagged();
+            if (seen != null || flagged != null || !does.keywords().isEmpty()) {
+                byChange.put(
+                        new FlagChange(
+                                seen,
+                                flagged,
+                                does.keywords().isEmpty() ? null : FlagChange.KeywordChange.ADD,
+                                does.keywords()),
+                        key);
+            }
+            if (does.folder() != null && decided.moved().contains(key)) {
+                noMove.put(key, RuleHistory.WITHHELD);
+            }
+        }
+        Map<List<Long>, Proposal<?>> flagging = new LinkedHashMap<>();
+        byChange.asMap()
+                .forEach((change, some) ->
+                        flagging.put(List.copyOf(some), flags.propose(batch.apply(List.copyOf(some)), change)));
+        List<Long> moved = keys.stream().filter(key -> !noMove.containsKey(key)).toList();
+        Proposal<?> move = null;
+        if (does.folder() instanceof String folder && !moved.isEmpty()) {
+            if (moves.reaches(accountId, folder)) {
+                move = moves.propose(batch.apply(moved), folder, false);
+            } else {
+                moved.forEach(key -> noMove.put(key, RuleHistory.NO_FOLDER));
+            }
+        }
+        return new Effect(rule, keys, flagging, move, noMove);
+    }
+
+    private static void note(RuleSettings does, List<Long> matches, Decided decided) {
+        decided.stopped().addAll(does.stopWhenMatched() ? matches : List.of());
+        decided.moved().addAll(does.folder() != null ? matches : List.of());
+        decided.seen().addAll(does.seen() != null ? matches : List.of());
+        decided.flagged().addAll(does.flagged() != null ? matches : List.of());
+    }
+
+    /** A credential's rule acts as that credential. What a person has approved or ordered does not wait for one again. */
+    private ActionId ask(Transaction transaction, Ruling ruling, Rule rule, Proposal<?> proposal) {
+        Proposal<?> weighed = rule.approved() || ruling.manual() ? proposal.weighing(Gravity.NONE) : proposal;
+        return (rule.owner() instanceof Requester owner
+                        ? actions.enqueue(
+                                transaction,
+                                owner,
+                                weighed.needing(
+                                        Stream.concat(proposal.needs().stream(), rule.settings().needs().stream())
+                                                .distinct()
+                                                .toList()),
+                                null)
+                        : actions.enqueue(
+                                transaction,
+                                new Requester(
+                                        "configured rule",
+                                        rule.name(),
+                                        settings.account(ruling.accountId()).member()),
+                                weighed.needing(List.of()),
+                                null))
+                .id();
+    }
+}

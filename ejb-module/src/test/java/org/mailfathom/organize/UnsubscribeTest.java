@@ -1,0 +1,143 @@
+package org.mailfathom.organize;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.mailfathom.review.ActionState.COMPLETED;
+import static org.mailfathom.review.ActionState.FAILED;
+import static org.mailfathom.review.ActionState.UNKNOWN;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.mailfathom.kernel.GuardedFetcher;
+import org.mailfathom.kernel.StandInSite;
+import org.mailfathom.organize.Unsubscribing.Way;
+import org.mailfathom.review.ActionReport;
+import org.mailfathom.review.Reviews;
+import org.mailfathom.testing.Mail;
+
+class UnsubscribeTest extends TidyingTestBase {
+    private static final String COVERED =
+            "v=1; d=shop.example; s=a; h=From:Subject:List-Unsubscribe:\n List-Unsubscribe-Post; b=abc";
+    private static final String TRUST = "authenticationServers: [mx.example.org]";
+
+    private static Mail newsletter(String subject, String target) {
+        return Mail.about(subject)
+                .from("news@shop.example")
+                .header("Authentication-Results", "mx.example.org; dkim=pass header.d=shop.example; dmarc=pass")
+                .header("DKIM-Signature", COVERED)
+                .header("List-Unsubscribe", target)
+                .header("List-Unsubscribe-Post", "List-Unsubscribe=One-Click");
+    }
+
+    private Unsubscribing.Unsubscribed unsubscribe(String credential, String query) {
+        return server.as(
+                credential,
+                Unsubscribing.class,
+                use -> use.unsubscribe(server.only(query).storedEmailId()));
+    }
+
+    @Test
+    void oneClickIsOnePostAfterApprovalAndNeverFollowsOrRepeats(@TempDir Path directory) throws Exception {
+        try (var site = new StandInSite(directory)) {
+            site.serve("/leave", 202, "");
+            site.serve("/redirect", 302, "");
+            site.hangUpOn("/silent");
+            Stream.of("leave", "redirect", "silent")
+                    .forEach(path -> imap.deliver(
+                            newsletter(path, "<mailto:leave@shop.example>, <" + site.url + "/" + path + "?u=1>")));
+            server.standIns.put(GuardedFetcher.class, site.fetcher(InetAddress::isLoopbackAddress));
+            start(TRUST);
+            ActionReport waiting = unsubscribe("assistant", "leave").action();
+            assertThat(factsOf(review(waiting))).containsEntry("Signed by", List.of("shop.example"));
+            assertThat(site.posts).isEmpty();
+            server.decide(waiting.actionId(), Reviews.Decision.APPROVE);
+
+            assertEnded(unsubscribe("assistant", "leave").action(), COMPLETED, 1, 0, 0, 0);
+            assertEnded(unsubscribe("trusted", "redirect").action(), FAILED, 0, 1, 0, 0);
+            for (int twice = 0; twice < 2; twice++) {
+                assertEnded(unsubscribe("trusted", "silent").action(), UNKNOWN, 0, 0, 1, 0);
+            }
+            assertThat(site.posts)
+                    .containsExactlyElementsOf(Stream.of("leave", "redirect", "silent")
+                            .map(path ->
+                                    "/" + path + "?u=1 application/x-www-form-urlencoded List-Unsubscribe=One-Click")
+                            .toList());
+
+            server.standIns.put(GuardedFetcher.class, site.fetcher(address -> false));
+            start(TRUST);
+            assertThat(unsubscribe("trusted", "leave").action().reason()).contains("no public address");
+            assertThat(site.posts).hasSize(3);
+        }
+    }
+
+    @Test
+    void whatNoVerifiedSignatureCoversIsOnlyALink() throws IOException {
+        String link = "https://shop.example/leave";
+        Map<String, Mail> mails = Map.of(
+                "unsigned",
+                        newsletter("unsigned", "<" + link + ">")
+                                .header(
+                                        "Authentication-Results",
+                                        "mx.example.org; spf=pass smtp.mailfrom=shop.example"),
+                "foreign",
+                        newsletter("foreign", "<" + link + ">")
+                                .header("Authentication-Results", "mx.shop.example; dkim=pass header.d=shop.example"),
+                "uncovered",
+                        newsletter("uncovered", "<" + link + ">")
+                                .header("DKIM-Signature", "d=shop.example; h=From:Subject"),
+                "beside", newsletter("beside", "<" + link + ">").header("Dkim-Signature", "d=shop.example; h=From"),
+                "doubled",
+                        newsletter("doubled", "<" + link + ">")
+                                .header("list-unsubscribe", "<https://shop.example/other>"),
+                "manual", newsletter("manual", "<" + link + ">").header("List-Unsubscribe-Post", "no"),
+                "forged",
+                        newsletter("forged", "<" + link + ">, <mailto:leave@shop.example>")
+                                .header(
+                                        "Authentication-Results",
+                                        "mx.example.org; dkim=pass header.d=shop.example; dmarc=fail"));
+        mails.values().forEach(imap::deliver);
+        imap.deliver(Mail.about("personal"));
+        start(TRUST);
+
+        assertThat(mails.keySet())
+                .map(subject -> unsubscribe("assistant", subject))
+                .allSatisfy(answer -> assertThat(Arrays.asList(answer.method(), answer.action(), answer.link()))
+                        .containsExactly(Way.LINK, null, link));
+        assertThatThrownBy(() -> unsubscribe("trusted", "personal")).hasMessageContaining("no List-Unsubscribe");
+    }
+
+    @Test
+    void aMailtoGoesThroughTheOutboxToItsOneAddressAndNeedsThePermissionToSend() throws IOException {
+        server.moreCredentials =
+                "{name: mute, apiKey: 'file:other-key', permissions: [mailfathom.mail.read, mailfathom.mail.unsubscribe]}";
+        imap.deliver(newsletter(
+                        "weekly",
+                        "<MAILTO:leave+7@shop.example?cc=cy@example.org&Subject=stop%0D%0ABcc:%20dee@example.org>")
+                .header("To", "hello@example.org"));
+        imap.deliver(newsletter("crowd", "<mailto:a@shop.example,b@shop.example>"));
+        start(TRUST);
+        assertThat(List.of(
+                        unsubscribe("mute", "weekly").method(),
+                        unsubscribe("assistant", "crowd").method()))
+                .containsOnly(Way.LINK);
+        server.decide(unsubscribe("assistant", "weekly").action().actionId(), Reviews.Decision.REJECT);
+
+        ActionReport again = unsubscribe("assistant", "weekly").action();
+        server.decide(again.actionId(), Reviews.Decision.APPROVE);
+
+        assertEnded(ended("assistant", again), COMPLETED, 1, 0, 0, 0);
+        assertThat(smtp.commands)
+                .filteredOn(command -> command.startsWith("RCPT"))
+                .containsExactly("RCPT TO:<leave+7@shop.example>");
+        assertThat(smtp.only().text())
+                .contains("<hello@example.org>", "Subject: stop Bcc: dee@example.org")
+                .doesNotContain("cy@");
+    }
+}

@@ -1,0 +1,260 @@
+package org.mailfathom.mfctl.admin;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.mfctl.CommandFailure;
+import org.mailfathom.mfctl.Output;
+import org.mailfathom.mfctl.Questions;
+import org.mailfathom.mfctl.client.Endpoint;
+import org.mailfathom.mfctl.server.Installation;
+import org.mailfathom.mime.PlainText;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The commands about rules. */
+@Command(
+        name = "rules",
+        description = "Lists the rules, runs them over old mail, and shows what they have done.",
+        subcommands = {
+            RulesCommand.Listing.class,
+            RulesCommand.Show.class,
+            RulesCommand.Run.class,
+            RulesCommand.RunStatus.class,
+            RulesCommand.History.class
+        })
+public final class RulesCommand {
+    private static final String RUNS = "/rules/runs";
+
+    @Command(
+            name = "list",
+            description = "Lists the rules in their order: the configuration's, then those of credentials.")
+    static final class Listing extends AdminCommand {
+        @Override
+        JsonNode ask(Endpoint endpoint) {
+            return endpoint.admin("/rules");
+        }
+
+        @Override
+        String describe(JsonNode answer, Endpoint endpoint) {
+            return tableOf(answer);
+        }
+    }
+
+    @Command(
+            name = "show",
+            description = "Shows the rules of one name. A query is in the file, or known to its credential alone.")
+    static final class Show extends AdminCommand {
+        @Parameters(paramLabel = "NAME", description = "From: rules list")
+        String name = "";
+
+        @Override
+        JsonNode ask(Endpoint endpoint) {
+            JsonNode answer = endpoint.admin("/rules");
+            answer.withArray("rules")
+                    .<ArrayNode>require()
+                    .removeIf(rule -> !rule.path("name").asText().equalsIgnoreCase(name));
+            if (answer.path("rules").isEmpty()) {
+                throw new CommandFailure(
+                        CommandFailure.Exit.NOT_FOUND, "No such rule. See: " + Installation.command() + " rules list");
+            }
+            return answer;
+        }
+
+        @Override
+        String describe(JsonNode answer, Endpoint endpoint) {
+            return tableOf(answer);
+        }
+    }
+
+    @Command(
+            name = "run",
+            sortOptions = false,
+            description = "Runs the rules over an account's stored mail. Its member can undo that at the console.")
+    static final class Run extends AdminCommand {
+        @Mixin
+        AccountOption account;
+
+        @Option(names = "--rule", paramLabel = "NAME", description = "Only this one.")
+        @Nullable
+        String rule;
+
+        @Option(names = "--dry-run", description = "Only count what each would match.")
+        boolean dryRun;
+
+        @Mixin
+        Following following;
+
+        @Override
+        JsonNode ask(Endpoint endpoint) {
+            Map<String, @Nullable Object> request =
+                    new HashMap<>(Map.of("account", account.on(endpoint), "dryRun", dryRun));
+            request.put("rule", rule);
+            var answer = (ObjectNode) endpoint.admin("POST", RUNS, request);
+            if (!answer.path("started").asBoolean()) {
+                System.err.println("Nothing new was started: the last run is still under way.");
+            }
+            while (!answer.path("run").hasNonNull("endedAt") && following.isWanted(this, Questions.isTerminal())) {
+                Uninterruptibles.sleepUninterruptibly(Following.ASK_EVERY);
+                answer.set(
+                        "run",
+                        endpoint.admin(account.call(endpoint, RUNS).toString()).path("run"));
+            }
+            return answer;
+        }
+
+        @Override
+        String describe(JsonNode answer, Endpoint endpoint) {
+            return runOf(answer);
+        }
+    }
+
+    @Command(name = "run-status", description = "Shows the last run.")
+    static final class RunStatus extends AdminCommand {
+        @Mixin
+        AccountOption account;
+
+        @Override
+        JsonNode ask(Endpoint endpoint) {
+            return endpoint.admin(account.call(endpoint, RUNS).toString());
+        }
+
+        @Override
+        String describe(JsonNode answer, Endpoint endpoint) {
+            return runOf(answer);
+        }
+    }
+
+    @Command(
+            name = "history",
+            sortOptions = false,
+            description = "Lists which rule matched which email in the last 30 days, newest first.")
+    static final class History extends AdminCommand {
+        @Mixin
+        AccountOption account;
+
+        @Option(names = "--rule", paramLabel = "NAME", description = "Only this one.")
+        @Nullable
+        String rule;
+
+        @Option(names = "--email", paramLabel = "ID", description = "Only this storedEmailId.")
+        @Nullable
+        String email;
+
+        @Mixin
+        TimeOptions times;
+
+        @Mixin
+        PageOptions page;
+
+        @Override
+        JsonNode ask(Endpoint endpoint) {
+            return endpoint.admin(page.of(times.of(
+                    account.call(endpoint, "/rules/history").with("rule", rule).with("email", email))));
+        }
+
+        @Override
+        String describe(JsonNode answer, Endpoint endpoint) {
+            return answer.path("executions").isEmpty()
+                    ? "No rule has matched such mail."
+                    : Output.table(
+                                    List.of("TIME", "RULE", "TRIGGER", "EMAIL", "ASKED FOR"),
+                                    answer.path("executions")
+                                            .valueStream()
+                                            .map(match -> Stream.concat(
+                                                            Output.cells(
+                                                                    match, "evaluatedAt", "rule", "trigger", "email")
+                                                                    .stream(),
+                                                            Stream.of(actionsOf(
+                                                                    match,
+                                                                    "mutation",
+                                                                    "mutationRecord",
+                                                                    "failureReason")))
+                                                    .toList()))
+                            + PageOptions.more(answer);
+        }
+    }
+
+    private static String tableOf(JsonNode answer) {
+        String refused = answer.path("configurationAccepted").asBoolean()
+                ? ""
+                : "\n\nThe edited configuration is refused, and these are from before. See: " + Installation.command()
+                        + " doctor";
+        return (answer.path("rules").isEmpty()
+                        ? "There is no rule."
+                        : Output.table(
+                                List.of("NAME", "OF", "ACCOUNTS", "DOES", "NOTE"),
+                                answer.path("rules")
+                                        .valueStream()
+                                        .map(rule -> List.of(
+                                                rule.path("name").asText(),
+                                                rule.path("credential").asText("the configuration"),
+                                                rule.path("accounts")
+                                                        .valueStream()
+                                                        .map(JsonNode::asText)
+                                                        .collect(joining(", ")),
+                                                actionsOf(
+                                                        rule,
+                                                        "mutation",
+                                                        "destination",
+                                                        "desiredSeenState",
+                                                        "desiredFlaggedState"),
+                                                rule.path("stopped").asBoolean()
+                                                        ? "stopped with its credential"
+                                                        : rule.path("stopWhenMatched")
+                                                                        .asBoolean()
+                                                                ? "later rules skip its mail"
+                                                                : ""))))
+                + refused;
+    }
+
+    private static String actionsOf(JsonNode owner, String... fields) {
+        return owner.path("actions")
+                .valueStream()
+                .map(action -> Output.cells(action, fields).stream()
+                        .filter(cell -> !cell.isEmpty())
+                        .collect(joining(" ")))
+                .collect(joining(", "));
+    }
+
+    private static String runOf(JsonNode answer) {
+        JsonNode run = answer.path("run");
+        if (!run.isObject()) {
+            return "None has been asked for.";
+        }
+        JsonNode counts = run.path("counts");
+        return String.format(
+                        Locale.ROOT,
+                        "Of %,d emails, %,d matched; %,d more were dealt with before.",
+                        run.path("evaluatedEmailCount").asLong(),
+                        run.path("matchedEmailCount").asLong(),
+                        run.path("skippedEmailCount").asLong())
+                + run.path("matchesByRule")
+                        .propertyStream()
+                        .map(rule -> "\n  " + PlainText.line(rule.getKey()) + ": " + rule.getValue())
+                        .collect(joining())
+                + (run.path("dryRun").asBoolean()
+                        ? "\nNothing was changed."
+                        : String.format(
+                                Locale.ROOT,
+                                "\n%s: %,d changes made, %,d failed, %,d unknown, %,d untouched.",
+                                run.hasNonNull("endedAt")
+                                        ? "Ended"
+                                        : "Under way (see: " + Installation.command() + " rules run-status)",
+                                counts.path("completed").asLong(),
+                                counts.path("failed").asLong(),
+                                counts.path("unknown").asLong(),
+                                counts.path("untouched").asLong()));
+    }
+}

@@ -1,0 +1,156 @@
+package org.mailfathom.mfctl.admin;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.mfctl.Output;
+import org.mailfathom.mfctl.Questions;
+import org.mailfathom.mfctl.client.Endpoint;
+import org.mailfathom.mfctl.server.Installation;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The commands about the spam filter. */
+@Command(
+        name = "spam",
+        description = "Runs the spam filter over old mail, and lists its verdicts.",
+        subcommands = {SpamCommand.Run.class, SpamCommand.RunStatus.class, SpamCommand.Classifications.class})
+public final class SpamCommand {
+    private static final String RUNS = "/spam/runs";
+
+    @Command(
+            name = "run",
+            sortOptions = false,
+            description = "Judges an account's stored mail. Without --apply, it changes none.")
+    static final class Run extends AdminCommand {
+        @Mixin
+        AccountOption account;
+
+        @Option(names = "--folder", description = "May be repeated. Default: the inbox.")
+        List<String> folders = new ArrayList<>();
+
+        @Option(names = "--apply", description = "Do with spam what spam.moveToJunk and spam.markRead say.")
+        boolean apply;
+
+        @Option(names = "--rescore", description = "Also judge mail that has a verdict.")
+        boolean rescore;
+
+        @Mixin
+        Following following;
+
+        @Override
+        JsonNode ask(Endpoint endpoint) {
+            var answer = (ObjectNode) endpoint.admin(
+                    "POST",
+                    RUNS,
+                    Map.of("account", account.on(endpoint), "folders", folders, "apply", apply, "rescore", rescore));
+            if (!answer.path("started").asBoolean()) {
+                System.err.println("Nothing new was started: the last run has not ended.");
+            }
+            if (following.isWanted(this, Questions.isTerminal())) {
+                Following.toItsEnd(endpoint, answer.at("/run/job").asText());
+                answer.set(
+                        "run",
+                        endpoint.admin(account.call(endpoint, RUNS).toString()).path("run"));
+            }
+            return answer;
+        }
+
+        @Override
+        String describe(JsonNode answer, Endpoint endpoint) {
+            return runOf(answer.path("run"));
+        }
+    }
+
+    @Command(name = "run-status", description = "Shows the last run.")
+    static final class RunStatus extends AdminCommand {
+        @Mixin
+        AccountOption account;
+
+        @Override
+        JsonNode ask(Endpoint endpoint) {
+            return endpoint.admin(account.call(endpoint, RUNS).toString());
+        }
+
+        @Override
+        String describe(JsonNode answer, Endpoint endpoint) {
+            return runOf(answer.path("run"));
+        }
+    }
+
+    @Command(name = "classifications", sortOptions = false, description = "Lists the verdicts, newest first.")
+    static final class Classifications extends AdminCommand {
+        @Mixin
+        AccountOption account;
+
+        @Option(names = "--email", paramLabel = "ID", description = "Only this storedEmailId.")
+        @Nullable
+        String email;
+
+        @Option(names = "--verdict", description = "Spam, NotSpam or Undetermined.")
+        @Nullable
+        String verdict;
+
+        @Mixin
+        TimeOptions times;
+
+        @Mixin
+        PageOptions page;
+
+        @Override
+        JsonNode ask(Endpoint endpoint) {
+            return endpoint.admin(page.of(times.of(account.call(endpoint, "/spam/classifications")
+                    .with("email", email)
+                    .with("verdict", verdict))));
+        }
+
+        @Override
+        String describe(JsonNode answer, Endpoint endpoint) {
+            return answer.path("classifications").isEmpty()
+                    ? "There is no such verdict."
+                    : Output.table(
+                                    List.of("TIME", "EMAIL", "FOLDER", "VERDICT", "BY", "SCORE"),
+                                    answer.path("classifications")
+                                            .valueStream()
+                                            .map(entry -> Output.cells(
+                                                    entry,
+                                                    "evaluatedAt",
+                                                    "email",
+                                                    "folder",
+                                                    "verdict",
+                                                    "decidedBy",
+                                                    "score")))
+                            + PageOptions.more(answer);
+        }
+    }
+
+    private static String runOf(JsonNode run) {
+        if (!run.isObject()) {
+            return "None has been asked for.";
+        }
+        long failed = run.path("unclassifiableEmailCount").asLong();
+        return String.format(
+                        Locale.ROOT,
+                        "%s: %,d emails judged, and %,d had a verdict already. %,d are spam, and %,d undetermined. ",
+                        run.path("ending").asText("Under way (see: " + Installation.command() + " spam run-status)"),
+                        run.path("classifiedEmailCount").asLong(),
+                        run.path("skippedEmailCount").asLong(),
+                        run.path("spamEmailCount").asLong(),
+                        run.path("undeterminedEmailCount").asLong())
+                + (run.path("posture").asText().equals("Apply")
+                        ? String.format(
+                                Locale.ROOT,
+                                "%,d are being filed or marked.",
+                                run.path("actedEmailCount").asLong())
+                        : "No mail was changed.")
+                + (failed == 0
+                        ? ""
+                        : "\nspamd gave no verdict on " + failed
+                                + ". The log has the cause, and the next run asks again.");
+    }
+}
