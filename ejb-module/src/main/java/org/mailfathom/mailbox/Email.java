@@ -39,6 +39,9 @@ public class Email {
     @Column(name = "was_hidden")
     private boolean wasHidden;
 
+    @Column(name = "content_revision")
+    private long contentRevision;
+
     private byte[] outline;
 
     protected Email() {}
@@ -58,6 +61,10 @@ public class Email {
 
     public long sizeBytes() {
         return sizeBytes;
+    }
+
+    public long contentRevision() {
+        return contentRevision;
     }
 
     public long threadKey() {

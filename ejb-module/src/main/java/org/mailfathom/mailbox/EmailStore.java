@@ -92,7 +92,7 @@ public final class EmailStore {
                     placing.apply(transaction, Maps.transformValues(ids, id -> requireNonNull(keys.get(id)))));
             new Arrivals(transaction).note(accountId, added.values());
             added.values().forEach(changed::remove);
-            Revisions.touch(transaction, accountId, changed);
+            Revisions.touchPlacements(transaction, accountId, changed);
         });
         return fresh.size();
     }
@@ -120,7 +120,7 @@ public final class EmailStore {
                 }
             }
             place(transaction, known);
-            Revisions.touch(transaction, accountId, known.values());
+            Revisions.touchPlacements(transaction, accountId, known.values());
             return placements.stream()
                     .filter(placement -> !known.containsKey(placement))
                     .toList();
@@ -159,8 +159,7 @@ public final class EmailStore {
         Revisions.touch(transaction, accountId, threading.save());
         transaction.batch("""
                 insert into email (id, account_id, public_id, sha256, size_bytes, gmail_id, thread_key, thread_id,
-                    message_id, parent_message_id, sent_at, received_at, outline, revision)
-                values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""", rows, row -> {
+                    message_id, parent_message_id, sent_at, received_at, outline, revision, content_revision) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""", rows, row -> {
             NewEmail email = row.email();
             return Transaction.values(
                     row.key(),
@@ -176,6 +175,7 @@ public final class EmailStore {
                     email.derived().sentAt().toEpochMilli(),
                     email.receivedAt().toEpochMilli(),
                     email.derived().outline(),
+                    row.revision(),
                     row.revision());
         });
         transaction.batch(

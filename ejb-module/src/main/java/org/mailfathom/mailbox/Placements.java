@@ -96,7 +96,7 @@ public record Placements(Transaction transaction, Folder folder) {
                     mail.gmailId(),
                     entry.getKey());
         });
-        Revisions.touch(transaction, folder.accountId(), byKey.keySet());
+        Revisions.touchPlacements(transaction, folder.accountId(), byKey.keySet());
     }
 
     public void changeFlags(Map<Long, MailFlags> flagsByUid) {
@@ -110,7 +110,7 @@ public record Placements(Transaction transaction, Folder folder) {
                         folder.id(),
                         uidValidity(),
                         change.getKey()));
-        Revisions.touch(transaction, folder.accountId(), emailsAt(flagsByUid.keySet()));
+        Revisions.touchPlacements(transaction, folder.accountId(), emailsAt(flagsByUid.keySet()));
     }
 
     /**
@@ -159,7 +159,7 @@ public record Placements(Transaction transaction, Folder folder) {
                 urgencyHead(),
                 folder.id(),
                 uidValidity());
-        Revisions.touch(
+        Revisions.touchPlacements(
                 transaction,
                 folder.accountId(),
                 transaction.numbers(
@@ -207,7 +207,7 @@ public record Placements(Transaction transaction, Folder folder) {
         List<Long> emails = emailsAt(leave);
         transaction.batch("update placement set email_id = null, urgency = null" + ONE, leave, this::keyOf);
         transaction.batch("update placement set urgency = received_at" + ONE, want, this::keyOf);
-        Revisions.touch(transaction, folder.accountId(), emails);
+        Revisions.touchPlacements(transaction, folder.accountId(), emails);
         if (!want.isEmpty()) {
             folder.in(transaction).markOutstanding(true);
         }
@@ -225,7 +225,7 @@ public record Placements(Transaction transaction, Folder folder) {
                     "update placement set urgency = null, email_id = (select min(id)" + stored + ")" + rows,
                     folder.id(),
                     uidValidity());
-            Revisions.touch(transaction, folder.accountId(), emails);
+            Revisions.touchPlacements(transaction, folder.accountId(), emails);
         }
     }
 
@@ -235,7 +235,7 @@ public record Placements(Transaction transaction, Folder folder) {
         if (folder.role() == FolderRole.JUNK) {
             transaction.update("update email set left_junk = true where id = any(?)", emails);
         }
-        Revisions.touch(transaction, folder.accountId(), emails);
+        Revisions.touchPlacements(transaction, folder.accountId(), emails);
     }
 
     private boolean dropWhere(String condition, Object... parameters) {
@@ -246,7 +246,7 @@ public record Placements(Transaction transaction, Folder folder) {
                     "update email set was_hidden = true where id = ?", emails, key -> Transaction.values(key));
         }
         int dropped = transaction.update("delete from placement where " + condition, parameters);
-        Revisions.touch(transaction, folder.accountId(), emails);
+        Revisions.touchPlacements(transaction, folder.accountId(), emails);
         return dropped > 0;
     }
 

@@ -11,7 +11,7 @@ import org.mailfathom.database.Transaction;
 public final class Revisions {
 
     /** The email with this key is as it was made by this change. */
-    public record Change(long emailKey, long revision) {}
+    public record Change(long emailKey, long revision, long contentRevision) {}
 
     private Revisions() {}
 
@@ -32,8 +32,14 @@ public final class Revisions {
                 .getFirst();
     }
 
-    /** Records that these emails' placements, flags or threads have changed. */
+    /** Records that these emails' text, threads or verdicts have changed. */
     static void touch(Transaction transaction, String accountId, Collection<Long> emailKeys) {
+        touchPlacements(transaction, accountId, emailKeys);
+        transaction.update("update email set content_revision = revision where id = any(?)", emailKeys);
+    }
+
+    /** Records that no more than their placements and flags have. */
+    static void touchPlacements(Transaction transaction, String accountId, Collection<Long> emailKeys) {
         Set<Long> keys = new TreeSet<>(emailKeys);
         if (!keys.isEmpty()) {
             var revision = new AtomicLong(reserve(transaction, accountId, keys.size()));
@@ -47,8 +53,8 @@ public final class Revisions {
     /** The next changes after a revision, oldest first. */
     public static List<Change> after(Transaction transaction, String accountId, long revision, int most) {
         return transaction.list(
-                "select id, revision from email where account_id = ? and revision > ? order by account_id, revision limit ?",
-                row -> new Change(row.getLong(1), row.getLong(2)),
+                "select id, revision, content_revision from email where account_id = ? and revision > ? order by account_id, revision limit ?",
+                row -> new Change(row.getLong(1), row.getLong(2), row.getLong(3)),
                 accountId,
                 revision,
                 most);

@@ -20,10 +20,12 @@ import org.mailfathom.review.ChunkRows;
 import org.mailfathom.review.Conclusion;
 import org.mailfathom.review.Item;
 import org.mailfathom.review.Outcome;
+import org.mailfathom.review.Plan;
 import org.mailfathom.review.Setback;
 import org.mailfathom.review.Showing;
 import org.mailfathom.review.Soundness;
 import org.mailfathom.review.Sources;
+import org.mailfathom.search.Demand;
 import org.mailfathom.search.Indexer;
 import org.mailfathom.search.Matching;
 
@@ -42,6 +44,7 @@ public final class Tidyings {
     private final Sources sources;
     private final Matching matching;
     private final Indexer indexer;
+    private final Demand demand;
     private final Clock clock;
 
     @Inject
@@ -52,7 +55,9 @@ public final class Tidyings {
             Sources sources,
             Matching matching,
             Indexer indexer,
+            Demand demand,
             Clock clock) {
+        this.demand = demand;
         this.settings = settings;
         this.database = database;
         this.actions = actions;
@@ -80,6 +85,9 @@ public final class Tidyings {
         }
         if (!actions.reaches(attempt.action().terms(), attempt.frozen().accounts())) {
             return Outcome.ended(ActionState.STALE, Setback.GRANT_LOST);
+        }
+        if (keys.size() == Plan.CHUNK) {
+            demand.jobAtWork();
         }
         Setback ifOpen = Causes.WAITING;
         try {

@@ -79,7 +79,7 @@ public class AccountListing {
             Matches.visit(
                     searcher,
                     IndexQuery.within(scope, scope.folders()),
-                    match -> byFolder.add(match.folderIds(), match));
+                    match -> byFolder.add(match.standing().folderIds(), match));
             return byFolder;
         });
         Room room = Room.ofOneResult();

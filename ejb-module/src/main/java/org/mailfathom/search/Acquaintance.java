@@ -13,7 +13,6 @@ import org.apache.lucene.index.TermsEnum;
 import org.apache.lucene.search.BooleanClause;
 import org.apache.lucene.search.BooleanQuery;
 import org.apache.lucene.search.Query;
-import org.apache.lucene.search.TermInSetQuery;
 import org.apache.lucene.search.TermQuery;
 import org.apache.lucene.util.BytesRef;
 import org.mailfathom.database.Database;
@@ -74,14 +73,6 @@ public final class Acquaintance {
     }
 
     private int count(Query query, List<Folder> folders) {
-        var within = new TermInSetQuery(
-                EmailDocument.FOLDER,
-                folders.stream()
-                        .map(folder -> new BytesRef(String.valueOf(folder.id())))
-                        .toList());
-        return index.read(searcher -> searcher.count(new BooleanQuery.Builder()
-                .add(query, BooleanClause.Occur.FILTER)
-                .add(within, BooleanClause.Occur.FILTER)
-                .build()));
+        return index.read(searcher -> searcher.count(IndexQuery.both(query, StandingQuery.inFolders(folders))));
     }
 }

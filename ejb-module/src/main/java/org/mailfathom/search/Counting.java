@@ -123,7 +123,7 @@ public class Counting {
             case FOLDER ->
                 count.accept(
                         all,
-                        match -> match.folderIds().stream()
+                        match -> match.standing().folderIds().stream()
                                 .map(paths::get)
                                 .filter(Objects::nonNull)
                                 .distinct()

@@ -11,7 +11,6 @@ import org.apache.lucene.document.Field;
 import org.apache.lucene.document.LongPoint;
 import org.apache.lucene.document.NumericDocValuesField;
 import org.apache.lucene.document.SortedDocValuesField;
-import org.apache.lucene.document.SortedNumericDocValuesField;
 import org.apache.lucene.document.StringField;
 import org.apache.lucene.document.TextField;
 import org.apache.lucene.index.Term;
@@ -39,13 +38,14 @@ final class EmailDocument {
     static final String KEY = "key";
     static final String THREAD = "thread";
     static final String ACCOUNT = "account";
-    static final String FOLDER = "folder";
+    static final String STANDING = "standing";
+    static final String CONTENT_REVISION = "contentRevision";
     static final String RECEIVED = "received";
     static final String SIZE = "size";
-    static final String SEEN = "seen";
+
     static final String AUTOMATIC = "automatic";
     static final String FLAG = "flag";
-    static final String KEYWORD = "keyword";
+
     static final String CATEGORY = "category";
     static final String SENDER = "sender";
     static final String LIST_ID = "listId";
@@ -74,10 +74,8 @@ final class EmailDocument {
     static final String LIST = "list";
 
     /** Values of {@link #FLAG}. */
-    static final String IS_SEEN = "seen";
-
-    static final String IS_FLAGGED = "flagged";
     static final String IS_SPAM = "spam";
+
     static final String HAS_ATTACHMENT = "attachment";
     static final String FILES_UNREAD = "filesUnread";
 
@@ -175,17 +173,11 @@ final class EmailDocument {
         exact(ACCOUNT, email.accountId());
         document.add(new NumericDocValuesField(KEY, email.key()));
         document.add(new NumericDocValuesField(THREAD, email.threadKey()));
-        document.add(new NumericDocValuesField(SEEN, visible.flags().seen() ? 1 : 0));
+        document.add(new NumericDocValuesField(CONTENT_REVISION, email.contentRevision()));
         document.add(new NumericDocValuesField(RECEIVED, email.receivedAt().toEpochMilli()));
         document.add(new LongPoint(RECEIVED, email.receivedAt().toEpochMilli()));
         document.add(new LongPoint(SIZE, email.sizeBytes()));
-        for (long folder : visible.folderPaths().keySet()) {
-            exact(FOLDER, String.valueOf(folder));
-            document.add(new SortedNumericDocValuesField(FOLDER, folder));
-        }
-        flag(IS_SEEN, visible.flags().seen());
-        flag(IS_FLAGGED, visible.flags().flagged());
-        visible.flags().keywords().forEach(keyword -> exact(KEYWORD, Texts.caseless(keyword)));
+        document.add(new BinaryDocValuesField(STANDING, Standing.of(visible).packed()));
     }
 
     private void addEnvelope(Envelope envelope) {

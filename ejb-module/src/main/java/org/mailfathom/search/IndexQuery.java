@@ -66,7 +66,9 @@ final class IndexQuery {
             // Gmail keeps drafts in All Mail too.
             Query said = new BooleanQuery.Builder()
                     .add(within(scope, conversing), Occur.FILTER)
-                    .add(inFolders(scope.tree().where(folder -> folder.role() == FolderRole.DRAFTS)), Occur.MUST_NOT)
+                    .add(
+                            StandingQuery.inFolders(scope.tree().where(folder -> folder.role() == FolderRole.DRAFTS)),
+                            Occur.MUST_NOT)
                     .build();
             return LastWords.among(searcher, said, ownAddresses);
         });
@@ -76,7 +78,7 @@ final class IndexQuery {
     static Query within(Scope scope, List<Folder> folders) {
         return new BooleanQuery.Builder()
                 .add(inAccounts(scope.accountIds()), Occur.FILTER)
-                .add(inFolders(folders), Occur.FILTER)
+                .add(StandingQuery.inFolders(folders), Occur.FILTER)
                 .add(withKeys(scope.withdrawn()), Occur.MUST_NOT)
                 .build();
     }
@@ -122,11 +124,11 @@ final class IndexQuery {
             query.add(subjectHolding(fragment), Occur.FILTER);
         }
         if (filters.keyword() instanceof String keyword) {
-            query.add(term(EmailDocument.KEYWORD, Texts.caseless(keyword)), Occur.FILTER);
+            query.add(StandingQuery.withKeyword(keyword), Occur.FILTER);
         }
-        requireFlag(query, EmailDocument.IS_SEEN, filters.isRemotelySeen());
-        requireFlag(query, EmailDocument.IS_FLAGGED, filters.isRemotelyFlagged());
-        requireFlag(query, EmailDocument.HAS_ATTACHMENT, filters.hasAttachments());
+        requireFlag(query, StandingQuery.SEEN, filters.isRemotelySeen());
+        requireFlag(query, StandingQuery.FLAGGED, filters.isRemotelyFlagged());
+        requireFlag(query, term(EmailDocument.FLAG, EmailDocument.HAS_ATTACHMENT), filters.hasAttachments());
         Optional<Instant> from = Optional.ofNullable(filters.receivedOnOrAfter())
                 .map(text -> Days.time("receivedOnOrAfter", text, now.getZone()));
         Optional<Instant> before = Optional.ofNullable(filters.receivedBefore())
@@ -215,11 +217,11 @@ final class IndexQuery {
             case FILENAME -> phrase(EmailDocument.FILE_NAME, Words.of(value));
             case LIST -> phrase(EmailDocument.LIST, Words.of(value));
             case CATEGORY -> inCategory(Category.named(value).orElseThrow());
-            case IN -> inFolders(knownFolders(name, value, ""));
+            case IN -> StandingQuery.inFolders(knownFolders(name, value, ""));
             case LABEL ->
                 anyOf(List.of(
-                        inFolders(knownFolders(name, value, " It was looked for as a keyword.")),
-                        term(EmailDocument.KEYWORD, Texts.caseless(value))));
+                        StandingQuery.inFolders(knownFolders(name, value, " It was looked for as a keyword.")),
+                        StandingQuery.withKeyword(value)));
             case IS -> state(Texts.caseless(value));
             case HAS -> term(EmailDocument.FLAG, EmailDocument.HAS_ATTACHMENT);
             case AFTER -> since(Days.time(name, value, now.getZone()));
@@ -235,7 +237,7 @@ final class IndexQuery {
 
     private Query state(String state) {
         return switch (state) {
-            case "read" -> term(EmailDocument.FLAG, EmailDocument.IS_SEEN);
+            case "read" -> StandingQuery.SEEN;
             case "unread" -> of(new Criterion.Not(new Criterion.Test(Operator.IS, "read")));
             case "spam" -> term(EmailDocument.FLAG, EmailDocument.IS_SPAM);
             case "unanswered" ->
@@ -244,7 +246,7 @@ final class IndexQuery {
             case "awaiting-reply" ->
                 NumericDocValuesField.newSlowSetQuery(
                         EmailDocument.KEY, lastWords.get().mine());
-            default -> term(EmailDocument.FLAG, EmailDocument.IS_FLAGGED);
+            default -> StandingQuery.FLAGGED;
         };
     }
 
@@ -316,9 +318,9 @@ final class IndexQuery {
                 new Term(EmailDocument.WHOLE_SUBJECT, fragment), Operations.determinize(holding, Integer.MAX_VALUE));
     }
 
-    private static void requireFlag(BooleanQuery.Builder query, String flag, @Nullable Boolean set) {
+    private static void requireFlag(BooleanQuery.Builder query, Query flag, @Nullable Boolean set) {
         if (set != null) {
-            query.add(term(EmailDocument.FLAG, flag), set ? Occur.FILTER : Occur.MUST_NOT);
+            query.add(flag, set ? Occur.FILTER : Occur.MUST_NOT);
         }
     }
 
@@ -328,12 +330,6 @@ final class IndexQuery {
 
     private static Query until(Instant time) {
         return LongPoint.newRangeQuery(EmailDocument.RECEIVED, Long.MIN_VALUE, time.toEpochMilli() - 1);
-    }
-
-    private static Query inFolders(List<Folder> folders) {
-        return anyTerm(
-                EmailDocument.FOLDER,
-                folders.stream().map(folder -> String.valueOf(folder.id())).toList());
     }
 
     private static Query phrase(String field, List<String> words) {

@@ -1,13 +1,17 @@
 package org.mailfathom.search;
 
+import static java.util.stream.Collectors.toMap;
+
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import jakarta.inject.Inject;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.lucene.index.IndexWriter;
@@ -23,6 +27,7 @@ import org.mailfathom.mailbox.Derived;
 import org.mailfathom.mailbox.Revisions;
 import org.mailfathom.mailbox.SpamVerdicts;
 import org.mailfathom.mailbox.VisibleEmail;
+import org.mailfathom.mailbox.Whereabouts;
 import org.mailfathom.mime.ParsedMail;
 
 /** Keeps the index in step with the database, by following each account's revisions. */
@@ -140,7 +145,13 @@ public final class Indexer {
             List<Revisions.Change> changes = database.call(
                     transaction -> Revisions.after(transaction, accountId, progress.revisionOf(accountId), BATCH));
             demand.indexed(changes.size());
-            write(writer, Lists.transform(changes, Revisions.Change::emailKey));
+            Set<Long> restated = restate(writer, changes);
+            write(
+                    writer,
+                    changes.stream()
+                            .map(Revisions.Change::emailKey)
+                            .filter(key -> !restated.contains(key))
+                            .toList());
             return progress.at(
                     accountId, changes.isEmpty() ? latest : changes.getLast().revision());
         });
@@ -171,5 +182,35 @@ public final class Indexer {
                 writer.deleteDocuments(EmailDocument.keyTerm(key));
             }
         }
+    }
+
+    /** Changes the standing alone of the visible emails whose content the index holds as it is, and gives those. */
+    private Set<Long> restate(IndexWriter writer, List<Revisions.Change> changes) throws IOException {
+        Map<Long, Long> contentRevisions = changes.stream()
+                .filter(change -> change.contentRevision() < change.revision())
+                .collect(toMap(Revisions.Change::emailKey, Revisions.Change::contentRevision));
+        if (contentRevisions.isEmpty()) {
+            return Set.of();
+        }
+        index.refresh();
+        List<Long> held = index.read(searcher -> {
+            List<Long> keys = new ArrayList<>();
+            Matches.visit(searcher, IndexQuery.withKeys(contentRevisions.keySet()), match -> {
+                long key = match.number(EmailDocument.KEY);
+                if (Objects.equals(contentRevisions.get(key), match.number(EmailDocument.CONTENT_REVISION))) {
+                    keys.add(key);
+                }
+            });
+            return keys;
+        });
+        Map<Long, Whereabouts> visible = database.call(
+                transaction -> Maps.filterValues(Whereabouts.of(transaction, held), Whereabouts::isVisible));
+        for (Whereabouts email : visible.values()) {
+            writer.updateBinaryDocValue(
+                    EmailDocument.keyTerm(email.key()),
+                    EmailDocument.STANDING,
+                    Standing.of(email).packed());
+        }
+        return visible.keySet();
     }
 }

@@ -2,9 +2,7 @@ package org.mailfathom.search;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.lucene.index.DocValues;
@@ -12,7 +10,6 @@ import org.apache.lucene.index.LeafReader;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.NumericDocValues;
 import org.apache.lucene.index.SortedDocValues;
-import org.apache.lucene.index.SortedNumericDocValues;
 import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.Query;
@@ -31,12 +28,12 @@ final class Matches {
     private final LeafReader segment;
     private final Map<String, NumericDocValues> numbers = new HashMap<>();
     private final Map<String, SortedDocValues> names = new HashMap<>();
-    private final SortedNumericDocValues folders;
+    private final Standing.Reader standings;
     private int document;
 
     private Matches(LeafReader segment) throws IOException {
         this.segment = segment;
-        this.folders = DocValues.getSortedNumeric(segment, EmailDocument.FOLDER);
+        this.standings = new Standing.Reader(segment);
     }
 
     static void visit(IndexSearcher searcher, Query query, Visitor visitor) {
@@ -79,11 +76,7 @@ final class Matches {
                 : Optional.empty();
     }
 
-    List<Long> folderIds() throws IOException {
-        List<Long> ids = new ArrayList<>();
-        for (int left = folders.advanceExact(document) ? folders.docValueCount() : 0; left > 0; left--) {
-            ids.add(folders.nextValue());
-        }
-        return ids;
+    Standing standing() throws IOException {
+        return standings.of(document);
     }
 }

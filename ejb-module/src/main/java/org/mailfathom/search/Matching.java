@@ -1,7 +1,5 @@
 package org.mailfathom.search;
 
-import com.google.common.collect.Interner;
-import com.google.common.collect.Interners;
 import com.google.common.collect.Lists;
 import jakarta.inject.Inject;
 import java.io.IOException;
@@ -10,9 +8,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
-import org.apache.lucene.index.Term;
 import org.apache.lucene.search.Query;
-import org.apache.lucene.search.TermQuery;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.database.Database;
 import org.mailfathom.kernel.Component;
@@ -95,7 +91,7 @@ public final class Matching {
     }
 
     public Glance glanceInto(String accountId, long folderId) {
-        return glance(List.of(accountId), new TermQuery(new Term(EmailDocument.FOLDER, String.valueOf(folderId))));
+        return glance(List.of(accountId), StandingQuery.inFoldersWithIds(Set.of(folderId)));
     }
 
     private Glance glance(List<String> accountIds, Query which) {
@@ -131,14 +127,14 @@ public final class Matching {
 
     private static List<Hit> hitsOf(Finder.Inquiry inquiry, Query query) {
         List<Hit> found = new ArrayList<>();
-        Interner<List<Long>> shared = Interners.newStrongInterner();
+
         Matches.visit(
                 inquiry.searcher(),
                 query,
                 match -> found.add(new Hit(
                         match.number(EmailDocument.KEY),
                         match.number(EmailDocument.RECEIVED),
-                        shared.intern(match.folderIds()))));
+                        match.standing().folderIds())));
         found.sort(Comparator.comparingLong(Hit::receivedAt).thenComparingLong(Hit::key));
         return found;
     }

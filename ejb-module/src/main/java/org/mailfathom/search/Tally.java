@@ -14,7 +14,7 @@ final class Tally<K> {
 
     void add(Collection<K> keys, Matches match) throws IOException {
         all.addAll(keys);
-        if (match.number(EmailDocument.SEEN) == 0) {
+        if (!match.standing().seen()) {
             unread.addAll(keys);
         }
     }

@@ -77,6 +77,8 @@ create table email (
     -- What a list shows of it, as JSON.
     outline           bytea       not null,
     revision          bigint      not null,
+    -- Its last revision that changed more than its placements and flags.
+    content_revision  bigint      not null,
     -- It has left a hidden folder. If that was for junk or trash, it stays hidden there.
     was_hidden        boolean     not null default false,
     -- It has been taken out of Junk, and so is never filed there as spam again.
