@@ -4,6 +4,7 @@ import com.google.common.collect.Iterables;
 import java.util.List;
 import org.eclipse.angus.mail.imap.protocol.ListInfo;
 import org.jspecify.annotations.Nullable;
+import org.mailfathom.kernel.Refusal;
 
 /** Makes, renames and deletes folders, by the server's own names for them. */
 public final class FolderNames {
@@ -26,8 +27,8 @@ public final class FolderNames {
             return root == null || root.length == 0 ? '/' : root[0].separator;
         });
         if (separator != '/' && path.indexOf(separator) >= 0) {
-            throw new ImapFault(
-                    ImapFault.Kind.REFUSED, "a name cannot hold \"" + separator + "\", which parts the levels there");
+            throw Refusal.invalidArgument(
+                    "On that mail server a name cannot hold \"" + separator + "\", which parts the levels there.");
         }
         return (parent == null ? namespacePrefix : parent + separator) + path.replace('/', separator);
     }

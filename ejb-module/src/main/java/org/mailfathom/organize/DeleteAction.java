@@ -5,34 +5,27 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import org.mailfathom.imap.FolderRole;
+import org.mailfathom.imap.ImapFault;
 import org.mailfathom.kernel.Component;
 import org.mailfathom.kernel.Permission;
 import org.mailfathom.kernel.Refusal;
-import org.mailfathom.mime.Traits;
-import org.mailfathom.review.Action;
-import org.mailfathom.review.ActionKind;
-import org.mailfathom.review.Attempt;
-import org.mailfathom.review.Conclusion;
+import org.mailfathom.review.Bulk;
 import org.mailfathom.review.Gravity;
 import org.mailfathom.review.Headline;
-import org.mailfathom.review.Lane;
-import org.mailfathom.review.Manner;
 import org.mailfathom.review.Plan;
 import org.mailfathom.review.Proposal;
 import org.mailfathom.review.Showing;
-import org.mailfathom.review.Soundness;
 
 /** Expunges emails from the trash. Where else one lies, it stays. */
 @Component
-public final class DeleteAction implements ActionKind<Tidying> {
+public final class DeleteAction extends TidyingKind<MoveItem> {
     private final Planner planner;
-    private final Tidyings tidyings;
     private final Workbench bench;
 
     @Inject
     public DeleteAction(Planner planner, Tidyings tidyings, Workbench bench) {
+        super("delete", "Delete mail for good", MoveItem[].class, tidyings);
         this.planner = planner;
-        this.tidyings = tidyings;
         this.bench = bench;
     }
 
@@ -66,28 +59,7 @@ public final class DeleteAction implements ActionKind<Tidying> {
     }
 
     @Override
-    public Traits<Tidying> traits() {
-        return new Traits<>(
-                "delete", "Delete mail for good", Tidying.class, Lane.IMAP, Manner.IN_STEPS, Tidyings.PATIENCE);
-    }
-
-    @Override
-    public Soundness soundness(Action action, Tidying tidying) {
-        return tidyings.soundness(action);
-    }
-
-    @Override
-    public Headline headline(Tidying tidying) {
-        return tidying.headline();
-    }
-
-    @Override
-    public Showing show(Action action, Tidying tidying) {
-        return tidyings.show(action, tidying, MoveItem[].class);
-    }
-
-    @Override
-    public Conclusion run(Attempt<Tidying> attempt) throws IOException {
-        return tidyings.run(attempt, MoveItem[].class, bulk -> new Mover(bench, bulk).move());
+    void work(Bulk<MoveItem> bulk, Tidying tidying) throws ImapFault, IOException {
+        new Mover(bench, bulk).move();
     }
 }

@@ -4,33 +4,28 @@ import jakarta.inject.Inject;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import org.mailfathom.imap.ImapFault;
 import org.mailfathom.kernel.Component;
 import org.mailfathom.kernel.Permission;
-import org.mailfathom.mime.Traits;
 import org.mailfathom.review.Action;
-import org.mailfathom.review.Attempt;
-import org.mailfathom.review.Conclusion;
+import org.mailfathom.review.Bulk;
 import org.mailfathom.review.Gravity;
 import org.mailfathom.review.Headline;
-import org.mailfathom.review.Lane;
-import org.mailfathom.review.Manner;
 import org.mailfathom.review.Plan;
 import org.mailfathom.review.Proposal;
 import org.mailfathom.review.Showing;
-import org.mailfathom.review.Soundness;
 import org.mailfathom.review.Undoable;
 
 /** Changes the flags of emails. */
 @Component
-public final class FlagAction implements Undoable<Tidying> {
+public final class FlagAction extends TidyingKind<FlagItem> implements Undoable<Tidying> {
     private final Planner planner;
-    private final Tidyings tidyings;
     private final Workbench bench;
 
     @Inject
     public FlagAction(Planner planner, Tidyings tidyings, Workbench bench) {
+        super("flags", "Change flags", FlagItem[].class, tidyings);
         this.planner = planner;
-        this.tidyings = tidyings;
         this.bench = bench;
     }
 
@@ -45,31 +40,8 @@ public final class FlagAction implements Undoable<Tidying> {
     }
 
     @Override
-    public Traits<Tidying> traits() {
-        return new Traits<>("flags", "Change flags", Tidying.class, Lane.IMAP, Manner.IN_STEPS, Tidyings.PATIENCE);
-    }
-
-    @Override
-    public Soundness soundness(Action action, Tidying tidying) {
-        return tidyings.soundness(action);
-    }
-
-    @Override
-    public Headline headline(Tidying tidying) {
-        return tidying.headline();
-    }
-
-    @Override
-    public Showing show(Action action, Tidying tidying) {
-        return tidyings.show(action, tidying, FlagItem[].class);
-    }
-
-    @Override
-    public Conclusion run(Attempt<Tidying> attempt) throws IOException {
-        return tidyings.run(
-                attempt,
-                FlagItem[].class,
-                bulk -> new FlagWriter(bench, bulk, attempt.frozen().flags()).write());
+    void work(Bulk<FlagItem> bulk, Tidying tidying) throws ImapFault, IOException {
+        new FlagWriter(bench, bulk, tidying.flags()).write();
     }
 
     @Override

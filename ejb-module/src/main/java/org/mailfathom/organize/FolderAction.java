@@ -69,6 +69,9 @@ public final class FolderAction implements ActionKind<FolderChange> {
         if (action.hasBegun()) {
             return Soundness.SOUND;
         }
+        if (change.verb() == FolderChange.Verb.DELETE) {
+            bench.mirrors.look(action.terms().accountId(), List.of(change.folderId()));
+        }
         FolderGuard guard = guardOf(action.terms().accountId());
         try {
             guard.check(change);
@@ -129,6 +132,9 @@ public final class FolderAction implements ActionKind<FolderChange> {
         Conclusion conclusion;
         try {
             conclusion = bench.lines.use(attempt.accountId(), connection -> change(attempt, connection));
+        } catch (Refusal unfit) {
+            return Outcome.ended(ActionState.FAILED, new Setback(unfit.code().word(), unfit.advice()))
+                    .with(Counts.ONE_FAILED, null);
         } catch (ImapFault fault) {
             return fault.isFinal()
                     ? Outcome.ended(ActionState.FAILED, Setback.of(fault)).with(Counts.ONE_FAILED, null)

@@ -37,7 +37,7 @@ record FolderGuard(AccountSettings account, FolderTree tree) {
                 || levels.stream().anyMatch(level -> level.matches("\\.*"))) {
             throw Refusal.invalidArgument(
                     argument
-                            + " must be a path such as Clients/North: no empty level, no control character, none of * % \\, and no ~, # or role: at its start.");
+                            + " must be a path such as Clients/North: no level that is empty or only dots, no control character, none of * % \\, and no ~, # or role: at its start.");
         }
         return path;
     }

@@ -12,8 +12,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.database.Database;
 import org.mailfathom.imap.FolderRole;
+import org.mailfathom.imap.ImapFault;
 import org.mailfathom.kernel.Component;
 import org.mailfathom.kernel.Permission;
 import org.mailfathom.kernel.Refusal;
@@ -22,36 +24,30 @@ import org.mailfathom.mailbox.Folder;
 import org.mailfathom.mailbox.FolderTree;
 import org.mailfathom.mailbox.Place;
 import org.mailfathom.mime.PlainText;
-import org.mailfathom.mime.Traits;
 import org.mailfathom.review.Action;
-import org.mailfathom.review.Attempt;
-import org.mailfathom.review.Conclusion;
+import org.mailfathom.review.Bulk;
 import org.mailfathom.review.Gravity;
 import org.mailfathom.review.Headline;
-import org.mailfathom.review.Lane;
-import org.mailfathom.review.Manner;
 import org.mailfathom.review.Plan;
 import org.mailfathom.review.Proposal;
 import org.mailfathom.review.Showing;
-import org.mailfathom.review.Soundness;
 import org.mailfathom.review.Undoable;
 import org.mailfathom.search.Selection;
 
 /** Moves or copies emails to a folder. */
 @Component
-public final class MoveAction implements Undoable<Tidying> {
+public final class MoveAction extends TidyingKind<MoveItem> implements Undoable<Tidying> {
     private static final int FOLDERS_SHOWN = 10;
 
     private final Database database;
     private final Planner planner;
-    private final Tidyings tidyings;
     private final Workbench bench;
 
     @Inject
     public MoveAction(Database database, Planner planner, Tidyings tidyings, Workbench bench) {
+        super("move", "Move mail", MoveItem[].class, tidyings);
         this.database = database;
         this.planner = planner;
-        this.tidyings = tidyings;
         this.bench = bench;
     }
 
@@ -60,10 +56,16 @@ public final class MoveAction implements Undoable<Tidying> {
         return destination(accountId, bench.folders(accountId), name);
     }
 
-    public boolean reaches(String accountId, String name) {
-        return Routes.destination(bench.folders(accountId), name)
-                .filter(MoveAction::takesMail)
-                .isPresent();
+    /** Why mail of one of these accounts could not go to that folder. */
+    public Optional<String> obstacleTo(@Nullable String folder, List<String> accountIds) {
+        try {
+            if (folder != null) {
+                accountIds.forEach(account -> destination(account, folder));
+            }
+            return Optional.empty();
+        } catch (Refusal refusal) {
+            return Optional.of(refusal.advice());
+        }
     }
 
     public Proposal<Tidying> propose(Batch batch, String folder, boolean keepInSource) {
@@ -102,28 +104,8 @@ public final class MoveAction implements Undoable<Tidying> {
     }
 
     @Override
-    public Traits<Tidying> traits() {
-        return new Traits<>("move", "Move mail", Tidying.class, Lane.IMAP, Manner.IN_STEPS, Tidyings.PATIENCE);
-    }
-
-    @Override
-    public Soundness soundness(Action action, Tidying tidying) {
-        return tidyings.soundness(action);
-    }
-
-    @Override
-    public Headline headline(Tidying tidying) {
-        return tidying.headline();
-    }
-
-    @Override
-    public Showing show(Action action, Tidying tidying) {
-        return tidyings.show(action, tidying, MoveItem[].class);
-    }
-
-    @Override
-    public Conclusion run(Attempt<Tidying> attempt) throws IOException {
-        return tidyings.run(attempt, MoveItem[].class, bulk -> new Mover(bench, bulk).move());
+    void work(Bulk<MoveItem> bulk, Tidying tidying) throws ImapFault, IOException {
+        new Mover(bench, bulk).move();
     }
 
     @Override
@@ -142,15 +124,14 @@ public final class MoveAction implements Undoable<Tidying> {
                         () -> Refusal.notFound(
                                 "The account " + accountId + " has no folder "
                                         + Texts.abbreviated(PlainText.line(name), 80)
-                                        + ", so nothing was moved. Use a path or a role that list_accounts shows, or call create_folder."));
-        if (!takesMail(folder)) {
+                                        + ", so nothing can be moved there. Use a path or a role that list_accounts shows, or call create_folder."));
+        // A review counts whoever is written to in Sent as known.
+        if (folder.role() == FolderRole.SENT
+                || folder.role() == FolderRole.DRAFTS
+                || (folder.isView() && folder.role() != FolderRole.ALL)) {
             throw Refusal.invalidArgument(
-                    "That folder takes no mail from others. Use save_draft for a draft, and set_mail_flags for a star.");
+                    "No mail is moved into Sent, Drafts or a view such as Starred. For a star, use set_mail_flags.");
         }
         return folder;
-    }
-
-    private static boolean takesMail(Folder folder) {
-        return folder.role() != FolderRole.DRAFTS && (!folder.isView() || folder.role() == FolderRole.ALL);
     }
 }

@@ -191,7 +191,10 @@ public final class QueryText {
         }
         if (!scope.takes(value)) {
             warnings.add(scope.word() + ":" + Texts.abbreviated(value, 40)
-                    + " is not an operator, and was searched as text.");
+                    + (scope == Operator.CATEGORY
+                            ? " is none of primary, promotions, updates, receipts and social"
+                            : " is not an operator")
+                    + ", and was searched as text.");
             return words(scope.word() + ":" + value, Criterion.Bond.BARE);
         }
         return Optional.of(new Criterion.Test(scope, value));

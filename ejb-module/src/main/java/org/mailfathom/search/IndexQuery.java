@@ -180,7 +180,14 @@ final class IndexQuery {
         if (!Scope.isEmpty(filters.folders()) || Boolean.TRUE.equals(filters.includeJunkMail())) {
             return scope.folders();
         }
-        Set<Folder> named = foldersSought(criterion)
+        // Most spam lies in Junk.
+        Stream<String> junk = criterion
+                .sought()
+                .filter(leaf -> leaf instanceof Criterion.Test(Operator operator, String value)
+                        && operator == Operator.IS
+                        && value.equalsIgnoreCase("spam"))
+                .map(unused -> "junk");
+        Set<Folder> named = Stream.concat(foldersSought(criterion), junk)
                 .flatMap(value -> foldersCalled(value).stream())
                 .collect(toSet());
         return scope.folders().stream()

@@ -59,7 +59,7 @@ public final class RuleAction implements ActionKind<RuleAction.Change> {
         return new Headline(
                 change.after() == null ? "Delete a rule" : change.before() == null ? "Add a rule" : traits().title(),
                 change.name(),
-                "Approve");
+                change.after() == null ? "Approve and delete" : "Approve");
     }
 
     @Override
@@ -129,6 +129,6 @@ public final class RuleAction implements ActionKind<RuleAction.Change> {
                 Showing.Fact.of("Rule", rule.name()),
                 Showing.Fact.of("Accounts", rule.accounts()),
                 Showing.Fact.of("Query", rule.queryText()),
-                Showing.Fact.of("Then", does));
+                Showing.Fact.of("What it does", does));
     }
 }

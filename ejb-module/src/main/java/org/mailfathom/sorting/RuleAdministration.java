@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.access.AccountPeriod;
 import org.mailfathom.access.Caller;
@@ -36,6 +37,7 @@ import org.mailfathom.kernel.Refusal;
 import org.mailfathom.kernel.Spelling;
 import org.mailfathom.kernel.Texts;
 import org.mailfathom.mailbox.Revisions;
+import org.mailfathom.organize.MoveAction;
 import org.mailfathom.review.Action;
 import org.mailfathom.review.ActionRows;
 import org.mailfathom.review.Actions;
@@ -55,13 +57,15 @@ public class RuleAdministration {
             String mutation,
             @Nullable String destination,
             @Nullable Boolean desiredSeenState,
-            @Nullable Boolean desiredFlaggedState) {}
+            @Nullable Boolean desiredFlaggedState,
+            List<String> keywords) {}
 
     /** {@code credential} is absent for a rule of the configuration. */
     public record Described(
             String name,
             @Nullable String credential,
             boolean stopped,
+            @Nullable String problem,
             String revision,
             List<String> accounts,
             List<Does> actions,
@@ -83,6 +87,7 @@ public class RuleAdministration {
             int matched,
             int skipped,
             Map<String, Integer> byRule,
+            List<String> problems,
             List<ActionId> actions) {}
 
     /**
@@ -100,6 +105,7 @@ public class RuleAdministration {
             int matchedEmailCount,
             int skippedEmailCount,
             Map<String, Integer> matchesByRule,
+            List<String> problems,
             List<ActionId> actions,
             Counts counts,
             @Nullable Instant endedAt,
@@ -127,6 +133,9 @@ public class RuleAdministration {
     RuleRunner runner;
 
     @Inject
+    MoveAction moves;
+
+    @Inject
     Matching matching;
 
     @Inject
@@ -143,7 +152,7 @@ public class RuleAdministration {
                         || !Collections.disjoint(rule.settings().accounts(), grant.accounts()))
                 .toList();
         return new RuleSet(
-                revisionOf(rules),
+                Json.revisionOf(rules),
                 isAccepted(),
                 rules.stream().map(rule -> describe(rule, grant)).toList());
     }
@@ -169,6 +178,10 @@ public class RuleAdministration {
         ruling.effects()
                 .forEach(effect ->
                         byRule.merge(effect.rule().name(), effect.keys().size(), Integer::sum));
+        List<String> problems = rules.stream()
+                .flatMap(rule -> Stream.ofNullable(problemOf(rule, List.of(account)))
+                        .map(problem -> rule.name() + ": " + problem))
+                .toList();
         int evaluated = matching.among(account, "", null).count();
         boolean dryRun = Boolean.TRUE.equals(request.dryRun());
         return database.call(transaction -> {
@@ -181,12 +194,13 @@ public class RuleAdministration {
             }
             var run = new Stored(
                     clock.instant(),
-                    revisionOf(rules),
+                    Json.revisionOf(rules),
                     dryRun,
                     evaluated,
                     ruling.matched(),
                     ruling.skipped(),
                     byRule,
+                    problems,
                     dryRun ? List.of() : runner.carryOut(transaction, ruling));
             if (!dryRun) {
                 new RunRows(transaction, account).store(KIND, run);
@@ -255,6 +269,7 @@ public class RuleAdministration {
                 run.matched(),
                 run.skipped(),
                 run.byRule(),
+                run.problems(),
                 run.actions(),
                 asked.stream().map(Action::counts).reduce(Counts.NONE, Counts::plus),
                 ended
@@ -266,28 +281,37 @@ public class RuleAdministration {
                 ended ? "Completed" : null);
     }
 
-    private static String revisionOf(List<Rule> rules) {
-        return Json.revisionOf(rules);
+    private @Nullable String problemOf(Rule rule, List<String> accounts) {
+        return rule.stopped()
+                ? null
+                : moves.obstacleTo(
+                                rule.settings().folder(),
+                                rule.settings().accounts().stream()
+                                        .filter(accounts::contains)
+                                        .toList())
+                        .orElse(null);
     }
 
-    private static Described describe(Rule rule, Grant grant) {
+    private Described describe(Rule rule, Grant grant) {
         RuleSettings settings = rule.settings();
         List<Does> does = new ArrayList<>();
         Optional.ofNullable(settings.seen())
-                .ifPresent(seen -> does.add(new Does(does.size(), "set-seen", null, seen, null)));
+                .ifPresent(seen -> does.add(new Does(does.size(), "set-seen", null, seen, null, List.of())));
         Optional.ofNullable(settings.flagged())
-                .ifPresent(flagged -> does.add(new Does(does.size(), "set-flagged", null, null, flagged)));
+                .ifPresent(flagged -> does.add(new Does(does.size(), "set-flagged", null, null, flagged, List.of())));
         if (!settings.keywords().isEmpty()) {
-            does.add(new Does(does.size(), "add-keywords", null, null, null));
+            does.add(new Does(does.size(), "add-keywords", null, null, null, settings.keywords()));
         }
         Optional.ofNullable(settings.folder())
-                .ifPresent(folder -> does.add(new Does(does.size(), "move", folder, null, null)));
+                .ifPresent(folder -> does.add(new Does(does.size(), "move", folder, null, null, List.of())));
         Optional.ofNullable(settings.category())
-                .ifPresent(category -> does.add(new Does(does.size(), "pin-category", category.word(), null, null)));
+                .ifPresent(category ->
+                        does.add(new Does(does.size(), "pin-category", category.word(), null, null, List.of())));
         return new Described(
                 rule.name(),
                 rule.owner() instanceof Requester owner ? owner.label() : null,
                 rule.stopped(),
+                problemOf(rule, grant.accounts()),
                 settings.revision(),
                 settings.accounts().stream().filter(grant.accounts()::contains).toList(),
                 does,

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.access.Requester;
@@ -42,6 +43,8 @@ import org.mailfathom.search.Selection;
 /** Holds mail against rules, and asks for what they say as actions: one move and one change of flags for each rule. */
 @Component
 public final class RuleRunner {
+    private static final Logger LOG = Logger.getLogger(RuleRunner.class.getName());
+
     /** What one rule does. {@code noMove} says, by the key, why an email that it matches is not moved. */
     record Effect(
             Rule rule,
@@ -175,8 +178,8 @@ public final class RuleRunner {
 
     private Effect effectOf(String accountId, Rule rule, List<Long> keys, Set<Long> namedFolders, Decided decided) {
         RuleSettings does = rule.settings();
-        Function<List<Long>, Batch> batch =
-                some -> Batch.picked(accountId, some, namedFolders, List.of(Showing.Fact.of("Rule", does.name())));
+        Function<List<Long>, Batch> batch = some -> Batch.picked(
+                accountId, some, namedFolders, List.of(Showing.Fact.of("Because of", "The rule " + does.name())));
         ListMultimap<FlagChange, Long> byChange = LinkedListMultimap.create();
         Map<Long, String> noMove = new HashMap<>();
         for (long key : keys) {
@@ -202,9 +205,11 @@ public final class RuleRunner {
         List<Long> moved = keys.stream().filter(key -> !noMove.containsKey(key)).toList();
         Proposal<?> move = null;
         if (does.folder() instanceof String folder && !moved.isEmpty()) {
-            if (moves.reaches(accountId, folder)) {
+            if (moves.obstacleTo(folder, List.of(accountId)).isEmpty()) {
                 move = moves.propose(batch.apply(moved), folder, false);
             } else {
+                LOG.warning("A rule of account " + accountId
+                        + " names a folder that it cannot move to. See: mfctl rules list");
                 moved.forEach(key -> noMove.put(key, RuleHistory.NO_FOLDER));
             }
         }

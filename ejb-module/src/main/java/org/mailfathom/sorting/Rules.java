@@ -184,14 +184,8 @@ public class Rules {
         if (rule.stopped()) {
             return "It has stopped: this credential lost a permission or an account that it needs. Save it again to revive it.";
         }
-        try {
-            Optional.ofNullable(rule.settings().folder())
-                    .ifPresent(folder ->
-                            rule.settings().accounts().forEach(account -> moves.destination(account, folder)));
-            return null;
-        } catch (Refusal refusal) {
-            return refusal.advice();
-        }
+        return moves.obstacleTo(rule.settings().folder(), rule.settings().accounts())
+                .orElse(null);
     }
 
     private List<Matched> historyOf(Rule rule) {

@@ -169,7 +169,7 @@ public final class SpamFilter {
             proposals.add(flags.propose(batch, new FlagChange(true, null, null, List.of())));
         }
         if (spam.moveToJunk() && !keys.isEmpty()) {
-            if (moves.reaches(accountId, "role:junk")) {
+            if (moves.obstacleTo("role:junk", List.of(accountId)).isEmpty()) {
                 proposals.add(moves.propose(batch, "role:junk", false));
             } else {
                 LOG.warning(

@@ -79,7 +79,7 @@ class DovecotTidyingTest extends TidyingTestBase {
 
     private void theTrashIsFoundByItsNameOrTheMoveFails() throws Exception {
         assertThatThrownBy(() -> move(one("\"Tax one\""), "role:trash"))
-                .hasMessageContaining("has no folder role:trash, so nothing was moved");
+                .hasMessageContaining("has no folder role:trash");
         client.getFolder("INBOX.Corbeille").create(Folder.HOLDS_MESSAGES);
         server.awaitMirror();
 

@@ -249,6 +249,7 @@ class MovesTest extends TidyingTestBase {
         imap.create("HR");
         start("folders: {hidden: [HR]}");
         assertThatThrownBy(() -> move(select("News"), "HR")).hasMessageContaining("has no folder HR");
+        assertThatThrownBy(() -> move(select("News"), "role:sent")).hasMessageContaining("No mail is moved into Sent");
         ActionReport waiting = askToMove("assistant", select("assistant", "News"), "Archive");
         imap.copy("INBOX", 51, "HR");
         server.awaitMirror();

@@ -71,7 +71,8 @@ class RulesTest extends TidyingTestBase {
                 .containsExactly("Old");
         ActionReport waiting = save("assistant", block);
         assertThat(factsOf(review(waiting)))
-                .containsEntry("Then", List.of("Mark as read", "Add the keywords Blocked", "Move to role:junk"));
+                .containsEntry(
+                        "What it does", List.of("Mark as read", "Add the keywords Blocked", "Move to role:junk"));
         imap.deliver(Mail.about("Early").from("a@spam.example"));
         awaitSorting();
         server.decide(waiting.actionId(), Reviews.Decision.APPROVE);
@@ -183,6 +184,10 @@ class RulesTest extends TidyingTestBase {
         deliver(1, "Other");
         start();
         assertThat(run(true).matchesByRule()).isEqualTo(Map.of("file", 60, "lost", 1));
+        assertThat(run(true).problems())
+                .singleElement()
+                .asString()
+                .startsWith("lost: The account work has no folder Nowhere");
         assertThat(subjectsIn("Archive")).isEmpty();
 
         ActionId move = Iterables.getOnlyElement(run(false).actions());

@@ -100,7 +100,7 @@ class SpamTest extends TidyingTestBase {
                 .extracting(SpamAdministration.SpamRun::actedEmailCount, SpamAdministration.SpamRun::ending)
                 .containsExactly(1, "Completed");
         assertThat(subjectsIn("Junk")).containsExactly("Old");
-        assertThat(server.list("is:spam")).isEmpty();
+        assertThat(server.subjects("is:spam")).containsExactly("Old");
     }
 
     @Test

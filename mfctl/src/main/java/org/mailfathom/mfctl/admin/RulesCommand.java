@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.util.concurrent.Uninterruptibles;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -82,9 +83,7 @@ public final class RulesCommand {
             name = "run",
             sortOptions = false,
             description = "Runs the rules over an account's stored mail. Its member can undo that at the console.")
-    static final class Run extends AdminCommand {
-        @Mixin
-        AccountOption account;
+    static final class Run extends RunStatusCommand {
 
         @Option(names = "--rule", paramLabel = "NAME", description = "Only this one.")
         @Nullable
@@ -96,8 +95,12 @@ public final class RulesCommand {
         @Mixin
         Following following;
 
+        Run() {
+            super(RUNS, RulesCommand::runOf);
+        }
+
         @Override
-        JsonNode ask(Endpoint endpoint) {
+        JsonNode ask(Endpoint endpoint) throws IOException {
             Map<String, @Nullable Object> request =
                     new HashMap<>(Map.of("account", account.on(endpoint), "dryRun", dryRun));
             request.put("rule", rule);
@@ -107,32 +110,16 @@ public final class RulesCommand {
             }
             while (!answer.path("run").hasNonNull("endedAt") && following.isWanted(this, Questions.isTerminal())) {
                 Uninterruptibles.sleepUninterruptibly(Following.ASK_EVERY);
-                answer.set(
-                        "run",
-                        endpoint.admin(account.call(endpoint, RUNS).toString()).path("run"));
+                answer.set("run", super.ask(endpoint).path("run"));
             }
             return answer;
-        }
-
-        @Override
-        String describe(JsonNode answer, Endpoint endpoint) {
-            return runOf(answer);
         }
     }
 
     @Command(name = "run-status", description = "Shows the last run.")
-    static final class RunStatus extends AdminCommand {
-        @Mixin
-        AccountOption account;
-
-        @Override
-        JsonNode ask(Endpoint endpoint) {
-            return endpoint.admin(account.call(endpoint, RUNS).toString());
-        }
-
-        @Override
-        String describe(JsonNode answer, Endpoint endpoint) {
-            return runOf(answer);
+    static final class RunStatus extends RunStatusCommand {
+        RunStatus() {
+            super(RUNS, RulesCommand::runOf);
         }
     }
 
@@ -212,37 +199,43 @@ public final class RulesCommand {
                                                         "desiredFlaggedState"),
                                                 rule.path("stopped").asBoolean()
                                                         ? "stopped with its credential"
-                                                        : rule.path("stopWhenMatched")
-                                                                        .asBoolean()
-                                                                ? "later rules skip its mail"
-                                                                : ""))))
+                                                        : rule.path("problem")
+                                                                .asText(
+                                                                        rule.path("stopWhenMatched")
+                                                                                        .asBoolean()
+                                                                                ? "later rules skip its mail"
+                                                                                : "")))))
                 + refused;
     }
 
     private static String actionsOf(JsonNode owner, String... fields) {
         return owner.path("actions")
                 .valueStream()
-                .map(action -> Output.cells(action, fields).stream()
+                .map(action -> Stream.concat(
+                                Output.cells(action, fields).stream(),
+                                action.path("keywords").valueStream().map(JsonNode::asText))
                         .filter(cell -> !cell.isEmpty())
                         .collect(joining(" ")))
                 .collect(joining(", "));
     }
 
-    private static String runOf(JsonNode answer) {
-        JsonNode run = answer.path("run");
-        if (!run.isObject()) {
-            return "None has been asked for.";
-        }
+    private static String runOf(JsonNode run) {
+
         JsonNode counts = run.path("counts");
+        long skipped = run.path("skippedEmailCount").asLong();
         return String.format(
                         Locale.ROOT,
-                        "Of %,d emails, %,d matched; %,d more were dealt with before.",
+                        "Of %,d emails, %,d match%s.",
                         run.path("evaluatedEmailCount").asLong(),
                         run.path("matchedEmailCount").asLong(),
-                        run.path("skippedEmailCount").asLong())
+                        skipped == 0 ? "" : ", beside " + skipped + " that the same rules have changed before")
                 + run.path("matchesByRule")
                         .propertyStream()
                         .map(rule -> "\n  " + PlainText.line(rule.getKey()) + ": " + rule.getValue())
+                        .collect(joining())
+                + run.path("problems")
+                        .valueStream()
+                        .map(problem -> "\nProblem: " + PlainText.line(problem.asText()))
                         .collect(joining())
                 + (run.path("dryRun").asBoolean()
                         ? "\nNothing was changed."

@@ -2,6 +2,7 @@ package org.mailfathom.mfctl.admin;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -27,9 +28,7 @@ public final class SpamCommand {
             name = "run",
             sortOptions = false,
             description = "Judges an account's stored mail. Without --apply, it changes none.")
-    static final class Run extends AdminCommand {
-        @Mixin
-        AccountOption account;
+    static final class Run extends RunStatusCommand {
 
         @Option(names = "--folder", description = "May be repeated. Default: the inbox.")
         List<String> folders = new ArrayList<>();
@@ -43,8 +42,12 @@ public final class SpamCommand {
         @Mixin
         Following following;
 
+        Run() {
+            super(RUNS, SpamCommand::runOf);
+        }
+
         @Override
-        JsonNode ask(Endpoint endpoint) {
+        JsonNode ask(Endpoint endpoint) throws IOException {
             var answer = (ObjectNode) endpoint.admin(
                     "POST",
                     RUNS,
@@ -54,32 +57,16 @@ public final class SpamCommand {
             }
             if (following.isWanted(this, Questions.isTerminal())) {
                 Following.toItsEnd(endpoint, answer.at("/run/job").asText());
-                answer.set(
-                        "run",
-                        endpoint.admin(account.call(endpoint, RUNS).toString()).path("run"));
+                answer.set("run", super.ask(endpoint).path("run"));
             }
             return answer;
-        }
-
-        @Override
-        String describe(JsonNode answer, Endpoint endpoint) {
-            return runOf(answer.path("run"));
         }
     }
 
     @Command(name = "run-status", description = "Shows the last run.")
-    static final class RunStatus extends AdminCommand {
-        @Mixin
-        AccountOption account;
-
-        @Override
-        JsonNode ask(Endpoint endpoint) {
-            return endpoint.admin(account.call(endpoint, RUNS).toString());
-        }
-
-        @Override
-        String describe(JsonNode answer, Endpoint endpoint) {
-            return runOf(answer.path("run"));
+    static final class RunStatus extends RunStatusCommand {
+        RunStatus() {
+            super(RUNS, SpamCommand::runOf);
         }
     }
 
@@ -130,14 +117,16 @@ public final class SpamCommand {
     }
 
     private static String runOf(JsonNode run) {
-        if (!run.isObject()) {
-            return "None has been asked for.";
+
+        if (!run.hasNonNull("ending")) {
+            return "It is under way, with " + run.path("classifiedEmailCount").asLong() + " emails judged. See: "
+                    + Installation.command() + " spam run-status";
         }
         long failed = run.path("unclassifiableEmailCount").asLong();
         return String.format(
                         Locale.ROOT,
                         "%s: %,d emails judged, and %,d had a verdict already. %,d are spam, and %,d undetermined. ",
-                        run.path("ending").asText("Under way (see: " + Installation.command() + " spam run-status)"),
+                        run.path("ending").asText(),
                         run.path("classifiedEmailCount").asLong(),
                         run.path("skippedEmailCount").asLong(),
                         run.path("spamEmailCount").asLong(),
