@@ -137,6 +137,16 @@
         <version>1.6.0-1</version>
       </dependency>
       <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-csv</artifactId>
+        <version>1.14.1</version>
+      </dependency>
+      <dependency>
+        <groupId>com.googlecode.ez-vcard</groupId>
+        <artifactId>ez-vcard</artifactId>
+        <version>0.12.2</version>
+      </dependency>
+      <dependency>
         <groupId>com.github.spullara.mustache.java</groupId>
         <artifactId>compiler</artifactId>
         <version>0.9.14</version>

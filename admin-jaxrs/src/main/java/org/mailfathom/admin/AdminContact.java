@@ -2,6 +2,7 @@ package org.mailfathom.admin;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.contacts.Contact;
 import org.mailfathom.kernel.Texts;
@@ -13,6 +14,8 @@ public record AdminContact(
         List<String> addresses,
         String preferredAddress,
         @Nullable String note,
+        List<String> tags,
+        Map<String, String> fields,
         String origin,
         Instant recordedAt,
         Instant amendedAt) {
@@ -26,6 +29,8 @@ public record AdminContact(
                         contact.addresses(),
                         contact.preferredAddress(),
                         contact.note(),
+                        contact.tags(),
+                        contact.fields(),
                         Texts.title(contact.origin()),
                         contact.recordedAt(),
                         contact.amendedAt());

@@ -22,12 +22,16 @@ import jakarta.ws.rs.core.MediaType;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.access.Requires;
 import org.mailfathom.contacts.Contact;
+import org.mailfathom.contacts.ContactImports;
 import org.mailfathom.contacts.Contacts;
+import org.mailfathom.contacts.Details;
+import org.mailfathom.contacts.ImportReport;
 import org.mailfathom.contacts.Person;
 import org.mailfathom.contacts.Written;
 import org.mailfathom.kernel.ContactId;
@@ -40,18 +44,20 @@ import org.mailfathom.kernel.Texts;
 @RequestScoped
 public class ContactResource {
 
-    /** All of a contact that can be written. A note that is left out is cleared. */
+    /** All of a contact that can be written. A note that is left out is cleared; tags and fields stay. */
     public record ContactRecord(
             @Nullable String displayName,
             @Nullable List<String> addresses,
             @Nullable String preferredAddress,
-            @Nullable String note) {
+            @Nullable String note,
+            @Nullable List<String> tags,
+            @Nullable Map<String, String> fields) {
 
         Person person() {
             if (displayName == null || addresses == null || preferredAddress == null) {
                 throw Refusal.invalidArgument("displayName, addresses and preferredAddress are required.");
             }
-            return new Person(displayName, addresses, preferredAddress, note);
+            return new Person(displayName, addresses, preferredAddress, note, Details.NONE.amendedBy(tags, fields));
         }
     }
 
@@ -83,8 +89,17 @@ public class ContactResource {
 
     public record ErasedContacts(int contactsErased, int addressesErased) {}
 
+    /** {@code list} is a name. It is made if there is none. */
+    public record ImportedPeople(
+            @Nullable String list,
+            @Nullable Boolean dryRun,
+            @Nullable List<ContactRecord> people) {}
+
     @Inject
     Contacts contacts;
+
+    @Inject
+    ContactImports imports;
 
     @GET
     @Requires(ADMIN_AUDIT_READ)
@@ -92,6 +107,7 @@ public class ContactResource {
     public ContactPage list(
             @QueryParam("member") @Nullable String member,
             @QueryParam("search") @Nullable String search,
+            @QueryParam("tag") @Nullable String tag,
             @QueryParam("origin") @Nullable String origin,
             @QueryParam("pageSize") @Nullable String pageSize,
             @QueryParam("cursor") @Nullable String cursor) {
@@ -101,7 +117,7 @@ public class ContactResource {
                         .toJavaUtil()
                         .orElseThrow(() -> Refusal.invalidArgument("origin must be Asserted or Collected."));
         Contacts.Page page =
-                contacts.list(member, requireNonNullElse(search, ""), wanted, Paging.size(pageSize), cursor);
+                contacts.list(member, requireNonNullElse(search, ""), tag, wanted, Paging.size(pageSize), cursor);
         return new ContactPage(
                 page.contacts().stream()
                         .map(contact -> requireNonNull(AdminContact.of(contact)))
@@ -145,6 +161,21 @@ public class ContactResource {
         return ContactOutcome.of(contacts.create(member, record.person()));
     }
 
+    @POST
+    @Path("import")
+    @Consumes(MediaType.APPLICATION_JSON)
+    @Requires(ADMIN_OPERATE)
+    @Operation(summary = "Records up to 1,000 people, and changes nobody who is in the book")
+    public ImportReport takeIn(@QueryParam("member") @Nullable String member, ImportedPeople request) {
+        return imports.takeIn(
+                member,
+                requireNonNullElse(request.people(), List.<ContactRecord>of()).stream()
+                        .map(ContactRecord::person)
+                        .toList(),
+                request.list(),
+                Boolean.TRUE.equals(request.dryRun()));
+    }
+
     @PUT
     @Path("{id}")
     @Consumes(MediaType.APPLICATION_JSON)
@@ -157,7 +188,9 @@ public class ContactResource {
                 person.displayName(),
                 person.addresses(),
                 person.preferredAddress(),
-                requireNonNullElse(person.note(), ""));
+                requireNonNullElse(person.note(), ""),
+                record.tags(),
+                record.fields());
         return ContactOutcome.of(contacts.update(member, new ContactId(id), whole));
     }
 

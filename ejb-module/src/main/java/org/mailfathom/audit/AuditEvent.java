@@ -40,8 +40,10 @@ public record AuditEvent(
             "outgoingEmail",
             "draftId",
             "selectionId",
+            "listId",
+            "templateId",
             "connection");
-    private static final Pattern ID = Pattern.compile("[ecxdns][a-z2-7]{16}");
+    private static final Pattern ID = Pattern.compile("[ecxdnslp][a-z2-7]{16}");
 
     /** Only what has the shape of an id: a caller can send any text as one. */
     public static List<String> idsIn(JsonNode result) {

@@ -58,6 +58,11 @@ public final class Enclosures {
                 .toList();
     }
 
+    /** One of them, for another use than to attach it. */
+    public AttachedFile one(String id) {
+        return gather(named(List.of(id))).getFirst();
+    }
+
     List<Wanted> allOf(Email email, ParsedMail mail) {
         return IntStream.range(0, mail.attachments().size())
                 .mapToObj(index -> {

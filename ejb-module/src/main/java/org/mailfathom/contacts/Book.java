@@ -1,16 +1,27 @@
 package org.mailfathom.contacts;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.ObjectArrays;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.mailfathom.access.Caller;
+import org.mailfathom.access.Grant;
+import org.mailfathom.config.Settings;
 import org.mailfathom.database.Transaction;
 import org.mailfathom.kernel.ContactId;
+import org.mailfathom.kernel.Json;
+import org.mailfathom.kernel.Refusal;
+import org.mailfathom.kernel.Surface;
 import org.mailfathom.kernel.Texts;
 
 /**
@@ -29,7 +40,87 @@ record Book(Transaction transaction, String member, List<String> accounts, boole
                 and other.source = any(?) and other.source < c.source)""";
 
     /** The place after which a list goes on. */
-    record After(String nameKey, String id) {}
+    record After(String nameKey, String id) {
+        static final After START = new After("", "");
+
+        static After of(Contact last) {
+            return new After(
+                    Texts.caseless(last.displayName()), last.contactId().value());
+        }
+    }
+
+    record Holder(ContactId id, boolean collected) {}
+
+    /** That of an MCP credential's member. */
+    static Book of(Transaction transaction, Caller.Credential caller) {
+        return new Book(
+                transaction,
+                caller.member(),
+                caller.grant().accounts(),
+                caller.grant().narrowed());
+    }
+
+    /** For either surface. Only an admin credential may name another member than its own. */
+    static Book administered(
+            Transaction transaction, Caller.Credential caller, @Nullable String named, Settings settings) {
+        String member = requireNonNullElse(named, caller.member());
+        Grant grant = caller.grant();
+        Optional<Book> book;
+        if (caller.surface() == Surface.ADMIN && !grant.narrowed()) {
+            // Also members and accounts that have left the configuration: what is held must stay within reach of
+            // erasure.
+            List<String> accounts = transaction.list("select id from account", row -> row.getString(1));
+            book = transaction.first(
+                    "select name from member where name = ?",
+                    row -> new Book(transaction, member, accounts, false),
+                    member);
+        } else {
+            boolean reachable = caller.surface() == Surface.MCP
+                    ? member.equals(caller.member())
+                    : grant.accounts().stream()
+                            .anyMatch(id -> settings.account(id).member().equals(member));
+            book = Optional.of(new Book(transaction, member, grant.accounts(), grant.narrowed()))
+                    .filter(unused -> reachable);
+        }
+        return book.orElseThrow(
+                () -> Refusal.invalidArgument("No such member. Name one whose account this credential reaches."));
+    }
+
+    ListRows lists() {
+        return new ListRows(transaction, member);
+    }
+
+    /** Of one list, or of all. */
+    List<Contact> page(@Nullable String listId, After after, int most) {
+        return listId == null
+                ? list("", null, null, after, most)
+                : select(
+                        "c.name_key >= ? and (c.name_key > ? or c.id > ?) and exists (select 1 from list_member m where m.list_id = ? and m.contact_id = c.id)",
+                        most,
+                        after.nameKey(),
+                        after.nameKey(),
+                        after.id(),
+                        listId);
+    }
+
+    /** Who has each of these addresses, of those that somebody has. An entered contact stands before a collected one. */
+    Map<String, Holder> holdersOf(Collection<String> addressKeys) {
+        Map<String, Holder> holders = new HashMap<>();
+        List<String> sources = sources();
+        transaction.forEach(
+                "select address_key, contact_id, member_name, source from contact_address where address_key = any(?) order by source",
+                row -> {
+                    if (row.getString(3).equals(member) && sources.contains(row.getString(4))) {
+                        holders.putIfAbsent(
+                                row.getString(1),
+                                new Holder(
+                                        new ContactId(row.getString(2)),
+                                        !row.getString(4).equals(ASSERTED)));
+                    }
+                },
+                addressKeys);
+        return holders;
+    }
 
     /** Changes to one book take turns, so that a check for an address still holds at the commit. */
     Book locked() {
@@ -46,17 +137,18 @@ record Book(Transaction transaction, String member, List<String> accounts, boole
                 .findAny();
     }
 
-    List<Contact> list(String search, Contact.@Nullable Origin origin, After after, int most) {
+    List<Contact> list(String search, @Nullable String tag, Contact.@Nullable Origin origin, After after, int most) {
         String ofOrigin =
                 origin == null ? "" : origin == Contact.Origin.ASSERTED ? " and c.source = ''" : " and c.source <> ''";
         return select(
                 "c.name_key >= ? and (c.name_key > ? or c.id > ?) and " + FIRST + ofOrigin
-                        + " and (position(? in c.name_key) > 0 or exists (select 1 from contact_address a where a.contact_id = c.id and position(? in a.address_key) > 0))",
+                        + " and position(? in c.tag_keys) > 0 and (position(? in c.name_key) > 0 or exists (select 1 from contact_address a where a.contact_id = c.id and position(? in a.address_key) > 0))",
                 most,
                 after.nameKey(),
                 after.nameKey(),
                 after.id(),
                 sources(),
+                tag == null ? "" : "\n" + Texts.caseless(tag.strip()) + "\n",
                 search,
                 search);
     }
@@ -70,34 +162,65 @@ record Book(Transaction transaction, String member, List<String> accounts, boole
     }
 
     Contact add(Person person, String source, @Nullable Long evidence, Instant now) {
-        ContactId id = ContactId.random();
-        transaction.update("""
-                insert into contact (id, member_name, source, evidence, display_name, name_key, preferred_address, recorded_at, amended_at)
-                values (?, ?, ?, ?, '', '', '', ?, 0)""", id.value(), member, source, evidence, now.toEpochMilli());
-        return write(id, person, source, now);
+        return find(insert(person, source, evidence, now)).orElseThrow();
     }
 
-    /** An entered contact takes the place of what was collected for its addresses, or stands before it. */
+    /** The same for one of thousands. */
+    void enter(Person person, Instant now) {
+        insert(person, ASSERTED, null, now);
+    }
+
     Contact write(ContactId id, Person person, String source, Instant now) {
         transaction.update("delete from contact_address where contact_id = ?", id.value());
-        if (source.equals(ASSERTED)) {
-            deleteHoldersOf(person.addressKeys());
-            transaction.update("update contact set evidence = null where id = ?", id.value());
-        }
         transaction.update(
-                "update contact set source = ?, display_name = ?, name_key = ?, preferred_address = ?, note = ?, amended_at = ? where id = ?",
+                "update contact set evidence = case when ? then null else evidence end, source = ?, display_name = ?, name_key = ?, preferred_address = ?, note = ?, details = ?, tag_keys = ?, amended_at = ? where id = ?",
+                source.equals(ASSERTED),
                 source,
                 person.displayName(),
                 Texts.caseless(person.displayName()),
                 person.preferredAddress(),
                 person.note(),
+                detailsOf(person),
+                person.details().tagKeys(),
                 now.toEpochMilli(),
                 id.value());
+        giveAddresses(id, person, source);
+        return find(id).orElseThrow();
+    }
+
+    private ContactId insert(Person person, String source, @Nullable Long evidence, Instant now) {
+        ContactId id = ContactId.random();
+        transaction.update(
+                "insert into contact (id, member_name, source, evidence, display_name, name_key, preferred_address, note, details, tag_keys, recorded_at, amended_at) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                id.value(),
+                member,
+                source,
+                evidence,
+                person.displayName(),
+                Texts.caseless(person.displayName()),
+                person.preferredAddress(),
+                person.note(),
+                detailsOf(person),
+                person.details().tagKeys(),
+                now.toEpochMilli(),
+                now.toEpochMilli());
+        giveAddresses(id, person, source);
+        return id;
+    }
+
+    /** An entered contact takes the place of what was collected for its addresses, or stands before it. */
+    private void giveAddresses(ContactId id, Person person, String source) {
+        if (source.equals(ASSERTED)) {
+            deleteHoldersOf(person.addressKeys());
+        }
         transaction.batch(
                 "insert into contact_address (contact_id, member_name, source, address_key, address) values (?, ?, ?, ?, ?)",
                 person.addresses(),
                 address -> Transaction.values(id.value(), member, source, Texts.caseless(address), address));
-        return find(id).orElseThrow();
+    }
+
+    private static byte @Nullable [] detailsOf(Person person) {
+        return person.details().equals(Details.NONE) ? null : Json.store(person.details());
     }
 
     /** A narrowed caller leaves alone what other accounts have collected. */
@@ -127,10 +250,11 @@ record Book(Transaction transaction, String member, List<String> accounts, boole
                 String preferred,
                 @Nullable String note,
                 long recordedAt,
-                long amendedAt) {}
+                long amendedAt,
+                Details details) {}
 
         List<Row> rows = transaction.list(
-                "select c.id, c.source, c.display_name, c.preferred_address, c.note, c.recorded_at, c.amended_at from contact c where "
+                "select c.id, c.source, c.display_name, c.preferred_address, c.note, c.recorded_at, c.amended_at, c.details from contact c where "
                         + SEEN + " and " + condition + " order by c.member_name, c.name_key, c.id limit " + most,
                 row -> new Row(
                         new ContactId(row.getString(1)),
@@ -139,7 +263,8 @@ record Book(Transaction transaction, String member, List<String> accounts, boole
                         row.getString(4),
                         row.getString(5),
                         row.getLong(6),
-                        row.getLong(7)),
+                        row.getLong(7),
+                        row.getBytes(8) instanceof byte[] stored ? Json.load(stored, Details.class) : Details.NONE),
                 ObjectArrays.concat(new Object[] {member, sources()}, parameters, Object.class));
         ListMultimap<String, String> addresses = ArrayListMultimap.create();
         transaction.forEach(
@@ -156,6 +281,8 @@ record Book(Transaction transaction, String member, List<String> accounts, boole
                                 .toList(),
                         row.preferred(),
                         row.note(),
+                        row.details().tags(),
+                        row.details().fields(),
                         row.asserted() ? Contact.Origin.ASSERTED : Contact.Origin.COLLECTED,
                         Instant.ofEpochMilli(row.recordedAt()),
                         Instant.ofEpochMilli(row.amendedAt())))

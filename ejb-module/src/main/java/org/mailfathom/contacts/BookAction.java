@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.mailfathom.access.Caller;
+import java.util.stream.Stream;
 import org.mailfathom.access.Credentials;
 import org.mailfathom.database.Database;
 import org.mailfathom.database.Transaction;
@@ -121,13 +121,8 @@ public final class BookAction implements ActionKind<BookChange> {
     }
 
     private Book bookOf(Action action, Transaction transaction) {
-        Caller.Credential credential =
-                credentials.behind(action.terms().requester()).orElseThrow();
-        return new Book(
-                transaction,
-                credential.member(),
-                credential.grant().accounts(),
-                credential.grant().narrowed());
+        return Book.of(
+                transaction, credentials.behind(action.terms().requester()).orElseThrow());
     }
 
     private static Showing.Passage passage(String heading, Person person) {
@@ -139,7 +134,17 @@ public final class BookAction implements ActionKind<BookChange> {
                         .toList());
         return new Showing.Passage(
                 heading,
-                List.of(Showing.Fact.of("Name", person.displayName()), addresses),
+                Stream.of(
+                                Showing.Fact.of("Name", person.displayName()),
+                                addresses,
+                                Showing.Fact.of("Tags", person.details().tags()),
+                                Showing.Fact.of(
+                                        "Fields",
+                                        person.details().fields().entrySet().stream()
+                                                .map(field -> field.getKey() + ": " + field.getValue())
+                                                .toList()))
+                        .filter(fact -> !fact.lines().isEmpty())
+                        .toList(),
                 requireNonNullElse(person.note(), ""),
                 Showing.Form.TEXT);
     }

@@ -41,7 +41,8 @@ public final class BookUpkeep {
                                             owner)
                                     .isEmpty();
             if (renamed) {
-                for (String table : List.of("contact", "contact_address", "contact_erasure")) {
+                for (String table :
+                        List.of("contact", "contact_address", "contact_erasure", "contact_list", "template")) {
                     transaction.update(
                             "update " + table + " set member_name = ? where member_name = ?",
                             owner,

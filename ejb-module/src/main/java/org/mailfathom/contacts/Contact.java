@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.kernel.ContactId;
 
@@ -14,6 +15,8 @@ public record Contact(
         List<String> addresses,
         String preferredAddress,
         @Nullable String note,
+        List<String> tags,
+        Map<String, String> fields,
         Origin origin,
         Instant recordedAt,
         Instant amendedAt) {
@@ -31,6 +34,6 @@ public record Contact(
     }
 
     Person person() {
-        return new Person(displayName, addresses, preferredAddress, note);
+        return new Person(displayName, addresses, preferredAddress, note, new Details(tags, fields));
     }
 }

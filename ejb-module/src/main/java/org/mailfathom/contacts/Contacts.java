@@ -1,7 +1,6 @@
 package org.mailfathom.contacts;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static org.mailfathom.kernel.Permission.ADMIN_AUDIT_READ;
 import static org.mailfathom.kernel.Permission.ADMIN_ERASE;
 import static org.mailfathom.kernel.Permission.ADMIN_OPERATE;
@@ -27,7 +26,6 @@ import org.mailfathom.config.Settings;
 import org.mailfathom.contacts.Written.State;
 import org.mailfathom.database.Database;
 import org.mailfathom.database.ServerKey;
-import org.mailfathom.database.Transaction;
 import org.mailfathom.kernel.ContactId;
 import org.mailfathom.kernel.Refusal;
 import org.mailfathom.kernel.Room;
@@ -87,27 +85,21 @@ public class Contacts {
     public Page list(
             @Nullable String member,
             String search,
+            @Nullable String tag,
             Contact.@Nullable Origin origin,
             int pageSize,
             @Nullable String cursor) {
         Book.After after = cursor == null
-                ? new Book.After("", "")
+                ? Book.After.START
                 : serverKey.seal().open("contacts", cursor, Book.After.class).orElseThrow(Refusal::invalidCursor);
-        List<Contact> found = with(member, book -> book.list(Texts.caseless(search), origin, after, pageSize + 1));
+        List<Contact> found = with(member, book -> book.list(Texts.caseless(search), tag, origin, after, pageSize + 1));
         List<Contact> page = found.subList(0, Math.min(found.size(), pageSize));
         if (Caller.credential().surface() == Surface.MCP) {
             // The cursor holds a name, which may be a long one.
             page = new Room(Room.ofOneResult().left() - 1_500).take(page);
         }
-        String next = page.size() < found.size()
-                ? serverKey
-                        .seal()
-                        .close(
-                                "contacts",
-                                new Book.After(
-                                        Texts.caseless(page.getLast().displayName()),
-                                        page.getLast().contactId().value()))
-                : null;
+        String next =
+                page.size() < found.size() ? serverKey.seal().close("contacts", Book.After.of(page.getLast())) : null;
         return new Page(page, next, notice(page.stream()));
     }
 
@@ -137,14 +129,9 @@ public class Contacts {
     public Written update(@Nullable String member, ContactId id, Person.Amendment amendment) {
         Grant grant = Caller.credential().grant();
         // What an amendment leaves out comes from the book, and writing confers no reading.
-        boolean mayBeShown = grant.holds(CONTACTS_READ)
-                || grant.holds(ADMIN_AUDIT_READ)
-                || Stream.of(
-                                amendment.displayName(),
-                                amendment.addresses(),
-                                amendment.preferredAddress(),
-                                amendment.note())
-                        .allMatch(Objects::nonNull);
+        boolean whole = Stream.of(
+                        amendment.displayName(), amendment.addresses(), amendment.preferredAddress(), amendment.note())
+                .allMatch(Objects::nonNull);
         Written written = write(member, book -> {
             Optional<Contact> before = book.find(id);
             return new BookChange(
@@ -154,7 +141,9 @@ public class Contacts {
                             .map(contact -> amendment.applyTo(contact.person()))
                             .orElse(null));
         });
-        return mayBeShown ? written : written.withoutContact();
+        return grant.holds(CONTACTS_READ) || grant.holds(ADMIN_AUDIT_READ)
+                ? written
+                : whole ? written.withoutDetails() : written.withoutContact();
     }
 
     @Requires({CONTACTS_WRITE, ADMIN_OPERATE})
@@ -231,29 +220,7 @@ public class Contacts {
     }
 
     private <T> T with(@Nullable String member, Function<Book, T> work) {
-        Caller.Credential caller = Caller.credential();
-        String owner = requireNonNullElse(member, caller.member());
-        return database.call(transaction -> bookOf(owner, caller, transaction).map(work))
-                .orElseThrow(() ->
-                        Refusal.invalidArgument("No such member. Name one whose account this credential reaches."));
-    }
-
-    private Optional<Book> bookOf(String member, Caller.Credential caller, Transaction transaction) {
-        Grant grant = caller.grant();
-        if (caller.surface() == Surface.ADMIN && !grant.narrowed()) {
-            // Also members and accounts that have left the configuration: what is held must stay within reach of
-            // erasure.
-            List<String> accounts = transaction.list("select id from account", row -> row.getString(1));
-            return transaction.first(
-                    "select name from member where name = ?",
-                    row -> new Book(transaction, member, accounts, false),
-                    member);
-        }
-        boolean reachable = caller.surface() == Surface.MCP
-                ? member.equals(caller.member())
-                : grant.accounts().stream()
-                        .anyMatch(id -> settings.account(id).member().equals(member));
-        return Optional.of(new Book(transaction, member, grant.accounts(), grant.narrowed()))
-                .filter(unused -> reachable);
+        return database.call(
+                transaction -> work.apply(Book.administered(transaction, Caller.credential(), member, settings)));
     }
 }

@@ -1,9 +1,13 @@
 package org.mailfathom.contacts;
 
+import static java.util.stream.Collectors.toSet;
+
 import jakarta.inject.Inject;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.mailfathom.database.ServerKey;
 import org.mailfathom.database.Transaction;
 import org.mailfathom.jobs.JobRows;
@@ -36,6 +40,7 @@ public final class Erasures {
         }
         book.deleteHoldersOf(addressKeys);
         BookUpkeep.forgetFrozenCopies(book.transaction(), clock.instant());
+        ImportAction.forgetThoseWith(book, Set.copyOf(addressKeys), clock.instant());
         new JobRows(book.transaction()).scheduleCompaction(clock.instant(), compactWithin);
         for (String account : book.narrowed() ? book.accounts() : List.of(EVERYWHERE)) {
             book.transaction()
@@ -50,6 +55,21 @@ public final class Erasures {
 
     boolean wasErased(Book book, String accountId, String addressKey) {
         return isKept(book, EVERYWHERE, addressKey) || isKept(book, accountId, addressKey);
+    }
+
+    /** Those that the book's member has erased, everywhere or from one of its accounts. */
+    Set<String> erasedAmong(Book book, List<String> addressKeys) {
+        Set<String> kept = Set.copyOf(book.transaction()
+                .list(
+                        "select digest from contact_erasure where member_name = ?",
+                        row -> row.getString(1),
+                        book.member()));
+        List<String> scopes = new ArrayList<>(List.of(EVERYWHERE));
+        scopes.addAll(book.accounts());
+        return addressKeys.stream()
+                .filter(key ->
+                        !kept.isEmpty() && scopes.stream().anyMatch(account -> kept.contains(digest(account, key))))
+                .collect(toSet());
     }
 
     private boolean isKept(Book book, String account, String addressKey) {

@@ -22,7 +22,8 @@ public record Person(
         String displayName,
         List<String> addresses,
         String preferredAddress,
-        @Nullable String note) {
+        @Nullable String note,
+        Details details) {
     public static final int LONGEST_NAME = 256;
     public static final int MOST_ADDRESSES = 32;
     public static final int LONGEST_ADDRESS = 320;
@@ -35,13 +36,11 @@ public record Person(
     private static final Pattern INVISIBLE_IN_NOTE = Pattern.compile(INVISIBLE.formatted("\\n\\t"));
 
     public Person {
-        displayName = checked("displayName", displayName.strip(), LONGEST_NAME, INVISIBLE_IN_LINE);
+        displayName = line("displayName", displayName, LONGEST_NAME);
         if (displayName.isEmpty()) {
             throw Refusal.invalidArgument("displayName is blank.");
         }
-        note = note == null || note.isBlank()
-                ? null
-                : checked("note", note.replace("\r\n", "\n"), LONGEST_NOTE, INVISIBLE_IN_NOTE);
+        note = note == null || note.isBlank() ? null : text("note", note, LONGEST_NOTE);
         Map<String, String> byKey = new TreeMap<>();
         addresses.forEach(address -> byKey.putIfAbsent(keyOf("addresses", address), address.strip()));
         if (byKey.isEmpty() || byKey.size() > MOST_ADDRESSES) {
@@ -55,12 +54,18 @@ public record Person(
         addresses = Stream.concat(Stream.of(preferred), byKey.values().stream()).toList();
     }
 
+    public Person(String displayName, List<String> addresses, String preferredAddress, @Nullable String note) {
+        this(displayName, addresses, preferredAddress, note, Details.NONE);
+    }
+
     /** What is not given stays, and an empty note clears it. A lone new address becomes the preferred one. */
     public record Amendment(
             @Nullable String displayName,
             @Nullable List<String> addresses,
             @Nullable String preferredAddress,
-            @Nullable String note) {
+            @Nullable String note,
+            @Nullable List<String> tags,
+            @Nullable Map<String, String> fields) {
 
         Person applyTo(Person before) {
             List<String> all = requireNonNullElse(addresses, before.addresses());
@@ -68,7 +73,8 @@ public record Person(
                     requireNonNullElse(displayName, before.displayName()),
                     all,
                     requireNonNullElse(preferredAddress, all.size() == 1 ? all.getFirst() : before.preferredAddress()),
-                    note == null ? before.note() : note);
+                    note == null ? before.note() : note,
+                    before.details().amendedBy(tags, fields));
         }
     }
 
@@ -92,8 +98,20 @@ public record Person(
         return INVISIBLE_IN_LINE.matcher(text).replaceAll("").strip();
     }
 
+    static String visibleLines(String text) {
+        return INVISIBLE_IN_NOTE.matcher(text.replaceAll("\\R", "\n")).replaceAll("");
+    }
+
     List<String> addressKeys() {
         return addresses.stream().map(Texts::caseless).toList();
+    }
+
+    static String line(String field, String text, int longest) {
+        return checked(field, text.strip(), longest, INVISIBLE_IN_LINE);
+    }
+
+    static String text(String field, String text, int longest) {
+        return checked(field, text.replaceAll("\\r\\n?", "\n"), longest, INVISIBLE_IN_NOTE);
     }
 
     private static String checked(String field, String text, int longest, Pattern invisible) {

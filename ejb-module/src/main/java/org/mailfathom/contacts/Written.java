@@ -2,6 +2,8 @@ package org.mailfathom.contacts;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.kernel.ActionId;
 import org.mailfathom.kernel.ContactId;
@@ -46,6 +48,25 @@ public record Written(
     static Written awaiting(ActionReport action) {
         return new Written(
                 State.AWAITING_REVIEW, null, null, action.actionId(), action.approvalUrl(), action.expiresAt());
+    }
+
+    Written withoutDetails() {
+        return contact == null
+                ? this
+                : new Written(
+                        state,
+                        new Contact(
+                                contact.contactId(),
+                                contact.displayName(),
+                                contact.addresses(),
+                                contact.preferredAddress(),
+                                contact.note(),
+                                List.of(),
+                                Map.of(),
+                                contact.origin(),
+                                contact.recordedAt(),
+                                contact.amendedAt()),
+                        null);
     }
 
     Written withoutContact() {

@@ -11,7 +11,9 @@ public enum ToolCategory {
     DRAFTS,
     SENDING,
     ANSWERING,
-    CONTACTS;
+    CONTACTS,
+    AUDIENCE,
+    TEMPLATES;
 
     public String key() {
         return name().toLowerCase(Locale.ROOT);

@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
 import org.mailfathom.composing.SignatureAction;
+import org.mailfathom.composing.TemplateAction;
 import org.mailfathom.contacts.BookAction;
+import org.mailfathom.contacts.ImportAction;
+import org.mailfathom.contacts.ListAction;
 import org.mailfathom.database.Database;
 import org.mailfathom.drafts.DraftFiling;
 import org.mailfathom.drafts.DraftSendAction;
@@ -55,7 +58,10 @@ public final class Changes {
             DraftFiling draftFiling,
             DraftSendAction sendDraft,
             SignatureAction signature,
-            BookAction contact) {
+            BookAction contact,
+            ListAction list,
+            ImportAction importing,
+            TemplateAction template) {
         this.runner = runner;
         this.lines = lines;
         this.alarms = alarms;
@@ -73,7 +79,10 @@ public final class Changes {
                 draftFiling,
                 sendDraft,
                 signature,
-                contact));
+                contact,
+                list,
+                importing,
+                template));
     }
 
     /** Gives what a thread is to run. */

@@ -233,6 +233,7 @@ public record Placements(Transaction transaction, Folder folder) {
         List<Long> emails = emailsAt(uids);
         transaction.batch("delete from placement" + ONE, uids, this::keyOf);
         if (folder.role() == FolderRole.JUNK) {
+            Revisions.touch(transaction, folder.accountId(), new SpamVerdicts(transaction).spamAmong(emails));
             transaction.update("update email set left_junk = true where id = any(?)", emails);
         }
         Revisions.touchPlacements(transaction, folder.accountId(), emails);

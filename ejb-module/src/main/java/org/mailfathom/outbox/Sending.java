@@ -1,5 +1,6 @@
 package org.mailfathom.outbox;
 
+import com.google.common.base.Strings;
 import jakarta.ejb.Stateless;
 import jakarta.ejb.TransactionAttribute;
 import jakarta.ejb.TransactionAttributeType;
@@ -9,12 +10,16 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.access.Caller;
 import org.mailfathom.access.Requires;
 import org.mailfathom.composing.Composed;
 import org.mailfathom.composing.Composer;
+import org.mailfathom.composing.TemplateUse;
 import org.mailfathom.composing.Writing;
+import org.mailfathom.database.Database;
 import org.mailfathom.kernel.ActionId;
 import org.mailfathom.kernel.Permission;
 import org.mailfathom.kernel.Refusal;
@@ -30,6 +35,9 @@ import org.mailfathom.review.RequestKey;
 @Stateless
 @TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
 public class Sending {
+    @Inject
+    Database database;
+
     @Inject
     Composer composer;
 
@@ -51,11 +59,37 @@ public class Sending {
     /** A new mail, a reply or a forward. It is only queued, or frozen for review. */
     @Requires(Permission.SEND)
     public Outgoing send(Writing writing, @Nullable String sendAt, String idempotencyKey) {
-        RequestKey key = RequestKey.of("send", idempotencyKey, Arrays.asList(writing, sendAt));
+        return send(() -> writing, writing, List.of(), sendAt, idempotencyKey);
+    }
+
+    /** A new mail whose subject and bodies come from a template, as that is now. */
+    @Requires(Permission.SEND)
+    public Outgoing sendTemplate(
+            Writing writing, TemplateUse template, @Nullable String sendAt, String idempotencyKey) {
+        if (writing.subject() != null || writing.text() != null || !Strings.isNullOrEmpty(writing.html())) {
+            throw Refusal.invalidArgument("With templateId, leave out subject, plainTextBody and htmlBody.");
+        }
+        return send(
+                () -> template.fill(database).over(writing),
+                List.of(writing, template),
+                List.of(Permission.TEMPLATES_READ),
+                sendAt,
+                idempotencyKey);
+    }
+
+    private Outgoing send(
+            Supplier<Writing> writing,
+            Object input,
+            List<Permission> needs,
+            @Nullable String sendAt,
+            String idempotencyKey) {
+        RequestKey key = RequestKey.of("send", idempotencyKey, Arrays.asList(input, sendAt));
         return outbox.report(actions.repeated(key).orElseGet(() -> {
             Instant time = sendAt == null ? null : outbox.timeOf(sendAt);
-            Composed composed = composer.compose(writing, null);
-            List<Permission> beneath = composed.fromStoredMail() ? List.of(Permission.MAIL_READ) : List.of();
+            Composed composed = composer.compose(writing.get(), null);
+            List<Permission> beneath = Stream.concat(
+                            needs.stream(), Stream.of(Permission.MAIL_READ).filter(unused -> composed.fromStoredMail()))
+                    .toList();
             return outbox.queue(
                     new Outbox.Parcel(send, composed, null, time, beneath), key, (transaction, action) -> {});
         }));

@@ -19,7 +19,7 @@ public record ChunkRows(Transaction transaction, ActionId action) {
                 .forEach(number -> load(number.intValue(), type).ifPresent(visitor));
     }
 
-    <I extends Item> Optional<Loaded<I>> load(int number, Class<I[]> type) {
+    public <I extends Item> Optional<Loaded<I>> load(int number, Class<I[]> type) {
         return transaction.first(
                 "select account_id, items from action_chunk where action_id = ? and number = ?",
                 row -> new Loaded<>(row.getString(1), List.of(Json.load(row.getBytes(2), type))),

@@ -1,5 +1,6 @@
 package org.mailfathom.review;
 
+import static org.mailfathom.kernel.Permission.AUDIENCE_WRITE;
 import static org.mailfathom.kernel.Permission.CONTACTS_WRITE;
 import static org.mailfathom.kernel.Permission.DELETE;
 import static org.mailfathom.kernel.Permission.FLAGS_WRITE;
@@ -7,6 +8,7 @@ import static org.mailfathom.kernel.Permission.FOLDERS_WRITE;
 import static org.mailfathom.kernel.Permission.RULES_WRITE;
 import static org.mailfathom.kernel.Permission.SEND;
 import static org.mailfathom.kernel.Permission.SIGNATURES_WRITE;
+import static org.mailfathom.kernel.Permission.TEMPLATES_WRITE;
 import static org.mailfathom.kernel.Permission.UNSUBSCRIBE;
 
 import jakarta.ejb.Stateless;
@@ -26,13 +28,35 @@ public class OwnActions {
     @Inject
     Undoing undoing;
 
-    @Requires({FLAGS_WRITE, FOLDERS_WRITE, DELETE, UNSUBSCRIBE, RULES_WRITE, SEND, SIGNATURES_WRITE, CONTACTS_WRITE})
+    @Requires({
+        FLAGS_WRITE,
+        FOLDERS_WRITE,
+        DELETE,
+        UNSUBSCRIBE,
+        RULES_WRITE,
+        SEND,
+        SIGNATURES_WRITE,
+        CONTACTS_WRITE,
+        AUDIENCE_WRITE,
+        TEMPLATES_WRITE
+    })
     public ActionReport get(ActionId id) {
         return actions.report(actions.own(id));
     }
 
     /** Never waits for a person. */
-    @Requires({FLAGS_WRITE, FOLDERS_WRITE, DELETE, UNSUBSCRIBE, RULES_WRITE, SEND, SIGNATURES_WRITE, CONTACTS_WRITE})
+    @Requires({
+        FLAGS_WRITE,
+        FOLDERS_WRITE,
+        DELETE,
+        UNSUBSCRIBE,
+        RULES_WRITE,
+        SEND,
+        SIGNATURES_WRITE,
+        CONTACTS_WRITE,
+        AUDIENCE_WRITE,
+        TEMPLATES_WRITE
+    })
     public ActionReport cancel(ActionId id) {
         return actions.report(actions.cancel(actions.own(id)));
     }

@@ -63,6 +63,10 @@ public record Proposal<F>(
                 kind, frozen, accountId, others, gravity, items, sizeBytes, notBefore, source, files, plan);
     }
 
+    public Proposal<F> concerning(int many) {
+        return new Proposal<>(kind, frozen, accountId, needs, gravity, many, sizeBytes, notBefore, source, files, plan);
+    }
+
     public Proposal<F> weighing(Gravity other) {
         return new Proposal<>(kind, frozen, accountId, needs, other, items, sizeBytes, notBefore, source, files, plan);
     }

@@ -116,7 +116,7 @@ public class Reviews {
     public Changes changes(@Nullable ActionId before) {
         List<Item> items = items("member_name = ? and serial < "
                         + (before == null ? Long.MAX_VALUE : mine(before).serial())
-                        + " and manner = 'IN_STEPS' and completed > 0 and changed_at > "
+                        + " and manner = 'IN_STEPS' and lane = 'IMAP' and completed > 0 and changed_at > "
                         + clock.instant().minus(ActionRows.INPUT_KEPT).toEpochMilli()
                         + " order by member_name, serial desc limit " + (MOST_LISTED + 1))
                 .toList();

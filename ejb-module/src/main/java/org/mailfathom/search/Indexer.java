@@ -112,7 +112,7 @@ public final class Indexer {
         index.commit();
     }
 
-    /** Catches up, and leaves nothing in the index's files of an email that is gone, or of an earlier state of one. */
+    /** Catches up, and leaves nothing in the index's files of an email that is gone, or of an earlier text of one. */
     public void tidy() throws IOException {
         for (String account : settings.accountIds()) {
             long latest = database.call(transaction -> Revisions.latest(transaction, account));

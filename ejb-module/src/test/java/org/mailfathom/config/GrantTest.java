@@ -122,7 +122,12 @@ class GrantTest {
         Settings settings = parse(Path.of("."), entry(Surface.MCP, keys) + entry(Surface.ADMIN, keys));
 
         assertThat(settings.mcp().authentication().getFirst().permissions())
-                .containsExactly(Permission.MAIL_READ, Permission.CONTACTS_READ);
+                .containsExactly(
+                        Permission.MAIL_READ,
+                        Permission.RULES_READ,
+                        Permission.CONTACTS_READ,
+                        Permission.AUDIENCE_READ,
+                        Permission.TEMPLATES_READ);
         assertThat(settings.admin().authentication().getFirst().permissions())
                 .containsExactly(Permission.ADMIN_READ, Permission.ADMIN_AUDIT_READ);
     }
@@ -187,7 +192,14 @@ class GrantTest {
         assertThat(parse(directory, entry(Surface.MCP, oauth + ", permissionsFromTokenScopes: true"))
                         .mcp()
                         .scopesSupported())
-                .containsExactly("mail", "openid", "mailfathom.mail.read", "mailfathom.mail.contacts.read");
+                .containsExactly(
+                        "mail",
+                        "openid",
+                        "mailfathom.mail.read",
+                        "mailfathom.mail.rules.read",
+                        "mailfathom.mail.contacts.read",
+                        "mailfathom.mail.audience.read",
+                        "mailfathom.mail.templates.read");
     }
 
     @ParameterizedTest

@@ -38,7 +38,7 @@ class CollectionTest extends MirrorTestBase {
     }
 
     private List<Contact> book(String credential) {
-        return server.as(credential, Contacts.class, contacts -> contacts.list(null, "", null, 200, null))
+        return server.as(credential, Contacts.class, contacts -> contacts.list(null, "", null, null, 200, null))
                 .contacts();
     }
 
@@ -90,7 +90,7 @@ class CollectionTest extends MirrorTestBase {
         awaitCollection();
         ContactId id = book("assistant").getFirst().contactId();
         Function<Contacts, Written> rename =
-                contacts -> contacts.update(null, id, new Person.Amendment("Cy", null, null, null));
+                contacts -> contacts.update(null, id, new Person.Amendment("Cy", null, null, null, null, null));
 
         assertThat(server.call(Contacts.class, rename).state()).isEqualTo(State.CONTACT_WAS_COLLECTED);
         assertThat(server.call(Contacts.class, contacts -> contacts.promote(null, id))
@@ -159,7 +159,7 @@ class CollectionTest extends MirrorTestBase {
                 assertThat(contacts.get(null, doctor, null)).isEqualTo(contacts.get(null, ContactId.random(), null));
                 assertThat(contacts.get(null, null, "doctor@example.com").contact())
                         .isNull();
-                assertThat(contacts.list(null, "darling", null, 50, null).contacts())
+                assertThat(contacts.list(null, "darling", null, null, 50, null).contacts())
                         .isEmpty();
                 assertThat(contacts.promote(null, doctor).state()).isEqualTo(State.NOT_FOUND);
                 assertThat(contacts.erase(null, doctor).wasHeld()).isFalse();

@@ -55,8 +55,8 @@ class ContactsTest extends MirrorTestBase {
         return server.as(
                 credential,
                 Contacts.class,
-                contacts ->
-                        contacts.update(null, contact.contactId(), new Person.Amendment(name, addresses, null, note)));
+                contacts -> contacts.update(
+                        null, contact.contactId(), new Person.Amendment(name, addresses, null, note, null, null)));
     }
 
     @Test
@@ -192,7 +192,7 @@ class ContactsTest extends MirrorTestBase {
 
         List<Contact> all = new ArrayList<>();
         Pages.follow(
-                cursor -> server.call(Contacts.class, contacts -> contacts.list(null, "", null, 50, cursor)),
+                cursor -> server.call(Contacts.class, contacts -> contacts.list(null, "", null, null, 50, cursor)),
                 Contacts.Page::nextCursor,
                 page -> all.addAll(page.contacts()));
 
@@ -203,7 +203,7 @@ class ContactsTest extends MirrorTestBase {
                 .extracting(Contact::displayName)
                 .isEqualTo("100% Ånna");
         for (String search : List.of("%", "_", "åNN", "A_B@")) {
-            assertThat(server.call(Contacts.class, contacts -> contacts.list(null, search, null, 50, null))
+            assertThat(server.call(Contacts.class, contacts -> contacts.list(null, search, null, null, 50, null))
                             .contacts())
                     .containsExactly(all.getFirst());
         }
@@ -233,11 +233,11 @@ class ContactsTest extends MirrorTestBase {
         server.moreAdminCredentials = "{name: narrow, apiKey: 'file:other-key', accounts: [work]}";
         server.start(TestServer.account("work", imap));
 
-        assertThat(server.as("narrow", Contacts.class, contacts -> contacts.list("ann", "", null, 1, null))
+        assertThat(server.as("narrow", Contacts.class, contacts -> contacts.list("ann", "", null, null, 1, null))
                         .contacts())
                 .isEmpty();
-        assertThatThrownBy(
-                        () -> server.as("narrow", Contacts.class, contacts -> contacts.list("bo", "", null, 1, null)))
+        assertThatThrownBy(() ->
+                        server.as("narrow", Contacts.class, contacts -> contacts.list("bo", "", null, null, 1, null)))
                 .hasMessageContaining("No such member");
     }
 

@@ -36,6 +36,7 @@ class AuthenticationTest {
             """)
     void onlyAPassForTheFromDomainAuthenticates(String clauses, Verdict verdict) {
         assertThat(results("Authentication-Results: MX.example.com 1; " + clauses + "\r\nFrom: ann@example.org"))
+                .usingRecursiveFieldByFieldElementComparatorIgnoringFields("listSigners")
                 .containsExactly(new AuthenticationResult("mx.example.com", true, verdict, List.of()));
     }
 

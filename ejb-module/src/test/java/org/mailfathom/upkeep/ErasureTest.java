@@ -163,7 +163,8 @@ class ErasureTest extends WritingTestBase {
         server.as(
                 "careful",
                 Contacts.class,
-                book -> book.update(null, doomed.getFirst(), new Person.Amendment(null, null, null, "note")));
+                book -> book.update(
+                        null, doomed.getFirst(), new Person.Amendment(null, null, null, "note", null, null)));
 
         doomed.forEach(id -> server.as("operator", Contacts.class, book -> book.erase(null, id)));
         server.clock.advance(Duration.ofSeconds(10));

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.google.common.collect.Iterables;
 import jakarta.validation.constraints.Max;
 import jakarta.validation.constraints.Min;
@@ -14,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.kernel.Description;
@@ -30,7 +33,8 @@ record Argument(RecordComponent component) {
         BOOLEAN,
         INTEGER,
         CHOICE,
-        ARRAY
+        ARRAY,
+        OBJECT
     }
 
     String name() {
@@ -55,6 +59,7 @@ record Argument(RecordComponent component) {
                 schema.put("items", Map.of("type", "string"));
                 schema.put("maxItems", size());
             }
+            case OBJECT -> schema.put("additionalProperties", Map.of("type", "string"));
             case BOOLEAN -> {}
         }
         Optional.ofNullable(component.getAnnotation(Description.class))
@@ -79,6 +84,7 @@ record Argument(RecordComponent component) {
             case INTEGER -> number(given);
             case CHOICE -> choice(given);
             case ARRAY -> list(given);
+            case OBJECT -> texts(given);
         };
     }
 
@@ -128,6 +134,26 @@ record Argument(RecordComponent component) {
         return items.stream().map(item -> text(item, LONGEST_ITEM)).toList();
     }
 
+    /** Names and their texts, sorted. A whole number or a flag is taken too; 19.90 would arrive as 19.9. */
+    private Map<String, String> texts(Object given) {
+        JsonNode object;
+        try {
+            object = given instanceof String text ? Json.MAPPER.readTree(text) : Json.EXACT.valueToTree(given);
+        } catch (JsonProcessingException notJson) {
+            object = MissingNode.getInstance();
+        }
+        if (!object.isObject()
+                || object.size() > size()
+                || object.valueStream()
+                        .anyMatch(value -> !value.isTextual() && !value.isIntegralNumber() && !value.isBoolean())) {
+            throw refused("must be an object of up to " + size() + " strings");
+        }
+        Map<String, String> texts = new TreeMap<>();
+        object.forEachEntry((name, value) ->
+                texts.put(text(name, LONGEST_ITEM), text(value.asText(), McpServlet.MAX_REQUEST_BYTES)));
+        return texts;
+    }
+
     /** An array in a string, or else one item: {@code [Gmail]/Sent Mail} also starts with a bracket. */
     private static List<?> unpacked(String text) {
         try {
@@ -147,7 +173,9 @@ record Argument(RecordComponent component) {
                 Integer.class,
                 Kind.INTEGER,
                 List.class,
-                Kind.ARRAY);
+                Kind.ARRAY,
+                Map.class,
+                Kind.OBJECT);
         return type.isEnum()
                 ? Kind.CHOICE
                 : requireNonNull(kinds.get(type), () -> name() + " has a type that no flat schema holds");

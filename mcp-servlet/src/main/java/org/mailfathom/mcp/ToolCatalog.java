@@ -9,6 +9,7 @@ import org.mailfathom.config.Door;
 import org.mailfathom.kernel.Permission;
 import org.mailfathom.mcp.tools.ActionTools;
 import org.mailfathom.mcp.tools.AnsweringTools;
+import org.mailfathom.mcp.tools.AudienceTools;
 import org.mailfathom.mcp.tools.ComposingTools;
 import org.mailfathom.mcp.tools.ContactTools;
 import org.mailfathom.mcp.tools.DraftTools;
@@ -16,6 +17,7 @@ import org.mailfathom.mcp.tools.MailboxTools;
 import org.mailfathom.mcp.tools.OrganizingTools;
 import org.mailfathom.mcp.tools.RuleTools;
 import org.mailfathom.mcp.tools.SendingTools;
+import org.mailfathom.mcp.tools.TemplateTools;
 import org.mailfathom.review.ReviewPolicy;
 
 /** Every tool that there is, and who is offered it. It needs no server, so {@code mfctl grants} asks it too. */
@@ -29,7 +31,9 @@ public final class ToolCatalog {
             SendingTools.class,
             ComposingTools.class,
             ActionTools.class,
-            ContactTools.class);
+            ContactTools.class,
+            AudienceTools.class,
+            TemplateTools.class);
 
     /** Why a tool is offered or not. A caller is never told. */
     public enum Offer {

@@ -64,8 +64,16 @@ class DeclarationsTest {
                 assertThat(property.fieldNames())
                         .toIterable()
                         .isSubsetOf(
-                                "type", "description", "enum", "items", "maxItems", "maxLength", "minimum", "maximum");
-                assertThat(property.path("type").asText()).isIn("string", "boolean", "integer", "array");
+                                "type",
+                                "description",
+                                "enum",
+                                "items",
+                                "additionalProperties",
+                                "maxItems",
+                                "maxLength",
+                                "minimum",
+                                "maximum");
+                assertThat(property.path("type").asText()).isIn("string", "boolean", "integer", "array", "object");
                 assertThat(property.at("/items/type").isTextual())
                         .isEqualTo(property.path("type").asText().equals("array"));
             });

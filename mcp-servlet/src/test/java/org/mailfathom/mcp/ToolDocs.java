@@ -53,6 +53,7 @@ final class ToolDocs {
         return switch (schema.get("type").toString()) {
             case "integer" -> schema.get("minimum") + " to " + schema.get("maximum");
             case "array" -> "up to " + schema.get("maxItems") + " strings";
+            case "object" -> "names and their texts";
             case "boolean" -> "true or false";
             default ->
                 schema.containsKey("maxLength") ? "up to " + schema.get("maxLength") + " characters" : "a string";

@@ -228,6 +228,30 @@ class DemoIT {
     }
 
     @Test
+    void contactsAreImportedAndExportedAndATemplateWaitsForReview() throws IOException {
+        var http = new Http(PORT, key);
+        Path file = Files.writeString(
+                scratch.resolve("choir.csv"), "Our choir\nName;E-Mail;Voice\n=1+1;one@example.com;alto\nNobody;;\n");
+        assertThat(mfctl("contact", "import", "--demo", file, "--list", "Choir").out())
+                .contains("Line 4: It has no email address", "1 new");
+        String list =
+                http.result("list_contact_lists", "{}").at("/lists/0/listId").asText();
+        String link = http.result("export_contacts", Json.of(Map.of("listId", list)))
+                .path("downloadUrl")
+                .asText();
+        assertThat(new Http(PORT, null).get(link.substring(URL.length())).body())
+                .contains("\"'=1+1\",\"one@example.com\"", "alto");
+
+        JsonNode saved = http.result(
+                "save_template", "{\"name\": \"Call\", \"subject\": \"Row {{row}}\", \"plainTextBody\": \"Hello\"}");
+        assertThat(saved.path("variables").toString() + saved.path("state").asText())
+                .isEqualTo("[\"row\"]awaitingReview");
+        http.result(
+                "cancel_action",
+                Json.of(Map.of("actionId", saved.path("actionId").asText())));
+    }
+
+    @Test
     void statusAndConnectDescribeTheServer() throws IOException {
         assertThat(mfctl("status", "--demo", "--json").json().path("credential").asText())
                 .isEqualTo("operator");

@@ -51,6 +51,8 @@ final class Isolation {
             Map.of("seen", true),
             "save_rule",
             Map.of("seen", true),
+            "save_contact_list",
+            Map.of("name", "Other"),
             "set_signature",
             Map.of("text", "Regards"),
             "update_contact",
@@ -104,6 +106,17 @@ final class Isolation {
             ids.put(
                     "contactId",
                     contact.findPath("contactId").asText(contact.findPath("id").asText()));
+            ids.put("addContactId", ids.get("contactId"));
+            ids.put("removeContactId", ids.get("contactId"));
+            ids.put(
+                    "listId",
+                    agent.result("save_contact_list", Json.of(Map.of("name", word)))
+                            .path("listId")
+                            .asText());
+            JsonNode template = agent.result(
+                    "save_template", Json.of(Map.of("name", word, "subject", word, "plainTextBody", word)));
+            person.post("/review/" + template.path("actionId").asText(), "decision=approve");
+            ids.put("templateId", template.path("templateId").asText());
             ids.put(
                     "connection",
                     made.select("a[href^=/connections/n]").attr("href").replace("/connections/", ""));
@@ -197,6 +210,9 @@ final class Isolation {
                         .result("get_contact", Json.of(Map.of("contactId", ann.ids.get("contactId"))))
                         .toString())
                 .contains(SECRET);
+        assertThat(List.of("list_templates", "list_contact_lists"))
+                .allSatisfy(tool ->
+                        assertThat(ann.agent.result(tool, "{}").toString()).contains(SECRET));
         ann.agent.result("delete_draft", Json.of(Map.of("draftId", ann.ids.get("draftId"))));
     }
 
@@ -225,6 +241,9 @@ final class Isolation {
                     argument.equals("answeredEmailId")
                             ? Map.of("answering", "senderOnly")
                             : Map.of("account", "bos", "subject", "Note"));
+        }
+        if (name.equals("send_email") && !argument.equals("templateId")) {
+            arguments.putAll(Map.of("subject", "Note", "plainTextBody", "Hello"));
         }
         if (!argument.isEmpty()) {
             arguments.put(argument, argument.endsWith("s") ? List.of(id) : id);

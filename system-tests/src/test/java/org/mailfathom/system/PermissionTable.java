@@ -22,6 +22,11 @@ final class PermissionTable {
     static final String SIGNATURES = "mailfathom.mail.signatures.write";
     static final String CONTACTS_READ = "mailfathom.mail.contacts.read";
     static final String CONTACTS_WRITE = "mailfathom.mail.contacts.write";
+    static final String AUDIENCE_READ = "mailfathom.mail.audience.read";
+    static final String AUDIENCE_WRITE = "mailfathom.mail.audience.write";
+    static final String AUDIENCE_EXPORT = "mailfathom.mail.audience.export";
+    static final String TEMPLATES_READ = "mailfathom.mail.templates.read";
+    static final String TEMPLATES_WRITE = "mailfathom.mail.templates.write";
     static final String READ = "mailfathom.admin.read";
     static final String AUDIT = "mailfathom.admin.audit.read";
     static final String CREDENTIALS = "mailfathom.admin.credentials.write";
@@ -44,7 +49,12 @@ final class PermissionTable {
             ATTACHMENTS,
             SIGNATURES,
             CONTACTS_READ,
-            CONTACTS_WRITE);
+            CONTACTS_WRITE,
+            AUDIENCE_READ,
+            AUDIENCE_WRITE,
+            AUDIENCE_EXPORT,
+            TEMPLATES_READ,
+            TEMPLATES_WRITE);
     static final List<String> ADMIN_NAMES = List.of(READ, AUDIT, CREDENTIALS, OPERATE, SPEND, ERASE);
 
     /** Any one of a tool's permissions opens it. */
@@ -74,6 +84,15 @@ final class PermissionTable {
             .put("save_rule", RULES_WRITE)
             .put("delete_rule", RULES_WRITE)
             .putAll("undo_action", FLAGS, FOLDERS)
+            .put("list_contact_lists", AUDIENCE_READ)
+            .put("save_contact_list", AUDIENCE_WRITE)
+            .put("delete_contact_list", AUDIENCE_WRITE)
+            .put("import_contacts", AUDIENCE_WRITE)
+            .put("export_contacts", AUDIENCE_EXPORT)
+            .put("list_templates", TEMPLATES_READ)
+            .put("preview_template", TEMPLATES_READ)
+            .put("save_template", TEMPLATES_WRITE)
+            .put("delete_template", TEMPLATES_WRITE)
             .put("save_draft", DRAFTS)
             .put("update_draft", DRAFTS)
             .put("delete_draft", DRAFTS)
@@ -87,8 +106,30 @@ final class PermissionTable {
             .put("create_upload", ATTACHMENTS)
             .put("get_signature", SIGNATURES)
             .put("set_signature", SIGNATURES)
-            .putAll("get_action", FLAGS, FOLDERS, DELETE, UNSUBSCRIBE, RULES_WRITE, SEND, SIGNATURES, CONTACTS_WRITE)
-            .putAll("cancel_action", FLAGS, FOLDERS, DELETE, UNSUBSCRIBE, RULES_WRITE, SEND, SIGNATURES, CONTACTS_WRITE)
+            .putAll(
+                    "get_action",
+                    FLAGS,
+                    FOLDERS,
+                    DELETE,
+                    UNSUBSCRIBE,
+                    RULES_WRITE,
+                    SEND,
+                    SIGNATURES,
+                    CONTACTS_WRITE,
+                    AUDIENCE_WRITE,
+                    TEMPLATES_WRITE)
+            .putAll(
+                    "cancel_action",
+                    FLAGS,
+                    FOLDERS,
+                    DELETE,
+                    UNSUBSCRIBE,
+                    RULES_WRITE,
+                    SEND,
+                    SIGNATURES,
+                    CONTACTS_WRITE,
+                    AUDIENCE_WRITE,
+                    TEMPLATES_WRITE)
             .build();
 
     /** Stands for a route that every admin credential may call. */
@@ -142,6 +183,7 @@ final class PermissionTable {
             .put("GET /api/admin/contacts/by-address", AUDIT)
             .put("GET /api/admin/contacts/{id}/export", AUDIT)
             .put("POST /api/admin/contacts", OPERATE)
+            .put("POST /api/admin/contacts/import", OPERATE)
             .put("PUT /api/admin/contacts/{id}", OPERATE)
             .put("POST /api/admin/contacts/{id}/promotion", OPERATE)
             .put("DELETE /api/admin/contacts/{id}", ERASE)
@@ -168,14 +210,21 @@ final class PermissionTable {
             Connections.overview: member
             Connections.range: member
             Connections.revoke: member
-            Contacts.create: mailfathom.mail.contacts.write mailfathom.admin.operate
-            Contacts.erase: mailfathom.mail.contacts.write mailfathom.admin.erase
+            ContactExports.export: export-and-contacts-read
+            ContactExports.open: TICKET_BEARER
+            ContactImports.fromAttachment: audience-and-contacts-write
+            ContactImports.takeIn: mailfathom.admin.operate
+            ContactLists.delete: mailfathom.mail.audience.write audience-and-contacts-write
+            ContactLists.list: mailfathom.mail.audience.read
+            ContactLists.save: mailfathom.mail.audience.write audience-and-contacts-write
+            Contacts.create: mailfathom.mail.contacts.write mailfathom.admin.operate audience-and-contacts-write
+            Contacts.erase: mailfathom.mail.contacts.write mailfathom.admin.erase audience-and-contacts-write
             Contacts.eraseCollected: mailfathom.admin.erase
             Contacts.export: mailfathom.admin.audit.read
-            Contacts.get: mailfathom.mail.contacts.read mailfathom.admin.audit.read
-            Contacts.list: mailfathom.mail.contacts.read mailfathom.admin.audit.read
-            Contacts.promote: mailfathom.mail.contacts.write mailfathom.admin.operate
-            Contacts.update: mailfathom.mail.contacts.write mailfathom.admin.operate
+            Contacts.get: mailfathom.mail.contacts.read mailfathom.admin.audit.read export-and-contacts-read
+            Contacts.list: mailfathom.mail.contacts.read mailfathom.admin.audit.read export-and-contacts-read
+            Contacts.promote: mailfathom.mail.contacts.write mailfathom.admin.operate audience-and-contacts-write
+            Contacts.update: mailfathom.mail.contacts.write mailfathom.admin.operate audience-and-contacts-write
             Counting.count: mailfathom.mail.read unsubscribe-and-read
             Drafts.delete: mailfathom.mail.drafts.write
             Drafts.save: mailfathom.mail.drafts.write
@@ -203,6 +252,10 @@ final class PermissionTable {
             JobSteps.finish: PROCESS
             JobSteps.next: PROCESS
             JobSteps.take: PROCESS
+            MailTemplates.delete: mailfathom.mail.templates.write
+            MailTemplates.list: mailfathom.mail.templates.read
+            MailTemplates.preview: mailfathom.mail.templates.read
+            MailTemplates.save: mailfathom.mail.templates.write
             MailboxAuthorization.store: mailfathom.admin.credentials.write
             MailboxAuthorization.terms: mailfathom.admin.credentials.write
             MemberAccounts.cancel: member
@@ -217,8 +270,8 @@ final class PermissionTable {
             OutboxAdministration.list: mailfathom.admin.read
             OutboxAdministration.requeue: mailfathom.admin.operate
             OutboxAdministration.totals: mailfathom.admin.read
-            OwnActions.cancel: mailfathom.mail.flags.write mailfathom.mail.folders.write mailfathom.mail.delete mailfathom.mail.unsubscribe mailfathom.mail.rules.write mailfathom.mail.send mailfathom.mail.signatures.write mailfathom.mail.contacts.write schedule-and-send unsubscribe-and-read
-            OwnActions.get: mailfathom.mail.flags.write mailfathom.mail.folders.write mailfathom.mail.delete mailfathom.mail.unsubscribe mailfathom.mail.rules.write mailfathom.mail.send mailfathom.mail.signatures.write mailfathom.mail.contacts.write schedule-and-send unsubscribe-and-read
+            OwnActions.cancel: mailfathom.mail.flags.write mailfathom.mail.folders.write mailfathom.mail.delete mailfathom.mail.unsubscribe mailfathom.mail.rules.write mailfathom.mail.send mailfathom.mail.signatures.write mailfathom.mail.contacts.write mailfathom.mail.audience.write mailfathom.mail.templates.write schedule-and-send unsubscribe-and-read audience-and-contacts-write
+            OwnActions.get: mailfathom.mail.flags.write mailfathom.mail.folders.write mailfathom.mail.delete mailfathom.mail.unsubscribe mailfathom.mail.rules.write mailfathom.mail.send mailfathom.mail.signatures.write mailfathom.mail.contacts.write mailfathom.mail.audience.write mailfathom.mail.templates.write schedule-and-send unsubscribe-and-read audience-and-contacts-write
             OwnActions.undo: mailfathom.mail.flags.write mailfathom.mail.folders.write
             ProviderSignIns.begin: VISITOR
             ProviderSignIns.finish: VISITOR
@@ -248,6 +301,7 @@ final class PermissionTable {
             Sending.get: mailfathom.mail.send schedule-and-send
             Sending.reschedule: schedule-and-send
             Sending.send: mailfathom.mail.send schedule-and-send
+            Sending.sendTemplate: mailfathom.mail.send schedule-and-send
             ServerReport.state: mailfathom.admin.read
             Sessions.current: mailfathom.admin.read mailfathom.admin.audit.read mailfathom.admin.credentials.write mailfathom.admin.operate mailfathom.admin.spend mailfathom.admin.erase admin-with-nothing
             SignIns.resume: VISITOR

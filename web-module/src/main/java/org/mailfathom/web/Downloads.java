@@ -1,9 +1,16 @@
 package org.mailfathom.web;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.net.PercentEscaper;
+import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
+import org.mailfathom.access.Caller;
+import org.mailfathom.admin.ProblemDetails;
 import org.mailfathom.mailbox.SavedFile;
 import org.mailfathom.mime.Attachment;
 
@@ -13,6 +20,20 @@ public final class Downloads {
     private static final PercentEscaper RFC_8187 = new PercentEscaper(".-_", false);
 
     private Downloads() {}
+
+    /** The link is its own key, and every failure is the same 404. */
+    static void serveLink(
+            HttpServletRequest request, HttpServletResponse response, Function<String, Optional<SavedFile>> opening)
+            throws IOException {
+        String ticket = requireNonNullElse(request.getPathInfo(), "/").substring(1);
+        Optional<SavedFile> file = Caller.Unprivileged.TICKET_BEARER.call(() -> opening.apply(ticket));
+        if (file.isPresent()) {
+            send(file.get(), response);
+        } else {
+            ErrorPage.send(
+                    response, ProblemDetails.of(404, "This link is not valid, or no longer. Ask for a new one."));
+        }
+    }
 
     public static void send(SavedFile file, HttpServletResponse response) throws IOException {
         Attachment attachment = file.attachment();

@@ -37,6 +37,9 @@ create table contact (
     name_key          varchar     not null,
     preferred_address varchar     not null,
     note              varchar,
+    -- Its tags and fields as JSON, if it has any; and the tags again, each between line breaks, to be found by.
+    details           bytea,
+    tag_keys          varchar     not null default '',
     recorded_at       bigint      not null,
     amended_at        bigint      not null
 );

@@ -1,5 +1,6 @@
 package org.mailfathom.mcp.tools;
 
+import static org.mailfathom.kernel.Permission.AUDIENCE_WRITE;
 import static org.mailfathom.kernel.Permission.CONTACTS_WRITE;
 import static org.mailfathom.kernel.Permission.DELETE;
 import static org.mailfathom.kernel.Permission.FLAGS_WRITE;
@@ -7,13 +8,16 @@ import static org.mailfathom.kernel.Permission.FOLDERS_WRITE;
 import static org.mailfathom.kernel.Permission.RULES_WRITE;
 import static org.mailfathom.kernel.Permission.SEND;
 import static org.mailfathom.kernel.Permission.SIGNATURES_WRITE;
+import static org.mailfathom.kernel.Permission.TEMPLATES_WRITE;
 import static org.mailfathom.kernel.Permission.UNSUBSCRIBE;
+import static org.mailfathom.kernel.ToolCategory.AUDIENCE;
 import static org.mailfathom.kernel.ToolCategory.CONTACTS;
 import static org.mailfathom.kernel.ToolCategory.DRAFTS;
 import static org.mailfathom.kernel.ToolCategory.FLAGS;
 import static org.mailfathom.kernel.ToolCategory.ORGANIZING;
 import static org.mailfathom.kernel.ToolCategory.RULES;
 import static org.mailfathom.kernel.ToolCategory.SENDING;
+import static org.mailfathom.kernel.ToolCategory.TEMPLATES;
 
 import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
@@ -42,9 +46,11 @@ public class ActionTools {
                 RULES_WRITE,
                 SEND,
                 SIGNATURES_WRITE,
-                CONTACTS_WRITE
+                CONTACTS_WRITE,
+                AUDIENCE_WRITE,
+                TEMPLATES_WRITE
             },
-            category = {FLAGS, ORGANIZING, RULES, DRAFTS, SENDING, CONTACTS},
+            category = {FLAGS, ORGANIZING, RULES, DRAFTS, SENDING, CONTACTS, AUDIENCE, TEMPLATES},
             effect = Effect.READ_ONLY,
             description = "Gives the state of a change that you asked for.")
     public ActionReport getAction(OneAction call) {
@@ -61,9 +67,11 @@ public class ActionTools {
                 RULES_WRITE,
                 SEND,
                 SIGNATURES_WRITE,
-                CONTACTS_WRITE
+                CONTACTS_WRITE,
+                AUDIENCE_WRITE,
+                TEMPLATES_WRITE
             },
-            category = {FLAGS, ORGANIZING, RULES, DRAFTS, SENDING, CONTACTS},
+            category = {FLAGS, ORGANIZING, RULES, DRAFTS, SENDING, CONTACTS, AUDIENCE, TEMPLATES},
             effect = Effect.REPLACES,
             description = "Stops a change of yours. What a bulk change has done so far stays, and can be undone.")
     public ActionReport cancelAction(OneAction call) {

@@ -13,9 +13,11 @@ import jakarta.validation.constraints.Max;
 import jakarta.validation.constraints.Min;
 import jakarta.validation.constraints.Size;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.contacts.Contact;
 import org.mailfathom.contacts.Contacts;
+import org.mailfathom.contacts.Details;
 import org.mailfathom.contacts.Person;
 import org.mailfathom.contacts.Written;
 import org.mailfathom.kernel.ContactId;
@@ -36,6 +38,7 @@ public class ContactTools {
             @Description("Part of a name or address.") @Size(max = Person.LONGEST_ADDRESS) @Nullable
             String search,
 
+            @Size(max = 64) @Nullable String tag,
             @Description("collected: taken from mail.") Contact.@Nullable Origin origin,
 
             @Description("Default: 50.") @Min(1) @Max(200) @Nullable
@@ -53,6 +56,7 @@ public class ContactTools {
         return contacts.list(
                 null,
                 requireNonNullElse(call.search(), ""),
+                call.tag(),
                 call.origin(),
                 requireNonNullElse(call.pageSize(), 50),
                 call.cursor());
@@ -81,7 +85,11 @@ public class ContactTools {
             @Description("One of addresses.") @Size(max = Person.LONGEST_ADDRESS)
             String preferredAddress,
 
-            @Size(max = Person.LONGEST_NOTE) @Nullable String note) {}
+            @Size(max = Person.LONGEST_NOTE) @Nullable String note,
+            @Size(max = Details.MOST_TAGS) @Nullable List<String> tags,
+
+            @Description("Your own, such as city.") @Size(max = Details.MOST_FIELDS) @Nullable
+            Map<String, String> fields) {}
 
     @Tool(
             name = "create_contact",
@@ -92,7 +100,13 @@ public class ContactTools {
             description = "Records a person. An address belongs to one contact: check that state is written.")
     public Written createContact(CreateContact call) {
         return contacts.create(
-                null, new Person(call.displayName(), call.addresses(), call.preferredAddress(), call.note()));
+                null,
+                new Person(
+                        call.displayName(),
+                        call.addresses(),
+                        call.preferredAddress(),
+                        call.note(),
+                        Details.NONE.amendedBy(call.tags(), call.fields())));
     }
 
     public record UpdateContact(
@@ -105,7 +119,13 @@ public class ContactTools {
             @Size(max = Person.LONGEST_ADDRESS) @Nullable String preferredAddress,
 
             @Description("Empty text clears it.") @EmptyIsAValue @Size(max = Person.LONGEST_NOTE) @Nullable
-            String note) {}
+            String note,
+
+            @Description("The whole new set.") @Size(max = Details.MOST_TAGS) @Nullable
+            List<String> tags,
+
+            @Description("Those to change. Empty text removes one.") @Size(max = Details.MOST_FIELDS) @Nullable
+            Map<String, String> fields) {}
 
     @Tool(
             name = "update_contact",
@@ -118,7 +138,13 @@ public class ContactTools {
         return contacts.update(
                 null,
                 new ContactId(call.contactId()),
-                new Person.Amendment(call.displayName(), call.addresses(), call.preferredAddress(), call.note()));
+                new Person.Amendment(
+                        call.displayName(),
+                        call.addresses(),
+                        call.preferredAddress(),
+                        call.note(),
+                        call.tags(),
+                        call.fields()));
     }
 
     public record OneContact(String contactId) {}

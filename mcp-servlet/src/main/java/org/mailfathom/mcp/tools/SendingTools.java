@@ -1,19 +1,25 @@
 package org.mailfathom.mcp.tools;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.mailfathom.kernel.Permission.SEND;
 import static org.mailfathom.kernel.ToolCategory.SENDING;
 import static org.mailfathom.review.Gravity.IRREVERSIBLE;
 
+import com.google.common.base.Strings;
 import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
 import jakarta.validation.constraints.Size;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.mailfathom.composing.TemplateUse;
 import org.mailfathom.composing.Writing;
 import org.mailfathom.config.SendingSettings;
 import org.mailfathom.kernel.ActionId;
 import org.mailfathom.kernel.Description;
 import org.mailfathom.kernel.Permission;
+import org.mailfathom.kernel.Refusal;
+import org.mailfathom.mcp.EmptyIsAValue;
 import org.mailfathom.mcp.Inline;
 import org.mailfathom.mcp.Tool;
 import org.mailfathom.mcp.Tool.Effect;
@@ -38,8 +44,22 @@ public class SendingTools {
     public record SendEmail(
             @Description("An accountId.") String account,
             @Size(max = SendingSettings.MOST_RECIPIENTS) List<String> to,
-            @Size(max = Writing.LONGEST_SUBJECT) String subject,
-            @Size(max = Writing.LONGEST_BODY) String plainTextBody,
+
+            @Description("With plainTextBody; or else templateId.")
+            @Size(max = Writing.LONGEST_SUBJECT)
+            @EmptyIsAValue
+            @Nullable
+            String subject,
+
+            @Size(max = Writing.LONGEST_BODY) @Nullable String plainTextBody,
+            @Nullable String templateId,
+
+            @Description("Of the template.") @Size(max = 35) @Nullable
+            String language,
+
+            @Size(max = TemplateTools.MOST_VARIABLES) @Nullable
+            Map<String, String> variables,
+
             @Inline MailExtras extras,
             @Inline Dispatch dispatch) {}
 
@@ -51,6 +71,24 @@ public class SendingTools {
             gravity = IRREVERSIBLE,
             description = "Sends a new mail, which cannot be recalled. To answer one, use reply_to_email.")
     public Outgoing sendEmail(SendEmail call) {
+        Map<String, String> variables = requireNonNullElse(call.variables(), Map.of());
+        if (call.templateId() instanceof String template) {
+            return sending.sendTemplate(
+                    call.extras()
+                            .writing(
+                                    call.account(),
+                                    call.to(),
+                                    Strings.emptyToNull(call.subject()),
+                                    call.plainTextBody(),
+                                    null,
+                                    null),
+                    new TemplateUse(template, call.language(), variables),
+                    call.dispatch().sendAt(),
+                    call.dispatch().idempotencyKey());
+        }
+        if (call.subject() == null || call.plainTextBody() == null || !variables.isEmpty()) {
+            throw Refusal.invalidArgument("Give subject and plainTextBody, or templateId and its variables.");
+        }
         return send(
                 call.extras().writing(call.account(), call.to(), call.subject(), call.plainTextBody(), null, null),
                 call.dispatch());

@@ -62,6 +62,17 @@ abstract class BookCommand extends AdminCommand {
                 List.of("Name", contact.path("displayName").asText()),
                 List.of("Addresses", addresses(contact)),
                 List.of("Origin", contact.path("origin").asText())));
+        if (!contact.path("tags").isEmpty()) {
+            rows.add(
+                    rows.size() - 1,
+                    List.of(
+                            "Tags",
+                            contact.path("tags")
+                                    .valueStream()
+                                    .map(JsonNode::asText)
+                                    .collect(joining(", "))));
+        }
+        contact.path("fields").forEachEntry((name, value) -> rows.add(rows.size() - 1, List.of(name, value.asText())));
         contact.path("note")
                 .asText("")
                 .lines()

@@ -19,11 +19,17 @@ import picocli.CommandLine.Option;
         name = "contact",
         description = "Looks after the contact book.",
         subcommands = {
-            ContactCommand.Listing.class, ContactCommand.Show.class, ContactWrites.Create.class,
-                    ContactWrites.Update.class,
-            ContactWrites.AddAddress.class, ContactWrites.RemoveAddress.class, ContactWrites.Promote.class,
-                    ContactCommand.Export.class,
-            ContactCommand.Delete.class, ContactCommand.DeleteCollected.class
+            ContactCommand.Listing.class,
+            ContactCommand.Show.class,
+            ContactWrites.Create.class,
+            ContactWrites.Update.class,
+            ContactWrites.AddAddress.class,
+            ContactWrites.RemoveAddress.class,
+            ContactWrites.Promote.class,
+            ContactImportCommand.class,
+            ContactCommand.Export.class,
+            ContactCommand.Delete.class,
+            ContactCommand.DeleteCollected.class
         })
 public final class ContactCommand {
 
@@ -32,6 +38,10 @@ public final class ContactCommand {
         @Option(names = "--search", description = "Part of a name or address.")
         @Nullable
         String search;
+
+        @Option(names = "--tag", description = "Only those with it.")
+        @Nullable
+        String tag;
 
         @Option(names = "--origin", description = "asserted or collected.")
         @Nullable
@@ -42,7 +52,8 @@ public final class ContactCommand {
 
         @Override
         JsonNode ask(Endpoint endpoint) {
-            return endpoint.admin(page.of(route("").with("search", search).with("origin", origin)));
+            return endpoint.admin(
+                    page.of(route("").with("search", search).with("tag", tag).with("origin", origin)));
         }
 
         @Override

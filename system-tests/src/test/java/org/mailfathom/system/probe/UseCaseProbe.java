@@ -68,6 +68,12 @@ public class UseCaseProbe extends HttpServlet {
         callers.put("schedule-and-send", holding(Surface.MCP, List.of(Permission.SCHEDULE_WRITE, Permission.SEND)));
         callers.put(
                 "unsubscribe-and-read", holding(Surface.MCP, List.of(Permission.UNSUBSCRIBE, Permission.MAIL_READ)));
+        callers.put(
+                "audience-and-contacts-write",
+                holding(Surface.MCP, List.of(Permission.AUDIENCE_WRITE, Permission.CONTACTS_WRITE)));
+        callers.put(
+                "export-and-contacts-read",
+                holding(Surface.MCP, List.of(Permission.AUDIENCE_EXPORT, Permission.CONTACTS_READ)));
         callers.put("member", new Caller.Member("nobody"));
         Stream.of(Caller.Unprivileged.values()).forEach(caller -> callers.put(caller.name(), caller));
         var reached = new StringBuilder(passes(useCase, method) ? " nobody" : "");

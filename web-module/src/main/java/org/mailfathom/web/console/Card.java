@@ -110,7 +110,7 @@ record Card(
                 : String.format(
                         Locale.ROOT,
                         " Of %s: %,d changed, %,d failed, %,d unknown, %,d untouched.",
-                        Words.count(action.terms().items(), "email"),
+                        Words.count(action.terms().items(), action.terms().lane() == Lane.IMAP ? "email" : "row"),
                         counts.completed(),
                         counts.failed(),
                         counts.unknown(),

@@ -1,0 +1,47 @@
+package org.mailfathom.composing;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.kernel.Refusal;
+
+/**
+ * One revision of a member's template.
+ *
+ * @param languages by their BCP 47 tags; the first is the usual one
+ */
+public record Template(String templateId, String name, int revision, Map<String, Wording> languages, Instant savedAt) {
+    static final int MOST = 200;
+    static final int MOST_LANGUAGES = 30;
+    public static final int LONGEST_NAME = 100;
+
+    /** The tag as it is stored: {@code de_at} is {@code de-AT}. */
+    static String tagOf(String typed) {
+        String tag = typed.strip().replace('_', '-');
+        if (!tag.matches("(?i)[a-z]{2,3}(-[a-z0-9]{2,8}){0,3}")) {
+            throw Refusal.invalidArgument("language takes a tag such as en, de or pt-BR.");
+        }
+        return Locale.forLanguageTag(tag).toLanguageTag();
+    }
+
+    /** One that it has. {@code de-AT} falls back on {@code de}, and never on another language. */
+    String languageFor(@Nullable String wanted) {
+        if (wanted == null) {
+            return Iterables.get(languages.keySet(), 0);
+        }
+        String found = Locale.lookupTag(Locale.LanguageRange.parse(tagOf(wanted)), languages.keySet());
+        if (found == null) {
+            throw Refusal.invalidArgument(
+                    "The template has no such language. It has " + String.join(", ", languages.keySet()) + ".");
+        }
+        return found;
+    }
+
+    Wording in(@Nullable String language) {
+        return requireNonNull(languages.get(languageFor(language)));
+    }
+}

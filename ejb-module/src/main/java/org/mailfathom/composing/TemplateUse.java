@@ -1,0 +1,19 @@
+package org.mailfathom.composing;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.access.Caller;
+import org.mailfathom.database.Database;
+import org.mailfathom.kernel.Permission;
+
+/** A template as a caller asks for it to be filled in.  */
+public record TemplateUse(String templateId, @Nullable String language, Map<String, String> variables) {
+    /** For the calling credential. */
+    public Wording fill(Database database) {
+        Caller.credential().require(Permission.TEMPLATES_READ);
+        return database.call(transaction ->
+                        new TemplateRows(transaction, Caller.credential().member()).get(templateId, null))
+                .in(language)
+                .fill(variables);
+    }
+}

@@ -1,0 +1,70 @@
+package org.mailfathom.contacts;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import java.util.Iterator;
+import org.mailfathom.kernel.Json;
+import org.mailfathom.kernel.Refusal;
+import org.mailfathom.kernel.Texts;
+import org.mailfathom.mime.PlainText;
+
+/** Contacts as one JSON object on each line. Its keys are read as a CSV file's headings, and so are those within {@code fields}. */
+final class JsonLines {
+    private JsonLines() {}
+
+    static void read(String text, ContactFile.Sink sink) {
+        if (text.stripLeading().startsWith("[")) {
+            throw Refusal.invalidArgument(
+                    "The file is one JSON array. Write each contact as an object on a line of its own.");
+        }
+        Iterator<String> lines = text.lines().iterator();
+        for (int number = 1; lines.hasNext(); number++) {
+            String line = lines.next();
+            if (!line.isBlank()) {
+                sink.take(number, () -> rowOf(line));
+            }
+        }
+    }
+
+    private static ContactRow rowOf(String line) {
+        if (line.length() > ContactFile.LONGEST_ROW) {
+            throw Refusal.invalidArgument("It is longer than " + ContactFile.LONGEST_ROW + " characters.");
+        }
+        JsonNode object;
+        try {
+            object = Json.MAPPER
+                    .reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                    .readTree(line);
+        } catch (JsonProcessingException malformed) {
+            object = MissingNode.getInstance();
+        }
+        if (!object.isObject()) {
+            throw Refusal.invalidArgument("It is not one JSON object.");
+        }
+        var row = new ContactRow();
+        object.forEachEntry((key, value) -> {
+            if (key.equalsIgnoreCase("fields") && value.isObject()) {
+                value.forEachEntry((name, field) -> add(row, name, field));
+            } else {
+                add(row, key, value);
+            }
+        });
+        return row;
+    }
+
+    private static void add(ContactRow row, String key, JsonNode value) {
+        if (value.isObject() || value.valueStream().anyMatch(JsonNode::isContainerNode)) {
+            throw Refusal.invalidArgument(Texts.abbreviated(PlainText.line(key), 40)
+                    + " holds an object, where text or a list of texts is taken.");
+        }
+        row.add(
+                key,
+                value.isArray()
+                        ? value.valueStream().map(JsonNode::asText).collect(joining(", "))
+                        : value.isNull() ? "" : value.asText());
+    }
+}

@@ -1,0 +1,123 @@
+package org.mailfathom.mcp.tools;
+
+import static java.util.Objects.requireNonNullElse;
+
+import jakarta.enterprise.context.Dependent;
+import jakarta.inject.Inject;
+import jakarta.validation.constraints.Size;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.contacts.ContactExports;
+import org.mailfathom.contacts.ContactImports;
+import org.mailfathom.contacts.ContactLists;
+import org.mailfathom.kernel.ContactId;
+import org.mailfathom.kernel.Description;
+import org.mailfathom.kernel.Permission;
+import org.mailfathom.kernel.ToolCategory;
+import org.mailfathom.mcp.Tool;
+import org.mailfathom.mcp.Tool.Effect;
+import org.mailfathom.review.ActionReport;
+import org.mailfathom.review.Gravity;
+
+/** Lists of contacts, and files of them. */
+@Dependent
+public class AudienceTools {
+    @Inject
+    ContactLists lists;
+
+    @Inject
+    ContactImports imports;
+
+    @Inject
+    ContactExports exports;
+
+    public record ListContactLists(
+            @Description("For the people on this one.") @Nullable
+            String listId,
+
+            @Nullable String cursor) {}
+
+    @Tool(
+            name = "list_contact_lists",
+            permission = Permission.AUDIENCE_READ,
+            category = ToolCategory.AUDIENCE,
+            effect = Effect.READ_ONLY,
+            description = "Lists the owner's lists of contacts, or the people on one.")
+    public ContactLists.Page listContactLists(ListContactLists call) {
+        return lists.list(call.listId(), call.cursor());
+    }
+
+    public record SaveContactList(
+            @Description("Absent for a new list.") @Nullable String listId,
+            @Size(max = 100) @Nullable String name,
+            @Size(max = ContactLists.MOST_IDS) @Nullable List<String> addContactIds,
+            @Size(max = ContactLists.MOST_IDS) @Nullable List<String> removeContactIds) {}
+
+    @Tool(
+            name = "save_contact_list",
+            permission = Permission.AUDIENCE_WRITE,
+            category = ToolCategory.AUDIENCE,
+            effect = Effect.ADDS,
+            gravity = Gravity.REVERSIBLE,
+            description = "Makes or renames a list of contacts, and puts people on it or takes them off.")
+    public ContactLists.Saved saveContactList(SaveContactList call) {
+        return lists.save(call.listId(), call.name(), idsOf(call.addContactIds()), idsOf(call.removeContactIds()));
+    }
+
+    public record DeleteContactList(String listId) {}
+
+    @Tool(
+            name = "delete_contact_list",
+            permission = Permission.AUDIENCE_WRITE,
+            category = ToolCategory.AUDIENCE,
+            effect = Effect.REPLACES,
+            gravity = Gravity.IRREVERSIBLE,
+            description = "Deletes a list. Its people stay in the contact book.")
+    public ActionReport deleteContactList(DeleteContactList call) {
+        return lists.delete(call.listId());
+    }
+
+    public record ImportContacts(
+            @Description("An upload or a mail's attachment: CSV, vCard or JSON Lines.")
+            String attachmentId,
+
+            @Description("Also put them on this list.") @Nullable
+            String listId,
+
+            @Description("Only report what it would do.") @Nullable
+            Boolean dryRun) {}
+
+    @Tool(
+            name = "import_contacts",
+            permission = Permission.AUDIENCE_WRITE,
+            category = ToolCategory.AUDIENCE,
+            effect = Effect.SETS,
+            gravity = Gravity.REVERSIBLE,
+            description =
+                    "Imports a file of up to 50,000 contacts, and names each bad row. It never changes somebody who is in the book.")
+    public ContactImports.Imported importContacts(ImportContacts call) {
+        return imports.fromAttachment(call.attachmentId(), call.listId(), Boolean.TRUE.equals(call.dryRun()));
+    }
+
+    public record ExportContacts(
+            @Description("Default: the whole book.") @Nullable
+            String listId,
+
+            @Description("Default: csv.") ContactExports.@Nullable Format format) {}
+
+    @Tool(
+            name = "export_contacts",
+            permission = Permission.AUDIENCE_EXPORT,
+            category = ToolCategory.AUDIENCE,
+            effect = Effect.READ_ONLY,
+            description = "Gives a link, good for 10 minutes, to a file of contacts.")
+    public ContactExports.Exported exportContacts(ExportContacts call) {
+        return exports.export(call.listId(), requireNonNullElse(call.format(), ContactExports.Format.CSV));
+    }
+
+    private static List<ContactId> idsOf(@Nullable List<String> ids) {
+        return requireNonNullElse(ids, List.<String>of()).stream()
+                .map(ContactId::new)
+                .toList();
+    }
+}

@@ -1,0 +1,23 @@
+package org.mailfathom.web;
+
+import jakarta.inject.Inject;
+import jakarta.servlet.annotation.WebServlet;
+import jakarta.servlet.http.HttpServlet;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import org.mailfathom.contacts.ContactExports;
+
+/** Serves the links to exported contacts. */
+@WebServlet("/exports/*")
+public class ExportServlet extends HttpServlet {
+    private static final long serialVersionUID = 1;
+
+    @Inject
+    transient ContactExports exports;
+
+    @Override
+    protected void doGet(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        Downloads.serveLink(request, response, exports::open);
+    }
+}
