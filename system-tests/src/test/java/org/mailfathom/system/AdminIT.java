@@ -93,7 +93,8 @@ class AdminIT {
                         .map(line -> line.replaceFirst(".*INFO ", "")))
                 .hasSize(5)
                 .contains(
-                        "The mcp entry \"assistant\" holds mailfathom.mail.read, mailfathom.mail.contacts.read; accounts: none")
+                        "The mcp entry \"assistant\" holds mailfathom.mail.read, mailfathom.mail.rules.read,"
+                                + " mailfathom.mail.contacts.read, mailfathom.mail.audience.read, mailfathom.mail.templates.read; accounts: none")
                 .noneMatch(line -> line.contains(ISSUER) || line.contains("robot"));
     }
 

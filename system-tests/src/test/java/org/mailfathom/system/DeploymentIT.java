@@ -209,7 +209,12 @@ class DeploymentIT {
             for (Tool tool : ToolCatalog.declarations()) {
                 Http.Answer classic = http.call(tool.name(), "{}");
                 Http.Answer modern = modernCall(http, tool.name());
-                if (PermissionTable.TOOLS.containsEntry(tool.name(), held)) {
+                boolean opens = PermissionTable.TOOLS.containsEntry(tool.name(), held);
+                if (opens && tool.name().equals("export_contacts")) {
+                    // It takes an empty call, so this one gets as far as the check of its second permission.
+                    assertThat(classic).isEqualTo(http.call("no_such_tool", "{}"));
+                    assertThat(modern).isEqualTo(modernCall(http, "no_such_tool"));
+                } else if (opens) {
                     assertThat(classic.json().has("result") && modern.json().has("result"))
                             .as(held + classic + modern)
                             .isTrue();
