@@ -181,6 +181,16 @@
         <artifactId>oauth2-oidc-sdk</artifactId>
         <version>11.39</version>
       </dependency>
+      <dependency>
+        <groupId>com.standardwebhooks</groupId>
+        <artifactId>standardwebhooks</artifactId>
+        <version>1.3.0</version>
+      </dependency>
+      <dependency>
+        <groupId>dnsjava</groupId>
+        <artifactId>dnsjava</artifactId>
+        <version>3.7.1</version>
+      </dependency>
       <!-- Tika and POI need a later one than mime4j asks for. -->
       <dependency>
         <groupId>commons-io</groupId>
@@ -454,6 +464,7 @@
               <include>**/*Properties.java</include>
             </includes>
             <systemPropertyVariables>
+              <fork>${surefire.forkNumber}</fork>
               <java.util.logging.config.file>${maven.multiModuleProjectDirectory}/server-config/micro/logging.properties</java.util.logging.config.file>
             </systemPropertyVariables>
           </configuration>

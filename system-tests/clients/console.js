@@ -84,6 +84,45 @@ await page.reload();
 assert.match(await look("undone"), new RegExp(`Undo: Move.*${before} changed`, "s"));
 assert.equal(await inInbox(), before);
 
+const contactIds = [];
+for (const name of ["Bo", "Cy", "Dee"]) {
+  const address = `${name.toLowerCase()}@example.com`;
+  contactIds.push((await call("create_contact", { displayName: `${name} <b>`, addresses: [address], preferredAddress: address })).contact.contactId);
+}
+const { listId } = await call("save_contact_list", { name: "Open day", addContactIds: contactIds });
+await call("set_suppression", { address: "dee@example.com", suppressed: true, reason: "Asked by phone" });
+const campaign = await call("send_campaign", {
+  account: "demo",
+  listId,
+  subject: "Open day, {{name}}",
+  plainTextBody: "Dear {{name}},\n\nThe studio is open on Friday.\n\nTo hear no more: {{unsubscribeUrl}}",
+  idempotencyKey: "open day",
+});
+await page.goto(campaign.approvalUrl);
+assert.match(await look("campaign"), /Campaign to 2 people.*1 left out.*dee@example\.com.*Open day, Bo <b>/s);
+await page.getByLabel("Show the mail to").fill("cy@");
+await pressByKeyboard("Show");
+const [, ticket] = (await look("campaign-person")).match(/2 of 2.*Dear Cy <b>.*?unsubscribe%20([\w-]+)/s);
+await pressByKeyboard("Approve and send to 2 people");
+while ((await call("get_action", { actionId: campaign.actionId })).state !== "completed") await page.reload();
+await page.goto(`${origin}/unsubscribe/${ticket}`);
+await look("unsubscribe");
+await pressByKeyboard("Unsubscribe");
+assert.match(await look("unsubscribed"), /You are unsubscribed.*cy@example\.com/s);
+await page.goto(`${origin}/deliveries`);
+assert.match(await look("deliveries"), /1 unsubscribed.*Campaign to 2 people.*bo@example\.com/s);
+await pressByKeyboard("Suppressions");
+assert.match(await look("suppressions"), /cy@example\.com.*Asked by phone/s);
+
+await page.goto(`${origin}/webhooks`);
+await page.getByLabel("Name").fill("Pager");
+await page.getByLabel("URL").fill(origin.replace("http:", "https:"));
+await look("webhooks");
+await pressByKeyboard("Set it up");
+assert.match(await page.getByLabel("Signing secret").inputValue(), /^whsec_/);
+await pressByKeyboard("Send a test");
+assert.match(await look("webhook"), /Failed.*webhook\.test.*no public address/s);
+
 await pressByKeyboard("Sign out");
 await page.goto(approvalUrl);
 assert.match(page.url(), /\/signin/);

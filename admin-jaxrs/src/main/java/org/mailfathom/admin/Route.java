@@ -30,6 +30,7 @@ public record Route(Method method) {
             ConnectionResource.class,
             ContactResource.class,
             OutboxResource.class,
+            WebhookResource.class,
             EmbeddingResource.class,
             AnsweringResource.class);
 

@@ -16,6 +16,7 @@ import org.mailfathom.kernel.Texts;
  * A big mail provider, as {@code providers.json} describes it.
  *
  * @param domains of the addresses that it hands out
+ * @param spfInclude what the SPF record of a domain that it hosts must include
  * @param advice what to give as the password, where that is not the usual one
  * @param passwordsWork false where IMAP takes nothing but OAuth
  * @param authenticationServers the authserv-ids that it writes, and takes out of arriving mail
@@ -25,7 +26,7 @@ public record Provider(
         List<String> domains,
         Host imap,
         Host smtp,
-
+        @Nullable String spfInclude,
         @Nullable String advice,
         boolean passwordsWork,
         List<String> authenticationServers) {
@@ -46,6 +47,14 @@ public record Provider(
     public static Optional<Provider> ofImapHost(String host) {
         return KNOWN.stream()
                 .filter(provider -> provider.imap.host().equalsIgnoreCase(host) && !ServerSettings.isLoopback(host))
+                .findFirst();
+    }
+
+    /** Microsoft has another host for its business accounts. */
+    public static Optional<Provider> ofSmtpHost(String host) {
+        String usual = host.equalsIgnoreCase("smtp.office365.com") ? "smtp-mail.outlook.com" : host;
+        return KNOWN.stream()
+                .filter(provider -> provider.smtp.host().equalsIgnoreCase(usual) && !ServerSettings.isLoopback(host))
                 .findFirst();
     }
 

@@ -1,10 +1,14 @@
 package org.mailfathom.composing;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Strings;
 import jakarta.inject.Inject;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -97,6 +101,36 @@ public final class Composer {
                 source.isPresent() || own.stream().anyMatch(Enclosures.Wanted::fromStoredMail));
     }
 
+    /** From a template as it is now, or else from the writing's own subject and bodies, read as one. */
+    public Circular circular(Writing writing, @Nullable String templateId, Map<String, String> defaults) {
+        AccountSettings account =
+                settings.account(Caller.credential().grant().account(requireNonNull(writing.account())));
+        String html = Strings.emptyToNull(writing.html());
+        Template template;
+        if (templateId != null && writing.subject() == null && writing.text() == null && html == null) {
+            template = TemplateUse.find(database, templateId);
+        } else if (templateId == null
+                && writing.subject() instanceof String subject
+                && writing.text() instanceof String text) {
+            template = new Template("", "", 0, Map.of("und", new Wording(subject, text, html)), Instant.EPOCH);
+        } else {
+            throw Refusal.invalidArgument("Give either templateId, or subject and plainTextBody with any htmlBody.");
+        }
+        Address from = sender(
+                account,
+                Optional.ofNullable(writing.from())
+                        .map(typed -> Addresses.parse("from", typed).address()));
+        List<Enclosures.Wanted> files = enclosures.named(requireNonNullElse(writing.attachments(), List.of()));
+        return new Circular(
+                account.id(),
+                from,
+                template,
+                defaults,
+                signatureOf(writing, account).orElse(null),
+                Enclosures.gather(files),
+                files.stream().anyMatch(Enclosures.Wanted::fromStoredMail));
+    }
+
     private Source source(EmailId id, Writing.@Nullable Answering how) {
         Caller.Credential caller = Caller.credential();
         caller.require(Permission.MAIL_READ);
@@ -157,13 +191,18 @@ public final class Composer {
                 && (bodies.html() != null || answer.filter(Answer::isForward).isEmpty())) {
             throw Refusal.invalidArgument("plainTextBody is blank. Give the mail's text there, also beside htmlBody.");
         }
-        if (requireNonNullElse(writing.signed(), true)) {
-            Optional<Signature> signature = database.call(transaction -> Signature.of(transaction, account.id()));
-            bodies = signature.isPresent() ? signature.get().under(bodies) : bodies;
+        if (signatureOf(writing, account).orElse(null) instanceof Signature signature) {
+            bodies = signature.under(bodies);
         }
         return answer.isPresent()
                 ? bodies.then(answer.get().quotation(settings.server().timeZone()))
                 : bodies;
+    }
+
+    private Optional<Signature> signatureOf(Writing writing, AccountSettings account) {
+        return requireNonNullElse(writing.signed(), true)
+                ? database.call(transaction -> Signature.of(transaction, account.id()))
+                : Optional.empty();
     }
 
     private List<Enclosures.Wanted> forwarded(Source source, @Nullable Composed earlier) {

@@ -41,6 +41,10 @@ public record Letter(
 
     /** Random, and at the sender's domain: it names neither this machine nor its user. */
     public String newMessageId() {
-        return UUID.randomUUID() + "@" + Texts.domainOf(from.address());
+        return newMessageId(from);
+    }
+
+    public static String newMessageId(Address sender) {
+        return UUID.randomUUID() + "@" + Texts.domainOf(sender.address());
     }
 }

@@ -1,6 +1,7 @@
 package org.mailfathom.composing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
@@ -44,8 +45,15 @@ import org.mailfathom.mailbox.RawStore;
 public final class LetterWriter {
     private static final DateTimeFormatter DATE = DateTimeFormatter.ofPattern("EEE, d MMM yyyy HH:mm:ss Z", Locale.US);
 
-    /** {@code ownCopy} is for Drafts and Sent: only there does a mail name its Bcc. */
-    public record Stamp(String messageId, Instant date, boolean ownCopy) {}
+    /**
+     * @param ownCopy for Drafts and Sent: only there does a mail name its Bcc
+     * @param waysOut for a campaign's mail, the URIs by which its recipient unsubscribes
+     */
+    public record Stamp(String messageId, Instant date, boolean ownCopy, List<String> waysOut) {
+        public Stamp(String messageId, Instant date, boolean ownCopy) {
+            this(messageId, date, ownCopy, List.of());
+        }
+    }
 
     /** A mail in a file, which is deleted when this is closed. */
     public record Spooled(Path file) implements Closeable {
@@ -118,6 +126,9 @@ public final class LetterWriter {
                     Maps.filterValues(headers, value -> !value.isEmpty()).entrySet()) {
                 message.setHeader(header.getKey(), header.getValue());
             }
+            if (!stamp.waysOut().isEmpty()) {
+                setListHeaders(message, stamp.waysOut());
+            }
             if (letter.files().isEmpty()) {
                 setBody(message, letter, stamp);
             } else {
@@ -132,6 +143,16 @@ public final class LetterWriter {
         } catch (MessagingException e) {
             throw new IOException("A mail could not be written", e);
         }
+    }
+
+    /** RFC 2369 and RFC 8058. Precedence keeps vacation notices away (RFC 3834 private static void setBody(2). */
+    private static void setListHeaders(MimeMessage message, List<String> waysOut) throws MessagingException {
+        message.setHeader(
+                "List-Unsubscribe", waysOut.stream().map(uri -> "<" + uri + ">").collect(joining(",\r\n ")));
+        if (waysOut.getFirst().startsWith("https:")) {
+            message.setHeader("List-Unsubscribe-Post", "List-Unsubscribe=One-Click");
+        }
+        message.setHeader("Precedence", "bulk");
     }
 
     private static void setBody(MimePart part, Letter letter, Stamp stamp) throws MessagingException {

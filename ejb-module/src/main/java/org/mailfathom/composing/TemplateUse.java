@@ -10,10 +10,12 @@ import org.mailfathom.kernel.Permission;
 public record TemplateUse(String templateId, @Nullable String language, Map<String, String> variables) {
     /** For the calling credential. */
     public Wording fill(Database database) {
+        return find(database, templateId).in(language).fill(variables);
+    }
+
+    static Template find(Database database, String templateId) {
         Caller.credential().require(Permission.TEMPLATES_READ);
-        return database.call(transaction ->
-                        new TemplateRows(transaction, Caller.credential().member()).get(templateId, null))
-                .in(language)
-                .fill(variables);
+        return database.call(
+                transaction -> new TemplateRows(transaction, Caller.credential().member()).get(templateId, null));
     }
 }

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Attribute;
 import org.jsoup.nodes.Document;
@@ -24,6 +25,22 @@ public record Wording(
         String subject, String plainTextBody, @Nullable String htmlBody) {
 
     public static final int LONGEST = 100_000;
+
+    /** All about a value, but its length, that decides whether a wording can be filled in with it. */
+    public enum Sort {
+        HIDES_A_SECTION,
+        LINK,
+        TEXT;
+
+        private static final Pattern HIDING = Pattern.compile("(?i)\\s*|false");
+        private static final Pattern LINKING = Pattern.compile("(?i)https?://|mailto:|tel:");
+
+        public static Sort of(String value) {
+            return HIDING.matcher(value).matches()
+                    ? HIDES_A_SECTION
+                    : LINKING.matcher(value).lookingAt() ? LINK : TEXT;
+        }
+    }
 
     /** Refuses what could never be filled in. Gives the variables that it names. */
     List<String> check() {
@@ -47,7 +64,7 @@ public record Wording(
             return variables.getOrDefault(name, "");
         };
         List<Mustache> parts = parts(
-                (name, wantsSet) -> wantsSet != variables.getOrDefault(name, "").matches("(?i)\\s*|false"));
+                (name, wantsSet) -> wantsSet != (Sort.of(variables.getOrDefault(name, "")) == Sort.HIDES_A_SECTION));
         String line = parts.get(0)
                 .fill(parts.get(0).marked(), (name, at) -> value.apply(name).replaceAll("\\R|\\t", " "));
         String text = parts.get(1).fill(parts.get(1).marked(), (name, at) -> value.apply(name));
@@ -123,7 +140,7 @@ public record Wording(
     }
 
     private static String linkIn(String name, String value) {
-        if (!value.matches("(?is)|(https?://|mailto:|tel:).*")) {
+        if (!value.isEmpty() && Sort.of(value) != Sort.LINK) {
             throw Refusal.invalidArgument(
                     "variables: " + name + " is a link, and must begin with https://, http://, mailto: or tel:.");
         }

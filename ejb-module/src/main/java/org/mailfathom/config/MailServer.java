@@ -81,7 +81,7 @@ public record MailServer(
         return InetAddresses.isInetAddress(text) || text.matches("[\\w.-]{1,253}");
     }
 
-    private static X509Certificate certificate(Value value, Home home) {
+    static X509Certificate certificate(Value value, Home home) {
         byte[] pem = value.secret(home).reveal().getBytes(UTF_8);
         try {
             return (X509Certificate)

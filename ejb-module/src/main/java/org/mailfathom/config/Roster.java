@@ -1,5 +1,6 @@
 package org.mailfathom.config;
 
+import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,9 @@ public record Roster(
         SignInSettings signIn,
         AuthorizationSettings authorizationServer,
         List<RuleSettings> rules,
-        SpamSettings spam) {
+        SpamSettings spam,
+        WebhookSettings webhooks,
+        @Nullable InetSocketAddress dnsServer) {
     public Door door(Surface surface) {
         return switch (surface) {
             case MCP -> mcp;

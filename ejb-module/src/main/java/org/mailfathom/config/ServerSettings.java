@@ -89,7 +89,7 @@ public record ServerSettings(InetAddress bind, int port, URI publicUrl, ZoneId t
         return URI.create("http://" + InetAddresses.toUriString(host) + ":" + port);
     }
 
-    private static InetAddress address(Value value) {
+    static InetAddress address(Value value) {
         if (value.text().equalsIgnoreCase("localhost")) {
             return InetAddress.getLoopbackAddress();
         }

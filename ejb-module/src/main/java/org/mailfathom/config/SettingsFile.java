@@ -2,6 +2,7 @@ package org.mailfathom.config;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -72,6 +73,8 @@ public final class SettingsFile {
                 "sending",
                 "rules",
                 "spam",
+                "webhooks",
+                "dns",
                 "review",
                 "audit",
                 "storage",
@@ -112,7 +115,18 @@ public final class SettingsFile {
                 signIn,
                 AuthorizationSettings.read(root.section("authorizationServer"), fixed.server()),
                 RuleSettings.readAll(root, accountIds),
-                SpamSettings.read(root, accountIds));
+                SpamSettings.read(root, accountIds),
+                WebhookSettings.read(root.section("webhooks"), names, accountIds, home),
+                dnsServer());
+    }
+
+    private @Nullable InetSocketAddress dnsServer() {
+        Section dns = root.section("dns").allow("server", "port");
+        return !dns.has("port") && dns.optional("server").isEmpty()
+                ? null
+                : new InetSocketAddress(
+                        ServerSettings.address(dns.required("server")),
+                        dns.optional("port").map(Value::port).orElse(53));
     }
 
     private Settings.StorageSettings storage() {

@@ -35,6 +35,20 @@ public enum AccessProfile {
             Permission.SCHEDULE_WRITE,
             Permission.ATTACHMENTS_WRITE,
             Permission.CONTACTS_READ),
+    CAMPAIGNS(
+            "Campaigns",
+            "Keeps your contacts, lists and templates, writes to a list, and sees what became of that. It reads no mail.",
+            Permission.SEND,
+            Permission.SCHEDULE_WRITE,
+            Permission.ATTACHMENTS_WRITE,
+            Permission.CONTACTS_READ,
+            Permission.CONTACTS_WRITE,
+            Permission.AUDIENCE_READ,
+            Permission.AUDIENCE_WRITE,
+            Permission.TEMPLATES_READ,
+            Permission.TEMPLATES_WRITE,
+            Permission.CAMPAIGNS_SEND,
+            Permission.DELIVERY_READ),
     CUSTOM("Custom", "Just what you tick.");
 
     private final String title;

@@ -41,8 +41,15 @@ public final class BookUpkeep {
                                             owner)
                                     .isEmpty();
             if (renamed) {
-                for (String table :
-                        List.of("contact", "contact_address", "contact_erasure", "contact_list", "template")) {
+                for (String table : List.of(
+                        "contact",
+                        "contact_address",
+                        "contact_erasure",
+                        "contact_list",
+                        "template",
+                        "suppression",
+                        "delivery",
+                        "webhook")) {
                     transaction.update(
                             "update " + table + " set member_name = ? where member_name = ?",
                             owner,
@@ -87,6 +94,7 @@ public final class BookUpkeep {
     public static void eraseAccount(Transaction transaction, String accountId, Instant now) {
         transaction.update("delete from contact where source = ?", accountId);
         transaction.update("delete from contact_collection where account_id = ?", accountId);
+        transaction.update("delete from suppression where account_id = ?", accountId);
         forgetFrozenCopies(transaction, now);
     }
 

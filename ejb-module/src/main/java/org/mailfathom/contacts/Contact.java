@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.kernel.ContactId;
 
@@ -31,6 +32,17 @@ public record Contact(
         public String word() {
             return name().toLowerCase(Locale.ROOT);
         }
+    }
+
+    /** What a template's variable stands for. One who was entered with no name has their address in its place, and so no name here. */
+    public Optional<String> valueOf(String variable) {
+        String key = Details.nameOf(variable);
+        return switch (key) {
+            case "name" ->
+                Optional.of(displayName).filter(name -> addresses.stream().noneMatch(name::equalsIgnoreCase));
+            case "email" -> Optional.of(preferredAddress);
+            default -> Optional.ofNullable(fields.get(key));
+        };
     }
 
     Person person() {

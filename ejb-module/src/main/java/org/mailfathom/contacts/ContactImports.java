@@ -14,7 +14,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.access.Caller;
 import org.mailfathom.access.Requires;
@@ -22,6 +24,7 @@ import org.mailfathom.composing.Enclosures;
 import org.mailfathom.config.Settings;
 import org.mailfathom.database.Database;
 import org.mailfathom.database.FileStore;
+import org.mailfathom.database.ServerKey;
 import org.mailfathom.kernel.AttachmentId;
 import org.mailfathom.kernel.Permission;
 import org.mailfathom.kernel.RandomTokens;
@@ -69,6 +72,9 @@ public class ContactImports {
     Erasures erasures;
 
     @Inject
+    ServerKey serverKey;
+
+    @Inject
     Clock clock;
 
     @Requires(Permission.AUDIENCE_WRITE)
@@ -86,7 +92,13 @@ public class ContactImports {
         List<Intake.Fate> fates = new ArrayList<>();
         chunks.forEach(people -> database.run(
                 transaction -> fates.addAll(new Intake(Book.of(transaction, caller), erasures).judge(people))));
-        ImportReport report = ImportReport.of(fates, file.badRows())
+        ImportReport report = ImportReport.of(
+                        fates,
+                        chunks.stream()
+                                .mapToInt(people -> database.call(
+                                        transaction -> suppressedAmong(people, Book.of(transaction, caller))))
+                                .sum(),
+                        file.badRows())
                 .within(new Room(Room.ofOneResult().left() - 2_000));
         String notice = report.bad() == 0
                 ? null
@@ -132,7 +144,7 @@ public class ContactImports {
                     .locked();
             var intake = new Intake(book, erasures);
             if (dryRun) {
-                return ImportReport.of(intake.judge(people), List.of());
+                return ImportReport.of(intake.judge(people), suppressedAmong(people, book), List.of());
             }
             String listId = name == null
                     ? null
@@ -141,8 +153,20 @@ public class ContactImports {
                         book.lists().store(id, name);
                         return id;
                     });
-            return ImportReport.of(intake.takeIn(people, listId, clock.instant()), List.of());
+            return ImportReport.of(
+                    intake.takeIn(people, listId, clock.instant()), suppressedAmong(people, book), List.of());
         });
+    }
+
+    private int suppressedAmong(List<Person> people, Book book) {
+        Set<String> held = SuppressionRows.of(book, serverKey)
+                .among(people.stream()
+                        .flatMap(person -> person.addresses().stream())
+                        .toList())
+                .keySet();
+        return (int) people.stream()
+                .filter(person -> !Collections.disjoint(held, person.addresses()))
+                .count();
     }
 
     private ContactFile read(AttachedFile attached) {

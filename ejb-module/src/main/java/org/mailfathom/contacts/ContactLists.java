@@ -10,6 +10,7 @@ import jakarta.ejb.TransactionAttributeType;
 import jakarta.inject.Inject;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.access.Caller;
@@ -37,7 +38,12 @@ public class ContactLists {
 
     record Cursor(int first) {}
 
-    public record Member(ContactId contactId, String displayName, String preferredAddress) {}
+    /** {@code suppressed} is why campaigns leave them out. */
+    public record Member(
+            ContactId contactId,
+            String displayName,
+            String preferredAddress,
+            Suppression.@Nullable Reason suppressed) {}
 
     /** All lists; or one, with a page of its people. */
     public record Page(
@@ -87,11 +93,18 @@ public class ContactLists {
         return with(book -> {
             ContactList list = book.lists().get(listId);
             List<Contact> found = book.page(listId, after, PAGE + 1);
+            Map<String, Suppression> held = SuppressionRows.of(book, serverKey)
+                    .among(found.stream()
+                            .flatMap(contact -> contact.addresses().stream())
+                            .toList());
             List<Member> page = new Room(Room.ofOneResult().left() - 1_500)
                     .take(found.stream()
                             .limit(PAGE)
-                            .map(contact ->
-                                    new Member(contact.contactId(), contact.displayName(), contact.preferredAddress()))
+                            .map(contact -> new Member(
+                                    contact.contactId(),
+                                    contact.displayName(),
+                                    contact.preferredAddress(),
+                                    Audience.reasonFor(contact, contact.preferredAddress(), held)))
                             .toList());
             return new Page(
                     List.of(list),

@@ -38,6 +38,11 @@ public final class Erasures {
         if (addressKeys.isEmpty()) {
             return;
         }
+        book.transaction().update("""
+                update delivery set address = null, detail = null
+                where contact_id in (select contact_id from contact_address where address_key = any(?) and member_name = ?)""", addressKeys, book.member());
+        SuppressionRows.of(book, serverKey).forgetAddresses(addressKeys);
+        SuppressionAction.forgetLiftsOf(book, Set.copyOf(addressKeys), clock.instant());
         book.deleteHoldersOf(addressKeys);
         BookUpkeep.forgetFrozenCopies(book.transaction(), clock.instant());
         ImportAction.forgetThoseWith(book, Set.copyOf(addressKeys), clock.instant());

@@ -11,7 +11,7 @@ import org.mailfathom.config.Home;
 /** Brings a database to this release's schema. */
 public final class Schema {
     /** Of the last migration. */
-    static final int VERSION = 8;
+    static final int VERSION = 9;
 
     private Schema() {}
 

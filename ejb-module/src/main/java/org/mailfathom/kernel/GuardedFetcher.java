@@ -7,10 +7,13 @@ import jakarta.inject.Inject;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.URI;
+import java.net.URISyntaxException;
 import java.net.UnknownHostException;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -46,15 +49,31 @@ public final class GuardedFetcher {
 
     private static final List<Network> UNICAST = networks("0.0.0.0/0 2000::/3");
 
+    /** Standard Webhooks asks for at least this. */
+    private static final Duration FOR_A_WEBHOOK = Duration.ofSeconds(15);
+
+    /**
+     * What the operator allows beyond the public internet. Only there may plain HTTP go.
+     *
+     * @param trusted in place of the system's authorities
+     */
+    public record Leave(
+            Predicate<InetAddress> privateAddresses,
+            @Nullable X509Certificate trusted) {}
+
+    /** {@code retryAfter} is zero unless the answer says otherwise. */
+    public record Answer(int status, Duration retryAfter) {}
+
+    private record Terms(
+            Predicate<InetAddress> allowed, @Nullable X509Certificate trusted, Duration within) {}
+
     interface Resolver {
         InetAddress[] addressesOf(String host) throws UnknownHostException;
     }
 
     private final Alarms alarms;
     private final Resolver resolver;
-    private final Predicate<InetAddress> allowed;
-    private final @Nullable X509Certificate trusted;
-    private final Duration within;
+    private final Terms usual;
 
     @Inject
     public GuardedFetcher(Alarms alarms) {
@@ -69,9 +88,7 @@ public final class GuardedFetcher {
             Duration within) {
         this.alarms = alarms;
         this.resolver = resolver;
-        this.allowed = allowed;
-        this.trusted = trusted;
-        this.within = within;
+        this.usual = new Terms(allowed, trusted, within);
     }
 
     static boolean isPublic(InetAddress address) {
@@ -101,31 +118,77 @@ public final class GuardedFetcher {
         return exchange(url, request, ClassicHttpResponse::getCode);
     }
 
+    /** Posts a webhook's JSON, and reads only the head of the answer. */
+    public Answer deliver(URI url, Map<String, String> headers, String json, Leave leave) throws Failure {
+        var request = new HttpPost(url);
+        headers.forEach(request::addHeader);
+        request.setEntity(new ByteArrayEntity(json.getBytes(UTF_8), ContentType.create("application/json")));
+        Predicate<InetAddress> granted = leave.privateAddresses().and(address -> !isPublic(address));
+        var terms = new Terms(
+                mayFetch(url) ? usual.allowed().or(granted) : granted,
+                leave.trusted() == null ? usual.trusted() : leave.trusted(),
+                FOR_A_WEBHOOK);
+        return exchange(
+                request,
+                terms,
+                answer -> new Answer(
+                        answer.getCode(),
+                        Duration.ofSeconds(
+                                answer.getFirstHeader("Retry-After") instanceof org.apache.hc.core5.http.Header wait
+                                                && wait.getValue().matches("\\d{1,9}")
+                                        ? Long.parseLong(wait.getValue())
+                                        : 0)));
+    }
+
+    /** One of HTTP or HTTPS, with a host and no login. */
+    public static Optional<URI> urlOf(String text) {
+        try {
+            return Optional.of(new URI(text))
+                    .filter(url -> List.of("http", "https").contains(String.valueOf(url.getScheme())) && isWhole(url));
+        } catch (URISyntaxException malformed) {
+            return Optional.empty();
+        }
+    }
+
     /** By its spelling alone. Its address is checked when it is fetched. */
     public static boolean mayFetch(URI url) {
-        return "https".equals(url.getScheme())
-                && url.getHost() != null
-                && url.getUserInfo() == null
-                && url.getPort() <= 65_535;
+        return "https".equals(url.getScheme()) && isWhole(url);
+    }
+
+    private static boolean isWhole(URI url) {
+        return url.getHost() != null && url.getUserInfo() == null && url.getPort() <= 65_535;
     }
 
     private <T> T exchange(URI url, HttpUriRequestBase request, Reading<T> reading) throws Failure {
         if (!mayFetch(url)) {
             throw new Failure("it is not an https URL", false, null);
         }
+        return exchange(request, usual, reading);
+    }
+
+    private <T> T exchange(HttpUriRequestBase request, Terms terms, Reading<T> reading) throws Failure {
+        boolean secure = "https".equals(request.getScheme());
         var connected = new AtomicBoolean();
-        Future<?> deadline = alarms.timer().schedule(request::cancel, within.toMillis(), TimeUnit.MILLISECONDS);
-        try (CloseableHttpClient client = client(() -> connected.set(true))) {
+        Future<?> deadline =
+                alarms.timer().schedule(request::cancel, terms.within().toMillis(), TimeUnit.MILLISECONDS);
+        try (CloseableHttpClient client = client(terms, () -> connected.set(true))) {
             // Not closed by itself, which would read the rest of it.
             return reading.of(client.executeOpen(null, request, null));
         } catch (Failure known) {
             throw known;
         } catch (UnknownHostException e) {
             // One answer for both: which names exist inside the network is not an outsider's to learn.
-            throw new Failure("its host has no public address", false, e);
+            throw new Failure(
+                    secure
+                            ? "its host has no public address"
+                            : "its host has no private address that the operator allows",
+                    false,
+                    e);
         } catch (IOException | IllegalStateException e) {
             throw new Failure(
-                    request.isCancelled() ? "it did not answer in time" : "it cannot be reached over TLS",
+                    request.isCancelled()
+                            ? "it did not answer in time"
+                            : secure ? "it cannot be reached over TLS" : "it cannot be reached",
                     connected.get(),
                     e);
         } finally {
@@ -138,12 +201,12 @@ public final class GuardedFetcher {
         T of(ClassicHttpResponse answer) throws IOException;
     }
 
-    private CloseableHttpClient client(Runnable onceConnected) {
+    private CloseableHttpClient client(Terms terms, Runnable onceConnected) {
         var guard = new SystemDefaultDnsResolver() {
             @Override
             public InetAddress[] resolve(String host) throws UnknownHostException {
                 InetAddress[] addresses = resolver.addressesOf(host);
-                if (!Stream.of(addresses).allMatch(allowed)) {
+                if (!Stream.of(addresses).allMatch(terms.allowed())) {
                     throw new UnknownHostException(host);
                 }
                 return addresses;
@@ -152,7 +215,7 @@ public final class GuardedFetcher {
         return HttpClients.custom()
                 .setConnectionManager(PoolingHttpClientConnectionManagerBuilder.create()
                         .setDnsResolver(guard)
-                        .setTlsSocketStrategy(new DefaultClientTlsStrategy(Tls.contextTrusting(trusted)))
+                        .setTlsSocketStrategy(new DefaultClientTlsStrategy(Tls.contextTrusting(terms.trusted())))
                         .build())
                 .setRoutePlanner(new DefaultRoutePlanner(null))
                 .addExecInterceptorAfter(ChainElement.CONNECT.name(), "connected", (request, scope, chain) -> {

@@ -23,18 +23,23 @@ public enum Permission {
     SIGNATURES_WRITE("mailfathom.mail.signatures.write", "read and set signatures"),
     CONTACTS_READ("mailfathom.mail.contacts.read", "read the contact book"),
     CONTACTS_WRITE("mailfathom.mail.contacts.write", "record, amend, promote and erase contacts"),
-    AUDIENCE_READ("mailfathom.mail.audience.read", "see the lists of contacts, and who is on them"),
-    AUDIENCE_WRITE("mailfathom.mail.audience.write", "change the lists of contacts, and import contacts"),
+    AUDIENCE_READ("mailfathom.mail.audience.read", "see the lists of contacts, who is on them, and who is suppressed"),
+    AUDIENCE_WRITE(
+            "mailfathom.mail.audience.write", "change the lists of contacts and the suppressions, and import contacts"),
     AUDIENCE_EXPORT("mailfathom.mail.audience.export", "export the contact book as a file"),
     TEMPLATES_READ("mailfathom.mail.templates.read", "read and fill in templates"),
     TEMPLATES_WRITE("mailfathom.mail.templates.write", "save and delete templates"),
+    CAMPAIGNS_SEND("mailfathom.mail.campaigns.send", "send a mail to everybody on a list"),
+    DELIVERY_READ(
+            "mailfathom.mail.delivery.read",
+            "see to whom mail was sent and what became of it, and check the sender's domain"),
     ADMIN_READ("mailfathom.admin.read", "see the server's own state and metrics, and no mail"),
     ADMIN_AUDIT_READ(
             "mailfathom.admin.audit.read", "read the audit, the contact books and the recipients of outgoing mail"),
     ADMIN_CREDENTIALS_WRITE("mailfathom.admin.credentials.write", "store a mailbox's refresh token"),
     ADMIN_OPERATE(
             "mailfathom.admin.operate",
-            "start, cancel and retry jobs; run the rules and the spam filter; cancel and re-queue outgoing mail; record, import, amend and promote contacts"),
+            "start, cancel and retry jobs; run the rules and the spam filter; cancel and re-queue outgoing mail; test and replay webhooks; record, import, amend and promote contacts"),
     ADMIN_SPEND("mailfathom.admin.spend", "activate a provider's embedding model, which starts its bill"),
     ADMIN_ERASE("mailfathom.admin.erase", "erase contacts, and mail that is no longer mirrored");
 

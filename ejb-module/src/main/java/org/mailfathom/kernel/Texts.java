@@ -1,6 +1,7 @@
 package org.mailfathom.kernel;
 
 import com.google.common.base.CaseFormat;
+import com.google.common.net.InternetDomainName;
 import java.text.Normalizer;
 import java.util.Locale;
 
@@ -21,6 +22,13 @@ public final class Texts {
     /** What follows the last @ of an address, in the form in which it is compared. */
     public static String domainOf(String address) {
         return caseless(address.substring(address.lastIndexOf('@') + 1));
+    }
+
+    /** The domain that somebody has registered, and under which a host lies. */
+    public static String siteOf(String host) {
+        return InternetDomainName.isValid(host) && InternetDomainName.from(host).isUnderPublicSuffix()
+                ? InternetDomainName.from(host).topPrivateDomain().toString()
+                : host;
     }
 
     /** The form in which names and addresses are compared. */

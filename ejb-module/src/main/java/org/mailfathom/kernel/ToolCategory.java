@@ -13,7 +13,8 @@ public enum ToolCategory {
     ANSWERING,
     CONTACTS,
     AUDIENCE,
-    TEMPLATES;
+    TEMPLATES,
+    CAMPAIGNS;
 
     public String key() {
         return name().toLowerCase(Locale.ROOT);

@@ -22,6 +22,7 @@ import org.mailfathom.access.Credentials;
 import org.mailfathom.config.Settings;
 import org.mailfathom.database.DirectDatabase;
 import org.mailfathom.database.Schema;
+import org.mailfathom.domains.DomainCheck;
 import org.mailfathom.kernel.Product;
 
 /** Starts the engine with the application, on the container's threads, and stops it with the application. */
@@ -86,6 +87,7 @@ public class Application {
             try (var closing = new DirectDatabase(settings.home())) {
                 engine.stop(closing);
             }
+            DomainCheck.close();
             // Not through the log, whose handlers another shutdown hook may have closed.
             System.out.println(Product.STOPPED);
         } catch (IOException | SQLException e) {

@@ -10,6 +10,7 @@ import org.mailfathom.composing.TemplateAction;
 import org.mailfathom.contacts.BookAction;
 import org.mailfathom.contacts.ImportAction;
 import org.mailfathom.contacts.ListAction;
+import org.mailfathom.contacts.SuppressionAction;
 import org.mailfathom.database.Database;
 import org.mailfathom.drafts.DraftFiling;
 import org.mailfathom.drafts.DraftSendAction;
@@ -24,6 +25,8 @@ import org.mailfathom.outbox.AnswerMarking;
 import org.mailfathom.outbox.RescheduleAction;
 import org.mailfathom.outbox.SendAction;
 import org.mailfathom.outbox.SentFiling;
+import org.mailfathom.outreach.CampaignAction;
+import org.mailfathom.outreach.CampaignLines;
 import org.mailfathom.review.ActionRunner;
 import org.mailfathom.review.Kinds;
 import org.mailfathom.sorting.RuleAction;
@@ -37,12 +40,14 @@ public final class Changes {
 
     private final ActionRunner runner;
     private final WriteLines lines;
+    private final CampaignLines campaignLines;
     private final Alarms alarms;
 
     @Inject
     public Changes(
             ActionRunner runner,
             WriteLines lines,
+            CampaignLines campaignLines,
             Alarms alarms,
             Kinds kinds,
             FlagAction flags,
@@ -61,7 +66,10 @@ public final class Changes {
             BookAction contact,
             ListAction list,
             ImportAction importing,
-            TemplateAction template) {
+            TemplateAction template,
+            SuppressionAction suppression,
+            CampaignAction campaign) {
+        this.campaignLines = campaignLines;
         this.runner = runner;
         this.lines = lines;
         this.alarms = alarms;
@@ -82,7 +90,9 @@ public final class Changes {
                 contact,
                 list,
                 importing,
-                template));
+                template,
+                suppression,
+                campaign));
     }
 
     /** Gives what a thread is to run. */
@@ -99,6 +109,7 @@ public final class Changes {
 
     void finish(Database closing) {
         lines.closeAll();
+        campaignLines.closeAll();
         runner.storeWhatIsLeft(closing);
     }
 }

@@ -22,12 +22,14 @@ import org.mailfathom.database.Disk;
 import org.mailfathom.kernel.Component;
 import org.mailfathom.kernel.Crew;
 import org.mailfathom.mailbox.RawStore;
+import org.mailfathom.outreach.Returns;
 import org.mailfathom.search.Indexer;
 import org.mailfathom.search.MailIndex;
 import org.mailfathom.sorting.Sorter;
 import org.mailfathom.sync.Workers;
 import org.mailfathom.transfer.DeskServer;
 import org.mailfathom.upkeep.Works;
+import org.mailfathom.webhooks.Dispatcher;
 
 /** The background work, started and stopped in order. It needs no container, only threads. */
 @Component
@@ -44,6 +46,8 @@ public final class Engine {
     private final AuditTrail audit;
     private final ContactCollector collector;
     private final Sorter sorter;
+    private final Returns returns;
+    private final Dispatcher webhooks;
     private final Changes changes;
     private final Enrichment enrichment;
     private final Reloading reloading;
@@ -64,6 +68,8 @@ public final class Engine {
             AuditTrail audit,
             ContactCollector collector,
             Sorter sorter,
+            Returns returns,
+            Dispatcher webhooks,
             Changes changes,
             Enrichment enrichment,
             Reloading reloading,
@@ -81,6 +87,8 @@ public final class Engine {
         this.audit = audit;
         this.collector = collector;
         this.sorter = sorter;
+        this.returns = returns;
+        this.webhooks = webhooks;
         this.changes = changes;
         this.enrichment = enrichment;
         this.reloading = reloading;
@@ -98,6 +106,8 @@ public final class Engine {
                 audit::follow,
                 collector::follow,
                 sorter::follow,
+                returns::follow,
+                () -> webhooks.follow(factory),
                 changes.prepare(factory, timer),
                 () -> reloading.follow(factory)));
         work.addAll(enrichment.prepare());
@@ -133,6 +143,8 @@ public final class Engine {
         jobs.close();
         desk.stop();
         sorter.stop();
+        returns.stop();
+        webhooks.stop();
         changes.stop();
         List<Thread> mirrors = workers.stop();
         enrichment.stop();

@@ -25,7 +25,8 @@ record Derivation(
         Instant sentAt,
         List<ThreadId> links,
         byte[] outline,
-        byte[] packed) {
+        byte[] packed,
+        boolean mayBeReturned) {
     static Derivation of(String accountId, EmailId id, ByteSource bytes, boolean headersOnly, Instant receivedAt)
             throws IOException {
         ParsedMail mail;
@@ -51,6 +52,7 @@ record Derivation(
                 requireNonNullElse(envelope.sentAt(), receivedAt),
                 Threading.linksOf(accountId, id, envelope),
                 Json.store(Outline.of(mail)),
-                Derived.pack(mail));
+                Derived.pack(mail),
+                ReturnedMail.mayBe(mail));
     }
 }

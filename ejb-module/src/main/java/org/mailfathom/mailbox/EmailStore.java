@@ -186,6 +186,11 @@ public final class EmailStore {
                 "insert into email_text (email_id, compressed) values (?, ?)",
                 rows,
                 row -> Transaction.values(row.key(), row.email().derived().packed()));
+        new ReturnedMail(transaction)
+                .note(rows.stream()
+                        .filter(row -> row.email().derived().mayBeReturned())
+                        .map(Row::key)
+                        .toList());
         return rows.stream().collect(toMap(row -> row.email().id(), Row::key));
     }
 

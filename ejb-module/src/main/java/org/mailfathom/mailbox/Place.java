@@ -78,7 +78,8 @@ public record Place(
         return role == FolderRole.SENT || role == FolderRole.DRAFTS;
     }
 
-    private boolean discards() {
+    /** It is in the junk or the trash. */
+    public boolean discards() {
         return role != null && role.discards();
     }
 }

@@ -1,7 +1,6 @@
 package org.mailfathom.mailbox;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import com.google.common.net.InternetDomainName;
 import java.util.List;
 import java.util.stream.Stream;
 import org.mailfathom.accounts.Provider;
@@ -57,14 +56,8 @@ public record SenderVerification(AuthorAuthentication authorAuthentication) {
         }
         // Any sender can write the server's name. None can write above the server's own Received header.
         return result.aboveAllReceived()
-                && Stream.of(Texts.domainOf(account.address()), siteOf(host))
+                && Stream.of(Texts.domainOf(account.address()), Texts.siteOf(host))
                         .anyMatch(domain -> result.server().equals(domain)
                                 || result.server().endsWith("." + domain));
-    }
-
-    private static String siteOf(String host) {
-        return InternetDomainName.isValid(host) && InternetDomainName.from(host).isUnderPublicSuffix()
-                ? InternetDomainName.from(host).topPrivateDomain().toString()
-                : host;
     }
 }

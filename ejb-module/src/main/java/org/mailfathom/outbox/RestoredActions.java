@@ -7,6 +7,7 @@ import org.mailfathom.database.Transaction;
 import org.mailfathom.review.Action;
 import org.mailfathom.review.ActionRows;
 import org.mailfathom.review.ActionState;
+import org.mailfathom.review.Counts;
 import org.mailfathom.review.Lane;
 import org.mailfathom.review.Outcome;
 import org.mailfathom.review.Setback;
@@ -18,7 +19,7 @@ public final class RestoredActions {
     private static final Setback OUTDATED =
             new Setback("restored", "It was pending when the backup was made. Ask again if it is still wanted.");
 
-    /** {@code unknown} counts mails that an operator may re-queue; {@code stale}, what must be asked for again. */
+    /** {@code unknown} counts campaigns, and mails that an operator may re-queue; {@code stale}, what must be asked for again. */
     public record Count(int unknown, int stale) {}
 
     private RestoredActions() {}
@@ -41,6 +42,30 @@ public final class RestoredActions {
                 rows.overrule(
                         action.id(),
                         Outcome.ended(ActionState.UNKNOWN, MAY_HAVE_LEFT).with(doubted.counts(), doubted),
+                        now);
+                unknown++;
+            } else if (action.terms().lane() == Lane.CAMPAIGN && action.state() != ActionState.AWAITING_REVIEW) {
+                int doubted = transaction.update(
+                        "update delivery set state = 'UNKNOWN', cause = ?, detail = ?, tried_at = ? where action_id = ? and state = 'PENDING'",
+                        MAY_HAVE_LEFT.code(),
+                        MAY_HAVE_LEFT.reason(),
+                        now.toEpochMilli(),
+                        action.id().value());
+                Counts counts = action.counts()
+                        .plus(new Counts(
+                                0,
+                                0,
+                                doubted
+                                        + transaction
+                                                .numbers(
+                                                        "select in_flight from action where id = ?",
+                                                        action.id().value())
+                                                .getFirst()
+                                                .intValue(),
+                                0));
+                rows.overrule(
+                        action.id(),
+                        Outcome.ended(ActionState.UNKNOWN, MAY_HAVE_LEFT).with(counts, null),
                         now);
                 unknown++;
             } else {

@@ -8,11 +8,12 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
-import java.util.Map;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.accounts.Logins;
@@ -22,7 +23,10 @@ import org.mailfathom.composing.Composed;
 import org.mailfathom.composing.Letter;
 import org.mailfathom.composing.LetterWriter;
 import org.mailfathom.config.Settings;
+import org.mailfathom.contacts.Suppression;
+import org.mailfathom.contacts.SuppressionRows;
 import org.mailfathom.database.Database;
+import org.mailfathom.database.ServerKey;
 import org.mailfathom.database.Transaction;
 import org.mailfathom.kernel.Alarms;
 import org.mailfathom.kernel.Component;
@@ -44,7 +48,9 @@ import org.mailfathom.review.Setback;
 import org.mailfathom.review.Showing;
 import org.mailfathom.review.Soundness;
 import org.mailfathom.review.Sources;
+import org.mailfathom.review.Terms;
 import org.mailfathom.smtp.Fate;
+import org.mailfathom.smtp.Offer;
 import org.mailfathom.smtp.Reply;
 import org.mailfathom.smtp.Submission;
 
@@ -68,6 +74,7 @@ public final class SendAction implements ActionKind<OutgoingEmail> {
     private final AnswerMarking marking;
     private final Logins logins;
     private final Alarms alarms;
+    private final ServerKey serverKey;
     private final Clock clock;
 
     @Inject
@@ -82,7 +89,9 @@ public final class SendAction implements ActionKind<OutgoingEmail> {
             AnswerMarking marking,
             Logins logins,
             Alarms alarms,
+            ServerKey serverKey,
             Clock clock) {
+        this.serverKey = serverKey;
         this.logins = logins;
         this.settings = settings;
         this.database = database;
@@ -146,28 +155,53 @@ public final class SendAction implements ActionKind<OutgoingEmail> {
         } catch (TokenFault fault) {
             return Outcome.retry(fault.isPassing() ? Setback.UNREACHABLE : Setback.LOGIN_REJECTED);
         }
-        var submission = new Submission(rules.account(), proof, alarms.timer());
         Instant date = before.hasReachedAnybody() ? before.date() : clock.instant();
-        Map<String, Fate> fates;
-        try (LetterWriter.Spooled mail =
-                writer.spool(letter, new LetterWriter.Stamp(attempt.frozen().messageId(), date, false))) {
-            fates = submission.offer(
+        Terms terms = attempt.action().terms();
+        String messageId = attempt.frozen().messageId();
+        Offer offer;
+        try (var submission = new Submission(rules.account(), proof, alarms.timer());
+                LetterWriter.Spooled mail = writer.spool(letter, new LetterWriter.Stamp(messageId, date, false))) {
+            offer = submission.offer(
                     letter.from().address(), before.addressesIn(Recipient.State.PENDING), mail.file(), ifLost -> {
                         Delivery lost = before.after(ifLost, date, clock.instant());
-                        attempt.begin(lost.counts(), lost);
+                        attempt.begin(
+                                lost.counts(),
+                                lost,
+                                transaction -> new DeliveryLog(transaction)
+                                        .follow(terms, messageId, lost, ifLost, true, clock.instant()));
                     });
         }
-        if (submission.wasTokenRejected()) {
+        if (offer.tokenRejected()) {
             logins.discard(rules.account(), proof);
         }
-        Delivery after = before.after(fates, date, clock.instant());
-        Outcome outcome = (submission.wasTokenRejected()
+        Delivery after = before.after(offer.fates(), date, clock.instant());
+        Outcome outcome = (offer.tokenRejected()
                         ? Outcome.retry(Setback.LOGIN_REJECTED)
-                        : outcomeOf(after, fates.values()))
+                        : outcomeOf(after, offer.fates().values()))
                 .with(after.counts(), after);
-        return before.hasReachedAnybody() || !after.hasReachedAnybody()
-                ? outcome
-                : outcome.and(onceSent.andThen(transaction -> tidyUp(transaction, attempt, date)));
+        return outcome.and(transaction -> {
+            log(transaction, attempt, after, offer);
+            if (after.hasReachedAnybody() && !before.hasReachedAnybody()) {
+                onceSent.accept(transaction);
+                tidyUp(transaction, attempt, date);
+            }
+        });
+    }
+
+    private void log(Transaction transaction, Attempt<OutgoingEmail> attempt, Delivery after, Offer offer) {
+        var log = new DeliveryLog(transaction);
+        Terms terms = attempt.action().terms();
+        log.follow(terms, attempt.frozen().messageId(), after, offer.fates(), false, clock.instant());
+        List<Integer> accepted = IntStream.range(0, after.recipients().size())
+                .filter(place -> offer.fates().get(after.recipients().get(place).address()) instanceof Fate.Accepted)
+                .boxed()
+                .toList();
+        if (!accepted.isEmpty()) {
+            log.announce(terms, accepted, clock.instant());
+        }
+        offer.noSuchAddress()
+                .forEach(address -> new SuppressionRows(transaction, serverKey, "", List.of(terms.accountId()))
+                        .add(address, Suppression.Reason.BOUNCED, null, clock.instant()));
     }
 
     private void tidyUp(Transaction transaction, Attempt<OutgoingEmail> attempt, Instant date) {
@@ -198,8 +232,6 @@ public final class SendAction implements ActionKind<OutgoingEmail> {
     }
 
     private static Optional<Setback> said(String code, Stream<@Nullable Reply> replies) {
-        return replies.filter(Objects::nonNull)
-                .findFirst()
-                .map(reply -> new Setback(code, "The mail server said: " + reply.text()));
+        return replies.filter(Objects::nonNull).findFirst().map(reply -> DeliveryLog.said(code, reply));
     }
 }

@@ -2,7 +2,7 @@ package org.mailfathom.outbox;
 
 import jakarta.inject.Inject;
 import java.time.Duration;
-import java.time.Instant;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -92,16 +92,7 @@ public final class SendShowing {
                 people("Bcc", letter.bcc(), marks),
                 Showing.Fact.of("Subject", subjectOf(letter))));
         facts.removeIf(fact -> fact.lines().isEmpty());
-        if (action.notBefore() instanceof Instant time) {
-            facts.add(new Showing.Fact(
-                    "Send at",
-                    List.of(new Showing.Line(
-                            Days.inWords(time, settings.server().timeZone()),
-                            action.state() == ActionState.AWAITING_REVIEW
-                                    ? "or at once, if you approve it later than that"
-                                    : null,
-                            null))));
-        }
+        timeOf(action, settings.server().timeZone()).ifPresent(facts::add);
         List<Showing.Passage> passages = new ArrayList<>(Showing.Passage.of("Text", letter.text(), letter.html()));
         Optional.ofNullable(email.answered())
                 .flatMap(answered -> sources.passage(
@@ -110,6 +101,14 @@ public final class SendShowing {
                         answered.email()))
                 .ifPresent(passages::add);
         return new Showing(warnings, facts, passages, letter.files());
+    }
+
+    public static Optional<Showing.Fact> timeOf(Action action, ZoneId zone) {
+        String aside =
+                action.state() == ActionState.AWAITING_REVIEW ? "or at once, if you approve it later than that" : null;
+        return Optional.ofNullable(action.notBefore())
+                .map(time ->
+                        new Showing.Fact("Send at", List.of(new Showing.Line(Days.inWords(time, zone), aside, null))));
     }
 
     /** A model that retries does not always keep its key. The same mail has the same size, so few are compared. */

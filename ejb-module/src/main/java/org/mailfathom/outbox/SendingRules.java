@@ -5,31 +5,45 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.mailfathom.composing.Letter;
 import org.mailfathom.config.AccountSettings;
 import org.mailfathom.config.SendingSettings;
 import org.mailfathom.database.Transaction;
 import org.mailfathom.kernel.Refusal;
 import org.mailfathom.kernel.Texts;
+import org.mailfathom.mime.Address;
 
 /** What the configuration lets an account send. It is asked when a mail is handed in, and again when it is to leave. */
-record SendingRules(AccountSettings account) {
+public record SendingRules(AccountSettings account) {
     static final Duration HOUR = Duration.ofHours(1);
+
+    /** Each takes the account and a time. */
+    private static final List<String> GONE_OUT = List.of(
+            "select begun_at as moment from action where lane = 'SMTP' and account_id = ? and begun_at > ? and state <> 'RUNNING'",
+            "select begun_at as moment from delivery where account_id = ? and begun_at > ?");
 
     /** So that the state of every recipient fits into one result. */
     private static final int LONGEST_LIST = 15_000;
 
-    Optional<Refusal> objectionTo(Letter letter) {
-        List<String> recipients = letter.recipients();
-        SendingSettings sending = account.sending();
-        if (account.smtp() == null
-                || !account.ownAddresses().contains(Texts.caseless(letter.from().address()))) {
+    public Optional<Refusal> objectionTo(Address sender) {
+        if (account.smtp() == null) {
             return Optional.of(Refusal.of(
                     Refusal.Code.CANNOT_SEND,
-                    account.smtp() == null
-                            ? "That account has no smtp in its configuration. Ask the operator, or save a draft."
-                            : "The sender's address is no longer one of the account's."));
+                    "That account has no smtp in its configuration. Ask the operator, or save a draft."));
         }
+        return account.ownAddresses().contains(Texts.caseless(sender.address()))
+                ? Optional.empty()
+                : Optional.of(Refusal.of(
+                        Refusal.Code.CANNOT_SEND, "The sender's address is no longer one of the account's."));
+    }
+
+    Optional<Refusal> objectionTo(Letter letter) {
+        return objectionTo(letter.from()).or(() -> objectionTo(letter.recipients()));
+    }
+
+    private Optional<Refusal> objectionTo(List<String> recipients) {
+        SendingSettings sending = account.sending();
         if (recipients.isEmpty()) {
             return Optional.of(Refusal.invalidArgument("The mail has no recipient. Give one in to, cc or bcc."));
         }
@@ -51,8 +65,9 @@ record SendingRules(AccountSettings account) {
 
     /** For a mail whose row is there already. Those that ended with nothing sent by a person's or a caller's choice do not count. */
     void requireRoomInTheHour(Transaction transaction, Instant now) {
-        String counted = "created_at > ? and state not in ('REJECTED', 'CANCELLED', 'STALE')";
-        if (fullUntil(transaction, "created_at", counted, account.sending().perHour() + 1, now)
+        String handedIn =
+                "select created_at as moment from action where lane = 'SMTP' and account_id = ? and created_at > ? and state not in ('REJECTED', 'CANCELLED', 'STALE')";
+        if (fullUntil(transaction, List.of(handedIn), account.sending().perHour() + 1, now)
                         .orElse(null)
                 instanceof Instant free) {
             throw Refusal.of(
@@ -65,23 +80,37 @@ record SendingRules(AccountSettings account) {
 
     /** Scheduled and approved mail can pile up, and then waits for this. */
     Optional<Instant> nextFreeTurn(Transaction transaction, Instant now) {
-        return fullUntil(
-                transaction,
-                "begun_at",
-                "begun_at > ? and state <> 'RUNNING'",
-                account.sending().perHour(),
-                now);
+        return fullUntil(transaction, GONE_OUT, account.sending().perHour(), now);
     }
 
-    /** If the last hour has that many: when it no longer will. */
-    private Optional<Instant> fullUntil(
-            Transaction transaction, String column, String condition, int many, Instant now) {
+    /** How full a campaign may make the hour. The last tenth is for ordinary mail. */
+    public int campaignShare() {
+        return account.sending().perHour() - Math.ceilDiv(account.sending().perHour(), 10);
+    }
+
+    /** With a share of at least one. */
+    public Optional<Instant> nextCampaignTurn(Transaction transaction, Instant now) {
+        return fullUntil(transaction, GONE_OUT, campaignShare(), now);
+    }
+
+    /** If the queries find that many moments in the last hour: when they no longer will. */
+    private Optional<Instant> fullUntil(Transaction transaction, List<String> queries, int many, Instant now) {
+        long since = now.minus(HOUR).toEpochMilli();
+        // Counting is far cheaper than sorting, and mostly enough.
+        if (queries.stream()
+                        .mapToLong(query -> transaction
+                                .numbers(query.replaceFirst("\\w+ as moment", "count(*)"), account.id(), since)
+                                .getFirst())
+                        .sum()
+                < many) {
+            return Optional.empty();
+        }
         return transaction.first(
-                "select " + column + " from action where lane = 'SMTP' and account_id = ? and " + condition
-                        + " order by " + column + " desc offset ? rows fetch next 1 row only",
+                String.join(" union all ", queries) + " order by moment desc offset ? rows fetch next 1 row only",
                 row -> Instant.ofEpochMilli(row.getLong(1)).plus(HOUR),
-                account.id(),
-                now.minus(HOUR).toEpochMilli(),
-                many - 1);
+                Stream.concat(
+                                queries.stream().flatMap(query -> Stream.<Object>of(account.id(), since)),
+                                Stream.of(many - 1))
+                        .toArray());
     }
 }

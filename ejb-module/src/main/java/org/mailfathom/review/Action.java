@@ -315,6 +315,9 @@ public final class Action {
 
     void conclude(Outcome outcome, Instant now) {
         note(outcome.counts(), outcome.progress());
+        if (outcome.counts() != null) {
+            inFlight = 0;
+        }
         if (outcome.state() != QUEUED) {
             end(outcome.state(), outcome.setback(), now);
         } else if (stopping && inFlight == 0) {

@@ -9,6 +9,7 @@ import org.mailfathom.kernel.ActionId;
  * An action as its credential is told of it.
  *
  * @param approvalUrl where its member decides. The link itself is no authority
+ * @param resumesAt when one that is waiting for its next turn goes on
  * @param details why items were not completed
  */
 public record ActionReport(
@@ -16,6 +17,7 @@ public record ActionReport(
         ActionState state,
         @Nullable String approvalUrl,
         @Nullable Instant expiresAt,
+        @Nullable Instant resumesAt,
         Counts counts,
         @Nullable String failureCode,
         @Nullable String reason,

@@ -3,6 +3,7 @@ package org.mailfathom.review;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableMap;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -19,7 +20,9 @@ import org.mailfathom.database.Transaction;
 import org.mailfathom.kernel.ActionId;
 import org.mailfathom.kernel.EmailId;
 import org.mailfathom.kernel.Json;
+import org.mailfathom.kernel.NewsType;
 import org.mailfathom.kernel.Permission;
+import org.mailfathom.news.News;
 
 /** Loads and stores actions, by SQL alone: the last outcomes are stored after the container has closed its entity managers. */
 public record ActionRows(Transaction transaction) {
@@ -53,6 +56,7 @@ public record ActionRows(Transaction transaction) {
         Action action =
                 where("id = ? for update", id.value()).stream().findAny().orElseThrow(ActionId::notFound);
         boolean hadEnded = action.state.hasEnded();
+        boolean hadWaited = action.state == ActionState.AWAITING_REVIEW;
         Map<String, @Nullable Object> before = changing(action);
         change.accept(action);
         Map<String, @Nullable Object> after = changing(action);
@@ -65,6 +69,9 @@ public record ActionRows(Transaction transaction) {
                     after.values().toArray());
             if (hadEnded || action.state.hasEnded()) {
                 retain(action);
+            }
+            if (!hadWaited) {
+                announceIfWaiting(action);
             }
         }
         return action;
@@ -117,8 +124,22 @@ public record ActionRows(Transaction transaction) {
                 terms.id().value(),
                 Json.store(proposal.frozen()));
         FileStore.hold(transaction, terms.id().value(), proposal.files());
+        announceIfWaiting(action);
         Optional.ofNullable(proposal.plan())
                 .ifPresent(plan -> new ChunkRows(transaction, terms.id()).insert(plan.chunks()));
+    }
+
+    private void announceIfWaiting(Action action) {
+        if (action.expiresAt() instanceof Instant deadline) {
+            Terms terms = action.terms();
+            new News(
+                            NewsType.REVIEW_WAITING,
+                            terms.requester().member(),
+                            terms.accountId(),
+                            action.changedAt,
+                            ImmutableMap.of("actionId", terms.id(), "expiresAt", deadline))
+                    .tell(transaction);
+        }
     }
 
     private void retain(Action action) {

@@ -133,7 +133,9 @@ public final class Actions {
             Action now = database.call(transaction -> new ActionRows(transaction).find(action.id()))
                     .orElseThrow();
             boolean coming = now.state == ActionState.RUNNING
-                    || (now.state == ActionState.QUEUED && now.setback == null && !now.isScheduled(clock.instant()));
+                    || (now.setback == null
+                            && now.nextAttemptAt() instanceof Instant turn
+                            && turn.isBefore(clock.instant().plusSeconds(1)));
             if (!coming) {
                 return now;
             }
@@ -155,6 +157,10 @@ public final class Actions {
                                 + action.id().value()
                         : null,
                 action.expiresAt(),
+                action.nextAttemptAt() instanceof Instant turn
+                                && turn.isAfter(clock.instant().plus(WITHIN_THE_CALL))
+                        ? turn
+                        : null,
                 action.counts(),
                 setback.map(Setback::code).orElse(null),
                 setback.map(Setback::reason).orElse(null),

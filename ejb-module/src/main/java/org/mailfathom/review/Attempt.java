@@ -47,11 +47,21 @@ public final class Attempt<F> {
      * @param ifLost as they stand if the attempt is never heard of again, and likewise the progress
      */
     public void begin(Counts ifLost, @Nullable Object progressIfLost) {
+        begin(ifLost, progressIfLost, transaction -> {});
+    }
+
+    /** The same, with writes that commit together with it. */
+    public void begin(Counts ifLost, @Nullable Object progressIfLost, Consumer<Transaction> writes) {
         var allowed = new AtomicBoolean();
-        database.run(transaction -> new ActionRows(transaction)
-                .lock(
-                        action.id(),
-                        locked -> allowed.set(locked.begin(action, ifLost, progressIfLost, clock.instant()))));
+        database.run(transaction -> {
+            new ActionRows(transaction)
+                    .lock(
+                            action.id(),
+                            locked -> allowed.set(locked.begin(action, ifLost, progressIfLost, clock.instant())));
+            if (allowed.get()) {
+                writes.accept(transaction);
+            }
+        });
         if (!allowed.get()) {
             throw new Withdrawn();
         }
@@ -60,12 +70,18 @@ public final class Attempt<F> {
         }
     }
 
+    /** For an action in steps whose items are rows of its own. */
+    public Count count() {
+        return new Count(this);
+    }
+
     /** The next chunk of an action in steps. */
     public <I extends Item> Bulk<I> bulk(Class<I[]> type) {
-        Steps steps = action.progress(Steps.class).orElseThrow();
+        Count count = count();
+        Steps steps = count.steps();
         return new Bulk<>(
-                this,
-                steps,
+                action,
+                count,
                 steps.chunks() == 0
                         ? new ChunkRows.Loaded<>("", List.of())
                         : database.call(transaction ->

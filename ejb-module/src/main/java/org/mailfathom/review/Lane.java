@@ -6,5 +6,7 @@ public enum Lane {
     LOCAL,
     IMAP,
     SMTP,
+    /** Apart from {@link #SMTP}, so that no ordinary mail waits behind a campaign. */
+    CAMPAIGN,
     WEB
 }

@@ -10,6 +10,7 @@ import org.mailfathom.database.Transaction;
  *
  * @param state {@code QUEUED} for another attempt
  * @param dueAt for another attempt that follows no failure
+ * @param counts with whatever was in flight among them
  * @param progress any record, which the next attempt is given
  */
 public record Outcome(

@@ -87,8 +87,29 @@ public class Reviews {
 
     @SignedIn
     public Review open(ActionId id) {
+        return openAt(id, "");
+    }
+
+    /** Of a {@link Browsable} action, with one person's part. */
+    @SignedIn
+    public Review openAt(ActionId id, String person) {
         Action action = actions.current(mine(id));
-        return review(kinds.of(action), action);
+        return review(kinds.of(action), action, person);
+    }
+
+    /** Those that are open or have sent something, newest first. */
+    @SignedIn
+    public List<Item> campaigns() {
+        return items(
+                        "member_name = ? and lane = 'CAMPAIGN' and (due_at is not null or begun_at is not null or failed > 0) order by member_name, serial desc limit "
+                                + MOST_LISTED)
+                .toList();
+    }
+
+    @SignedIn
+    public Item summary(ActionId id) {
+        Action action = actions.current(mine(id));
+        return item(kinds.of(action), action);
     }
 
     /** Says whether it counted: a second click, and one on a page that is out of date, do not. */
@@ -135,7 +156,7 @@ public class Reviews {
     @SignedIn
     public Optional<SavedFile> file(ActionId id, int index) {
         Action action = mine(id);
-        return showing(kinds.of(action), action).files().stream()
+        return showing(kinds.of(action), action, "").files().stream()
                 .skip(index)
                 .findFirst()
                 .filter(file -> files.has(file.content()))
@@ -173,7 +194,7 @@ public class Reviews {
                         .orElse(new Headline(kind.traits().title(), "", "")));
     }
 
-    private <F> Review review(ActionKind<F> kind, Action action) {
+    private <F> Review review(ActionKind<F> kind, Action action, String person) {
         boolean open = action.state() == ActionState.AWAITING_REVIEW || action.isScheduled(clock.instant());
         Action checked = open
                         && frozen(kind, action)
@@ -182,11 +203,14 @@ public class Reviews {
                                 instanceof Soundness.Stale(Setback cause)
                 ? actions.change(action.id(), locked -> locked.outdate(cause, clock.instant()))
                 : action;
-        return new Review(item(kind, checked), showing(kind, checked), undoing.isPossible(checked));
+        return new Review(item(kind, checked), showing(kind, checked, person), undoing.isPossible(checked));
     }
 
-    private <F> Showing showing(ActionKind<F> kind, Action action) {
-        return frozen(kind, action).map(input -> kind.show(action, input)).orElse(Showing.of(List.of()));
+    private <F> Showing showing(ActionKind<F> kind, Action action, String person) {
+        return frozen(kind, action)
+                .map(input ->
+                        kind instanceof Browsable<F> many ? many.show(action, input, person) : kind.show(action, input))
+                .orElse(Showing.of(List.of()));
     }
 
     private <F> Optional<F> frozen(ActionKind<F> kind, Action action) {

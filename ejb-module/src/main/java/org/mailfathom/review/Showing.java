@@ -6,7 +6,19 @@ import org.jspecify.annotations.Nullable;
 import org.mailfathom.mailbox.AttachedFile;
 
 /** All that an action will do, for a person to judge. Every string is untrusted, and for the page to escape. */
-public record Showing(List<Warning> warnings, List<Fact> facts, List<Passage> passages, List<AttachedFile> files) {
+public record Showing(
+        List<Warning> warnings,
+        List<Fact> facts,
+        List<Passage> passages,
+        List<AttachedFile> files,
+        @Nullable Place place) {
+    public Showing(List<Warning> warnings, List<Fact> facts, List<Passage> passages, List<AttachedFile> files) {
+        this(warnings, facts, passages, files, null);
+    }
+
+    /** Whose mail of a {@link Browsable} action is shown, counted from 1. Without {@code found}, it is not the one that was asked for. */
+    public record Place(int number, int of, boolean found) {}
+
     public record Warning(String title, String detail) {}
 
     public record Fact(String label, List<Line> lines) {

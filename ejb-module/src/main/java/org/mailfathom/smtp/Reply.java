@@ -3,13 +3,31 @@ package org.mailfathom.smtp;
 import java.util.regex.Pattern;
 import org.mailfathom.kernel.Texts;
 import org.mailfathom.mime.PlainText;
+import org.mailfathom.mime.StatusCode;
 
 /** What an SMTP server answered. */
 public record Reply(int code, String text) {
     private static final Pattern PERMANENT_STATUS = Pattern.compile("\\d{3}[ -]5\\.\\d{1,3}\\.\\d{1,3}\\b");
 
+    private static final Pattern NO_SUCH_ADDRESS = Pattern.compile(
+            "(?i)no such (?:user|mailbox|recipient|address)|(?:user|recipient|mailbox) (?:unknown|not found)|unknown (?:user|recipient|mailbox)|(?:user|recipient|mailbox|address|account) does not exist");
+
     public Reply {
         text = Texts.abbreviated(PlainText.line(text), 300);
+    }
+
+    /** The sender has sent too much for now, whatever the code says of trying again. */
+    public boolean saysTooMuch() {
+        return StatusCode.in(text).filter(StatusCode::saysTooMuch).isPresent();
+    }
+
+    /** As an answer to RCPT. A bare 550 is also what a server says when it will not relay. */
+    boolean saysNoSuchAddress() {
+        return isPermanent()
+                && StatusCode.in(text)
+                        .filter(status -> !status.isVague())
+                        .map(StatusCode::saysNoSuchAddress)
+                        .orElseGet(() -> NO_SUCH_ADDRESS.matcher(text).find());
     }
 
     boolean accepts() {

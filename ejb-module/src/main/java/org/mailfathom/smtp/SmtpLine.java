@@ -60,6 +60,15 @@ final class SmtpLine extends SMTPTransport {
         return replies.getFirst();
     }
 
+    /** Says whether the line is alive, and ready for another transaction. */
+    boolean reset() {
+        try {
+            return ask("RSET").accepts();
+        } catch (MessagingException lost) {
+            return false;
+        }
+    }
+
     /** DATA and the mail. The final dot is not sent. */
     synchronized void upload(Path mail) throws MessagingException, IOException {
         replies.clear();

@@ -18,11 +18,13 @@ import org.mailfathom.database.Database;
 import org.mailfathom.imap.FolderRole;
 import org.mailfathom.kernel.Component;
 import org.mailfathom.kernel.DiskFull;
+import org.mailfathom.kernel.NewsType;
 import org.mailfathom.kernel.Signal;
 import org.mailfathom.mailbox.Arrivals;
 import org.mailfathom.mailbox.Place;
 import org.mailfathom.mailbox.Revisions;
 import org.mailfathom.mailbox.Whereabouts;
+import org.mailfathom.news.News;
 import org.mailfathom.rules.RuleBook;
 import org.mailfathom.search.Indexer;
 
@@ -141,6 +143,12 @@ public final class Sorter {
             if (new Arrivals(transaction).take(keys)) {
                 spamFilter.store(transaction, accountId, judged, true);
                 runner.carryOut(transaction, ruling);
+                incoming.stream()
+                        .filter(email -> !judged.isSpam(email.key())
+                                && !email.shown().stream().allMatch(Place::discards))
+                        .forEach(email -> new News(
+                                        NewsType.MAIL_ARRIVED, "", accountId, now, Map.of("storedEmailId", email.id()))
+                                .tell(transaction));
             }
         });
         indexer.wake();

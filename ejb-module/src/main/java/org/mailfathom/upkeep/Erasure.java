@@ -41,6 +41,7 @@ import org.mailfathom.mailbox.ErasableMail;
 import org.mailfathom.mailbox.Folder;
 import org.mailfathom.mailbox.FolderTree;
 import org.mailfathom.mailbox.RawStore;
+import org.mailfathom.outbox.DeliveryLog;
 import org.mailfathom.review.ActionErasure;
 import org.mailfathom.search.Indexer;
 import org.mailfathom.sync.Workers;
@@ -157,6 +158,7 @@ public class Erasure {
                         .filter(Objects::nonNull)
                         .collect(toSet())));
         actions.forget(copies);
+        new DeliveryLog(transaction).forget(copies);
         BookUpkeep.dropCollectedFrom(transaction, Lists.transform(emails, ErasableMail.Trace::key));
     }
 
@@ -165,8 +167,16 @@ public class Erasure {
         new ActionErasure(transaction, clock.instant()).eraseAccount(accountId);
         new DraftErasure(transaction).eraseAccount(accountId);
         BookUpkeep.eraseAccount(transaction, accountId, clock.instant());
-        for (String table :
-                List.of("placement", "folder", "download", "signature", "refresh_token", "job", "sorting_run")) {
+        for (String table : List.of(
+                "placement",
+                "folder",
+                "download",
+                "signature",
+                "refresh_token",
+                "job",
+                "sorting_run",
+                "news",
+                "webhook_message")) {
             transaction.update("delete from " + table + " where account_id = ?", accountId);
         }
         transaction.update(

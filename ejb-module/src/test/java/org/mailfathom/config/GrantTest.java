@@ -199,7 +199,8 @@ class GrantTest {
                         "mailfathom.mail.rules.read",
                         "mailfathom.mail.contacts.read",
                         "mailfathom.mail.audience.read",
-                        "mailfathom.mail.templates.read");
+                        "mailfathom.mail.templates.read",
+                        "mailfathom.mail.delivery.read");
     }
 
     @ParameterizedTest

@@ -98,8 +98,8 @@ class AudienceTest extends WritingTestBase {
                 + IntStream.range(0, 1_200)
                         .mapToObj(number -> "Singer %04d,s%1$d@example.com\n".formatted(number))
                         .collect(joining());
-        var expected =
-                new ImportReport(1_203, 1_200, 1, 1, 1, List.of(new ContactFile.BadRow(4, "It has no email address.")));
+        var expected = new ImportReport(
+                1_203, 1_200, 1, 1, 0, 1, List.of(new ContactFile.BadRow(4, "It has no email address.")));
 
         assertThat(importing("assistant", file, list, true).report()).isEqualTo(expected);
         ActionReport waiting = importing("assistant", file, list, false).action();

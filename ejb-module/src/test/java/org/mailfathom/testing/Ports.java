@@ -8,9 +8,13 @@ import java.util.stream.IntStream;
 
 /** Ports on loopback. */
 public final class Ports {
-    /** Below the range that the system hands to outgoing connections, which could take one before it is used. */
-    private static final AtomicInteger NEXT =
-            new AtomicInteger(20_000 + (int) (ProcessHandle.current().pid() % 100) * 100);
+    /**
+     * Below the range that the system hands to outgoing connections, which could take one before it is used; and apart
+     * from those of the other fork.
+     */
+    private static final AtomicInteger NEXT = new AtomicInteger(20_000
+            + Integer.getInteger("fork", 1) % 2 * 5_000
+            + (int) (ProcessHandle.current().pid() % 40) * 100);
 
     private Ports() {}
 

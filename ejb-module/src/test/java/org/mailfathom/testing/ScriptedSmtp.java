@@ -59,6 +59,9 @@ public final class ScriptedSmtp implements Closeable {
     public final List<Delivered> delivered = new CopyOnWriteArrayList<>();
     public final Queue<String> commands = new ConcurrentLinkedQueue<>();
 
+    /** It takes that many mails, and stalls before it says so of the last. */
+    public volatile int stallAtMail = -1;
+
     /** Those that XOAUTH2 takes. */
     public volatile Set<String> accessTokens = Set.of();
 
@@ -88,6 +91,12 @@ public final class ScriptedSmtp implements Closeable {
     public void recover() {
         script.clear();
         repliesByRecipient.clear();
+        stalls.release(stalls.getQueueLength());
+    }
+
+    /** The same for one step alone. */
+    public void pass(Step step) {
+        script.remove(step);
         stalls.release(stalls.getQueueLength());
     }
 
@@ -128,7 +137,10 @@ public final class ScriptedSmtp implements Closeable {
                                                 || accessTokens.contains(StandInSignIn.tokenIn(line.substring(13)))
                                         ? "235 welcome"
                                         : "535 5.7.3 no");
-                    case "MAIL" -> sender = reply(out, Step.MAIL, "250 ok") ? address : "";
+                    case "MAIL" -> {
+                        recipients.clear();
+                        sender = reply(out, Step.MAIL, "250 ok") ? address : "";
+                    }
                     case "RCPT" -> {
                         if (reply(out, Step.RCPT, repliesByRecipient.getOrDefault(address, "250 ok"))) {
                             recipients.add(address);
@@ -165,6 +177,9 @@ public final class ScriptedSmtp implements Closeable {
     private void take(Delivered mail, OutputStream out) throws IOException {
         if (!script.getOrDefault(Step.DOT, "").matches("[45]\\d\\d.*")) {
             delivered.add(mail);
+        }
+        if (delivered.size() == stallAtMail) {
+            stalls.acquireUninterruptibly();
         }
         reply(out, Step.DOT, "250 queued");
     }

@@ -10,6 +10,7 @@ import org.mailfathom.kernel.Permission;
 import org.mailfathom.mcp.tools.ActionTools;
 import org.mailfathom.mcp.tools.AnsweringTools;
 import org.mailfathom.mcp.tools.AudienceTools;
+import org.mailfathom.mcp.tools.CampaignTools;
 import org.mailfathom.mcp.tools.ComposingTools;
 import org.mailfathom.mcp.tools.ContactTools;
 import org.mailfathom.mcp.tools.DraftTools;
@@ -33,7 +34,8 @@ public final class ToolCatalog {
             ActionTools.class,
             ContactTools.class,
             AudienceTools.class,
-            TemplateTools.class);
+            TemplateTools.class,
+            CampaignTools.class);
 
     /** Why a tool is offered or not. A caller is never told. */
     public enum Offer {

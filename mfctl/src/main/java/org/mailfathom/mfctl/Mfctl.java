@@ -22,6 +22,7 @@ import org.mailfathom.mfctl.admin.OutboxCommand;
 import org.mailfathom.mfctl.admin.RulesCommand;
 import org.mailfathom.mfctl.admin.SpamCommand;
 import org.mailfathom.mfctl.admin.StatusCommand;
+import org.mailfathom.mfctl.admin.WebhookCommand;
 import org.mailfathom.mfctl.archive.BackupCommand;
 import org.mailfathom.mfctl.archive.ExportCommand;
 import org.mailfathom.mfctl.archive.ImportCommand;
@@ -72,6 +73,7 @@ public final class Mfctl {
             RulesCommand.class,
             SpamCommand.class,
             ConnectionCommand.class,
+            WebhookCommand.class,
             ContactCommand.class,
             AuditCommand.class,
             LoginCommand.class,

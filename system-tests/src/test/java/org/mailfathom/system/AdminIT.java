@@ -94,7 +94,7 @@ class AdminIT {
                 .hasSize(5)
                 .contains(
                         "The mcp entry \"assistant\" holds mailfathom.mail.read, mailfathom.mail.rules.read,"
-                                + " mailfathom.mail.contacts.read, mailfathom.mail.audience.read, mailfathom.mail.templates.read; accounts: none")
+                                + " mailfathom.mail.contacts.read, mailfathom.mail.audience.read, mailfathom.mail.templates.read, mailfathom.mail.delivery.read; accounts: none")
                 .noneMatch(line -> line.contains(ISSUER) || line.contains("robot"));
     }
 

@@ -13,6 +13,7 @@ import com.nimbusds.oauth2.sdk.pkce.CodeChallengeMethod;
 import com.nimbusds.oauth2.sdk.pkce.CodeVerifier;
 import java.io.IOException;
 import java.net.URLEncoder;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -26,6 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.mailfathom.kernel.Json;
 import org.mailfathom.testing.Mail;
 import org.mailfathom.testing.Ports;
+import org.mailfathom.testing.Receiver;
 import org.mailfathom.testing.ScriptedImap;
 import org.mailfathom.testing.ScriptedSmtp;
 
@@ -242,6 +244,111 @@ class ConsoleIT {
                 .untilAsserted(() -> assertThat(
                                 mfctl("audit", "mutations", "--account", "work").out())
                         .contains("file-sent"));
+    }
+
+    @Test
+    void aRecipientLeavesByOneClickFromAnySiteAndAGetChangesNothing() throws Exception {
+        Http agent = home.as("trusted");
+        String address = "leaver@example.com";
+        String contact = agent.result(
+                        "create_contact",
+                        Json.of(Map.of(
+                                "displayName",
+                                "<img src=x>",
+                                "addresses",
+                                List.of(address),
+                                "preferredAddress",
+                                address)))
+                .findPath("contactId")
+                .asText();
+        String list = agent.result(
+                        "save_contact_list", Json.of(Map.of("name", "Leavers", "addContactIds", List.of(contact))))
+                .path("listId")
+                .asText();
+        String action = agent.result(
+                        "send_campaign",
+                        Json.of(Map.of(
+                                "account",
+                                "work",
+                                "listId",
+                                list,
+                                "subject",
+                                "To {{name}}",
+                                "plainTextBody",
+                                "Hi",
+                                "idempotencyKey",
+                                "leave")))
+                .path("actionId")
+                .asText();
+        await().atMost(Program.PATIENCE).until(() -> deliveriesOf("To <img src=x>") == 1);
+        String link = SMTP.delivered.stream()
+                .filter(mail -> mail.recipients().contains(address))
+                .findAny()
+                .orElseThrow()
+                .parsed()
+                .getHeader("List-Unsubscribe", null)
+                .replaceFirst("(?s)<" + PUBLIC_URL + "(.*?)>.*", "$1");
+        String asked = Json.of(Map.of("address", address));
+
+        assertThat(Jsoup.parse(browser.get(link).body())
+                        .select("form[method=post]")
+                        .text())
+                .contains("Stop all mailings", address);
+        assertThat(browser.send("POST", link.replace("be/", "be/AAAA"), "List-Unsubscribe=One-Click", FORM)
+                        .status())
+                .isEqualTo(404);
+        assertThat(agent.result("list_suppressions", asked)).isEmpty();
+        assertThat(browser.send(
+                        "POST",
+                        link,
+                        "--b\r\nContent-Disposition: form-data; name=\"List-Unsubscribe\"\r\n\r\nOne-Click\r\n--b--\r\n",
+                        "Content-Type: multipart/form-data; boundary=b",
+                        "Origin: https://webmail.example"))
+                .matches(answer -> answer.status() == 200 && answer.body().contains("You are unsubscribed"));
+        assertThat(agent.result("list_suppressions", asked).findPath("reason").asText())
+                .isEqualTo("unsubscribed");
+
+        Visitor ann = Visitor.signedIn(home, "ann");
+        assertThat(Jsoup.parse(ann.get("/deliveries/" + action).body()).select("rect.unsubscribed"))
+                .hasSize(1);
+        assertThat(ann.get("/review/" + action).body())
+                .contains("To &lt;img src")
+                .doesNotContain("<img");
+        assertThat(ann.post("/suppressions", "decision=lift&address=" + address).status())
+                .isEqualTo(303);
+        assertThat(agent.result("list_suppressions", asked)).isEmpty();
+    }
+
+    @Test
+    void theOperatorTestsAndReplaysAWebhookOfTheConfiguration() throws IOException {
+        try (var receiver = new Receiver()) {
+            Files.writeString(home.directory().resolve("hook"), "whsec_" + "A".repeat(32));
+            String hook = "webhooks: {endpoints: [{name: pager, url: '" + receiver.url()
+                    + "', secret: 'file:hook', events: [review.waiting], allowPrivateAddress: true}]}\n";
+            home.edit("search:", hook + "search:");
+            await().atMost(Program.PATIENCE)
+                    .until(() -> home.as("operator")
+                            .get("/api/admin/webhooks")
+                            .body()
+                            .contains("pager"));
+
+            assertThat(mfctl("webhook", "test", "pager").out()).contains("204");
+            home.send("assistant", mail("work", "paged", ""));
+            await().atMost(Program.PATIENCE)
+                    .until(() -> mfctl("webhook", "log", "pager")
+                            .out()
+                            .matches("(?s).*review.waiting.*delivered.*webhook.test.*"));
+            mfctl(
+                    "webhook",
+                    "replay",
+                    "pager",
+                    "--message",
+                    receiver.calls.getLast().id());
+            await().atMost(Program.PATIENCE)
+                    .until(() -> receiver.types().equals(List.of("webhook.test", "review.waiting", "review.waiting")));
+            assertThat(mfctl("webhook", "list").out()).contains("127.0.0.1").doesNotContain("/hook");
+            home.edit(hook, "");
+        }
     }
 
     @Test

@@ -289,9 +289,10 @@ class DemoIT {
                                 printed.replaceFirst("(?s).*(http\\S+/review/\\S+).*", "$1"),
                                 Path.of("target/screenshots").toAbsolutePath())
                         .lines())
-                .contains("sent", "review", "bulk", "undone");
+                .contains("sent", "review", "bulk", "undone", "campaign", "unsubscribed", "deliveries", "webhook");
         assertThat(demo.out().lines().filter(line -> line.contains("has received")))
-                .singleElement()
+                .hasSize(3)
+                .first()
                 .asString()
                 .contains("Re: Two days missing from your timesheet", "greta@ternalder.example");
     }

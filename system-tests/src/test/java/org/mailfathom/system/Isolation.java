@@ -110,13 +110,41 @@ final class Isolation {
             ids.put("removeContactId", ids.get("contactId"));
             ids.put(
                     "listId",
-                    agent.result("save_contact_list", Json.of(Map.of("name", word)))
+                    agent.result(
+                                    "save_contact_list",
+                                    Json.of(Map.of("name", word, "addContactIds", List.of(ids.get("contactId")))))
                             .path("listId")
                             .asText());
             JsonNode template = agent.result(
                     "save_template", Json.of(Map.of("name", word, "subject", word, "plainTextBody", word)));
             person.post("/review/" + template.path("actionId").asText(), "decision=approve");
             ids.put("templateId", template.path("templateId").asText());
+            ids.put(
+                    "earlierActionId",
+                    agent.result(
+                                    "send_campaign",
+                                    Json.of(Map.of(
+                                            "account",
+                                            account,
+                                            "listId",
+                                            ids.get("listId"),
+                                            "templateId",
+                                            ids.get("templateId"),
+                                            "idempotencyKey",
+                                            word)))
+                            .path("actionId")
+                            .asText());
+            agent.result("set_suppression", Json.of(Map.of("address", "no-" + address, "suppressed", true)));
+            ids.put(
+                    "webhook",
+                    Jsoup.parse(person.post(
+                                            "/webhooks",
+                                            "name=" + word + "&url=https://client.example/&event=mail.bounced&account="
+                                                    + account)
+                                    .body())
+                            .select("form.panel")
+                            .attr("action")
+                            .replace("/webhooks/", ""));
             ids.put(
                     "connection",
                     made.select("a[href^=/connections/n]").attr("href").replace("/connections/", ""));
@@ -158,7 +186,8 @@ final class Isolation {
             }
             if (tool.at("/annotations/readOnlyHint").asBoolean()) {
                 assertThat(call(tool, "", ""))
-                        .doesNotContain(ann.ids.get("storedEmailId"), ann.ids.get("contactId"), "\"work\"");
+                        .doesNotContain(
+                                ann.ids.get("storedEmailId"), ann.ids.get("contactId"), SECRET + "@", "\"work\"");
             }
         }
         return tried;
@@ -189,7 +218,16 @@ final class Isolation {
                         .isBetween(400, 499);
             }
         }
-        for (String page : List.of("/", "/changes", "/connections", "/connections/new", "/clients", "/accounts")) {
+        for (String page : List.of(
+                "/",
+                "/changes",
+                "/connections",
+                "/connections/new",
+                "/clients",
+                "/accounts",
+                "/deliveries",
+                "/suppressions",
+                "/webhooks")) {
             assertThat(bo.person.get(page).body()).contains("Sign out").doesNotContain(SECRET, ">work");
         }
         return prefixes.size();
@@ -198,7 +236,12 @@ final class Isolation {
     /** Shows too that the ids were real. */
     void assertThatAnnStillHasItAll() throws IOException {
         for (String page : List.of(
-                "/review/" + ann.ids.get("actionId"), "/connections/" + ann.ids.get("connection"), "/clients")) {
+                "/review/" + ann.ids.get("actionId"),
+                "/connections/" + ann.ids.get("connection"),
+                "/clients",
+                "/deliveries/" + ann.ids.get("earlierActionId"),
+                "/suppressions",
+                "/webhooks/" + ann.ids.get("webhook"))) {
             assertThat(ann.person.get(page).body()).contains(SECRET);
         }
         assertThat(ann.agent
@@ -242,7 +285,7 @@ final class Isolation {
                             ? Map.of("answering", "senderOnly")
                             : Map.of("account", "bos", "subject", "Note"));
         }
-        if (name.equals("send_email") && !argument.equals("templateId")) {
+        if (name.matches("send_email|send_campaign") && !argument.equals("templateId")) {
             arguments.putAll(Map.of("subject", "Note", "plainTextBody", "Hello"));
         }
         if (!argument.isEmpty()) {

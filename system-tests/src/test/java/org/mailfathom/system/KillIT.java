@@ -32,7 +32,7 @@ import org.mailfathom.testing.ScriptedImap;
 import org.mailfathom.testing.ScriptedSmtp;
 import org.mailfathom.testing.ScriptedSmtp.Step;
 
-/** One {@code kill -9} finds a mail at every stage: each step of the SMTP dialogue has an account that is stalled at it, and so has each step of a bulk move. */
+/** One {@code kill -9} finds a mail at every stage: each step of the SMTP dialogue has an account that is stalled at it, and so has each step of a bulk move, and a campaign halfway. */
 class KillIT {
     /** Some releases of H2 begin to lose acknowledged commits after about 45 s of small ones. */
     private static final Duration WRITING = Duration.ofSeconds(66);
@@ -44,6 +44,7 @@ class KillIT {
     private final Map<Step, ScriptedSmtp> stalled = Maps.toMap(List.of(Step.values()), step -> new ScriptedSmtp());
 
     private final List<StalledMove> moves = StalledMove.atEachStep();
+    private final KilledCampaign campaign = new KilledCampaign();
 
     @AfterEach
     void stopMailServers() throws IOException {
@@ -51,7 +52,7 @@ class KillIT {
             move.close();
         }
         imap.close();
-        for (ScriptedSmtp smtp : Iterables.concat(List.of(busy), stalled.values())) {
+        for (ScriptedSmtp smtp : Iterables.concat(List.of(busy, campaign.smtp), stalled.values())) {
             smtp.close();
         }
     }
@@ -59,7 +60,7 @@ class KillIT {
     @Test
     void noMailIsDeliveredTwiceAndNoneIsForgotten(@TempDir Path directory) throws Exception {
         imap.create("Sent", "\\Sent");
-        Map<String, ScriptedSmtp> accounts = new HashMap<>(Map.of("busy", busy));
+        Map<String, ScriptedSmtp> accounts = new HashMap<>(Map.of("busy", busy, "news", campaign.smtp));
         stalled.forEach((step, smtp) -> accounts.put(step.name(), smtp));
         SendingHome home = SendingHome.create(directory, imap, accounts, "http://localhost");
         for (StalledMove move : moves) {
@@ -70,6 +71,7 @@ class KillIT {
         String waiting;
 
         try (Program server = home.serve()) {
+            campaign.begin(home);
             // In the dialogue's own time: each mail is handed in once the one before has arrived.
             for (var writing = Stopwatch.createStarted(); writing.elapsed().compareTo(WRITING) < 0; ) {
                 handIn(home, idsBySubject);
@@ -90,7 +92,8 @@ class KillIT {
                 caught.put(step, home.send("trusted", mail(step.name(), step.name(), "")));
             }
             await().atMost(Program.PATIENCE)
-                    .until(() -> stalled.values().stream().allMatch(ScriptedSmtp::isStalling));
+                    .until(() -> campaign.smtp.isStalling()
+                            && stalled.values().stream().allMatch(ScriptedSmtp::isStalling));
             home.awaitState("trusted", caught.get(Step.QUIT), "sent");
             waiting = home.send("assistant", mail("busy", "waiting", ""));
             for (int burst = 0; burst < 20; burst++) {
@@ -101,6 +104,7 @@ class KillIT {
         }
         stalled.values().forEach(ScriptedSmtp::recover);
         moves.forEach(StalledMove::release);
+        campaign.smtp.recover();
 
         String lastWords;
         try (Program server = home.serve()) {
@@ -136,6 +140,8 @@ class KillIT {
             for (StalledMove move : moves) {
                 move.assertThatItEndsWell(home.as("trusted"));
             }
+
+            campaign.assertThatItEndsWell(home.as("assistant"));
 
             // An orderly stop waits for the answer, and stores it although the container's pool has closed.
             busy.script.put(Step.DOT, ScriptedSmtp.STALL);

@@ -27,6 +27,8 @@ final class PermissionTable {
     static final String AUDIENCE_EXPORT = "mailfathom.mail.audience.export";
     static final String TEMPLATES_READ = "mailfathom.mail.templates.read";
     static final String TEMPLATES_WRITE = "mailfathom.mail.templates.write";
+    static final String CAMPAIGNS = "mailfathom.mail.campaigns.send";
+    static final String DELIVERY = "mailfathom.mail.delivery.read";
     static final String READ = "mailfathom.admin.read";
     static final String AUDIT = "mailfathom.admin.audit.read";
     static final String CREDENTIALS = "mailfathom.admin.credentials.write";
@@ -54,7 +56,9 @@ final class PermissionTable {
             AUDIENCE_WRITE,
             AUDIENCE_EXPORT,
             TEMPLATES_READ,
-            TEMPLATES_WRITE);
+            TEMPLATES_WRITE,
+            CAMPAIGNS,
+            DELIVERY);
     static final List<String> ADMIN_NAMES = List.of(READ, AUDIT, CREDENTIALS, OPERATE, SPEND, ERASE);
 
     /** Any one of a tool's permissions opens it. */
@@ -89,6 +93,11 @@ final class PermissionTable {
             .put("delete_contact_list", AUDIENCE_WRITE)
             .put("import_contacts", AUDIENCE_WRITE)
             .put("export_contacts", AUDIENCE_EXPORT)
+            .put("list_suppressions", AUDIENCE_READ)
+            .put("set_suppression", AUDIENCE_WRITE)
+            .put("send_campaign", CAMPAIGNS)
+            .put("list_deliveries", DELIVERY)
+            .put("check_domain", DELIVERY)
             .put("list_templates", TEMPLATES_READ)
             .put("preview_template", TEMPLATES_READ)
             .put("save_template", TEMPLATES_WRITE)
@@ -165,6 +174,10 @@ final class PermissionTable {
             .put("GET /api/admin/outbox/{id}", AUDIT)
             .put("POST /api/admin/outbox/cancellation", OPERATE)
             .put("POST /api/admin/outbox/requeue", OPERATE)
+            .put("GET /api/admin/webhooks", READ)
+            .put("GET /api/admin/webhooks/messages", AUDIT)
+            .put("POST /api/admin/webhooks/test", OPERATE)
+            .put("POST /api/admin/webhooks/replay", OPERATE)
             .put("GET /api/admin/embeddings", READ)
             .put("GET /api/admin/embeddings/activation", READ)
             .put("POST /api/admin/embeddings/activation", SPEND)
@@ -204,6 +217,7 @@ final class PermissionTable {
             Authorizing.approve: member
             Authorizing.deny: member
             Authorizing.prompt: member
+            Campaigns.send: all-for-a-campaign
             ConnectionAdministration.list: mailfathom.admin.read
             ConnectionAdministration.revoke: mailfathom.admin.operate
             Connections.create: member
@@ -215,7 +229,7 @@ final class PermissionTable {
             ContactImports.fromAttachment: audience-and-contacts-write
             ContactImports.takeIn: mailfathom.admin.operate
             ContactLists.delete: mailfathom.mail.audience.write audience-and-contacts-write
-            ContactLists.list: mailfathom.mail.audience.read
+            ContactLists.list: mailfathom.mail.audience.read all-for-a-campaign
             ContactLists.save: mailfathom.mail.audience.write audience-and-contacts-write
             Contacts.create: mailfathom.mail.contacts.write mailfathom.admin.operate audience-and-contacts-write
             Contacts.erase: mailfathom.mail.contacts.write mailfathom.admin.erase audience-and-contacts-write
@@ -226,9 +240,11 @@ final class PermissionTable {
             Contacts.promote: mailfathom.mail.contacts.write mailfathom.admin.operate audience-and-contacts-write
             Contacts.update: mailfathom.mail.contacts.write mailfathom.admin.operate audience-and-contacts-write
             Counting.count: mailfathom.mail.read unsubscribe-and-read
+            Deliveries.list: mailfathom.mail.delivery.read
+            Deliveries.report: member
             Drafts.delete: mailfathom.mail.drafts.write
             Drafts.save: mailfathom.mail.drafts.write
-            Drafts.send: mailfathom.mail.send schedule-and-send
+            Drafts.send: mailfathom.mail.send schedule-and-send all-for-a-campaign
             Drafts.update: mailfathom.mail.drafts.write
             EmbeddingAdministration.activate: mailfathom.admin.spend
             EmbeddingAdministration.cancel: mailfathom.admin.operate
@@ -261,6 +277,12 @@ final class PermissionTable {
             MemberAccounts.cancel: member
             MemberAccounts.health: member
             MemberAccounts.jobs: member
+            MemberWebhooks.create: member
+            MemberWebhooks.delete: member
+            MemberWebhooks.list: member
+            MemberWebhooks.open: member
+            MemberWebhooks.replay: member
+            MemberWebhooks.test: member
             MutationAudit.read: mailfathom.admin.audit.read
             Organizing.delete: mailfathom.mail.delete
             Organizing.move: mailfathom.mail.folders.write
@@ -270,8 +292,8 @@ final class PermissionTable {
             OutboxAdministration.list: mailfathom.admin.read
             OutboxAdministration.requeue: mailfathom.admin.operate
             OutboxAdministration.totals: mailfathom.admin.read
-            OwnActions.cancel: mailfathom.mail.flags.write mailfathom.mail.folders.write mailfathom.mail.delete mailfathom.mail.unsubscribe mailfathom.mail.rules.write mailfathom.mail.send mailfathom.mail.signatures.write mailfathom.mail.contacts.write mailfathom.mail.audience.write mailfathom.mail.templates.write schedule-and-send unsubscribe-and-read audience-and-contacts-write
-            OwnActions.get: mailfathom.mail.flags.write mailfathom.mail.folders.write mailfathom.mail.delete mailfathom.mail.unsubscribe mailfathom.mail.rules.write mailfathom.mail.send mailfathom.mail.signatures.write mailfathom.mail.contacts.write mailfathom.mail.audience.write mailfathom.mail.templates.write schedule-and-send unsubscribe-and-read audience-and-contacts-write
+            OwnActions.cancel: mailfathom.mail.flags.write mailfathom.mail.folders.write mailfathom.mail.delete mailfathom.mail.unsubscribe mailfathom.mail.rules.write mailfathom.mail.send mailfathom.mail.signatures.write mailfathom.mail.contacts.write mailfathom.mail.audience.write mailfathom.mail.templates.write schedule-and-send unsubscribe-and-read audience-and-contacts-write all-for-a-campaign
+            OwnActions.get: mailfathom.mail.flags.write mailfathom.mail.folders.write mailfathom.mail.delete mailfathom.mail.unsubscribe mailfathom.mail.rules.write mailfathom.mail.send mailfathom.mail.signatures.write mailfathom.mail.contacts.write mailfathom.mail.audience.write mailfathom.mail.templates.write schedule-and-send unsubscribe-and-read audience-and-contacts-write all-for-a-campaign
             OwnActions.undo: mailfathom.mail.flags.write mailfathom.mail.folders.write
             ProviderSignIns.begin: VISITOR
             ProviderSignIns.finish: VISITOR
@@ -279,11 +301,14 @@ final class PermissionTable {
             RegisteredClients.list: member
             RegisteredClients.register: member
             RegisteredClients.remove: member
+            Reviews.campaigns: member
             Reviews.changes: member
             Reviews.decide: member
             Reviews.file: member
             Reviews.open: member
+            Reviews.openAt: member
             Reviews.overview: member
+            Reviews.summary: member
             Reviews.undo: member
             RuleAdministration.history: mailfathom.admin.audit.read
             RuleAdministration.lastRun: mailfathom.admin.read
@@ -297,11 +322,12 @@ final class PermissionTable {
             Searching.search: mailfathom.mail.read unsubscribe-and-read
             Selecting.select: mailfathom.mail.read unsubscribe-and-read
             SelfRegistration.register: VISITOR
-            Sending.cancel: mailfathom.mail.send schedule-and-send
-            Sending.get: mailfathom.mail.send schedule-and-send
+            SenderDomains.check: mailfathom.mail.delivery.read
+            Sending.cancel: mailfathom.mail.send schedule-and-send all-for-a-campaign
+            Sending.get: mailfathom.mail.send schedule-and-send all-for-a-campaign
             Sending.reschedule: schedule-and-send
-            Sending.send: mailfathom.mail.send schedule-and-send
-            Sending.sendTemplate: mailfathom.mail.send schedule-and-send
+            Sending.send: mailfathom.mail.send schedule-and-send all-for-a-campaign
+            Sending.sendTemplate: mailfathom.mail.send schedule-and-send all-for-a-campaign
             ServerReport.state: mailfathom.admin.read
             Sessions.current: mailfathom.admin.read mailfathom.admin.audit.read mailfathom.admin.credentials.write mailfathom.admin.operate mailfathom.admin.spend mailfathom.admin.erase admin-with-nothing
             SignIns.resume: VISITOR
@@ -312,14 +338,24 @@ final class PermissionTable {
             SpamAdministration.classifications: mailfathom.admin.audit.read
             SpamAdministration.lastRun: mailfathom.admin.read
             SpamAdministration.run: mailfathom.admin.operate
+            Suppressions.decide: member
+            Suppressions.list: mailfathom.mail.audience.read all-for-a-campaign
+            Suppressions.set: mailfathom.mail.audience.write audience-and-contacts-write
+            Suppressions.show: member
             Synchronization.status: mailfathom.admin.read
             TokenIssuing.grant: VISITOR
             TokenIssuing.revoke: VISITOR
+            UnsubscribeLinks.describe: TICKET_BEARER
+            UnsubscribeLinks.leave: TICKET_BEARER
             Unsubscribing.unsubscribe: unsubscribe-and-read
             Uploads.announce: mailfathom.mail.attachments.write
             Uploads.describe: member
             Uploads.receive: mailfathom.mail.attachments.write
             Uploads.receiveFromMember: member
+            WebhookAdministration.list: mailfathom.admin.read
+            WebhookAdministration.log: mailfathom.admin.audit.read
+            WebhookAdministration.replay: mailfathom.admin.operate
+            WebhookAdministration.test: mailfathom.admin.operate
             """;
 
     private PermissionTable() {}

@@ -50,8 +50,9 @@ public class Authentication implements HttpAuthenticationMechanism {
         response.setHeader("X-Content-Type-Options", "nosniff");
         Entrance entrance = Entrance.of(request);
         // A load balancer asks for health by the node's address.
-        Optional<String> foreign =
-                entrance == Entrance.HEALTH ? Optional.empty() : new SameSite(settings.server()).objection(request);
+        Optional<String> foreign = entrance == Entrance.HEALTH || entrance == Entrance.UNSUBSCRIBE
+                ? Optional.empty()
+                : new SameSite(settings.server()).objection(request);
         if (foreign.isPresent()) {
             return refuse(response, ProblemDetails.of(403, foreign.get()));
         }

@@ -15,6 +15,8 @@ enum Entrance {
     METRICS("/metrics", Surface.ADMIN),
     OPENAPI("/openapi", Surface.ADMIN),
     HEALTH("/health", null),
+    /** A webmail's own page may post here. The link is all the authority, and no cookie adds to it. */
+    UNSUBSCRIBE("/unsubscribe", null),
     /** No bearer token counts here: a link is its own key, and the console has its cookie. */
     OTHER("", null);
 

@@ -11,6 +11,7 @@ import static org.mailfathom.kernel.Permission.SIGNATURES_WRITE;
 import static org.mailfathom.kernel.Permission.TEMPLATES_WRITE;
 import static org.mailfathom.kernel.Permission.UNSUBSCRIBE;
 import static org.mailfathom.kernel.ToolCategory.AUDIENCE;
+import static org.mailfathom.kernel.ToolCategory.CAMPAIGNS;
 import static org.mailfathom.kernel.ToolCategory.CONTACTS;
 import static org.mailfathom.kernel.ToolCategory.DRAFTS;
 import static org.mailfathom.kernel.ToolCategory.FLAGS;
@@ -50,7 +51,7 @@ public class ActionTools {
                 AUDIENCE_WRITE,
                 TEMPLATES_WRITE
             },
-            category = {FLAGS, ORGANIZING, RULES, DRAFTS, SENDING, CONTACTS, AUDIENCE, TEMPLATES},
+            category = {FLAGS, ORGANIZING, RULES, DRAFTS, SENDING, CONTACTS, AUDIENCE, TEMPLATES, CAMPAIGNS},
             effect = Effect.READ_ONLY,
             description = "Gives the state of a change that you asked for.")
     public ActionReport getAction(OneAction call) {
@@ -71,7 +72,7 @@ public class ActionTools {
                 AUDIENCE_WRITE,
                 TEMPLATES_WRITE
             },
-            category = {FLAGS, ORGANIZING, RULES, DRAFTS, SENDING, CONTACTS, AUDIENCE, TEMPLATES},
+            category = {FLAGS, ORGANIZING, RULES, DRAFTS, SENDING, CONTACTS, AUDIENCE, TEMPLATES, CAMPAIGNS},
             effect = Effect.REPLACES,
             description = "Stops a change of yours. What a bulk change has done so far stays, and can be undone.")
     public ActionReport cancelAction(OneAction call) {

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 import org.mailfathom.contacts.ContactExports;
 import org.mailfathom.contacts.ContactImports;
 import org.mailfathom.contacts.ContactLists;
+import org.mailfathom.contacts.Person;
+import org.mailfathom.contacts.Suppression;
+import org.mailfathom.contacts.Suppressions;
 import org.mailfathom.kernel.ContactId;
 import org.mailfathom.kernel.Description;
 import org.mailfathom.kernel.Permission;
@@ -19,7 +22,7 @@ import org.mailfathom.mcp.Tool.Effect;
 import org.mailfathom.review.ActionReport;
 import org.mailfathom.review.Gravity;
 
-/** Lists of contacts, and files of them. */
+/** Lists of contacts, files of them, and suppressions. */
 @Dependent
 public class AudienceTools {
     @Inject
@@ -30,6 +33,9 @@ public class AudienceTools {
 
     @Inject
     ContactExports exports;
+
+    @Inject
+    Suppressions suppressions;
 
     public record ListContactLists(
             @Description("For the people on this one.") @Nullable
@@ -113,6 +119,38 @@ public class AudienceTools {
             description = "Gives a link, good for 10 minutes, to a file of contacts.")
     public ContactExports.Exported exportContacts(ExportContacts call) {
         return exports.export(call.listId(), requireNonNullElse(call.format(), ContactExports.Format.CSV));
+    }
+
+    public record ListSuppressions(
+            @Description("To ask after one.") @Size(max = Person.LONGEST_ADDRESS) @Nullable
+            String address,
+
+            @Nullable String cursor) {}
+
+    @Tool(
+            name = "list_suppressions",
+            permission = Permission.AUDIENCE_READ,
+            category = ToolCategory.AUDIENCE,
+            effect = Effect.READ_ONLY,
+            description = "Lists the addresses that campaigns leave out, and why.")
+    public Suppressions.Page listSuppressions(ListSuppressions call) {
+        return suppressions.list(call.address(), call.cursor());
+    }
+
+    public record SetSuppression(
+            @Size(max = Person.LONGEST_ADDRESS) String address,
+            Boolean suppressed,
+            @Size(max = Suppression.LONGEST_NOTE) @Nullable String reason) {}
+
+    @Tool(
+            name = "set_suppression",
+            permission = Permission.AUDIENCE_WRITE,
+            category = ToolCategory.AUDIENCE,
+            effect = Effect.REPLACES,
+            gravity = Gravity.IRREVERSIBLE,
+            description = "Keeps all campaigns from an address, or lifts that. Lift it only at that person's own wish.")
+    public ActionReport setSuppression(SetSuppression call) {
+        return suppressions.set(call.address(), call.suppressed(), call.reason());
     }
 
     private static List<ContactId> idsOf(@Nullable List<String> ids) {

@@ -72,8 +72,8 @@ final class ContactImportCommand extends BookCommand {
             throw new CommandFailure("There is no file " + file + ".");
         }
         ContactFile read = ContactFile.read(MoreFiles.asByteSource(file));
-        var report =
-                new ImportReport(read.badRows().size(), 0, 0, 0, read.badRows().size(), read.badRows());
+        var report = new ImportReport(
+                read.badRows().size(), 0, 0, 0, 0, read.badRows().size(), read.badRows());
         List<Row> rest = Lists.transform(read.entries(), entry -> Row.of(entry.person()));
         for (int done = 0; done < rest.size(); ) {
             List<Row> portion =

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.access.IssuerMetadata;
 import org.mailfathom.config.AccountSettings;
 import org.mailfathom.config.ConfigurationException;
@@ -20,6 +21,8 @@ import org.mailfathom.config.CredentialSettings;
 import org.mailfathom.config.Home;
 import org.mailfathom.config.Settings;
 import org.mailfathom.config.SignInSettings;
+import org.mailfathom.domains.DomainCheck;
+import org.mailfathom.domains.Verdict;
 import org.mailfathom.kernel.Json;
 import org.mailfathom.kernel.Permission;
 import org.mailfathom.kernel.Surface;
@@ -37,13 +40,21 @@ import picocli.CommandLine.Option;
 /** Looks for what would keep the server from working, and says how to mend it. It changes nothing. */
 @Command(
         name = "doctor",
-        description = "Checks the configuration, secrets, logins, TLS, folder roles, disk, index and model.")
+        description =
+                "Checks the configuration, secrets, logins, TLS, folder roles, DNS records, disk, index and model.")
 public final class DoctorCommand implements Callable<Integer> {
     @Mixin
     HomeOption homeOption;
 
     @Option(names = "--json", description = "Print the findings as JSON.")
     boolean json;
+
+    @Option(
+            names = "--dkim-selector",
+            paramLabel = "NAME",
+            description = "What stands after s= in your mail's DKIM-Signature. Default: the usual ones.")
+    @Nullable
+    String dkimSelector;
 
     private final List<Finding> findings = new ArrayList<>();
 
@@ -68,6 +79,11 @@ public final class DoctorCommand implements Callable<Integer> {
             }
             for (AccountSettings account : settings.accounts()) {
                 checkAccount(account, mirror);
+                if (account.smtp() != null) {
+                    new DomainCheck(account, settings.roster().dnsServer())
+                            .run(dkimSelector)
+                            .forEach(this::report);
+                }
             }
         } catch (ConfigurationException | CommandFailure fault) {
             report(Finding.fail(
@@ -175,6 +191,15 @@ public final class DoctorCommand implements Callable<Integer> {
                             problem,
                             "The server keeps trying. See: " + Installation.command() + " mailbox status")));
         }
+    }
+
+    /** The server works whatever the DNS says, so none of these is a failure. */
+    private void report(Verdict verdict) {
+        report(new Finding(
+                verdict.level() == Verdict.Level.OK ? Finding.Level.OK : Finding.Level.WARN,
+                "domain " + verdict.domain() + ", " + verdict.check(),
+                verdict.detail(),
+                verdict.remedy()));
     }
 
     private void report(Finding finding) {

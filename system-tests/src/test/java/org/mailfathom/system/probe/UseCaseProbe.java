@@ -74,6 +74,9 @@ public class UseCaseProbe extends HttpServlet {
         callers.put(
                 "export-and-contacts-read",
                 holding(Surface.MCP, List.of(Permission.AUDIENCE_EXPORT, Permission.CONTACTS_READ)));
+        callers.put(
+                "all-for-a-campaign",
+                holding(Surface.MCP, List.of(Permission.CAMPAIGNS_SEND, Permission.SEND, Permission.AUDIENCE_READ)));
         callers.put("member", new Caller.Member("nobody"));
         Stream.of(Caller.Unprivileged.values()).forEach(caller -> callers.put(caller.name(), caller));
         var reached = new StringBuilder(passes(useCase, method) ? " nobody" : "");

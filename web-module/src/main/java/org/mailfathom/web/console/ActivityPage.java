@@ -6,15 +6,9 @@ import com.google.common.collect.Table;
 import com.google.common.collect.TreeBasedTable;
 import java.time.LocalDate;
 import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
-import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.audit.AuditEvent;
 import org.mailfathom.connections.Activity;
@@ -26,16 +20,10 @@ import org.mailfathom.mcp.ToolCatalog;
 /** One connection: what it may do, a chart of its calls, and what it read, changed and was refused. */
 record ActivityPage(
         ConnectionCard card,
-        List<Bar> bars,
-        List<Total> totals,
-        String firstDay,
+        DayChart chart,
         List<Line> lines,
-        @Nullable String older)
-        implements Page {
-    private static final int HEIGHT = 60;
-    private static final int STEP = 20;
-    private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("d MMM", Locale.UK);
-    private static final DateTimeFormatter MOMENT = DateTimeFormatter.ofPattern("d MMM, HH:mm:ss", Locale.UK);
+        @Nullable String older) implements Page {
+
     private static final Set<String> READING = ToolCatalog.declarations().stream()
             .filter(tool -> tool.effect() == Tool.Effect.READ_ONLY)
             .map(Tool::name)
@@ -59,11 +47,6 @@ record ActivityPage(
         }
     }
 
-    /** One day's calls of one kind, in the chart's own units. */
-    record Bar(int x, long y, long height, String kind, String label) {}
-
-    record Total(String kind, String label) {}
-
     record Line(
             String at,
             String status,
@@ -78,14 +61,15 @@ record ActivityPage(
         timeline.calls()
                 .forEach(calls -> counts.row(calls.day())
                         .merge(Kind.of(calls.operation(), calls.outcome()), calls.count(), Long::sum));
-        LocalDate first = timeline.today().minusDays(Activity.DAYS - 1);
         return new ActivityPage(
                 card,
-                barsOf(counts, first),
-                Stream.of(Kind.values())
-                        .map(kind -> new Total(Texts.word(kind), labelOf(kind, sum(counts.column(kind)))))
-                        .toList(),
-                DAY.format(first),
+                DayChart.of(
+                        "Calls on each day",
+                        counts,
+                        List.of(Kind.values()),
+                        timeline.today(),
+                        Activity.DAYS,
+                        ActivityPage::labelOf),
                 timeline.events().stream().map(event -> lineOf(event, zone)).toList(),
                 timeline.nextCursor());
     }
@@ -98,29 +82,6 @@ record ActivityPage(
     @Override
     public String title() {
         return card.name();
-    }
-
-    private static List<Bar> barsOf(Table<LocalDate, Kind, Long> counts, LocalDate first) {
-        long most = counts.rowMap().values().stream()
-                .mapToLong(ActivityPage::sum)
-                .max()
-                .orElse(1);
-        List<Bar> bars = new ArrayList<>();
-        counts.rowMap().forEach((day, kinds) -> {
-            long top = HEIGHT;
-            for (var kind : kinds.entrySet()) {
-                // One refusal among thousands of reads must still show.
-                long height = Math.max(2, kind.getValue() * (HEIGHT - 4) / most);
-                top -= height;
-                bars.add(new Bar(
-                        (int) ChronoUnit.DAYS.between(first, day) * STEP + 2,
-                        top,
-                        height,
-                        Texts.word(kind.getKey()),
-                        DAY.format(day) + ": " + labelOf(kind.getKey(), kind.getValue())));
-            }
-        });
-        return bars;
     }
 
     private static String labelOf(Kind kind, long count) {
@@ -145,7 +106,7 @@ record ActivityPage(
                                         ? "It may not do that"
                                         : Words.capital(event.outcome().replace('_', ' ')));
         return new Line(
-                MOMENT.format(event.at().atZone(zone)),
+                Words.moment(event.at(), zone),
                 kind.word,
                 kind.tone,
                 event.operation().equals("unknown")
@@ -156,9 +117,5 @@ record ActivityPage(
                         .map(subject -> subject.isEmpty() ? "(no subject)" : Texts.abbreviated(subject, 120))
                         .toList(),
                 event.actionIds());
-    }
-
-    private static long sum(Map<?, Long> counts) {
-        return counts.values().stream().mapToLong(Long::longValue).sum();
     }
 }

@@ -57,9 +57,19 @@ record Card(
     }
 
     private static Standing standingOf(Action action, Instant now, ZoneId zone) {
+        boolean campaign = action.terms().lane() == Lane.CAMPAIGN;
+        if (campaign
+                && action.isPausing()
+                && action.nextAttemptAt() instanceof Instant turn
+                && turn.isAfter(now.plusSeconds(5))) {
+            return new Standing(
+                    "On its way", "open", "It goes on at its next turn, on " + Days.inWords(turn, zone) + ".");
+        }
         boolean mail = action.terms().lane() == Lane.SMTP;
         boolean inPart = action.counts().completed() + action.counts().unknown() > 0;
-        String nothing = mail ? "Nothing was sent." : inPart ? "It was done in part." : "Nothing was changed.";
+        String nothing = mail || (campaign && !inPart)
+                ? "Nothing was sent."
+                : inPart ? "It was done in part." : "Nothing was changed.";
         String changedAt = Days.inWords(action.changedAt(), zone);
         return switch (action.state()) {
             case AWAITING_REVIEW ->
@@ -105,12 +115,17 @@ record Card(
 
     private static String tallyOf(Action action) {
         Counts counts = action.counts();
+        boolean campaign = action.terms().lane() == Lane.CAMPAIGN;
         return action.terms().manner() != Manner.IN_STEPS || !action.hasBegun() || action.state() == ActionState.UNDONE
                 ? ""
                 : String.format(
                         Locale.ROOT,
-                        " Of %s: %,d changed, %,d failed, %,d unknown, %,d untouched.",
-                        Words.count(action.terms().items(), action.terms().lane() == Lane.IMAP ? "email" : "row"),
+                        campaign
+                                ? " Of %s: %,d accepted, %,d refused, %,d unknown, %,d not sent."
+                                : " Of %s: %,d changed, %,d failed, %,d unknown, %,d untouched.",
+                        Words.count(
+                                action.terms().items(),
+                                campaign ? "recipient" : action.terms().lane() == Lane.IMAP ? "email" : "row"),
                         counts.completed(),
                         counts.failed(),
                         counts.unknown(),

@@ -27,8 +27,23 @@ record ReviewPage(
         List<Showing.Fact> facts,
         List<Block> blocks,
         List<File> files,
-        List<Block> context)
+        List<Block> context,
+        @Nullable People people)
         implements Page {
+    /** Whose mail of many is shown, and the numbers of those beside them. */
+    record People(
+            String standing,
+            @Nullable Integer previous,
+            @Nullable Integer next,
+            boolean found) {
+        static People of(Showing.Place place) {
+            return new People(
+                    String.format(Locale.ROOT, "%,d of %,d", place.number(), place.of()),
+                    place.number() > 1 ? place.number() - 1 : null,
+                    place.number() < place.of() ? place.number() + 1 : null,
+                    place.found());
+        }
+    }
 
     /** {@code inertHtml} is the one value that the template does not escape. */
     record Block(
@@ -67,7 +82,8 @@ record ReviewPage(
                 showing.facts(),
                 blocks(showing, false),
                 files,
-                blocks(showing, true));
+                blocks(showing, true),
+                showing.place() instanceof Showing.Place place ? People.of(place) : null);
     }
 
     static String sizeOf(long bytes) {

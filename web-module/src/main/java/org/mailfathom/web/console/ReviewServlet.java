@@ -32,7 +32,7 @@ public class ReviewServlet extends MemberServlet {
         List<String> segments = exchange.segments();
         var id = new ActionId(segments.getFirst());
         if (segments.size() == 1) {
-            exchange.show(HttpServletResponse.SC_OK, page(id, null), visit);
+            exchange.show(HttpServletResponse.SC_OK, page(id, exchange.field("person"), null), visit);
         } else {
             Downloads.send(
                     numberIn(segments.get(1))
@@ -60,13 +60,14 @@ public class ReviewServlet extends MemberServlet {
                     HttpServletResponse.SC_CONFLICT,
                     page(
                             id,
+                            "",
                             "That click changed nothing: this had been decided or changed since your page was shown. Here is how it stands."),
                     visit);
         }
     }
 
-    private ReviewPage page(ActionId id, @Nullable String problem) {
-        Reviews.Review review = reviews.open(id);
+    private ReviewPage page(ActionId id, String person, @Nullable String problem) {
+        Reviews.Review review = reviews.openAt(id, person);
         return ReviewPage.of(
                 review,
                 Card.of(review.item(), clock.instant(), settings.server().timeZone()),

@@ -2,11 +2,19 @@ package org.mailfathom.web.console;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 
 /** How the console says numbers, times and settings. */
 final class Words {
+    private static final DateTimeFormatter MOMENT = DateTimeFormatter.ofPattern("d MMM, HH:mm:ss", Locale.UK);
+
     private Words() {}
+
+    static String moment(Instant time, ZoneId zone) {
+        return MOMENT.format(time.atZone(zone));
+    }
 
     static String capital(String text) {
         return text.isEmpty() ? text : text.substring(0, 1).toUpperCase(Locale.ROOT) + text.substring(1);

@@ -1,0 +1,136 @@
+package org.mailfathom.contacts;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.database.ServerKey;
+import org.mailfathom.database.Transaction;
+import org.mailfathom.kernel.Texts;
+
+/**
+ * The suppressions of a member and of some accounts. One from a campaign is stored for both, so that it holds for all of the
+ * member's lists and for all who share the account. One from other mail is the account's alone, which it says something about.
+ *
+ * @param member empty for none
+ */
+public record SuppressionRows(Transaction transaction, ServerKey serverKey, String member, List<String> accounts) {
+    private static final String HELD = "((member_name = ? and account_id = '') or account_id = any(?))";
+
+    static SuppressionRows of(Book book, ServerKey serverKey) {
+        return new SuppressionRows(book.transaction(), serverKey, book.member(), book.accounts());
+    }
+
+    public Optional<Suppression> find(String address) {
+        return among(List.of(address)).values().stream().findAny();
+    }
+
+    /** By the addresses as they were given. */
+    public Map<String, Suppression> among(Collection<String> addresses) {
+        Map<String, Suppression> found =
+                byDigests(addresses.stream().map(this::digestOf).toList());
+        Map<String, Suppression> byAddress = new HashMap<>();
+        for (String address : found.isEmpty() ? List.<String>of() : addresses) {
+            if (found.get(digestOf(address)) instanceof Suppression suppression) {
+                byAddress.put(address, suppression);
+            }
+        }
+        return byAddress;
+    }
+
+    /** For the member and for each of the accounts. A graver reason stays. */
+    public void add(String address, Suppression.Reason reason, @Nullable String note, Instant now) {
+        transaction.takeTurn();
+        if (!member.isEmpty()) {
+            add(member, "", address, reason, note, now);
+        }
+        accounts.forEach(account -> add("", account, address, reason, note, now));
+    }
+
+    void lift(String address) {
+        transaction.update("delete from suppression where digest = ? and " + HELD, digestOf(address), member, accounts);
+    }
+
+    /** Newest first. Those of erased people are found by their address alone. */
+    List<Suppression> below(long serial, int most) {
+        List<String> digests = transaction.list(
+                "select digest from suppression where address is not null and " + HELD
+                        + " group by digest having max(serial) < ? order by max(serial) desc limit ?",
+                row -> row.getString(1),
+                member,
+                accounts,
+                serial,
+                most);
+        return byDigests(digests).values().stream()
+                .sorted(Comparator.comparingLong(Suppression::serial).reversed())
+                .toList();
+    }
+
+    /** They go on holding, by their digests. */
+    void forgetAddresses(List<String> addresses) {
+        transaction.update(
+                "update suppression set address = null, note = null where digest = any(?) and " + HELD,
+                addresses.stream().map(this::digestOf).toList(),
+                member,
+                accounts);
+    }
+
+    private void add(
+            String forMember,
+            String forAccount,
+            String address,
+            Suppression.Reason reason,
+            @Nullable String note,
+            Instant now) {
+        String digest = digestOf(address);
+        String one = " from suppression where digest = ? and member_name = ? and account_id = ?";
+        var added = new Suppression(address, reason, note, now, 0);
+        Optional<Suppression> earlier =
+                transaction.first("select *" + one, SuppressionRows::read, digest, forMember, forAccount);
+        Suppression kept =
+                earlier.filter(before -> before.reason().compareTo(reason) >= 0).orElse(added);
+        transaction.update("delete" + one, digest, forMember, forAccount);
+        transaction.update(
+                "insert into suppression (digest, member_name, account_id, serial, address, reason, note, since) values (?, ?, ?, nextval('outreach_serials'), ?, ?, ?, ?)",
+                digest,
+                forMember,
+                forAccount,
+                kept.address(),
+                kept.reason().name(),
+                kept.note(),
+                kept.since().toEpochMilli());
+    }
+
+    private Map<String, Suppression> byDigests(List<String> digests) {
+        Map<String, Suppression> found = new HashMap<>();
+        transaction.forEach(
+                "select * from suppression where digest = any(?)",
+                row -> {
+                    String account = row.getString("account_id");
+                    if (account.isEmpty() ? row.getString("member_name").equals(member) : accounts.contains(account)) {
+                        found.merge(row.getString("digest"), read(row), Suppression::and);
+                    }
+                },
+                digests);
+        return found;
+    }
+
+    private String digestOf(String address) {
+        return serverKey.digest("suppressed: " + Texts.caseless(address.strip()));
+    }
+
+    private static Suppression read(ResultSet row) throws SQLException {
+        return new Suppression(
+                row.getString("address"),
+                Suppression.Reason.valueOf(row.getString("reason")),
+                row.getString("note"),
+                Instant.ofEpochMilli(row.getLong("since")),
+                row.getLong("serial"));
+    }
+}

@@ -1,0 +1,93 @@
+package org.mailfathom.domains;
+
+import com.google.common.base.Splitter;
+import com.google.common.base.Stopwatch;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.kernel.Texts;
+import org.xbill.DNS.ExtendedResolver;
+import org.xbill.DNS.Lookup;
+import org.xbill.DNS.MXRecord;
+import org.xbill.DNS.Name;
+import org.xbill.DNS.Resolver;
+import org.xbill.DNS.SimpleResolver;
+import org.xbill.DNS.TXTRecord;
+import org.xbill.DNS.TextParseException;
+import org.xbill.DNS.Type;
+
+/** The lookups of one check, which together take a bounded time. */
+final class Dns {
+    private static final Duration EACH = Duration.ofSeconds(4);
+    private static final Duration ALL = Duration.ofSeconds(15);
+
+    /** No answer is not the answer that there is no record. */
+    static final class NoAnswer extends Exception {
+        private static final long serialVersionUID = 1;
+    }
+
+    private final Resolver resolver;
+    private final Stopwatch taken = Stopwatch.createStarted();
+
+    /** With no server named, the system's. */
+    Dns(@Nullable InetSocketAddress server) {
+        resolver = server == null ? new ExtendedResolver() : new SimpleResolver(server);
+        resolver.setTimeout(EACH);
+    }
+
+    /** A long text comes in pieces (RFC 7208 §3.3). */
+    List<String> texts(String name) throws NoAnswer {
+        return records(name, Type.TXT).stream()
+                .map(record -> String.join("", ((TXTRecord) record).getStrings(false)))
+                .toList();
+    }
+
+    /** The hosts, the preferred first; "." for a domain that takes no mail. */
+    List<String> mailHosts(String name) throws NoAnswer {
+        return records(name, Type.MX).stream()
+                .map(MXRecord.class::cast)
+                .sorted(Comparator.comparingInt(MXRecord::getPriority))
+                .map(record -> record.getTarget().toString(true))
+                .toList();
+    }
+
+    boolean hasAddress(String name) throws NoAnswer {
+        return !records(name, Type.A).isEmpty() || !records(name, Type.AAAA).isEmpty();
+    }
+
+    /** DKIM's and DMARC's {@code name=value; …}. */
+    static Map<String, String> tagsOf(String text) {
+        Map<String, String> tags = new HashMap<>();
+        for (String tag : Splitter.on(';').split(text)) {
+            List<String> halves = Splitter.on('=').limit(2).trimResults().splitToList(tag);
+            if (halves.size() == 2) {
+                tags.putIfAbsent(Texts.caseless(halves.getFirst()), halves.getLast());
+            }
+        }
+        return tags;
+    }
+
+    private List<org.xbill.DNS.Record> records(String name, int type) throws NoAnswer {
+        if (taken.elapsed().compareTo(ALL) > 0) {
+            throw new NoAnswer();
+        }
+        try {
+            var lookup = new Lookup(Name.fromString(name, Name.root), type);
+            lookup.setResolver(resolver);
+            // Whoever has just mended a record wants to see that.
+            lookup.setCache(null);
+            lookup.setHostsFileParser(null);
+            org.xbill.DNS.Record[] found = lookup.run();
+            if (lookup.getResult() == Lookup.TRY_AGAIN || lookup.getResult() == Lookup.UNRECOVERABLE) {
+                throw new NoAnswer();
+            }
+            return found == null ? List.of() : List.of(found);
+        } catch (TextParseException noName) {
+            return List.of();
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Reads the DNS records on which the delivery of an account's mail depends. It needs no server, so {@code mfctl doctor} does it too. */
+@NullMarked
+package org.mailfathom.domains;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,164 @@
+package org.mailfathom.outreach;
+
+import com.google.common.base.Strings;
+import com.google.common.collect.ObjectArrays;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.database.Transaction;
+import org.mailfathom.kernel.ActionId;
+import org.mailfathom.kernel.ContactId;
+import org.mailfathom.kernel.Json;
+import org.mailfathom.kernel.Texts;
+import org.mailfathom.outbox.DeliveryLog;
+import org.mailfathom.outbox.DeliveryState;
+import org.mailfathom.review.Setback;
+import org.mailfathom.review.Terms;
+
+/** The people of one campaign. Those whom it is to reach have the first places, counted from 1. */
+record CampaignRows(Transaction transaction, ActionId action) {
+    /** The address and the copy are gone once the contact is erased. */
+    record Row(
+            int place,
+            ContactId contactId,
+            @Nullable String address,
+            String messageId,
+            int deferrals,
+            Instant retryAt,
+            Campaign.@Nullable Copy copy) {}
+
+    void add(Terms terms, Roll roll) {
+        new DeliveryLog(transaction).add(terms, roll.entries());
+        // Whoever was erased since the list was read gets no copy, and keeps no address.
+        transaction.batch(
+                "insert into campaign_copy (delivery_id, action_id, contact_id, content) select ?, ?, id, ? from contact where id = ?",
+                roll.people(),
+                person -> Transaction.values(
+                        person.deliveryId(),
+                        action.value(),
+                        Json.store(person.copy()),
+                        person.contactId().value()));
+        transaction.update(
+                "update delivery set address = null where action_id = ? and not exists (select 1 from contact where id = delivery.contact_id)",
+                action.value());
+    }
+
+    /** Those who were put off come last. */
+    Optional<Row> next() {
+        return first("d.state = ? order by d.action_id, d.state, d.retry_at, d.place", DeliveryState.PENDING.name());
+    }
+
+    Optional<Row> at(int place) {
+        return first("d.place = ?", place);
+    }
+
+    /** The one with that address, or else the first with it as a part of theirs. */
+    Optional<Row> withAddress(String part) {
+        String key = Texts.caseless(part);
+        return first(
+                "c.content is not null and position(? in lower(d.address)) > 0 order by lower(d.address) <> ?, d.place",
+                key,
+                key);
+    }
+
+    /** Whom it has reached, may have, or still will. */
+    Set<String> reached() {
+        Set<String> keys = new HashSet<>();
+        transaction.forEach(
+                "select d.contact_id, lower(d.address) from delivery d join action a on a.id = d.action_id where d.action_id = ? and "
+                        + DeliveryState.IN_SQL + " not in ('NOT_SENT', 'REFUSED')",
+                row -> Collections.addAll(keys, row.getString(1), row.getString(2)),
+                action.value());
+        return keys;
+    }
+
+    /** How many of those who wait for this one the other reaches too. */
+    int sharedWith(ActionId other) {
+        Set<String> theirs = new CampaignRows(transaction, other).reached();
+        return (int) transaction
+                .list(
+                        "select contact_id from delivery where action_id = ? and state = 'PENDING'",
+                        row -> row.getString(1),
+                        action.value())
+                .stream()
+                .filter(theirs::contains)
+                .count();
+    }
+
+    List<String> someLeftOut(String cause, int most) {
+        return transaction.list(
+                "select address from delivery where action_id = ? and state = 'NOT_SENT' and cause = ? and address is not null order by place limit ?",
+                row -> row.getString(1),
+                action.value(),
+                cause,
+                most);
+    }
+
+    void begin(Row person, Instant now) {
+        transaction.update(
+                "update delivery set state = 'SENDING', cause = null, detail = null, tried_at = ?, begun_at = ? where action_id = ? and place = ?",
+                now.toEpochMilli(),
+                now.toEpochMilli(),
+                action.value(),
+                person.place());
+    }
+
+    void leaveOut(Row person, Setback cause) {
+        transaction.update(
+                "update delivery set state = 'NOT_SENT', cause = ?, detail = ? where action_id = ? and place = ?",
+                cause.code(),
+                cause.reason(),
+                action.value(),
+                person.place());
+    }
+
+    void putOff(Row person, int deferrals, Instant until) {
+        transaction.update(
+                "update delivery set deferrals = ?, retry_at = ? where action_id = ? and place = ?",
+                deferrals,
+                until.toEpochMilli(),
+                action.value(),
+                person.place());
+    }
+
+    void doubtWhatWasInFlight(Setback cause) {
+        transaction.update(
+                "update delivery set state = 'UNKNOWN', cause = ?, detail = ? where action_id = ? and state = 'SENDING'",
+                cause.code(),
+                cause.reason(),
+                action.value());
+    }
+
+    /** Whether each of the last that many that were settled had one of these causes. */
+    boolean lastAllHad(int many, List<String> causes) {
+        return transaction
+                        .list(
+                                "select coalesce(cause, '') from delivery where action_id = ? and tried_at is not null and state not in ('PENDING', 'SENDING', 'NOT_SENT') order by tried_at desc limit ?",
+                                row -> row.getString(1),
+                                action.value(),
+                                many)
+                        .stream()
+                        .filter(causes::contains)
+                        .count()
+                == many;
+    }
+
+    private Optional<Row> first(String condition, Object... parameters) {
+        return transaction.first(
+                "select d.place, d.contact_id, d.address, d.message_id, d.deferrals, d.retry_at, c.content from delivery d left join campaign_copy c on c.delivery_id = d.id where d.action_id = ? and "
+                        + condition + " limit 1",
+                row -> new Row(
+                        row.getInt(1),
+                        new ContactId(row.getString(2)),
+                        row.getString(3),
+                        Strings.nullToEmpty(row.getString(4)),
+                        row.getInt(5),
+                        Instant.ofEpochMilli(row.getLong(6)),
+                        row.getBytes(7) instanceof byte[] content ? Json.load(content, Campaign.Copy.class) : null),
+                ObjectArrays.concat(action.value(), parameters));
+    }
+}

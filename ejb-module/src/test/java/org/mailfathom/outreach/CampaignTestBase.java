@@ -1,0 +1,117 @@
+package org.mailfathom.outreach;
+
+import static java.util.stream.Collectors.toMap;
+
+import com.google.common.collect.Lists;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.mailfathom.contacts.ContactImports;
+import org.mailfathom.contacts.ContactLists;
+import org.mailfathom.contacts.Contacts;
+import org.mailfathom.contacts.Details;
+import org.mailfathom.contacts.ImportReport;
+import org.mailfathom.contacts.Person;
+import org.mailfathom.contacts.Suppression;
+import org.mailfathom.contacts.Suppressions;
+import org.mailfathom.kernel.ActionId;
+import org.mailfathom.kernel.ContactId;
+import org.mailfathom.lifecycle.WritingTestBase;
+import org.mailfathom.outbox.DeliveryState;
+import org.mailfathom.review.ActionReport;
+import org.mailfathom.review.OwnActions;
+import org.mailfathom.review.Reviews;
+import org.mailfathom.review.Showing;
+
+/** A list of people p00, p01… at example.com, and campaigns to it. */
+abstract class CampaignTestBase extends WritingTestBase {
+    static final String HELLO = "subject: 'For {{name}}', text: 'Hello {{email}}'";
+
+    String list;
+
+    static String address(int number) {
+        return "p%02d@example.com".formatted(number);
+    }
+
+    static Person person(String name, String address, Map<String, String> fields) {
+        return new Person(name, List.of(address), address, null, new Details(List.of(), fields));
+    }
+
+    void startWith(int people, String... more) throws IOException {
+        start(more);
+        enlist(IntStream.range(0, people)
+                .mapToObj(number -> person("Person %02d".formatted(number), address(number), Map.of()))
+                .toArray(Person[]::new));
+    }
+
+    ImportReport enlist(Person... people) {
+        ImportReport report = server.as(
+                "operator", ContactImports.class, imports -> imports.takeIn(null, List.of(people), "Choir", false));
+        list = server.call(ContactLists.class, lists -> lists.list(null, null))
+                .lists()
+                .getFirst()
+                .listId();
+        return report;
+    }
+
+    Campaigns.Request request(String writing) {
+        return new Campaigns.Request(writing("account: work, " + writing), list, null, null, Map.of(), null, null);
+    }
+
+    ActionId ask(String credential, Campaigns.Request request) {
+        return server.as(
+                        credential,
+                        Campaigns.class,
+                        campaigns -> campaigns.send(request, UUID.randomUUID().toString()))
+                .action()
+                .actionId();
+    }
+
+    /** With no review, and as far as it can get without time passing. */
+    ActionId run(Campaigns.Request request) {
+        ActionId id = ask("trusted", request);
+        skip(Duration.ZERO);
+        return id;
+    }
+
+    ActionReport report(String credential, ActionId id) {
+        return server.as(credential, OwnActions.class, actions -> actions.get(id));
+    }
+
+    Deliveries.Page deliveries(ActionId id, DeliveryState state) {
+        return server.call(Deliveries.class, deliveries -> deliveries.list(null, id, state, null));
+    }
+
+    List<String> addressesIn(ActionId id, DeliveryState state) {
+        return Lists.transform(deliveries(id, state).deliveries(), Deliveries.Entry::address);
+    }
+
+    List<String> reached() {
+        return smtp.delivered.stream()
+                .flatMap(mail -> mail.recipients().stream())
+                .toList();
+    }
+
+    ActionReport suppress(String credential, String address, boolean suppressed) {
+        return server.as(credential, Suppressions.class, suppressions -> suppressions.set(address, suppressed, null));
+    }
+
+    Map<String, Suppression.Reason> suppressed() {
+        return server.call(Suppressions.class, suppressions -> suppressions.list(null, null)).suppressions().stream()
+                .collect(toMap(Suppression::address, Suppression::reason));
+    }
+
+    ContactId idOf(String address) {
+        return server.call(Contacts.class, contacts -> contacts.get(null, null, address))
+                .contact()
+                .contactId();
+    }
+
+    Showing shown(ActionId id, String person) {
+        return server.asMember("owner", Reviews.class, reviews -> reviews.openAt(id, person))
+                .showing();
+    }
+}

@@ -1,0 +1,224 @@
+package org.mailfathom.outreach;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
+import com.google.common.collect.Iterables;
+import jakarta.mail.MessagingException;
+import java.io.IOException;
+import java.net.URLDecoder;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.mailfathom.contacts.ContactLists;
+import org.mailfathom.contacts.Contacts;
+import org.mailfathom.contacts.Person;
+import org.mailfathom.contacts.Suppression;
+import org.mailfathom.contacts.Suppressions;
+import org.mailfathom.database.Database;
+import org.mailfathom.kernel.ActionId;
+import org.mailfathom.kernel.ContactId;
+import org.mailfathom.lifecycle.TestServer;
+import org.mailfathom.mailbox.ReturnedMail;
+import org.mailfathom.outbox.DeliveryState;
+import org.mailfathom.outbox.Outgoing;
+import org.mailfathom.outbox.Stage;
+import org.mailfathom.review.ActionReport;
+import org.mailfathom.review.ActionState;
+import org.mailfathom.review.Reviews;
+import org.mailfathom.testing.Mail;
+import org.mailfathom.testing.Reports;
+
+class ReturnsTest extends CampaignTestBase {
+    private String sent(int number) {
+        return smtp.delivered.get(number).text();
+    }
+
+    private String header(int number, String name) throws MessagingException {
+        return smtp.delivered.get(number).parsed().getHeader(name, null);
+    }
+
+    private void arrive(Mail... mails) {
+        Stream.of(mails).forEach(imap::deliver);
+        server.awaitMirror();
+        TestServer.eventually(() -> assertThat(server.bean(Database.class)
+                        .<List<Long>>call(transaction -> new ReturnedMail(transaction).next(1)))
+                .isEmpty());
+    }
+
+    @Test
+    void eachWayOutSuppressesAndOnlyAPersonLiftsThat() throws Exception {
+        server.moreSettings = "server: {publicUrl: 'https://mail.example.org'}";
+        startWith(4);
+        ActionId id = run(request(HELLO));
+        assertThat(header(0, "List-Unsubscribe-Post")).isEqualTo("List-Unsubscribe=One-Click");
+        String ticket =
+                header(0, "List-Unsubscribe").replaceFirst("(?s)<https://mail.example.org/unsubscribe/(.*?)>.*", "$1");
+        UnsubscribeLinks links = server.bean(UnsubscribeLinks.class);
+
+        assertThat(links.describe(ticket))
+                .contains(new UnsubscribeLinks.Subscription(address(0), "Ann Example", false));
+        assertThat(links.leave(ticket.substring(0, 20) + (ticket.charAt(20) == 'A' ? 'B' : 'A') + ticket.substring(21)))
+                .isEmpty();
+        assertThat(suppressed()).isEmpty();
+        assertThat(links.leave(ticket).orElseThrow().left()).isTrue();
+        arrive(
+                Mail.about(URLDecoder.decode(
+                                header(1, "List-Unsubscribe")
+                                        .replaceFirst("(?s).*<mailto:ann@example.org\\?subject=(.*)>", "$1"),
+                                UTF_8))
+                        .from("another@example.net"),
+                Mail.about("Re: News")
+                        .from(address(2))
+                        .header("In-Reply-To", header(2, "Message-ID"))
+                        .saying("Unsubscribe me, please!"),
+                Mail.about("unsubscribe").from(address(3)),
+                Mail.about("unsubscribe").from("stranger@example.net").header("In-Reply-To", header(3, "Message-ID")),
+                Mail.about("Re: News")
+                        .from(address(3))
+                        .header("In-Reply-To", header(3, "Message-ID"))
+                        .saying("I will never unsubscribe\n\n> " + header(3, "List-Unsubscribe")));
+        assertThat(suppressed())
+                .containsOnlyKeys(address(0), address(1), address(2))
+                .containsValue(Suppression.Reason.UNSUBSCRIBED);
+        assertThat(deliveries(id, null).totals())
+                .containsEntry(DeliveryState.UNSUBSCRIBED, 3L)
+                .containsEntry(DeliveryState.ACCEPTED, 1L);
+
+        // Neither an import, another preferred address nor an erasure brings anybody back.
+        assertThat(enlist(person("Again", "P00@example.com", Map.of())).suppressed())
+                .isOne();
+        server.call(
+                Contacts.class,
+                contacts -> contacts.update(
+                        null,
+                        idOf(address(1)),
+                        new Person.Amendment(
+                                null, List.of(address(1), "new@example.com"), "new@example.com", null, null, null)));
+        server.as("trusted", Contacts.class, contacts -> contacts.erase(null, idOf(address(2))));
+        assertThat(suppressed()).doesNotContainKey(address(2));
+        ContactId anew = server.call(
+                        Contacts.class, contacts -> contacts.create(null, person("Anew", address(2), Map.of())))
+                .contact()
+                .contactId();
+        server.call(ContactLists.class, lists -> lists.save(list, null, List.of(anew), List.of()));
+        smtp.delivered.clear();
+        run(request(HELLO));
+        assertThat(reached()).containsExactly(address(3));
+
+        ActionReport outdated = suppress("assistant", address(0), false);
+        assertThat(outdated.state()).isEqualTo(ActionState.AWAITING_REVIEW);
+        links.leave(ticket);
+        assertThat(server.decide(outdated.actionId(), Reviews.Decision.APPROVE)).isFalse();
+        ActionReport lift = suppress("assistant", address(0), false);
+        assertThat(shown(lift.actionId(), "").warnings().toString()).contains("has unsubscribed");
+        server.decide(lift.actionId(), Reviews.Decision.APPROVE);
+        assertThat(suppressed()).containsOnlyKeys(address(1));
+    }
+
+    @Test
+    void aReportCountsOnlyForAMailThatReallyWentToThatAddress() throws Exception {
+        startWith(6);
+        ActionId id = run(request(HELLO));
+        String renamed = sent(4).replaceFirst("Message-ID: .*", "Message-ID: <another@provider.example>");
+        imap.create("Bounces", "");
+        imap.deliver(Reports.bounce(sent(0), "P00@example.com", "5.1.1"), "Bounces");
+        arrive(
+                Reports.bounce(sent(1), address(1), "5.2.2"),
+                Reports.complaint(sent(2), "abuse"),
+                Reports.bounce("Message-ID: <guessed@example.org>\n", address(3), "5.1.1"),
+                Reports.bounce(sent(5), address(3), "5.1.1"),
+                Reports.complaint(
+                        "Message-ID: <guessed@example.org>\nTo: " + address(3) + "\n",
+                        "abuse\nOriginal-Rcpt-To: " + address(3)),
+                Reports.bounce(renamed, address(4), "5.1.2"));
+
+        assertThat(suppressed())
+                .isEqualTo(Map.of(
+                        address(0),
+                        Suppression.Reason.BOUNCED,
+                        address(2),
+                        Suppression.Reason.COMPLAINED,
+                        address(4),
+                        Suppression.Reason.BOUNCED));
+        assertThat(deliveries(id, null).deliveries())
+                .extracting(Deliveries.Entry::state, Deliveries.Entry::cause)
+                .containsExactly(
+                        tuple(DeliveryState.BOUNCED, "hard_bounce"),
+                        tuple(DeliveryState.BOUNCED, "soft_bounce"),
+                        tuple(DeliveryState.COMPLAINED, null),
+                        tuple(DeliveryState.ACCEPTED, null),
+                        tuple(DeliveryState.BOUNCED, "hard_bounce"),
+                        tuple(DeliveryState.ACCEPTED, null));
+        Deliveries.Report report =
+                server.asMember("owner", Deliveries.class, deliveries -> deliveries.report(null, null, null));
+        assertThat(report.days().column(DeliveryState.BOUNCED).values().stream()
+                        .mapToLong(Long::longValue)
+                        .sum())
+                .isEqualTo(3);
+    }
+
+    @Test
+    void ordinaryMailIsInTheLogTooAndTellsNoCredentialOfAnAccountThatItLacks() throws IOException {
+        server.moreCredentials += ", {name: narrow, apiKey: 'file:third-key', accounts: []}";
+        start();
+        smtp.repliesByRecipient.put("gone@example.org", "550 5.1.1 unknown");
+        Outgoing mail =
+                awaitStage("trusted", send("trusted", toBo("cc: [cy@example.org, gone@example.org]")), Stage.SENT);
+        arrive(Reports.bounce(sent(0), "cy@example.org", "5.1.1"));
+
+        assertThat(deliveries(mail.outgoingEmailId(), null).deliveries())
+                .extracting(Deliveries.Entry::address, Deliveries.Entry::state)
+                .containsExactly(
+                        tuple("bo@example.org", DeliveryState.ACCEPTED),
+                        tuple("cy@example.org", DeliveryState.BOUNCED),
+                        tuple("gone@example.org", DeliveryState.REFUSED));
+        assertThat(suppressed()).containsOnlyKeys("cy@example.org", "gone@example.org");
+        assertThat(server.as("narrow", Suppressions.class, suppressions -> suppressions.list("cy@example.org", null))
+                        .suppressions())
+                .isEmpty();
+        assertThat(server.as("narrow", Deliveries.class, deliveries -> deliveries.list(null, null, null, null))
+                        .deliveries())
+                .isEmpty();
+        assertThatThrownBy(() -> server.as(
+                        "narrow",
+                        Deliveries.class,
+                        deliveries -> deliveries.list(null, mail.outgoingEmailId(), null, null)))
+                .hasMessageStartingWith("not_found");
+        assertThat(deliver(toBo("to: [cy@example.org]")).recipients()).containsExactly("cy@example.org");
+    }
+
+    @Test
+    void longListsOfDeliveriesAndSuppressionsComeInPages() throws IOException {
+        startWith(130);
+        ActionId id = ask("assistant", request(HELLO));
+        IntStream.range(0, 130)
+                .forEach(number -> server.asMember("owner", Suppressions.class, suppressions -> {
+                    suppressions.decide(address(number), true);
+                    return true;
+                }));
+
+        Deliveries.Page first = deliveries(id, DeliveryState.PENDING);
+        Deliveries.Page second = server.call(
+                Deliveries.class, deliveries -> deliveries.list(null, id, DeliveryState.PENDING, first.nextCursor()));
+        assertThat(Iterables.concat(first.deliveries(), second.deliveries()))
+                .map(Deliveries.Entry::address)
+                .hasSize(130)
+                .doesNotHaveDuplicates();
+        Suppressions.Page newest = server.call(Suppressions.class, suppressions -> suppressions.list(null, null));
+        Suppressions.Page oldest =
+                server.call(Suppressions.class, suppressions -> suppressions.list(null, newest.nextCursor()));
+        assertThat(Iterables.concat(newest.suppressions(), oldest.suppressions()))
+                .map(Suppression::address)
+                .hasSize(130)
+                .doesNotHaveDuplicates();
+        assertThat(Arrays.asList(second.nextCursor(), oldest.nextCursor())).containsOnlyNulls();
+        assertThatThrownBy(() -> ask("assistant", request(HELLO)))
+                .hasMessageContaining("130: The address is suppressed");
+    }
+}

@@ -1,0 +1,137 @@
+package org.mailfathom.mcp.tools;
+
+import static java.util.Objects.requireNonNullElse;
+
+import jakarta.enterprise.context.Dependent;
+import jakarta.inject.Inject;
+import jakarta.validation.constraints.Size;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.composing.Enclosures;
+import org.mailfathom.composing.Wording;
+import org.mailfathom.composing.Writing;
+import org.mailfathom.kernel.ActionId;
+import org.mailfathom.kernel.Description;
+import org.mailfathom.kernel.Permission;
+import org.mailfathom.kernel.ToolCategory;
+import org.mailfathom.mcp.Inline;
+import org.mailfathom.mcp.Tool;
+import org.mailfathom.mcp.Tool.Effect;
+import org.mailfathom.outbox.DeliveryState;
+import org.mailfathom.outreach.Campaigns;
+import org.mailfathom.outreach.Deliveries;
+import org.mailfathom.outreach.SenderDomains;
+import org.mailfathom.review.Gravity;
+
+/** Writing to a list, and what becomes of mail. */
+@Dependent
+public class CampaignTools {
+    @Inject
+    Campaigns campaigns;
+
+    @Inject
+    Deliveries deliveries;
+
+    @Inject
+    SenderDomains domains;
+
+    public record SendCampaign(
+            @Description("An accountId.") String account,
+            String listId,
+
+            @Description("Or else subject and plainTextBody, in Mustache too.") @Nullable
+            String templateId,
+
+            @Size(max = Writing.LONGEST_SUBJECT) @Nullable String subject,
+            @Size(max = Wording.LONGEST) @Nullable String plainTextBody,
+            @Size(max = Wording.LONGEST) @Nullable String htmlBody,
+
+            @Description("For everybody. Default: each contact's field language, else the template's first.")
+            @Size(max = 35)
+            @Nullable
+            String language,
+
+            @Description("Defaults, for contacts with no such field.")
+            @Size(max = TemplateTools.MOST_VARIABLES)
+            @Nullable
+            Map<String, String> variables,
+
+            @Description("An alias of the account.") @Size(max = 500) @Nullable
+            String from,
+
+            @Description("attachmentIds.") @Size(max = Enclosures.MOST_FILES) @Nullable
+            List<String> attachments,
+
+            @Description("Default: true.") @Nullable Boolean includeSignature,
+
+            @Description("Leave out whom that campaign has reached.") @Nullable
+            String earlierActionId,
+
+            @Inline SendingTools.Dispatch dispatch) {}
+
+    @Tool(
+            name = "send_campaign",
+            permission = Permission.CAMPAIGNS_SEND,
+            category = ToolCategory.CAMPAIGNS,
+            effect = Effect.CHANGES_MAIL,
+            gravity = Gravity.IRREVERSIBLE,
+            description =
+                    "Sends one mail to each of up to 10,000 people on a list, but not to the suppressed. Variables: {{name}}, {{email}}, their fields, and {{unsubscribeUrl}}, which belongs in every text. Follow it with get_action; cancel_action stops it.")
+    public Campaigns.Accepted sendCampaign(SendCampaign call) {
+        Writing writing = new MailExtras(
+                        null, null, call.from(), call.htmlBody(), call.attachments(), call.includeSignature())
+                .writing(call.account(), null, call.subject(), call.plainTextBody(), null, null);
+        return campaigns.send(
+                new Campaigns.Request(
+                        writing,
+                        call.listId(),
+                        call.templateId(),
+                        call.language(),
+                        requireNonNullElse(call.variables(), Map.of()),
+                        idOf(call.earlierActionId()),
+                        call.dispatch().sendAt()),
+                call.dispatch().idempotencyKey());
+    }
+
+    public record ListDeliveries(
+            @Nullable String account,
+
+            @Description("Of a campaign, or an outgoingEmailId.") @Nullable
+            String actionId,
+
+            @Nullable DeliveryState state,
+            @Nullable String cursor) {}
+
+    @Tool(
+            name = "list_deliveries",
+            permission = Permission.DELIVERY_READ,
+            category = ToolCategory.CAMPAIGNS,
+            effect = Effect.READ_ONLY,
+            description =
+                    "Gives what became of sent mail, in totals and for each recipient. accepted means by our own mail server; a bounce may follow. Nobody tracks opens.")
+    public Deliveries.Page listDeliveries(ListDeliveries call) {
+        return deliveries.list(call.account(), idOf(call.actionId()), call.state(), call.cursor());
+    }
+
+    public record CheckDomain(
+            @Nullable String account,
+
+            @Description("Default: the usual ones.") @Size(max = 200) @Nullable
+            String dkimSelector) {}
+
+    @Tool(
+            name = "check_domain",
+            permission = Permission.DELIVERY_READ,
+            category = ToolCategory.CAMPAIGNS,
+            effect = Effect.READ_ONLY,
+            description =
+                    "Reads the MX, SPF, DKIM and DMARC records of an account's domains, and says what to mend. Use it before a first campaign.")
+    public SenderDomains.Checked checkDomain(CheckDomain call) {
+        return domains.check(call.account(), call.dkimSelector());
+    }
+
+    private static @Nullable ActionId idOf(@Nullable String id) {
+        return id == null ? null : new ActionId(id);
+    }
+}

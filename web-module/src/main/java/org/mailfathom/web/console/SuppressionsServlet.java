@@ -1,0 +1,78 @@
+package org.mailfathom.web.console;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Strings;
+import jakarta.inject.Inject;
+import jakarta.servlet.annotation.WebServlet;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.access.SignIns;
+import org.mailfathom.contacts.Suppression;
+import org.mailfathom.contacts.Suppressions;
+import org.mailfathom.kernel.Days;
+import org.mailfathom.kernel.Refusal;
+
+/** Whom a member's campaigns leave out. Here the person who could approve a change makes it. */
+@WebServlet("/suppressions")
+public class SuppressionsServlet extends MemberServlet {
+    private static final long serialVersionUID = 1;
+
+    /** {@code asked} is the one address that the page is about, and only then does it offer a change. */
+    record Listing(
+            List<Line> lines,
+            @Nullable String asked,
+            @Nullable String cursor) implements Page {
+        @Override
+        public String template() {
+            return "suppressions";
+        }
+
+        @Override
+        public String title() {
+            return "Suppressions";
+        }
+    }
+
+    record Line(
+            String address,
+            String parameter,
+            String reason,
+            @Nullable String note,
+            String since) {}
+
+    @Inject
+    transient Suppressions suppressions;
+
+    @Override
+    void get(Exchange exchange, SignIns.Visit visit) throws IOException {
+        String asked = Strings.emptyToNull(exchange.field("address").strip());
+        Suppressions.Page page = suppressions.show(asked, Strings.emptyToNull(exchange.field("cursor")));
+        exchange.show(
+                HttpServletResponse.SC_OK,
+                new Listing(page.suppressions().stream().map(this::lineOf).toList(), asked, page.nextCursor()),
+                visit);
+    }
+
+    @Override
+    void post(Exchange exchange, SignIns.Visit visit) {
+        if (!exchange.field("decision").matches("suppress|lift")) {
+            throw Refusal.invalidArgument("The decision must be suppress or lift.");
+        }
+        suppressions.decide(
+                exchange.field("address"), exchange.field("decision").equals("suppress"));
+        exchange.goTo("/suppressions?address=" + SignInServlet.asParameter(exchange.field("address")));
+    }
+
+    private Line lineOf(Suppression held) {
+        String address = requireNonNull(held.address());
+        return new Line(
+                address,
+                SignInServlet.asParameter(address),
+                held.reason().meaning(),
+                held.note(),
+                Days.inWords(held.since(), settings.server().timeZone()));
+    }
+}
