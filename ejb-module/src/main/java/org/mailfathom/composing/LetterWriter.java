@@ -145,7 +145,7 @@ public final class LetterWriter {
         }
     }
 
-    /** RFC 2369 and RFC 8058. Precedence keeps vacation notices away (RFC 3834 private static void setBody(2). */
+    /** RFC 2369 and RFC 8058. Precedence keeps vacation notices away (RFC 3834 §2). */
     private static void setListHeaders(MimeMessage message, List<String> waysOut) throws MessagingException {
         message.setHeader(
                 "List-Unsubscribe", waysOut.stream().map(uri -> "<" + uri + ">").collect(joining(",\r\n ")));

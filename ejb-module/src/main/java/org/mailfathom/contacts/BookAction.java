@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.mailfathom.access.Credentials;
 import org.mailfathom.database.Database;
+import org.mailfathom.database.ServerKey;
 import org.mailfathom.database.Transaction;
 import org.mailfathom.kernel.Component;
 import org.mailfathom.mime.Traits;
@@ -39,10 +40,12 @@ public final class BookAction implements ActionKind<BookChange> {
     private final Database database;
     private final Credentials credentials;
     private final Erasures erasures;
+    private final ServerKey serverKey;
     private final Clock clock;
 
     @Inject
-    public BookAction(Database database, Credentials credentials, Erasures erasures, Clock clock) {
+    public BookAction(Database database, Credentials credentials, Erasures erasures, ServerKey serverKey, Clock clock) {
+        this.serverKey = serverKey;
         this.database = database;
         this.credentials = credentials;
         this.erasures = erasures;
@@ -103,7 +106,7 @@ public final class BookAction implements ActionKind<BookChange> {
                 return Outcome.ended(ActionState.STALE, CHANGED);
             }
             if (change.verb() != BookChange.Verb.ERASE) {
-                change.writeTo(book, clock.instant());
+                change.writeTo(book, serverKey, clock.instant());
             } else if (change.before() instanceof Contact contact) {
                 erasures.erase(book, contact.person().addressKeys(), Erasures.FOR_A_TOOL);
             } else {

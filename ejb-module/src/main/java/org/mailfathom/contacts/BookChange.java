@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.mailfathom.database.ServerKey;
 import org.mailfathom.kernel.Texts;
 
 /**
@@ -43,7 +45,13 @@ public record BookChange(
     }
 
     /** For any but an erasure. */
-    Contact writeTo(Book book, Instant now) {
+    Contact writeTo(Book book, ServerKey serverKey, Instant now) {
+        if (before != null && after != null) {
+            List<String> dropped = before.addresses().stream()
+                    .filter(address -> !after.addressKeys().contains(Texts.caseless(address)))
+                    .toList();
+            SuppressionRows.of(book, serverKey).carryOver(dropped, List.of(after.preferredAddress()), now);
+        }
         return before == null
                 ? book.add(requireNonNull(after), Book.ASSERTED, null, now)
                 : book.write(before.contactId(), requireNonNullElse(after, before.person()), Book.ASSERTED, now);

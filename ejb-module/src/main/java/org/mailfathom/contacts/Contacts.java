@@ -203,8 +203,8 @@ public class Contacts {
                                             1,
                                             clock.instant())
                                     ? Optional.empty()
-                                    : Optional.of(
-                                            new Written(State.WRITTEN, change.writeTo(book, clock.instant()), null))));
+                                    : Optional.of(new Written(
+                                            State.WRITTEN, change.writeTo(book, serverKey, clock.instant()), null))));
         });
         // As irreversible, so that it waits even if the hour's count has just fallen.
         return planned.written().orElseGet(() -> Written.awaiting(submit(planned.change(), Gravity.IRREVERSIBLE)));

@@ -38,6 +38,7 @@ public final class Erasures {
         if (addressKeys.isEmpty()) {
             return;
         }
+        book.transaction().takeTurn();
         book.transaction().update("""
                 update delivery set address = null, detail = null
                 where contact_id in (select contact_id from contact_address where address_key = any(?) and member_name = ?)""", addressKeys, book.member());

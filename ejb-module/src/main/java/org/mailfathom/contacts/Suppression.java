@@ -48,6 +48,10 @@ public record Suppression(
     Suppression and(Suppression other) {
         Suppression graver = other.reason.compareTo(reason) > 0 ? other : this;
         return new Suppression(
-                graver.address, graver.reason, graver.note, graver.since, Math.max(serial, other.serial));
+                address == null ? other.address : address,
+                graver.reason,
+                graver.note,
+                graver.since,
+                Math.max(serial, other.serial));
     }
 }

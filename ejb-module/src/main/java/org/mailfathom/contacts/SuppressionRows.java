@@ -44,13 +44,27 @@ public record SuppressionRows(Transaction transaction, ServerKey serverKey, Stri
         return byAddress;
     }
 
-    /** For the member and for each of the accounts. A graver reason stays. */
+    /** For the member and for each of the accounts. A graver reason stays. Call it before any change to a delivery: it takes a lock. */
     public void add(String address, Suppression.Reason reason, @Nullable String note, Instant now) {
         transaction.takeTurn();
         if (!member.isEmpty()) {
-            add(member, "", address, reason, note, now);
+            add(member, "", digestOf(address), new Suppression(address, reason, note, now, 0));
         }
-        accounts.forEach(account -> add("", account, address, reason, note, now));
+        // Who is on a member's list is not for those who share the account.
+        accounts.forEach(account -> add(
+                "",
+                account,
+                digestOf(address),
+                new Suppression(member.isEmpty() ? address : null, reason, note, now, 0)));
+    }
+
+    /** A person who has left stays out, though the address under which they did so is taken from their contact. */
+    void carryOver(List<String> from, List<String> to, Instant now) {
+        among(from).values().stream()
+                .filter(held -> held.reason() != Suppression.Reason.BOUNCED)
+                .reduce(Suppression::and)
+                .ifPresent(held -> to.forEach(address -> new SuppressionRows(transaction, serverKey, member, List.of())
+                        .add(address, held.reason(), held.note(), now)));
     }
 
     void lift(String address) {
@@ -60,8 +74,8 @@ public record SuppressionRows(Transaction transaction, ServerKey serverKey, Stri
     /** Newest first. Those of erased people are found by their address alone. */
     List<Suppression> below(long serial, int most) {
         List<String> digests = transaction.list(
-                "select digest from suppression where address is not null and " + HELD
-                        + " group by digest having max(serial) < ? order by max(serial) desc limit ?",
+                "select digest from suppression where " + HELD
+                        + " group by digest having count(address) > 0 and max(serial) < ? order by max(serial) desc limit ?",
                 row -> row.getString(1),
                 member,
                 accounts,
@@ -73,28 +87,20 @@ public record SuppressionRows(Transaction transaction, ServerKey serverKey, Stri
     }
 
     /** They go on holding, by their digests. */
-    void forgetAddresses(List<String> addresses) {
+    public void forgetAddresses(List<String> addresses) {
         transaction.update(
-                "update suppression set address = null, note = null where digest = any(?) and " + HELD,
+                "update suppression set address = null, note = null where digest = any(?) and (member_name = ? or account_id in (select id from account where member_name = ?))",
                 addresses.stream().map(this::digestOf).toList(),
                 member,
-                accounts);
+                member);
     }
 
-    private void add(
-            String forMember,
-            String forAccount,
-            String address,
-            Suppression.Reason reason,
-            @Nullable String note,
-            Instant now) {
-        String digest = digestOf(address);
+    private void add(String forMember, String forAccount, String digest, Suppression added) {
         String one = " from suppression where digest = ? and member_name = ? and account_id = ?";
-        var added = new Suppression(address, reason, note, now, 0);
+
         Optional<Suppression> earlier =
                 transaction.first("select *" + one, SuppressionRows::read, digest, forMember, forAccount);
-        Suppression kept =
-                earlier.filter(before -> before.reason().compareTo(reason) >= 0).orElse(added);
+        Suppression kept = earlier.map(before -> before.and(added)).orElse(added);
         transaction.update("delete" + one, digest, forMember, forAccount);
         transaction.update(
                 "insert into suppression (digest, member_name, account_id, serial, address, reason, note, since) values (?, ?, ?, nextval('outreach_serials'), ?, ?, ?, ?)",

@@ -15,13 +15,13 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.mailfathom.kernel.Texts;
 
 /** One pass over a report, for its fields and for the headers of the mail that it returns. */
 final class ReportReader {
     private static final Consumer<Limitation> IGNORED = limitation -> {};
     private static final Pattern DAEMON = Pattern.compile("(?i)(?:mailer-daemon|postmaster)(?:@.*)?");
-    private static final Pattern NOT_THE_ADDRESS =
-            Pattern.compile("(?i)spam|block|blacklist|polic|reputation|quota|\\bfull\\b|too (?:large|big|many)");
+
     private static final Pattern BLANK_LINE = Pattern.compile("\\n[ \\t\\r]*+\\n");
     private static final int DEEPEST = 2;
     private static final int MOST_PARTS = 20;
@@ -102,11 +102,13 @@ final class ReportReader {
 
     /** Microsoft says 5.4.1 of an unknown recipient, and Postfix 5.4.4 of an unknown domain. */
     private static boolean isHard(StatusCode status, String said) {
-        return status.saysNoSuchAddress()
-                || (status.kind() == 5
-                        && (status.isVague()
-                                || List.of("5.1.0", "5.4.1", "5.4.4").contains(status.toString()))
-                        && !NOT_THE_ADDRESS.matcher(said).find());
+        if (status.isVague()) {
+            return status.kind() == 5 && (said.isEmpty() || StatusCode.saysNoSuchAddress(said));
+        }
+        return (status.isOfNoSuchAddress()
+                        || status.toString().equals("5.4.4")
+                        || (status.toString().equals("5.4.1") && said.contains("Recipient address rejected")))
+                && !Texts.caseless(said).contains("sender");
     }
 
     private static String word(Headers fields, String name) {

@@ -3,11 +3,28 @@ package org.mailfathom.mime;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.mailfathom.kernel.Texts;
 
 /** An enhanced status code (RFC 3463), such as 5.1.1. */
 public record StatusCode(int kind, int subject, int detail) {
     /** Not within an IP address. */
     private static final Pattern CODE = Pattern.compile("(?<![\\d.])([245])\\.(\\d{1,3})\\.(\\d{1,3})(?!\\.?\\d)");
+
+    private static final Pattern NO_SUCH_ADDRESS = Pattern.compile(
+            "(?i)no (?:such )?(?:user|mailbox|recipient|address|account)|(?:unknown|invalid|unrouteable) (?:user|recipient|mailbox|address)|(?:does not|doesn't) have a \\S+ account"
+                    + "|(?:user|recipient|mailbox|address|account) (?:unknown|not found|unavailable|does not exist|(?:is |has been )?disabled)");
+
+    /**
+     * Whether a server's words, with or without a code, say that the recipient does not exist. Exim checks the sender only at
+     * RCPT, and then says the same of that address.
+     */
+    public static boolean saysNoSuchAddress(String words) {
+        return !Texts.caseless(words).contains("sender")
+                && in(words)
+                        .filter(status -> !status.isVague())
+                        .map(StatusCode::isOfNoSuchAddress)
+                        .orElseGet(() -> NO_SUCH_ADDRESS.matcher(words).find());
+    }
 
     public static Optional<StatusCode> in(String text) {
         return CODE.matcher(text)
@@ -20,12 +37,12 @@ public record StatusCode(int kind, int subject, int detail) {
     }
 
     /** It says that the mail failed, and no more. */
-    public boolean isVague() {
-        return subject == 0 || subject == 5;
+    boolean isVague() {
+        return subject == 0 || subject == 5 || (subject == 1 && detail == 0);
     }
 
     /** The recipient's mailbox or domain does not exist, or takes no mail. */
-    public boolean saysNoSuchAddress() {
+    boolean isOfNoSuchAddress() {
         return kind == 5
                 && ((subject == 1 && List.of(1, 2, 3, 6, 10).contains(detail)) || (subject == 2 && detail == 1));
     }
@@ -37,7 +54,7 @@ public record StatusCode(int kind, int subject, int detail) {
 
     /** In our own words: those of a bounce are an outsider's. */
     public String meaning() {
-        if (saysNoSuchAddress()) {
+        if (isOfNoSuchAddress()) {
             return "There is no such address";
         }
         return switch (subject) {

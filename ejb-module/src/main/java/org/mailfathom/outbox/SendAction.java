@@ -191,6 +191,9 @@ public final class SendAction implements ActionKind<OutgoingEmail> {
     private void log(Transaction transaction, Attempt<OutgoingEmail> attempt, Delivery after, Offer offer) {
         var log = new DeliveryLog(transaction);
         Terms terms = attempt.action().terms();
+        offer.noSuchAddress()
+                .forEach(address -> new SuppressionRows(transaction, serverKey, "", List.of(terms.accountId()))
+                        .add(address, Suppression.Reason.BOUNCED, null, clock.instant()));
         log.follow(terms, attempt.frozen().messageId(), after, offer.fates(), false, clock.instant());
         List<Integer> accepted = IntStream.range(0, after.recipients().size())
                 .filter(place -> offer.fates().get(after.recipients().get(place).address()) instanceof Fate.Accepted)
@@ -199,9 +202,6 @@ public final class SendAction implements ActionKind<OutgoingEmail> {
         if (!accepted.isEmpty()) {
             log.announce(terms, accepted, clock.instant());
         }
-        offer.noSuchAddress()
-                .forEach(address -> new SuppressionRows(transaction, serverKey, "", List.of(terms.accountId()))
-                        .add(address, Suppression.Reason.BOUNCED, null, clock.instant()));
     }
 
     private void tidyUp(Transaction transaction, Attempt<OutgoingEmail> attempt, Instant date) {

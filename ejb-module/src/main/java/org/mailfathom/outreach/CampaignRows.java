@@ -65,14 +65,15 @@ record CampaignRows(Transaction transaction, ActionId action) {
                 key);
     }
 
-    /** Whom it has reached, may have, or still will. */
+    /** Whom it has reached, may have, or still will; and whom it left out because one before it had. */
     Set<String> reached() {
         Set<String> keys = new HashSet<>();
         transaction.forEach(
-                "select d.contact_id, lower(d.address) from delivery d join action a on a.id = d.action_id where d.action_id = ? and "
-                        + DeliveryState.IN_SQL + " not in ('NOT_SENT', 'REFUSED')",
+                "select d.contact_id, lower(d.address) from delivery d join action a on a.id = d.action_id where d.action_id = ? and (d.cause = ? or "
+                        + DeliveryState.IN_SQL + " not in ('NOT_SENT', 'REFUSED'))",
                 row -> Collections.addAll(keys, row.getString(1), row.getString(2)),
-                action.value());
+                action.value(),
+                LeftOut.REACHED.code());
         return keys;
     }
 
@@ -133,18 +134,13 @@ record CampaignRows(Transaction transaction, ActionId action) {
                 action.value());
     }
 
-    /** Whether each of the last that many that were settled had one of these causes. */
-    boolean lastAllHad(int many, List<String> causes) {
-        return transaction
-                        .list(
-                                "select coalesce(cause, '') from delivery where action_id = ? and tried_at is not null and state not in ('PENDING', 'SENDING', 'NOT_SENT') order by tried_at desc limit ?",
-                                row -> row.getString(1),
-                                action.value(),
-                                many)
-                        .stream()
-                        .filter(causes::contains)
-                        .count()
-                == many;
+    /** Of those that were settled last, the latest first; empty for a mail that was accepted. */
+    List<String> lastCauses(int many) {
+        return transaction.list(
+                "select coalesce(cause, '') from delivery where action_id = ? and tried_at is not null and state not in ('PENDING', 'SENDING', 'NOT_SENT') order by tried_at desc limit ?",
+                row -> row.getString(1),
+                action.value(),
+                many);
     }
 
     private Optional<Row> first(String condition, Object... parameters) {

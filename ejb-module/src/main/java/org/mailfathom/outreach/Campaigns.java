@@ -171,16 +171,26 @@ public class Campaigns {
     }
 
     private Set<String> reachedBy(@Nullable ActionId earlier) {
-        return earlier == null
-                ? Set.of()
-                : database.call(transaction -> new ActionRows(transaction)
-                        .find(earlier)
-                        .filter(action -> Deliveries.mayRead(
-                                action,
-                                Caller.credential().member(),
-                                Caller.credential().grant().accounts()))
-                        .map(action -> new CampaignRows(transaction, earlier).reached())
-                        .orElseThrow(ActionId::notFound));
+        if (earlier == null) {
+            return Set.of();
+        }
+        return database.call(transaction -> {
+            Action action = new ActionRows(transaction)
+                    .find(earlier)
+                    .filter(found -> Deliveries.mayRead(
+                            found,
+                            Caller.credential().member(),
+                            Caller.credential().grant().accounts()))
+                    .orElseThrow(ActionId::notFound);
+            // Its rows may be gone, and with them whom it left out for a still earlier one.
+            if (action.state().hasEnded()
+                    && !action.hasBegun()
+                    && action.counts().failed() + action.counts().unknown() == 0) {
+                throw Refusal.invalidArgument(
+                        "That campaign sent nothing. Leave earlierActionId out, or name the one before it.");
+            }
+            return new CampaignRows(transaction, earlier).reached();
+        });
     }
 
     /** The people of a campaign that never tried anybody are of no further use. */

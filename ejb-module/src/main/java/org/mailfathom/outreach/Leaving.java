@@ -17,6 +17,7 @@ import org.mailfathom.contacts.SuppressionRows;
 import org.mailfathom.database.ServerKey;
 import org.mailfathom.database.Transaction;
 import org.mailfathom.kernel.Component;
+import org.mailfathom.kernel.Texts;
 import org.mailfathom.mime.Address;
 import org.mailfathom.outbox.DeliveryState;
 
@@ -83,6 +84,17 @@ public final class Leaving {
     void leave(Transaction transaction, Ticket ticket) {
         suppressionsOf(transaction, ticket)
                 .add(ticket.address(), Suppression.Reason.UNSUBSCRIBED, null, clock.instant());
-        new SentRows(transaction).answer(ticket.deliveryId(), DeliveryState.UNSUBSCRIBED, null);
+        var rows = new SentRows(transaction);
+        rows.answer(ticket.deliveryId(), DeliveryState.UNSUBSCRIBED, null);
+        // A ticket must not bring back the address of somebody who was erased.
+        if (rows.withId(ticket.deliveryId()).isEmpty()
+                && transaction
+                        .numbers(
+                                "select 1 from contact_address where address_key = ? and member_name = ?",
+                                Texts.caseless(ticket.address()),
+                                ticket.member())
+                        .isEmpty()) {
+            suppressionsOf(transaction, ticket).forgetAddresses(List.of(ticket.address()));
+        }
     }
 }

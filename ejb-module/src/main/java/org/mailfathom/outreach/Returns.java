@@ -1,6 +1,7 @@
 package org.mailfathom.outreach;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
 import jakarta.inject.Inject;
 import java.io.IOException;
 import java.io.InputStream;
@@ -72,12 +73,15 @@ public final class Returns {
             Map<Long, Consumer<Transaction>> effects = new LinkedHashMap<>();
             database.call(transaction -> Derived.of(transaction, keys))
                     .forEach((key, mail) -> effects.put(key, effectOf(key, mail.get())));
-            database.run(transaction -> keys.forEach(key -> {
-                if (new ReturnedMail(transaction).take(key)
-                        && effects.get(key) instanceof Consumer<Transaction> effect) {
-                    effect.accept(transaction);
+            database.run(transaction -> {
+                transaction.takeTurn();
+                for (long key : keys) {
+                    if (new ReturnedMail(transaction).take(key)
+                            && effects.get(key) instanceof Consumer<Transaction> effect) {
+                        effect.accept(transaction);
+                    }
                 }
-            }));
+            });
             return true;
         });
     }
@@ -87,20 +91,13 @@ public final class Returns {
     }
 
     private Consumer<Transaction> effectOf(long key, ParsedMail mail) {
-        if (!mail.traits().report()) {
-            Optional<Leaving.Ticket> ticket = leaving.findIn(mail.envelope().subject());
-            Envelope envelope = mail.envelope();
-            boolean asks = Stream.concat(
-                            Stream.of(envelope.subject()),
-                            mail.body().ownText().lines().limit(1))
-                    .anyMatch(line -> ONE_WORD.matcher(line.strip()).matches());
-            return transaction -> ticket.or(() -> asks ? answeredBy(transaction, envelope) : Optional.empty())
-                    .ifPresent(found -> leaving.leave(transaction, found));
-        }
-        for (RawMail raw : rawStore.load(List.of(key))) {
+        for (RawMail raw : mail.traits().report() ? rawStore.load(List.of(key)) : List.<RawMail>of()) {
             try (InputStream bytes = raw.bytes().openBufferedStream()) {
                 DeliveryReport report = DeliveryReport.read(bytes);
-                return transaction -> take(transaction, report);
+                // A postmaster can be on a list too.
+                if (!report.failures().isEmpty() || report.complainant() != null) {
+                    return transaction -> take(transaction, report, raw.accountId());
+                }
             } catch (IOException damaged) {
                 LOG.log(
                         Level.WARNING,
@@ -108,7 +105,14 @@ public final class Returns {
                         damaged);
             }
         }
-        return transaction -> {};
+        Envelope envelope = mail.envelope();
+        Optional<Leaving.Ticket> ticket = leaving.findIn(envelope.subject());
+        boolean asks = Stream.concat(
+                        Stream.of(envelope.subject()),
+                        mail.body().ownText().lines().limit(1))
+                .anyMatch(line -> ONE_WORD.matcher(line.strip()).matches());
+        return transaction -> ticket.or(() -> asks ? answeredBy(transaction, envelope) : Optional.empty())
+                .ifPresent(found -> leaving.leave(transaction, found));
     }
 
     /** People also just reply "unsubscribe". */
@@ -122,7 +126,7 @@ public final class Returns {
                 .map(sent -> new Leaving.Ticket(sent.id(), sent.member(), sent.accountId(), sent.address()));
     }
 
-    private void take(Transaction transaction, DeliveryReport report) {
+    private void take(Transaction transaction, DeliveryReport report, String arrivedIn) {
         var rows = new SentRows(transaction);
         // Some providers give a mail another Message-ID.
         List<SentRows.Sent> mail = report.messageIds().stream()
@@ -131,28 +135,35 @@ public final class Returns {
                 .findFirst()
                 .or(() -> leaving.findIn(report.listUnsubscribe()).map(ticket -> rows.withId(ticket.deliveryId())))
                 .orElse(List.of());
-        for (SentRows.Sent sent : mail) {
+        // Of a mail to several, each recipient could forge a report about the others. That goes into the log, and no
+        // further.
+        boolean alone = mail.size() == 1;
+        for (SentRows.Sent sent : Iterables.filter(mail, one -> one.accountId().equals(arrivedIn))) {
             // A complaint often hides who made it.
             if (report.complainant() instanceof String named
-                    && (mail.size() == 1 || named.equalsIgnoreCase(sent.address()))
-                    && rows.answer(sent.id(), DeliveryState.COMPLAINED, null)) {
+                    && (alone || named.equalsIgnoreCase(sent.address()))
+                    && rows.answer(sent.id(), DeliveryState.COMPLAINED, null)
+                    && alone) {
                 suppress(transaction, sent, Suppression.Reason.COMPLAINED);
             }
-            report.failures().stream()
-                    .filter(failure -> failure.addresses().stream().anyMatch(sent.address()::equalsIgnoreCase))
-                    .findFirst()
-                    .ifPresent(failure -> bounce(transaction, sent, failure));
+            for (DeliveryReport.Failure failure : report.failures()) {
+                if (failure.addresses().stream().anyMatch(sent.address()::equalsIgnoreCase)
+                        && bounce(transaction, sent, failure)
+                        && failure.hard()
+                        && alone) {
+                    suppress(transaction, sent, Suppression.Reason.BOUNCED);
+                }
+            }
         }
     }
 
-    private void bounce(Transaction transaction, SentRows.Sent sent, DeliveryReport.Failure failure) {
+    /** Says whether that was news. */
+    private boolean bounce(Transaction transaction, SentRows.Sent sent, DeliveryReport.Failure failure) {
         var cause = new Setback(
                 failure.hard() ? "hard_bounce" : "soft_bounce",
                 failure.status().meaning() + " (" + failure.status() + ").");
-        if (new SentRows(transaction).answer(sent.id(), DeliveryState.BOUNCED, cause)) {
-            if (failure.hard()) {
-                suppress(transaction, sent, Suppression.Reason.BOUNCED);
-            }
+        boolean news = new SentRows(transaction).answer(sent.id(), DeliveryState.BOUNCED, cause);
+        if (news) {
             new News(
                             NewsType.MAIL_BOUNCED,
                             sent.member(),
@@ -169,6 +180,7 @@ public final class Returns {
                                     failure.hard()))
                     .tell(transaction);
         }
+        return news;
     }
 
     private void suppress(Transaction transaction, SentRows.Sent sent, Suppression.Reason reason) {

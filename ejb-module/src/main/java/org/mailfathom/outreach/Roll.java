@@ -73,8 +73,8 @@ final class Roll {
                 Circular.recipient(address, contact.valueOf("name").orElse(null));
         boolean reached = reachedEarlier.contains(contact.contactId().value())
                 || reachedEarlier.contains(Texts.caseless(address));
-        Optional<Setback> cause = LeftOut.causeFor(addressee, address, account)
-                .or(() -> Optional.of(LeftOut.REACHED).filter(unused -> reached));
+        Optional<Setback> cause =
+                reached ? Optional.of(LeftOut.REACHED) : LeftOut.causeFor(addressee, address, account);
         if (cause.isPresent() || to.isEmpty()) {
             absent.add(new Absent(contact, cause.orElse(LeftOut.UNFIT)));
             return;

@@ -36,6 +36,9 @@ record Turn(Terms terms, Count count, ServerKey serverKey, Clock clock) {
     /** After so many failures in a row that are not the address's, the fault is the mail's or the account's. */
     private static final int MOST_IN_A_ROW = 10;
 
+    /** Nor does any list have so many dead addresses side by side. */
+    private static final int MOST_DEAD_IN_A_ROW = 30;
+
     private static final Setback NO_ANSWER = new Setback(
             "no_answer", "The mail went out, and the server's answer never came or was lost. It is not sent again.");
     private static final Setback REFUSED =
@@ -91,10 +94,12 @@ record Turn(Terms terms, Count count, ServerKey serverKey, Clock clock) {
 
     private Conclusion unknownAddress(CampaignRows.Row person, Setback said) {
         count.fail(NO_SUCH_ADDRESS);
-        return goOn().and(settling(person, DeliveryState.REFUSED, new Setback(NO_SUCH_ADDRESS.code(), said.reason()))
-                .andThen(transaction -> new SuppressionRows(
-                                transaction, serverKey, terms.requester().member(), List.of(terms.accountId()))
-                        .add(requireNonNull(person.address()), Suppression.Reason.BOUNCED, null, clock.instant())));
+        return transaction -> {
+            new SuppressionRows(transaction, serverKey, terms.requester().member(), List.of(terms.accountId()))
+                    .add(requireNonNull(person.address()), Suppression.Reason.BOUNCED, null, clock.instant());
+            return afterFailure(
+                    transaction, person, DeliveryState.REFUSED, new Setback(NO_SUCH_ADDRESS.code(), said.reason()));
+        };
     }
 
     private Conclusion failed(CampaignRows.Row person, DeliveryState state, Setback cause) {
@@ -103,29 +108,40 @@ record Turn(Terms terms, Count count, ServerKey serverKey, Clock clock) {
         } else {
             count.fail(REFUSED);
         }
-        return transaction -> {
-            settling(person, state, cause).accept(transaction);
-            return rows(transaction).lastAllHad(MOST_IN_A_ROW, List.of(REFUSED.code(), NO_ANSWER.code()))
-                    ? count.into(
-                            Outcome.ended(
-                                    ActionState.FAILED,
-                                    new Setback(
-                                            "stopped",
-                                            "It was stopped after " + MOST_IN_A_ROW + " failures in a row. "
-                                                    + nameless(cause, person).reason()
-                                                    + " Once that is mended, a campaign with this one as earlierActionId reaches the rest.")))
-                    : goOn();
-        };
+        return transaction -> afterFailure(transaction, person, state, cause);
     }
 
-    /** The campaign pauses too, for longer each time: the server may be saying it of everybody. */
+    private Outcome afterFailure(Transaction transaction, CampaignRows.Row person, DeliveryState state, Setback cause) {
+        settling(person, state, cause).accept(transaction);
+        List<String> last = rows(transaction).lastCauses(MOST_DEAD_IN_A_ROW);
+        boolean hopeless = last.stream()
+                                .takeWhile(List.of(REFUSED.code(), NO_ANSWER.code())::contains)
+                                .count()
+                        >= MOST_IN_A_ROW
+                || last.stream()
+                                .takeWhile(List.of(REFUSED.code(), NO_ANSWER.code(), NO_SUCH_ADDRESS.code())::contains)
+                                .count()
+                        == MOST_DEAD_IN_A_ROW;
+        return hopeless && rows(transaction).next().isPresent()
+                ? count.into(
+                        Outcome.ended(
+                                ActionState.FAILED,
+                                new Setback(
+                                        "stopped",
+                                        "It was stopped, because one mail after another failed. "
+                                                + nameless(cause, person).reason()
+                                                + " Once that is mended, a campaign with this one as earlierActionId reaches the rest.")))
+                : goOn();
+    }
+
+    /** The campaign pauses too, for longer each time, since the server may be saying it of everybody: but not for one whom it has put off before. */
     private Conclusion putOff(CampaignRows.Row person, boolean mayBeTheirs, Setback said) {
         if (mayBeTheirs && person.deferrals() == MOST_DEFERRALS) {
-            return failed(person, DeliveryState.REFUSED, new Setback(REFUSED.code(), said.reason()));
+            return failed(person, DeliveryState.REFUSED, said);
         }
         Instant until = clock.instant()
                 .plus(mayBeTheirs ? FIRST_DEFERRAL.multipliedBy(1L << person.deferrals()) : Duration.ZERO);
-        return count.into(Outcome.retry(nameless(said, person)))
+        return (mayBeTheirs && person.deferrals() > 0 ? goOn() : count.into(Outcome.retry(nameless(said, person))))
                 .and(settling(person, DeliveryState.PENDING, said)
                         .andThen(transaction ->
                                 rows(transaction).putOff(person, person.deferrals() + (mayBeTheirs ? 1 : 0), until)));

@@ -9,9 +9,6 @@ import org.mailfathom.mime.StatusCode;
 public record Reply(int code, String text) {
     private static final Pattern PERMANENT_STATUS = Pattern.compile("\\d{3}[ -]5\\.\\d{1,3}\\.\\d{1,3}\\b");
 
-    private static final Pattern NO_SUCH_ADDRESS = Pattern.compile(
-            "(?i)no such (?:user|mailbox|recipient|address)|(?:user|recipient|mailbox) (?:unknown|not found)|unknown (?:user|recipient|mailbox)|(?:user|recipient|mailbox|address|account) does not exist");
-
     public Reply {
         text = Texts.abbreviated(PlainText.line(text), 300);
     }
@@ -23,11 +20,7 @@ public record Reply(int code, String text) {
 
     /** As an answer to RCPT. A bare 550 is also what a server says when it will not relay. */
     boolean saysNoSuchAddress() {
-        return isPermanent()
-                && StatusCode.in(text)
-                        .filter(status -> !status.isVague())
-                        .map(StatusCode::saysNoSuchAddress)
-                        .orElseGet(() -> NO_SUCH_ADDRESS.matcher(text).find());
+        return isPermanent() && StatusCode.saysNoSuchAddress(text);
     }
 
     boolean accepts() {

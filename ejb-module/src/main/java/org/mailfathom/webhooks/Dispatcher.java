@@ -4,10 +4,11 @@ import jakarta.inject.Inject;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -33,7 +34,11 @@ public final class Dispatcher {
     private static final Duration LOG_KEPT = Duration.ofDays(14);
     private static final Duration FORGET_EVERY = Duration.ofHours(1);
     private static final int BATCH = 200;
-    private static final int MOST_AT_ONCE = 16;
+    private static final int MOST_AT_ONCE = 32;
+
+    // So that one member's slow receivers hold up nobody else's, and not all of their own.
+    private static final int MOST_FOR_A_MEMBER = 4;
+    private static final int MESSAGES_IN_A_TURN = 20;
 
     final Signal signal = new Signal();
     private final Settings settings;
@@ -41,7 +46,10 @@ public final class Dispatcher {
     private final Hooks hooks;
     private final Courier courier;
     private final Clock clock;
-    private final Set<String> busy = ConcurrentHashMap.newKeySet();
+
+    /** The member of each webhook that is being called. */
+    private final Map<String, String> busy = new ConcurrentHashMap<>();
+
     private Instant forgetAt = Instant.MIN;
 
     @Inject
@@ -60,7 +68,9 @@ public final class Dispatcher {
             signal.repeat("Calling webhooks", LOOK_EVERY, () -> {
                 boolean more = database.call(this::handOut);
                 for (Hook hook : database.call(this::due)) {
-                    if (busy.size() < MOST_AT_ONCE && busy.add(hook.id())) {
+                    if (busy.size() < MOST_AT_ONCE
+                            && Collections.frequency(busy.values(), hook.member()) < MOST_FOR_A_MEMBER
+                            && busy.putIfAbsent(hook.id(), hook.member()) == null) {
                         workers.execute(() -> workOff(hook.id()));
                     }
                 }
@@ -114,16 +124,17 @@ public final class Dispatcher {
     }
 
     private List<Hook> due(Transaction transaction) {
-        return hooks.all(transaction).stream()
-                .filter(hook -> new MessageRows(transaction, hook.id()).hasDue(clock.instant()))
-                .toList();
+        List<Hook> due = new ArrayList<>(hooks.all(transaction));
+        due.removeIf(hook -> !new MessageRows(transaction, hook.id()).hasDue(clock.instant()));
+        Collections.shuffle(due);
+        return due;
     }
 
     /** Until one fails: a receiver in trouble then gets two a second at most. */
     private void workOff(String id) {
+        boolean going = true;
         try {
-            boolean going = true;
-            while (going && !signal.isStopped()) {
+            for (int left = MESSAGES_IN_A_TURN; left > 0 && going && !signal.isStopped(); left--) {
                 going = database.call(hooks::all).stream()
                         .filter(hook -> hook.id().equals(id))
                         .findAny()
@@ -131,12 +142,16 @@ public final class Dispatcher {
                         .orElse(false);
             }
         } catch (RuntimeException e) {
+            going = false;
             LOG.log(
                     signal.isStopped() || DiskFull.caused(e) ? Level.FINE : Level.SEVERE,
                     "Calling the webhook " + id + " failed, and is tried again",
                     e);
         } finally {
             busy.remove(id);
+        }
+        if (going) {
+            signal.raise();
         }
     }
 

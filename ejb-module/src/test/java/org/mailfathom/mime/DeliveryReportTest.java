@@ -30,6 +30,9 @@ class DeliveryReportTest {
             5.0.0                 | smtp; 550 5.2.2 mailbox full          | 5.2.2  | false
             5.0.0                 | smtp; 554 from 5.1.1.7: no account    | 5.0.0  | true
             5.0.0                 | smtp; 550 blocked as spam             | 5.0.0  | false
+            5.0.0                 | smtp; 550 SPF check failed            | 5.0.0  | false
+            5.1.1                 | smtp; 550 5.1.1 Sender unknown        | 5.1.1  | false
+            5.5.0                 | smtp; 550 5.5.0 mailbox unavailable   | 5.5.0  | true
             5.4.4 (no such host)  | X-Postfix; Host not found             | 5.4.4  | true
             5.7.26                | smtp; 550 unauthenticated             | 5.7.26 | false
             5.1.8                 | smtp; 550 bad sender                  | 5.1.8  | false

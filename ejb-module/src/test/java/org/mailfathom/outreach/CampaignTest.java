@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
 import org.junit.jupiter.api.Test;
@@ -290,16 +291,44 @@ class CampaignTest extends CampaignTestBase {
 
     @Test
     void itStopsWhenEveryMailFailsAndRepeatsNoneThatMayHaveArrived() throws IOException {
-        startWith(14);
+        startWith(24);
         smtp.script.put(Step.DOT, ScriptedSmtp.HANG_UP);
         ActionId id = run(request(HELLO));
         assertThat(report("trusted", id))
                 .extracting(ActionReport::state, ActionReport::counts)
-                .containsExactly(ActionState.FAILED, new Counts(0, 0, 10, 4));
+                .containsExactly(ActionState.FAILED, new Counts(0, 0, 10, 14));
 
+        ActionId second = run(new Campaigns.Request(request(HELLO).writing(), list, null, null, Map.of(), id, null));
         smtp.recover();
-        run(new Campaigns.Request(request(HELLO).writing(), list, null, null, Map.of(), id, null));
-        assertThat(reached()).hasSize(14).doesNotHaveDuplicates();
+        run(new Campaigns.Request(request(HELLO).writing(), list, null, null, Map.of(), second, null));
+        assertThat(reached()).hasSize(24).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aRefusalOfTheSenderAtEachRecipientSuppressesNobody() throws IOException {
+        startWith(12);
+        smtp.script.put(
+                Step.RCPT,
+                "550-Verification failed for <ann@example.org>\r\n550-No Such User Here\r\n550 Sender verify failed");
+
+        assertThat(report("trusted", run(request(HELLO))).failureCode()).isEqualTo("stopped");
+        assertThat(suppressed()).isEmpty();
+    }
+
+    @Test
+    void manyWhoAreAlwaysPutOffNeitherHoldItUpNorMakeItAFailure() throws IOException {
+        startWith(13);
+        IntStream.range(1, 13)
+                .forEach(number -> smtp.repliesByRecipient.put(address(number), "450 4.1.2 Domain not found"));
+        ActionId id = run(request(HELLO));
+        TestServer.eventually(() -> {
+            skip(Duration.ofHours(1));
+            assertThat(report("trusted", id).state().hasEnded()).isTrue();
+        });
+
+        assertThat(report("trusted", id))
+                .extracting(ActionReport::state, ActionReport::counts)
+                .containsExactly(ActionState.COMPLETED, new Counts(1, 12, 0, 0));
     }
 
     @Test

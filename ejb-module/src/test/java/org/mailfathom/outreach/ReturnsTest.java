@@ -98,8 +98,7 @@ class ReturnsTest extends CampaignTestBase {
                 contacts -> contacts.update(
                         null,
                         idOf(address(1)),
-                        new Person.Amendment(
-                                null, List.of(address(1), "new@example.com"), "new@example.com", null, null, null)));
+                        new Person.Amendment(null, List.of("new@example.com"), null, null, null, null)));
         server.as("trusted", Contacts.class, contacts -> contacts.erase(null, idOf(address(2))));
         assertThat(suppressed()).doesNotContainKey(address(2));
         ContactId anew = server.call(
@@ -118,7 +117,11 @@ class ReturnsTest extends CampaignTestBase {
         ActionReport lift = suppress("assistant", address(0), false);
         assertThat(shown(lift.actionId(), "").warnings().toString()).contains("has unsubscribed");
         server.decide(lift.actionId(), Reviews.Decision.APPROVE);
-        assertThat(suppressed()).containsOnlyKeys(address(1));
+        assertThat(suppressed()).containsOnlyKeys(address(1), "new@example.com");
+
+        server.as("trusted", Contacts.class, contacts -> contacts.erase(null, idOf(address(0))));
+        assertThat(links.leave(ticket).orElseThrow().left()).isTrue();
+        assertThat(suppressed()).doesNotContainKey(address(0));
     }
 
     @Test
@@ -178,6 +181,9 @@ class ReturnsTest extends CampaignTestBase {
                         tuple("bo@example.org", DeliveryState.ACCEPTED),
                         tuple("cy@example.org", DeliveryState.BOUNCED),
                         tuple("gone@example.org", DeliveryState.REFUSED));
+        // Bo could have written that bounce. Of a mail to Cy alone, nobody else could.
+        assertThat(suppressed()).containsOnlyKeys("gone@example.org");
+        arrive(Reports.bounce(deliver(toBo("to: [cy@example.org]")).text(), "cy@example.org", "5.1.1"));
         assertThat(suppressed()).containsOnlyKeys("cy@example.org", "gone@example.org");
         assertThat(server.as("narrow", Suppressions.class, suppressions -> suppressions.list("cy@example.org", null))
                         .suppressions())

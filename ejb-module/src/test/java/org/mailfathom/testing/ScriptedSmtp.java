@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import jakarta.mail.MessagingException;
+import jakarta.mail.Session;
 import jakarta.mail.internet.MimeMessage;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -48,7 +50,8 @@ public final class ScriptedSmtp implements Closeable {
 
     public record Delivered(String sender, List<String> recipients, String text) {
         public MimeMessage parsed() throws MessagingException {
-            return new MimeMessage(null, new ByteArrayInputStream(text.getBytes(ISO_8859_1)));
+            return new MimeMessage(
+                    Session.getInstance(new Properties()), new ByteArrayInputStream(text.getBytes(ISO_8859_1)));
         }
     }
 

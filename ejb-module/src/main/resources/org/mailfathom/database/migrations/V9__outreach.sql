@@ -10,6 +10,7 @@ create table suppression (
     account_id  varchar(64) not null,
     -- New whenever the person says it again.
     serial      bigint      not null unique,
+    -- Null once it is erased; and in an account's row from a campaign, which other members can list.
     address     varchar,
     reason      varchar(16) not null,
     note        varchar,
@@ -100,6 +101,6 @@ create table webhook_message (
     -- The last attempts, as JSON.
     attempts   bytea       not null
 );
-create index webhook_message_by_turn on webhook_message (webhook_id, due_at);
+create index webhook_message_by_turn on webhook_message (webhook_id, due_at, serial);
 create index webhook_message_by_serial on webhook_message (webhook_id, serial desc);
 create index webhook_message_by_time on webhook_message (created_at);
