@@ -28,8 +28,8 @@
     <mcp.version>2.2.0</mcp.version>
     <tika.version>4.2.0</tika.version>
     <payara.version>7.2026.11</payara.version>
-    <!-- Tests with this tag need programs beyond a JDK and Maven. -->
-    <tests.excluded>programs</tests.excluded>
+    <!-- Tests with these tags run only under the profile of that name. -->
+    <tests.excluded>programs,packaged</tests.excluded>
   </properties>
 
   <dependencyManagement>
@@ -135,6 +135,22 @@
         <groupId>com.github.luben</groupId>
         <artifactId>zstd-jni</artifactId>
         <version>1.6.0-1</version>
+      </dependency>
+      <!-- The next three come in several versions, and the server and mfctl share one. -->
+      <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-collections4</artifactId>
+        <version>4.6.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-lang3</artifactId>
+        <version>3.20.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.errorprone</groupId>
+        <artifactId>error_prone_annotations</artifactId>
+        <version>2.52.0</version>
       </dependency>
       <dependency>
         <groupId>org.apache.commons</groupId>
@@ -330,6 +346,16 @@
         <version>13.13.0</version>
       </dependency>
       <dependency>
+        <groupId>org.flywaydb</groupId>
+        <artifactId>flyway-database-postgresql</artifactId>
+        <version>13.13.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>42.7.15</version>
+      </dependency>
+      <dependency>
         <groupId>org.jsoup</groupId>
         <artifactId>jsoup</artifactId>
         <version>1.24.1</version>
@@ -518,8 +544,27 @@
 
   <profiles>
     <profile>
-      <!-- Adds the tests that need Dovecot, OpenSSL, Node.js and Chromium. A missing program fails them. -->
+      <!-- Adds the tests that need Dovecot, PostgreSQL, OpenSSL, Node.js and Chromium. A missing program fails them. -->
       <id>programs</id>
+      <properties>
+        <tests.excluded>packaged</tests.excluded>
+      </properties>
+    </profile>
+
+    <profile>
+      <!-- Adds the release archive to the build. -->
+      <id>release</id>
+      <modules>
+        <module>release</module>
+      </modules>
+    </profile>
+
+    <profile>
+      <!-- Every test, with those of the release archive and of the EAR on Payara Server, which it downloads. -->
+      <id>packaged</id>
+      <modules>
+        <module>release</module>
+      </modules>
       <properties>
         <tests.excluded>none</tests.excluded>
       </properties>

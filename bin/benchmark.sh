@@ -2,7 +2,7 @@
 . "$root/bin/find-jdk.sh"
 "$root/bin/mfctl" --version >/dev/null
 
-libraries="$root/mfctl/target/installation/lib/*"
+libraries="$root/mfctl/target/installation/cli/*:$root/mfctl/target/installation/lib/*"
 classes=$root/system-tests/target/benchmark
 "$JAVA_HOME/bin/javac" -proc:none -d "$classes" -cp "$libraries" \
     -sourcepath "$root/system-tests/src/test/java:$root/ejb-module/src/test/java" \

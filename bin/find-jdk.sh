@@ -1,13 +1,15 @@
 # Sourced by the scripts beside it: points JAVA_HOME at a JDK 21 or later, or says how to get one.
+# With needed=java, a runtime is enough.
+needed=${needed:-javac}
 
 is_suitable_jdk() {
-    [ -x "$1/bin/javac" ] && [ -r "$1/release" ] || return 1
+    [ -x "$1/bin/$needed" ] && [ -r "$1/release" ] || return 1
     major=$(sed -n 's/^JAVA_VERSION="\([0-9]*\).*/\1/p' "$1/release")
     [ "${major:-0}" -ge 21 ]
 }
 
 find_jdk() {
-    on_path=$(command -v javac) && on_path=$(dirname "$(dirname "$(readlink -f "$on_path")")")
+    on_path=$(command -v "$needed") && on_path=$(dirname "$(dirname "$(readlink -f "$on_path")")")
     for candidate in "${JAVA_HOME:-}" "$on_path" /usr/lib/jvm/* /usr/java/* /opt/java/* \
         "${HOME:-}"/.sdkman/candidates/java/* /Library/Java/JavaVirtualMachines/*/Contents/Home \
         /opt/homebrew/opt/openjdk*/libexec/openjdk.jdk/Contents/Home; do
@@ -16,8 +18,9 @@ find_jdk() {
             return 0
         fi
     done
-    echo "MailFathom needs a JDK, version 21 or later, and none was found." >&2
-    echo "Install one (apt install openjdk-21-jdk, or brew install openjdk), or set JAVA_HOME to it." >&2
+    if [ "$needed" = java ]; then kind="a Java runtime" package=jre-headless; else kind="a JDK" package=jdk; fi
+    echo "MailFathom needs $kind, version 21 or later, and none was found." >&2
+    echo "Install one (apt install openjdk-21-$package, or brew install openjdk), or set JAVA_HOME to it." >&2
     exit 1
 }
 

@@ -144,7 +144,7 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
-              <outputDirectory>${installation}/lib</outputDirectory>
+              <outputDirectory>${installation}/cli</outputDirectory>
             </configuration>
           </execution>
           <execution>
@@ -154,7 +154,8 @@
               <goal>copy</goal>
             </goals>
             <configuration>
-              <outputDirectory>${installation}/server</outputDirectory>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+              <overWriteReleases>true</overWriteReleases>
               <artifactItems>
                 <artifactItem>
                   <groupId>fish.payara.extras</groupId>
@@ -169,6 +170,46 @@
                   <destFileName>mailfathom.war</destFileName>
                 </artifactItem>
               </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!--
+          Unpacks the server here, and not at each start. The libraries go on the JVM's class path, before Payara's own
+          versions of some: it would else read every class of theirs for annotations, which doubles the boot.
+        -->
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.2.0</version>
+        <executions>
+          <execution>
+            <id>unpack</id>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <java jar="${project.build.directory}/payara-micro.jar" fork="true" failonerror="true" outputproperty="unread">
+                  <arg value="--rootdir"/>
+                  <arg file="${installation}/server/payara"/>
+                  <arg value="--outputlauncher"/>
+                </java>
+                <unzip src="${project.build.directory}/mailfathom.war" dest="${installation}/server/mailfathom"/>
+                <!-- Payara needs its own, newer ASM to read the JDK's classes. -->
+                <delete>
+                  <fileset dir="${installation}/server/mailfathom/WEB-INF/lib" includes="asm-*"/>
+                </delete>
+                <move todir="${installation}/lib">
+                  <fileset dir="${installation}/server/mailfathom/WEB-INF/lib"
+                           excludes="ejb-module-*,mcp-servlet-*,admin-jaxrs-*,batch-jobs-*"/>
+                </move>
+                <delete>
+                  <fileset dir="${installation}/cli">
+                    <present targetdir="${installation}/lib"/>
+                  </fileset>
+                </delete>
+              </target>
             </configuration>
           </execution>
         </executions>

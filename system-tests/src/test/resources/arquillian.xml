@@ -2,7 +2,7 @@
 <arquillian xmlns="http://jboss.org/schema/arquillian">
   <container qualifier="payara-micro" default="true">
     <configuration>
-      <property name="microJar">${checkout}/mfctl/target/installation/server/payara-micro.jar</property>
+      <property name="microJar">${checkout}/mfctl/target/payara-micro.jar</property>
       <property name="randomHttpPort">false</property>
       <property name="autoBindHttp">false</property>
       <property name="outputToConsole">false</property>

@@ -46,6 +46,8 @@ public final class LetterWriter {
     private static final DateTimeFormatter DATE = DateTimeFormatter.ofPattern("EEE, d MMM yyyy HH:mm:ss Z", Locale.US);
 
     /**
+     * What is settled only when a mail is written.
+     *
      * @param ownCopy for Drafts and Sent: only there does a mail name its Bcc
      * @param waysOut for a campaign's mail, the URIs by which its recipient unsubscribes
      */

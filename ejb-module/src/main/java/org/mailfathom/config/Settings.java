@@ -46,6 +46,7 @@ public final class Settings {
     /** What takes a restart. Each component is named as its key in the file. */
     record Fixed(
             ServerSettings server,
+            @Nullable DatabaseSettings database,
             SyncSettings sync,
             SearchSettings search,
             @Nullable ChatSettings chat,
@@ -79,13 +80,22 @@ public final class Settings {
     public Edition reread() {
         Settings now = SettingsFile.reread(home, origin, fixed);
         Map<String, Function<Fixed, @Nullable Object>> parts = ImmutableMap.of(
-                "server", Fixed::server,
-                "sync", Fixed::sync,
-                "search", Fixed::search,
-                "chat", Fixed::chat,
-                "audit", Fixed::audit,
-                "review", Fixed::review,
-                "storage", Fixed::storage);
+                "server",
+                Fixed::server,
+                "database",
+                Fixed::database,
+                "sync",
+                Fixed::sync,
+                "search",
+                Fixed::search,
+                "chat",
+                Fixed::chat,
+                "audit",
+                Fixed::audit,
+                "review",
+                Fixed::review,
+                "storage",
+                Fixed::storage);
         return new Edition(
                 now.roster,
                 List.copyOf(Maps.filterValues(parts, part -> !Objects.equals(part.apply(fixed), part.apply(now.fixed)))
@@ -106,6 +116,11 @@ public final class Settings {
 
     public ServerSettings server() {
         return fixed.server();
+    }
+
+    /** Absent for H2 in the home. */
+    public @Nullable DatabaseSettings database() {
+        return fixed.database();
     }
 
     public SyncSettings sync() {

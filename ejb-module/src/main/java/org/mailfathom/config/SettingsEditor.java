@@ -33,6 +33,26 @@ public final class SettingsEditor {
         return edited;
     }
 
+    /** The file's text with these keys under {@code database}, in place of any that it has. With none, it has no such section. */
+    public static String withDatabase(Home home, Map<String, String> database) {
+        String text = YamlDocument.read(home.configuration());
+        for (NodeTuple tuple : YamlDocument.parse(home.configuration(), text) instanceof MappingNode root
+                ? root.getValue()
+                : List.<NodeTuple>of()) {
+            if (tuple.getKeyNode() instanceof ScalarNode key && key.getValue().equalsIgnoreCase("database")) {
+                text = text.substring(0, offset(text, key.getStartMark()))
+                        + text.substring(end(text, tuple.getValueNode()));
+                break;
+            }
+        }
+        String edited = database.isEmpty()
+                ? text
+                : text.stripTrailing() + (text.contains("\r\n") ? "\r\n" : "\n") + "database: " + Json.of(database)
+                        + "\n";
+        SettingsFile.parseWithoutSecrets(home, edited);
+        return edited;
+    }
+
     private static String insert(Path file, String text, Map<String, Object> account) {
         List<NodeTuple> keys = YamlDocument.parse(file, text) instanceof MappingNode root ? root.getValue() : List.of();
         for (NodeTuple tuple : keys) {

@@ -30,10 +30,20 @@ public final class SettingsFile {
 
     /** Reads the file with the overrides that a server started from this environment would see. */
     public static Settings read(Home home) {
-        return read(
+        return read(home, SettingsFile::inTheEnvironment);
+    }
+
+    /** That section alone, with the same overrides. No other secret is read. */
+    public static @Nullable DatabaseSettings databaseOf(Home home) {
+        var file = new SettingsFile(
                 home,
-                name -> Optional.ofNullable(System.getenv(Origin.variable(name)))
-                        .filter(text -> !text.isEmpty()));
+                YamlDocument.read(home.configuration()),
+                new Origin(home.configuration(), SettingsFile::inTheEnvironment, true));
+        return DatabaseSettings.read(file.root.section("database"), home);
+    }
+
+    private static Optional<String> inTheEnvironment(String name) {
+        return Optional.ofNullable(System.getenv(Origin.variable(name))).filter(text -> !text.isEmpty());
     }
 
     public static Settings read(Home home, Function<String, Optional<String>> overrides) {
@@ -65,6 +75,7 @@ public final class SettingsFile {
     private Settings settings(Settings.@Nullable Fixed running) {
         root.allow(
                 "server",
+                "database",
                 "members",
                 "accounts",
                 "sync",
@@ -84,6 +95,7 @@ public final class SettingsFile {
                 "admin");
         var fixed = new Settings.Fixed(
                 ServerSettings.read(root.section("server")),
+                DatabaseSettings.read(root.section("database"), home),
                 sync(),
                 SearchSettings.read(root.section("search"), home),
                 root.has("chat") ? ChatSettings.read(root.section("chat"), home) : null,

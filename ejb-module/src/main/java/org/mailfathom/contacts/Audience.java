@@ -4,7 +4,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.database.ServerKey;
 import org.mailfathom.database.Transaction;
@@ -54,7 +53,7 @@ public record Audience(Transaction transaction, ServerKey serverKey, String memb
     /** A bounce is about one address. Whoever has left, has left under all of theirs. */
     static Suppression.@Nullable Reason reasonFor(Contact contact, String address, Map<String, Suppression> held) {
         return contact.addresses().stream()
-                .flatMap(own -> Stream.ofNullable(held.get(own))
+                .flatMap(own -> Optional.ofNullable(held.get(own)).stream()
                         .map(Suppression::reason)
                         .filter(reason -> reason != Suppression.Reason.BOUNCED || own.equalsIgnoreCase(address)))
                 .max(Comparator.naturalOrder())

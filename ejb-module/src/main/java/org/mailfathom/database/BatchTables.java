@@ -18,8 +18,9 @@ public final class BatchTables {
 
     /** Only while no execution runs. Batch makes its tables when it is first used. */
     public static void clear(Transaction transaction) {
-        Set<String> present = Set.copyOf(
-                transaction.list("select lower(table_name) from information_schema.tables", row -> row.getString(1)));
+        Set<String> present = Set.copyOf(transaction.list(
+                "select lower(table_name) from information_schema.tables where table_schema = current_schema",
+                row -> row.getString(1)));
         NAMES.stream()
                 .map(name -> "batch_" + name)
                 .filter(present::contains)

@@ -16,8 +16,13 @@ public final class DirectDatabase implements Database, AutoCloseable {
     private final Connection connection;
     private boolean inTransaction;
 
+    /** H2 in that home. */
     public DirectDatabase(Home home) throws SQLException {
-        connection = new HomeDataSource(home).getConnection();
+        this(new HomeDataSource(home, null));
+    }
+
+    public DirectDatabase(HomeDataSource source) throws SQLException {
+        connection = source.getConnection();
         connection.setAutoCommit(false);
     }
 
@@ -49,12 +54,14 @@ public final class DirectDatabase implements Database, AutoCloseable {
         });
     }
 
-    /** Closes the file cleanly, whatever other connections are open. */
+    /** Closes H2's file cleanly, whatever other connections are open. */
     @Override
     public void close() throws SQLException {
         try (connection;
                 Statement statement = connection.createStatement()) {
-            statement.execute("shutdown");
+            if (!Postgres.isBehind(connection)) {
+                statement.execute("shutdown");
+            }
         }
     }
 }

@@ -7,26 +7,35 @@ import java.sql.SQLFeatureNotSupportedException;
 import java.util.logging.Logger;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.mailfathom.config.DatabaseSettings;
 import org.mailfathom.config.Home;
+import org.mailfathom.config.Settings;
+import org.mailfathom.config.SettingsFile;
 
-/** Connects to the H2 database in a home. The container pools it. */
+/** Connects to a home's database: H2 in it, or the PostgreSQL that its configuration names. The container pools it. */
 public final class HomeDataSource implements DataSource {
-    private final DatabaseFile file;
+    private final Home home;
+    private final @Nullable DatabaseSettings postgres;
 
     public HomeDataSource() {
-        this(Home.ofThisProcess());
+        this(Home.ofThisProcess(), SettingsFile.databaseOf(Home.ofThisProcess()));
     }
 
-    public HomeDataSource(Home home) {
-        file = DatabaseFile.of(home);
+    public HomeDataSource(Settings settings) {
+        this(settings.home(), settings.database());
+    }
+
+    public HomeDataSource(Home home, @Nullable DatabaseSettings postgres) {
+        this.home = home;
+        this.postgres = postgres;
     }
 
     @Override
     public Connection getConnection() throws SQLException {
-        return Line.to(file);
+        return postgres == null ? Line.to(DatabaseFile.of(home)) : Postgres.connect(postgres);
     }
 
-    /** The home's own permissions guard the database: it has no login. */
+    /** H2 has no login, and PostgreSQL's is in the configuration. */
     @Override
     public Connection getConnection(String username, String password) throws SQLException {
         return getConnection();

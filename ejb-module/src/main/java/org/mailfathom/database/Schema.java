@@ -1,11 +1,15 @@
 package org.mailfathom.database;
 
+import jakarta.persistence.PersistenceException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.config.DatabaseSettings;
 import org.mailfathom.config.Home;
 
 /** Brings a database to this release's schema. */
@@ -16,8 +20,9 @@ public final class Schema {
     private Schema() {}
 
     /** Whether a later release has written the home's database. It changes no byte; one that cannot be read is not newer. */
-    public static boolean isNewer(Home home) {
-        try (Connection connection = DatabaseFile.of(home).connectReadOnly();
+    public static boolean isNewer(Home home, @Nullable DatabaseSettings postgres) {
+        try (Connection connection =
+                        postgres == null ? DatabaseFile.of(home).connectReadOnly() : Postgres.connect(postgres);
                 Statement statement = connection.createStatement();
                 ResultSet last = statement.executeQuery(
                         "select max(cast(\"version\" as numeric)) from \"flyway_schema_history\"")) {
@@ -30,7 +35,7 @@ public final class Schema {
     public static void migrate(DataSource database) {
         Flyway.configure(Schema.class.getClassLoader())
                 .dataSource(database)
-                .locations("classpath:org/mailfathom/database/migrations")
+                .locations(locationsFor(database))
                 .failOnMissingLocations(true)
                 // Flyway's default lets a database from a newer release pass.
                 .ignoreMigrationPatterns(new String[0])
@@ -39,5 +44,16 @@ public final class Schema {
                 .baselineVersion("0")
                 .load()
                 .migrate();
+    }
+
+    private static String[] locationsFor(DataSource database) {
+        try (Connection connection = database.getConnection()) {
+            return Stream.of("migrations", "postgresql")
+                    .limit(Postgres.isBehind(connection) ? 2 : 1)
+                    .map(name -> "classpath:org/mailfathom/database/" + name)
+                    .toArray(String[]::new);
+        } catch (SQLException e) {
+            throw new PersistenceException(e);
+        }
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceException;
+import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -29,8 +30,12 @@ public final class Transaction {
         void visit(ResultSet row) throws SQLException;
     }
 
+    /** Else PostgreSQL's driver holds a whole result in memory. */
+    private static final int USUAL_FETCH = 1_000;
+
     private final Connection connection;
     private final @Nullable EntityManager entities;
+    private @Nullable Boolean postgres;
 
     /** Takes the connection at once: with the pool closed, that fails quickly, where JPA would retry for 15 s. */
     public Transaction(EntityManager entities) {
@@ -50,7 +55,13 @@ public final class Transaction {
 
     /** A collection among the parameters is bound as an array, for {@code = any(?)}. */
     public void forEach(String sql, Visitor visitor, @Nullable Object... parameters) {
+        stream(sql, USUAL_FETCH, visitor, parameters);
+    }
+
+    /** The same, with no more than that many rows fetched ahead. */
+    void stream(String sql, int ahead, Visitor visitor, @Nullable Object... parameters) {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            statement.setFetchSize(ahead);
             bind(statement, parameters);
             try (ResultSet rows = statement.executeQuery()) {
                 while (rows.next()) {
@@ -103,7 +114,18 @@ public final class Transaction {
 
     /** Puts every earlier commit on the disk itself, so that not even a power cut takes it back. */
     public void flushToDisk() {
-        update("checkpoint sync");
+        if (!isPostgres()) {
+            update("checkpoint sync");
+        }
+    }
+
+    public boolean isPostgres() {
+        try {
+            postgres = postgres != null ? postgres : Postgres.isBehind(connection);
+            return postgres;
+        } catch (SQLException e) {
+            throw failure("asking for the product", e);
+        }
     }
 
     /** Transactions that count something of the whole server's, and then add to it, go one after another from here on. */
@@ -124,15 +146,23 @@ public final class Transaction {
         return values;
     }
 
-    private static void bind(PreparedStatement statement, @Nullable Object[] parameters) throws SQLException {
+    private void bind(PreparedStatement statement, @Nullable Object[] parameters) throws SQLException {
         for (int i = 0; i < parameters.length; i++) {
-            statement.setObject(i + 1, parameters[i] instanceof Collection<?> many ? many.toArray() : parameters[i]);
+            if (isPostgres()) {
+                Postgres.bind(statement, i + 1, parameters[i]);
+            } else {
+                statement.setObject(
+                        i + 1, parameters[i] instanceof Collection<?> many ? many.toArray() : parameters[i]);
+            }
         }
     }
 
     /** The driver's own message can quote values, and so mail: it is kept only where it speaks of the machine. */
     private static PersistenceException failure(String sql, SQLException e) {
         boolean aboutValues = String.valueOf(e.getSQLState()).matches("2[23].*");
-        return new PersistenceException("SQL state " + e.getSQLState() + " in: " + sql, aboutValues ? null : e);
+        // PostgreSQL's complaint about a batch quotes its statement, values and all.
+        SQLException cause =
+                e instanceof BatchUpdateException && e.getNextException() instanceof SQLException behind ? behind : e;
+        return new PersistenceException("SQL state " + e.getSQLState() + " in: " + sql, aboutValues ? null : cause);
     }
 }

@@ -11,17 +11,25 @@ import jakarta.ejb.TransactionManagementType;
 import jakarta.enterprise.concurrent.ManagedScheduledExecutorService;
 import jakarta.enterprise.concurrent.ManagedThreadFactory;
 import jakarta.inject.Inject;
+import jakarta.persistence.PersistenceException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.sql.SQLException;
+import java.util.Optional;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import javax.sql.DataSource;
 import org.eclipse.microprofile.metrics.MetricRegistry;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.access.Credentials;
+import org.mailfathom.config.DatabaseSettings;
 import org.mailfathom.config.Settings;
 import org.mailfathom.database.DirectDatabase;
+import org.mailfathom.database.HomeDataSource;
 import org.mailfathom.database.Schema;
+import org.mailfathom.database.Tenancy;
 import org.mailfathom.domains.DomainCheck;
 import org.mailfathom.kernel.Product;
 
@@ -35,7 +43,14 @@ import org.mailfathom.kernel.Product;
         className = "org.mailfathom.database.HomeDataSource",
         minPoolSize = 2,
         initialPoolSize = 2,
-        maxPoolSize = 32)
+        maxPoolSize = 32,
+        // A database that has been restarted leaves dead connections in the pool.
+        properties = {
+            "fish.payara.is-connection-validation-required=true",
+            "fish.payara.connection-validation-method=table",
+            "fish.payara.validation-table-name=information_schema.information_schema_catalog_name",
+            "fish.payara.validate-atmost-once-period-in-seconds=5"
+        })
 public class Application {
 
     static final String DATA_SOURCE = "java:app/jdbc/mailfathom";
@@ -66,13 +81,22 @@ public class Application {
     @Inject
     MetricRegistry metrics;
 
+    private @Nullable Tenancy tenancy;
+    private @Nullable Future<?> watch;
+
     @PostConstruct
     void start() {
-        Schema.migrate(dataSource);
         try {
+            tenancy = settings.database() instanceof DatabaseSettings postgres ? Tenancy.take(postgres) : null;
+            Schema.migrate(dataSource);
             engine.start(threads, timer);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        } catch (SQLException e) {
+            throw new PersistenceException("The database cannot be used: " + e.getMessage(), e);
+        }
+        if (tenancy instanceof Tenancy held) {
+            watch = timer.scheduleWithFixedDelay(held::renew, 5, 5, TimeUnit.SECONDS);
         }
         gauges.register(metrics);
         credentials.report();
@@ -84,7 +108,10 @@ public class Application {
     @PreDestroy
     void stop() {
         try {
-            try (var closing = new DirectDatabase(settings.home())) {
+            Optional.ofNullable(watch).ifPresent(running -> running.cancel(false));
+            Tenancy held = tenancy;
+            try (held;
+                    var closing = new DirectDatabase(new HomeDataSource(settings))) {
                 engine.stop(closing);
             }
             DomainCheck.close();

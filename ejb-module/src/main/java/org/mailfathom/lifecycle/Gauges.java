@@ -12,7 +12,7 @@ import org.eclipse.microprofile.metrics.Tag;
 import org.mailfathom.config.AccountSettings;
 import org.mailfathom.config.Settings;
 import org.mailfathom.database.Database;
-import org.mailfathom.database.DatabaseFile;
+import org.mailfathom.database.DatabaseSize;
 import org.mailfathom.database.Disk;
 import org.mailfathom.embedding.Embeddings;
 import org.mailfathom.embedding.Profile;
@@ -76,7 +76,7 @@ public final class Gauges {
                                         settings.accountIds()))
                 .put("disk.free.bytes", Disk.of(settings.home())::freeBytes)
                 .put("disk.full", () -> Disk.of(settings.home()).isFull() ? 1L : 0L)
-                .put("database.size.bytes", DatabaseFile.of(settings.home())::sizeBytes)
+                .put("database.size.bytes", () -> DatabaseSize.of(settings, database))
                 .put("configuration.refused", () -> reloading.fault() == null ? 0L : 1L)
                 .buildOrThrow();
         gauges.forEach((name, value) -> metrics.gauge("mailfathom." + name, value));

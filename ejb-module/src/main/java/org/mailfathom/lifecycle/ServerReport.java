@@ -11,7 +11,7 @@ import org.mailfathom.access.Requires;
 import org.mailfathom.accounts.AccountRegister;
 import org.mailfathom.config.Settings;
 import org.mailfathom.database.Database;
-import org.mailfathom.database.DatabaseFile;
+import org.mailfathom.database.DatabaseSize;
 import org.mailfathom.database.Disk;
 import org.mailfathom.kernel.Permission;
 
@@ -52,7 +52,7 @@ public class ServerReport {
         return new ServerState(
                 disk.isFull(),
                 disk.freeBytes(),
-                DatabaseFile.of(settings.home()).sizeBytes(),
+                DatabaseSize.of(settings, database),
                 fault == null,
                 whole ? fault : null,
                 reloading.restartNeededFor(),

@@ -1,58 +1,58 @@
 package org.mailfathom.mailbox;
 
-import jakarta.persistence.Column;
-import jakarta.persistence.Entity;
-import jakarta.persistence.Id;
-import jakarta.persistence.Table;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import org.mailfathom.database.Transaction;
 import org.mailfathom.kernel.EmailId;
 import org.mailfathom.kernel.Json;
 import org.mailfathom.kernel.ThreadId;
 
 /** One mail of an account, by its bytes. {@link EmailStore} writes these in batches; this is how they are read. */
-@Entity
-@Table(name = "email")
-public class Email {
-    @Id
-    private long id;
+public final class Email {
+    private final long key;
+    private final String accountId;
+    private final EmailId id;
+    private final String sha256;
+    private final long sizeBytes;
+    private final long threadKey;
+    private final ThreadId threadId;
+    private final Instant receivedAt;
+    private final boolean wasHidden;
+    private final long contentRevision;
+    private final byte[] outline;
 
-    @Column(name = "account_id")
-    private String accountId;
+    private Email(ResultSet row) throws SQLException {
+        key = row.getLong(1);
+        accountId = row.getString(2);
+        id = new EmailId(row.getString(3));
+        sha256 = row.getString(4);
+        sizeBytes = row.getLong(5);
+        threadKey = row.getLong(6);
+        threadId = new ThreadId(row.getString(7));
+        receivedAt = Instant.ofEpochMilli(row.getLong(8));
+        wasHidden = row.getBoolean(9);
+        contentRevision = row.getLong(10);
+        outline = row.getBytes(11);
+    }
 
-    @Column(name = "public_id")
-    private String publicId;
-
-    private String sha256;
-
-    @Column(name = "size_bytes")
-    private long sizeBytes;
-
-    @Column(name = "thread_key")
-    private long threadKey;
-
-    @Column(name = "thread_id")
-    private String threadId;
-
-    @Column(name = "received_at")
-    private long receivedAt;
-
-    @Column(name = "was_hidden")
-    private boolean wasHidden;
-
-    @Column(name = "content_revision")
-    private long contentRevision;
-
-    private byte[] outline;
-
-    protected Email() {}
+    /** By SQL: every page of results comes through here, and an entity costs several times as much. */
+    static List<Email> among(Transaction transaction, Collection<Long> keys) {
+        return transaction.list(
+                "select id, account_id, public_id, sha256, size_bytes, thread_key, thread_id, received_at, was_hidden, content_revision, outline from email where id = any(?)",
+                Email::new,
+                keys);
+    }
 
     /** The number by which rows and the index refer to it. It counts mail, so no caller sees it. */
     public long key() {
-        return id;
+        return key;
     }
 
     public EmailId id() {
-        return new EmailId(publicId);
+        return id;
     }
 
     public String accountId() {
@@ -72,7 +72,7 @@ public class Email {
     }
 
     public Instant receivedAt() {
-        return Instant.ofEpochMilli(receivedAt);
+        return receivedAt;
     }
 
     public boolean hasAttachments() {
@@ -80,7 +80,7 @@ public class Email {
     }
 
     ThreadId threadId() {
-        return new ThreadId(threadId);
+        return threadId;
     }
 
     boolean wasHidden() {

@@ -38,7 +38,7 @@ import org.mailfathom.kernel.LockFile;
 import org.mailfathom.mime.Attachment;
 import org.mailfathom.mime.MailParser;
 
-/** The bytes of each mail as the server sent them: small ones in the database, large ones as files. */
+/** The bytes of each mail as the server sent them: small ones in a row, and large ones as files; beside PostgreSQL, as {@link MailPieces}. */
 @Component
 public final class RawStore {
     private static final int LARGEST_IN_DATABASE = 128 << 10;
@@ -48,12 +48,16 @@ public final class RawStore {
     private final Home home;
     private final Path directory;
     private final Database database;
+    private final MailPieces pieces;
+    private final boolean keepsFiles;
 
     @Inject
     public RawStore(Settings settings, Database database) {
         this.home = settings.home();
         this.directory = settings.home().largeMail();
         this.database = database;
+        this.pieces = new MailPieces(database);
+        this.keepsFiles = settings.database() == null;
     }
 
     /** Removes what a killed process left half-written. */
@@ -76,6 +80,10 @@ public final class RawStore {
             try (OutputStream out = new ZstdOutputStream(Files.newOutputStream(part))) {
                 bytes.copyTo(out);
             }
+            if (!keepsFiles) {
+                pieces.store(accountId, sha256, part);
+                return Optional.empty();
+            }
             try (FileChannel written = FileChannel.open(part, StandardOpenOption.WRITE)) {
                 written.force(true);
             }
@@ -91,7 +99,7 @@ public final class RawStore {
     InputStream open(Email email) throws IOException {
         Optional<byte[]> row = database.call(transaction -> transaction.first(
                 "select compressed from email_bytes where email_id = ?", found -> found.getBytes(1), email.key()));
-        return open(row.orElse(null), file(email.accountId(), email.sha256()));
+        return open(row.orElse(null), email.accountId(), email.sha256());
     }
 
     /** Those that are stored, in the order of their keys. By SQL alone. */
@@ -103,18 +111,19 @@ public final class RawStore {
         from email e left join email_bytes b on b.email_id = e.id where e.id = any(?)""",
                         row -> {
                             byte[] compressed = row.getBytes(7);
-                            Path file = file(row.getString(3), row.getString(4));
+                            String accountId = row.getString(3);
+                            String sha256 = row.getString(4);
                             return new RawMail(
                                     row.getLong(1),
                                     new EmailId(row.getString(2)),
-                                    row.getString(3),
-                                    row.getString(4),
+                                    accountId,
+                                    sha256,
                                     row.getLong(5),
                                     Instant.ofEpochMilli(row.getLong(6)),
                                     new ByteSource() {
                                         @Override
                                         public InputStream openStream() throws IOException {
-                                            return open(compressed, file);
+                                            return open(compressed, accountId, sha256);
                                         }
                                     });
                         },
@@ -124,10 +133,13 @@ public final class RawStore {
                 .toList();
     }
 
-    private static InputStream open(byte @Nullable [] row, Path file) throws IOException {
-        return row != null
-                ? new ByteArrayInputStream(Zstandard.expand(row))
-                : new BufferedInputStream(new ZstdInputStream(Files.newInputStream(file)), 1 << 16);
+    /** A backup of PostgreSQL brings its pieces into H2. */
+    private InputStream open(byte @Nullable [] row, String accountId, String sha256) throws IOException {
+        if (row != null) {
+            return new ByteArrayInputStream(Zstandard.expand(row));
+        }
+        ByteSource large = pieces.find(accountId, sha256).orElse(MoreFiles.asByteSource(file(accountId, sha256)));
+        return new BufferedInputStream(new ZstdInputStream(large.openStream()), 1 << 16);
     }
 
     /** Writes one attachment as it is decoded. */
@@ -152,14 +164,17 @@ public final class RawStore {
 
     void deleteFile(String accountId, String sha256) throws IOException {
         Files.deleteIfExists(file(accountId, sha256));
+        pieces.delete(accountId, sha256);
     }
 
     public void deleteFilesOf(String accountId) throws IOException {
         Directories.delete(directory.resolve(accountId));
+        pieces.deleteAllOf(accountId);
     }
 
     /** Those that a killed process left with no row. One that is young may be about to get its row. */
     public void deleteStrayFiles() throws IOException {
+        pieces.deleteUnless(this::hasRow, Instant.now().minus(STRAY_AFTER));
         if (Files.notExists(directory)) {
             return;
         }
@@ -176,15 +191,14 @@ public final class RawStore {
             for (Path file : MoreFiles.fileTraverser().depthFirstPreOrder(account.toPath())) {
                 if (Files.isRegularFile(file)
                         && file.toFile().lastModified() < old.toMillis()
-                        && !hasRow(account.getName(), file)) {
+                        && !hasRow(account.getName(), MoreFiles.getNameWithoutExtension(file))) {
                     Files.deleteIfExists(file);
                 }
             }
         }
     }
 
-    private boolean hasRow(String accountId, Path file) {
-        String name = MoreFiles.getNameWithoutExtension(file);
+    private boolean hasRow(String accountId, String name) {
         return name.matches("[0-9a-f]{64}")
                 && !database.call(transaction -> transaction.numbers(
                                 "select id from email where public_id = ?",

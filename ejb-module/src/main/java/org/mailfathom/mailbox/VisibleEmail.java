@@ -35,11 +35,7 @@ public record VisibleEmail(
         }
         ListMultimap<Long, Place> places = Place.of(transaction, keys);
         Map<Long, VisibleEmail> visible = new HashMap<>();
-        for (Email email : transaction
-                .entities()
-                .createQuery("select e from Email e where e.id in :keys", Email.class)
-                .setParameter("keys", keys)
-                .getResultList()) {
+        for (Email email : Email.among(transaction, keys)) {
             if (accountIds.contains(email.accountId())) {
                 of(email, places.get(email.key())).ifPresent(shown -> visible.put(email.key(), shown));
             }

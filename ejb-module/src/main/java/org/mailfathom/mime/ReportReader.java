@@ -11,7 +11,6 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +18,6 @@ import org.mailfathom.kernel.Texts;
 
 /** One pass over a report, for its fields and for the headers of the mail that it returns. */
 final class ReportReader {
-    private static final Consumer<Limitation> IGNORED = limitation -> {};
     private static final Pattern DAEMON = Pattern.compile("(?i)(?:mailer-daemon|postmaster)(?:@.*)?");
 
     private static final Pattern BLANK_LINE = Pattern.compile("\\n[ \\t\\r]*+\\n");
@@ -43,7 +41,7 @@ final class ReportReader {
     }
 
     DeliveryReport read(InputStream raw) throws IOException {
-        Entity mail = Entity.mail(raw, IGNORED);
+        Entity mail = Entity.mail(raw, ReportReader::ignore);
         walk(mail, 0);
         Optional.ofNullable(Envelopes.read(mail.headers(), "").inReplyTo()).ifPresent(mentionedIds::add);
         return new DeliveryReport(
@@ -58,20 +56,21 @@ final class ReportReader {
     private void walk(Entity entity, int depth) throws IOException {
         Part part = Part.of(entity.headers(), "text/plain", "");
         if (part.mediaType().startsWith("multipart/") && depth <= DEEPEST) {
-            var multipart = new Multipart(entity.body(), part.contentType().raw("boundary"), IGNORED);
+            var multipart = new Multipart(entity.body(), part.contentType().raw("boundary"), ReportReader::ignore);
             while (++parts <= MOST_PARTS && multipart.next() instanceof InputStream next) {
-                walk(Entity.part(next, IGNORED), depth + 1);
+                walk(Entity.part(next, ReportReader::ignore), depth + 1);
             }
         } else if (part.isMail() || part.mediaType().endsWith("-headers")) {
-            Headers returned = Entity.part(TransferEncoding.decode(entity, IGNORED), IGNORED)
+            Headers returned = Entity.part(TransferEncoding.decode(entity, ReportReader::ignore), ReportReader::ignore)
                     .headers();
             Optional.ofNullable(Envelopes.read(returned, "").messageId()).ifPresent(returnedIds::add);
             listUnsubscribe = MailParser.headerText(returned.first("list-unsubscribe"));
         } else if (part.isReport()) {
-            String text = new String(TransferEncoding.decode(entity, IGNORED).readNBytes(FIELD_BYTES), ISO_8859_1);
+            String text = new String(
+                    TransferEncoding.decode(entity, ReportReader::ignore).readNBytes(FIELD_BYTES), ISO_8859_1);
             for (String block : Iterables.limit(
                     Splitter.on(BLANK_LINE).trimResults().omitEmptyStrings().split(text), MOST_RECIPIENTS)) {
-                take(Entity.part(new ByteArrayInputStream((block + "\n\n").getBytes(ISO_8859_1)), IGNORED)
+                take(Entity.part(new ByteArrayInputStream((block + "\n\n").getBytes(ISO_8859_1)), ReportReader::ignore)
                         .headers());
             }
         }
@@ -120,4 +119,7 @@ final class ReportReader {
         return CharMatcher.anyOf("<> \t")
                 .trimFrom(HeaderSyntax.withoutComments(field.substring(field.indexOf(';') + 1)));
     }
+
+    /** The mail's own parse has reported it. */
+    private static void ignore(Limitation unused) {}
 }

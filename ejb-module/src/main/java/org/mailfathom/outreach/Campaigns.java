@@ -53,6 +53,8 @@ public class Campaigns {
     private static final int MOST_OPEN = 50;
 
     /**
+     * What is to be sent, and to whom.
+     *
      * @param writing the account, the sender, the files, and with no template the subject and the bodies
      * @param language for everybody, in place of each person's own
      * @param earlierActionId a campaign whose people this one leaves out

@@ -51,6 +51,8 @@ public class Deliveries {
     private static final long QUARTER_HOUR = Duration.ofMinutes(15).toMillis();
 
     /**
+     * What became of one mail to one address.
+     *
      * @param address absent once its contact has been erased
      * @param contactId only in a campaign
      */

@@ -117,7 +117,7 @@ public final class Returns {
 
     /** People also just reply "unsubscribe". */
     private static Optional<Leaving.Ticket> answeredBy(Transaction transaction, Envelope reply) {
-        return Stream.ofNullable(reply.inReplyTo())
+        return Optional.ofNullable(reply.inReplyTo()).stream()
                 .flatMap(id -> new SentRows(transaction).ofMessage(id).stream())
                 .filter(sent -> sent.inCampaign()
                         && reply.from() instanceof Address from

@@ -17,7 +17,7 @@ public final class AccountFreshness {
     }
 
     public Freshness of(Transaction transaction, String accountId) {
-        return Scope.of(transaction, new Grant(List.of(), List.of(accountId), true), Filters.NONE, index.progress())
+        return Scope.of(transaction, new Grant(List.of(), List.of(accountId), true), Filters.NONE, index)
                 .freshness();
     }
 }

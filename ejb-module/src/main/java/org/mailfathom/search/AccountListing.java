@@ -66,7 +66,7 @@ public class AccountListing {
                 ? new Cursor(0, 0)
                 : serverKey.seal().open(PURPOSE, cursor, Cursor.class).orElseThrow(Refusal::invalidCursor);
         Scope scope = database.call(
-                transaction -> Scope.of(transaction, Caller.credential().grant(), Filters.NONE, index.progress()));
+                transaction -> Scope.of(transaction, Caller.credential().grant(), Filters.NONE, index));
         if (scope.accounts().isEmpty()) {
             return new Accounts(
                     List.of(),

@@ -16,14 +16,19 @@ public final class Demand {
     /** Searches that never let up must not stop the work for good. */
     private static final Duration LONGEST_FOR_SEARCHES = Duration.ofMillis(200);
 
+    /** One search is seldom the last. */
+    private static final Duration AFTER_A_SEARCH = Duration.ofMillis(30);
+
     private final AtomicInteger running = new AtomicInteger();
     private volatile long busyUntil = System.nanoTime();
+    private volatile long quietFrom = System.nanoTime();
 
     <T> T during(Supplier<T> search) {
         running.incrementAndGet();
         try {
             return search.get();
         } finally {
+            quietFrom = System.nanoTime() + AFTER_A_SEARCH.toNanos();
             running.decrementAndGet();
         }
     }
@@ -44,7 +49,8 @@ public final class Demand {
 
     public void giveWayToSearches() {
         for (var waited = Stopwatch.createStarted();
-                running.get() > 0 && waited.elapsed().compareTo(LONGEST_FOR_SEARCHES) < 0; ) {
+                (running.get() > 0 || System.nanoTime() - quietFrom < 0)
+                        && waited.elapsed().compareTo(LONGEST_FOR_SEARCHES) < 0; ) {
             LockSupport.parkNanos(Duration.ofMillis(5).toNanos());
         }
     }

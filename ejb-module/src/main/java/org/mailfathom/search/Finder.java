@@ -82,7 +82,7 @@ public final class Finder {
     }
 
     private <T> T answer(Grant grant, QueryText.Parsed parsed, Filters filters, Answer<T> answer) {
-        Scope scope = database.call(transaction -> Scope.of(transaction, grant, filters, index.progress()));
+        Scope scope = database.call(transaction -> Scope.of(transaction, grant, filters, index));
         Freshness freshness = scope.freshness();
         Set<String> ownAddresses = scope.accountIds().stream()
                 .flatMap(id -> settings.account(id).ownAddresses().stream())

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Collections2;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import java.time.Instant;
 import java.time.ZonedDateTime;
@@ -95,7 +96,9 @@ final class IndexQuery {
     }
 
     static Query inAccounts(Collection<String> accountIds) {
-        return anyTerm(EmailDocument.ACCOUNT, accountIds);
+        return accountIds.size() == 1
+                ? term(EmailDocument.ACCOUNT, Iterables.getOnlyElement(accountIds))
+                : anyTerm(EmailDocument.ACCOUNT, accountIds);
     }
 
     /** In the mail or in one of its files. */

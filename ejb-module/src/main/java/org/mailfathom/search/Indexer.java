@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.search.MatchAllDocsQuery;
@@ -38,6 +39,12 @@ public final class Indexer {
     /** A commit only saves work after a crash, so it can be rare. */
     private static final Duration COMMIT_EVERY = Duration.ofSeconds(20);
 
+    // Each showing writes a segment, and small ones cost much in merging. So a flood of changes is shown only now and
+    // then.
+    private static final int FLOOD = 200;
+    private static final Duration SHOW_EVERY = Duration.ofSeconds(2);
+    private static final Duration LULL = Duration.ofMillis(600);
+
     private final Settings settings;
     private final Database database;
     private final MailIndex index;
@@ -60,20 +67,34 @@ public final class Indexer {
     /** Runs until {@link #stop}. */
     public void follow() {
         var sinceCommit = Stopwatch.createStarted();
+        var sinceShown = Stopwatch.createStarted();
+        var sinceFlood = Stopwatch.createStarted();
         signal.repeat("Indexing", COMMIT_EVERY, () -> {
             if (Disk.of(settings.home()).isFull()) {
                 signal.rest(Signal.LOOK_FOR_ROOM);
                 return true;
             }
-            boolean worked = false;
+            int taken = 0;
             for (AccountSettings account : settings.accounts()) {
-                worked |= advance(account.id());
+                taken += takeIn(account.id());
+            }
+            if (taken >= FLOOD) {
+                sinceFlood.reset().start();
+            }
+            if (sinceShown.elapsed().compareTo(SHOW_EVERY) >= 0
+                    || sinceFlood.elapsed().compareTo(LULL) >= 0) {
+                index.show();
+                sinceShown.reset().start();
             }
             if (sinceCommit.elapsed().compareTo(COMMIT_EVERY) >= 0) {
                 index.commit();
                 sinceCommit.reset().start();
             }
-            return worked;
+            if (taken == 0 && index.hasUnshown()) {
+                signal.rest(LULL.dividedBy(4));
+                return true;
+            }
+            return taken > 0;
         });
     }
 
@@ -136,7 +157,15 @@ public final class Indexer {
     /** Takes in the next changes, and says whether there were any. */
     public boolean advance(String accountId) throws IOException {
         long before = index.progress().revisionOf(accountId);
-        index.change((writer, progress) -> {
+        takeIn(accountId);
+        index.show();
+        return index.progress().revisionOf(accountId) != before;
+    }
+
+    /** Gives how many there were. Searches may not see them yet. */
+    private int takeIn(String accountId) throws IOException {
+        var taken = new AtomicInteger();
+        index.write((writer, progress) -> {
             // Read first: every change up to it has committed, so if none is found, those that there were are purged.
             long latest = database.call(transaction -> Revisions.latest(transaction, accountId));
             if (latest == progress.revisionOf(accountId)) {
@@ -145,6 +174,7 @@ public final class Indexer {
             List<Revisions.Change> changes = database.call(
                     transaction -> Revisions.after(transaction, accountId, progress.revisionOf(accountId), BATCH));
             demand.indexed(changes.size());
+            taken.set(changes.size());
             Set<Long> restated = restate(writer, changes);
             write(
                     writer,
@@ -155,7 +185,7 @@ public final class Indexer {
             return progress.at(
                     accountId, changes.isEmpty() ? latest : changes.getLast().revision());
         });
-        return index.progress().revisionOf(accountId) != before;
+        return taken.get();
     }
 
     /** Makes the index hold these emails as they are now. What no tool may see is kept out of it, but not the mail of an account that has left the configuration: that may come back. */

@@ -46,6 +46,7 @@ public final class MailIndex {
 
     private record Opened(Directory directory, IndexWriter writer, SearcherManager searchers) {}
 
+    final Withdrawals withdrawals = new Withdrawals();
     private final Path path;
     private final Database database;
     private final ServerKey serverKey;
@@ -53,6 +54,9 @@ public final class MailIndex {
 
     /** Of what a search sees. */
     private volatile IndexProgress progress = IndexProgress.of(Map.of());
+
+    /** Of what the writer has taken in, which may be ahead of that. */
+    private volatile IndexProgress written = progress;
 
     @Inject
     public MailIndex(Settings settings, Database database, ServerKey serverKey) {
@@ -92,6 +96,7 @@ public final class MailIndex {
                         .setRAMBufferSizeMB(32));
         progress = usable.orElse(
                 new IndexProgress(source, revisions, anyMail ? OptionalLong.of(Long.MAX_VALUE) : OptionalLong.empty()));
+        written = progress;
         opened = new Opened(directory, writer, new SearcherManager(writer, null));
         if (before != null) {
             IOUtils.close(before.searchers(), before.directory());
@@ -136,15 +141,33 @@ public final class MailIndex {
 
     /** One change at a time, its reading of the database included: an older reading never overwrites a newer one. */
     synchronized void change(Change change) throws IOException {
+        write(change);
+        show();
+    }
+
+    /** The same, but searches may not see it until the next change or {@link #show}. */
+    synchronized void write(Change change) throws IOException {
         if (opened != null && !opened().writer().isOpen()) {
             // Lucene gives a writer up after a fault such as a full disk. The last commit is whole.
             open();
         }
-        IndexProgress after = change.apply(opened().writer(), progress);
-        if (!after.equals(progress)) {
+        IndexProgress before = written;
+        IndexProgress after = change.apply(opened().writer(), before);
+        if (!after.equals(before)) {
             opened().writer().setLiveCommitData(after.commitData().entrySet());
-            opened().searchers().maybeRefreshBlocking();
-            progress = after;
+            written = after;
+        }
+    }
+
+    boolean hasUnshown() {
+        return !written.equals(progress);
+    }
+
+    synchronized void show() throws IOException {
+        // A writer that was given up is replaced by the next change, and with it what it had taken in.
+        if (hasUnshown() && opened().writer().isOpen()) {
+            refresh();
+            progress = written;
         }
     }
 

@@ -10,12 +10,14 @@ import org.apache.lucene.index.DocValues;
 import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.NumericDocValues;
+import org.apache.lucene.search.BulkScorer;
+import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.search.IndexSearcher;
+import org.apache.lucene.search.LeafCollector;
 import org.apache.lucene.search.Query;
+import org.apache.lucene.search.Scorable;
 import org.apache.lucene.search.ScoreMode;
-import org.apache.lucene.search.Scorer;
 import org.apache.lucene.search.Weight;
-import org.apache.lucene.util.Bits;
 import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.FixedBitSet;
 import org.jspecify.annotations.Nullable;
@@ -184,16 +186,21 @@ final class Relevance {
         return new float[] {last, Collections.max(best)};
     }
 
+    /** In bulk, Lucene intersects its clauses as sets of bits. */
     private void markEligible(IndexSearcher searcher, Query strict) throws IOException {
         Weight weight = searcher.createWeight(searcher.rewrite(strict), ScoreMode.COMPLETE_NO_SCORES, 1);
         for (LeafReaderContext leaf : reader.leaves()) {
-            if (weight.scorer(leaf) instanceof Scorer scorer) {
-                var matching = new FixedBitSet(leaf.reader().maxDoc());
-                matching.or(scorer.iterator());
-                if (leaf.reader().getLiveDocs() instanceof Bits live) {
-                    live.applyMask(matching, 0);
-                }
-                FixedBitSet.orRange(matching, 0, eligible, leaf.docBase, matching.length());
+            if (weight.bulkScorer(leaf) instanceof BulkScorer scorer) {
+                var marking = new LeafCollector() {
+                    @Override
+                    public void setScorer(Scorable unused) {}
+
+                    @Override
+                    public void collect(int document) {
+                        eligible.set(leaf.docBase + document);
+                    }
+                };
+                scorer.score(marking, leaf.reader().getLiveDocs(), 0, DocIdSetIterator.NO_MORE_DOCS);
             }
         }
     }

@@ -16,7 +16,6 @@ import org.mailfathom.database.Transaction;
 import org.mailfathom.kernel.Refusal;
 import org.mailfathom.mailbox.Folder;
 import org.mailfathom.mailbox.FolderTree;
-import org.mailfathom.mailbox.VisibleEmail;
 
 /**
  * The accounts and folders that one call looks at, as they were when it began.
@@ -29,7 +28,8 @@ record Scope(
         List<Account> accounts, FolderTree tree, List<Folder> folders, IndexProgress progress, List<Long> withdrawn) {
 
     /** Whatever the caller cannot reach gets the same answer as what does not exist. */
-    static Scope of(Transaction transaction, Grant grant, Filters filters, IndexProgress progress) {
+    static Scope of(Transaction transaction, Grant grant, Filters filters, MailIndex index) {
+        IndexProgress progress = index.progress();
         List<String> ids = isEmpty(filters.accounts())
                 ? grant.accounts()
                 : requireNonNull(filters.accounts()).stream()
@@ -40,10 +40,7 @@ record Scope(
         List<Account> accounts =
                 ids.stream().distinct().map(id -> Account.find(transaction, id)).toList();
         List<Long> withdrawn = accounts.stream()
-                .filter(account -> account.revision() > progress.revisionOf(account.id()))
-                .flatMap(account ->
-                        VisibleEmail.withdrawnAfter(transaction, account.id(), progress.revisionOf(account.id()))
-                                .stream())
+                .flatMap(account -> index.withdrawals.of(transaction, account, progress).stream())
                 .toList();
         var whole = new Scope(accounts, tree, tree.where(Folder::isShown), progress, withdrawn);
         return isEmpty(filters.folders()) ? whole : whole.narrowedTo(requireNonNull(filters.folders()));

@@ -56,7 +56,16 @@ record Standing(boolean seen, boolean flagged, List<Long> folderIds, List<String
         }
 
         Standing of(int document) throws IOException {
-            Preconditions.checkState(values.advanceExact(document));
+            Preconditions.checkState(has(document));
+            return current();
+        }
+
+        /** One that could not be indexed has none, and is deleted. */
+        boolean has(int document) throws IOException {
+            return values.advanceExact(document);
+        }
+
+        Standing current() throws IOException {
             BytesRef bytes = values.binaryValue();
             if (!bytes.bytesEquals(lastBytes)) {
                 lastBytes = BytesRef.deepCopyOf(bytes);

@@ -2,34 +2,44 @@ package org.mailfathom.search;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import org.apache.lucene.index.DocValues;
 import org.apache.lucene.index.LeafReader;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.search.ConstantScoreScorer;
 import org.apache.lucene.search.ConstantScoreWeight;
-import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.MatchNoDocsQuery;
 import org.apache.lucene.search.Query;
 import org.apache.lucene.search.QueryVisitor;
 import org.apache.lucene.search.ScoreMode;
 import org.apache.lucene.search.ScorerSupplier;
-import org.apache.lucene.search.TwoPhaseIterator;
 import org.apache.lucene.search.Weight;
+import org.apache.lucene.util.BitSetIterator;
+import org.apache.lucene.util.FixedBitSet;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.kernel.Texts;
 import org.mailfathom.mailbox.Folder;
 
-/** Finds emails by their {@link Standing}. It looks at each that the rest of a query leaves. */
+/** Finds emails by their {@link Standing}. What it has found in a segment holds until a standing there changes. */
 final class StandingQuery extends Query {
     static final Query SEEN = new StandingQuery("seen", Standing::seen);
     static final Query FLAGGED = new StandingQuery("flagged", Standing::flagged);
+
+    /** Lucene's own cache takes no query over a value that has ever been changed in place. */
+    private static final Cache<Asked, FixedBitSet> FOUND = CacheBuilder.newBuilder()
+            .concurrencyLevel(1)
+            .maximumWeight(8 << 20)
+            .<Asked, FixedBitSet>weigher((asked, found) -> 200 + found.length() / Byte.SIZE)
+            .build();
+
+    private record Asked(Object segment, long generation, Object key) {}
 
     /** Two with the same key find the same. */
     private final Object key;
@@ -62,13 +72,14 @@ final class StandingQuery extends Query {
         return new ConstantScoreWeight(this, boost) {
             @Override
             public ScorerSupplier scorerSupplier(LeafReaderContext leaf) throws IOException {
-                return new DefaultScorerSupplier(
-                        new ConstantScoreScorer(score(), scoreMode, new Check(leaf.reader(), condition)));
+                FixedBitSet found = foundIn(leaf.reader());
+                return new DefaultScorerSupplier(new ConstantScoreScorer(
+                        score(), scoreMode, new BitSetIterator(found, found.approximateCardinality())));
             }
 
             @Override
             public boolean isCacheable(LeafReaderContext leaf) {
-                return DocValues.isCacheable(leaf, EmailDocument.STANDING);
+                return false;
             }
         };
     }
@@ -93,32 +104,30 @@ final class StandingQuery extends Query {
         return key.hashCode();
     }
 
-    private static final class Check extends TwoPhaseIterator {
-        private final Standing.Reader standings;
-        private final Predicate<Standing> condition;
-        private @Nullable Standing last;
-        private boolean lastMatches;
-
-        Check(LeafReader segment, Predicate<Standing> condition) throws IOException {
-            super(DocIdSetIterator.all(segment.maxDoc()));
-            this.standings = new Standing.Reader(segment);
-            this.condition = condition;
+    @SuppressWarnings("ReferenceEquality") // the reader makes one of each
+    private FixedBitSet foundIn(LeafReader segment) throws IOException {
+        var asked = new Asked(
+                segment.getCoreCacheHelper().getKey(),
+                segment.getFieldInfos().fieldInfo(EmailDocument.STANDING).getDocValuesGen(),
+                key);
+        if (FOUND.getIfPresent(asked) instanceof FixedBitSet known) {
+            return known;
         }
-
-        @Override
-        @SuppressWarnings("ReferenceEquality") // the reader makes one of each
-        public boolean matches() throws IOException {
-            Standing standing = standings.of(approximation.docID());
+        var found = new FixedBitSet(segment.maxDoc());
+        var standings = new Standing.Reader(segment);
+        Standing last = null;
+        boolean matches = false;
+        for (int document = 0; document < segment.maxDoc(); document++) {
+            Standing standing = standings.has(document) ? standings.current() : null;
             if (standing != last) {
                 last = standing;
-                lastMatches = condition.test(standing);
+                matches = standing != null && condition.test(standing);
             }
-            return lastMatches;
+            if (matches) {
+                found.set(document);
+            }
         }
-
-        @Override
-        public float matchCost() {
-            return 10;
-        }
+        FOUND.put(asked, found);
+        return found;
     }
 }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import java.util.Set;
 import org.apache.lucene.analysis.snowball.SnowballFilter;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.kernel.ResourceText;
 import org.mailfathom.query.Words;
 import org.tartarus.snowball.ext.EnglishStemmer;
@@ -19,6 +20,11 @@ final class Stems {
     /** With these, a sentence says that it is about a mail and what was said there, which holds for every mail. */
     private static final Set<String> FRAMING = Set.copyOf(Words.of(ResourceText.of(Stems.class, "framing.txt")));
 
+    private record Stemmed(String word, String stem) {}
+
+    /** By the hash of the word. A race loses an entry at worst. */
+    private static final @Nullable Stemmed[] RECENT = new Stemmed[1 << 15];
+
     private final EnglishStemmer stemmer = new EnglishStemmer();
 
     static boolean isTooCommon(String word) {
@@ -33,8 +39,14 @@ final class Stems {
         if (word.length() < 3 || word.charAt(word.length() - 1) < 'a' || word.charAt(word.length() - 1) > 'z') {
             return word;
         }
+        int slot = word.hashCode() & (RECENT.length - 1);
+        if (RECENT[slot] instanceof Stemmed recent && recent.word().equals(word)) {
+            return recent.stem();
+        }
         stemmer.setCurrent(word);
         stemmer.stem();
-        return stemmer.getCurrent();
+        var stemmed = new Stemmed(word, stemmer.getCurrent());
+        RECENT[slot] = stemmed;
+        return stemmed.stem();
     }
 }

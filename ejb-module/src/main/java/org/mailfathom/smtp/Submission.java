@@ -48,6 +48,8 @@ public final class Submission implements AutoCloseable {
     }
 
     /**
+     * Takes one mail through the dialogue.
+     *
      * @param beforeData is told the fates as they would stand if nothing more were heard. It may throw, and nothing is
      *     then sent
      */

@@ -192,7 +192,7 @@ public class Rules {
         List<String> accounts = Caller.credential().grant().accounts();
         return database.call(transaction -> new RuleHistory(transaction)
                         .where(
-                                "m.requester = ? and m.rule_name = ? and array_contains(?, m.account_id) order by m.requester, m.rule_name, m.id desc limit ?",
+                                "m.requester = ? and m.rule_name = ? and (m.account_id || '') = any(?) order by m.requester, m.rule_name, m.id desc limit ?",
                                 rule.ownerKey(),
                                 rule.name(),
                                 accounts,

@@ -105,7 +105,7 @@ public final class Rewind implements Work {
         if (keys.getLast() > job.preparedKey() && new JobRows(transaction).prepared(job, keys.getLast())) {
             transaction.update(
                     "update placement set urgency = received_at, attempts = 0, retry_at = 0"
-                            + " where email_id = any(?) and retired_at is null and received_at >= ? and array_contains(?, folder_id)",
+                            + " where email_id = any(?) and retired_at is null and received_at >= ? and (folder_id + 0) = any(?)",
                     keys.stream().filter(key -> key > job.preparedKey()).toList(),
                     earliest(transaction, job),
                     Lists.transform(foldersOf(transaction, job), Folder::id));

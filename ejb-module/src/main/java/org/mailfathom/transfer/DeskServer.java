@@ -37,6 +37,7 @@ public final class DeskServer {
     private static final Logger LOG = Logger.getLogger(DeskServer.class.getName());
 
     private final Home home;
+    private final boolean hasFile;
     private final HomeDesk desk;
     private final MailIndex index;
     private final Indexer indexer;
@@ -46,6 +47,7 @@ public final class DeskServer {
     @Inject
     public DeskServer(Settings settings, HomeDesk desk, MailIndex index, Indexer indexer) {
         this.home = settings.home();
+        this.hasFile = settings.database() == null;
         this.desk = desk;
         this.index = index;
         this.indexer = indexer;
@@ -133,6 +135,8 @@ public final class DeskServer {
                             + " MB on the home's disk for a while, beyond storage.keepFree. One of a stopped server needs none.");
         }
         index.copyTo(home.snapshot().resolve(DeskClient.INDEX));
-        file.copyTo(home.snapshot().resolve(DeskClient.DATABASE));
+        if (hasFile) {
+            file.copyTo(home.snapshot().resolve(DeskClient.DATABASE));
+        }
     }
 }

@@ -6,10 +6,13 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.config.DatabaseSettings;
 import org.mailfathom.config.Home;
 import org.mailfathom.config.Settings;
 import org.mailfathom.database.DatabaseFile;
 import org.mailfathom.database.Disk;
+import org.mailfathom.database.Postgres;
 import org.mailfathom.jobs.Holdup;
 import org.mailfathom.jobs.Job;
 import org.mailfathom.jobs.Work;
@@ -34,12 +37,14 @@ public final class Compaction implements Work {
             "create unique index contact_address_by_key on contact_address (address_key, member_name, source)");
 
     private final Home home;
+    private final @Nullable DatabaseSettings postgres;
     private final RawStore rawStore;
     private final Indexer indexer;
 
     @Inject
     public Compaction(Settings settings, RawStore rawStore, Indexer indexer) {
         this.home = settings.home();
+        this.postgres = settings.database();
         this.rawStore = rawStore;
         this.indexer = indexer;
     }
@@ -56,6 +61,10 @@ public final class Compaction implements Work {
             Directories.delete(home.snapshot());
             rawStore.deleteStrayFiles();
             indexer.tidy();
+            if (postgres != null) {
+                Postgres.vacuum(postgres);
+                return Job.Tally.of(0);
+            }
             DatabaseFile file = DatabaseFile.of(home);
             long needed = file.liveBytes();
             if (!Disk.of(home).hasRoomFor(needed)) {

@@ -89,7 +89,9 @@ public final class StandingOrders {
     /** H2 gives no room back by itself. A compaction holds up every call, and so waits for the night. */
     private void compactIfWasteful() {
         ZonedDateTime now = clock.instant().atZone(settings.server().timeZone());
-        if (now.getHour() == QUIET_HOUR && !now.toLocalDate().equals(lastWeighed)) {
+        if (settings.database() == null
+                && now.getHour() == QUIET_HOUR
+                && !now.toLocalDate().equals(lastWeighed)) {
             lastWeighed = now.toLocalDate();
             DatabaseFile file = DatabaseFile.of(settings.home());
             try {

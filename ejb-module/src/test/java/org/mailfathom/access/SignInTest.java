@@ -11,6 +11,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.mailfathom.access.SignIns.Answer;
 import org.mailfathom.lifecycle.MirrorTestBase;
+import org.mailfathom.lifecycle.TestServer;
 
 class SignInTest extends MirrorTestBase {
     private SignIns signIns;
@@ -67,6 +68,7 @@ class SignInTest extends MirrorTestBase {
 
     @Test
     void theDatabaseHoldsNeitherThePasswordNorTheCookie() throws IOException {
+        TestServer.assumeH2();
         String token = signIn("here");
         server.stop();
 

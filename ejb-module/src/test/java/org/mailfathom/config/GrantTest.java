@@ -127,7 +127,8 @@ class GrantTest {
                         Permission.RULES_READ,
                         Permission.CONTACTS_READ,
                         Permission.AUDIENCE_READ,
-                        Permission.TEMPLATES_READ);
+                        Permission.TEMPLATES_READ,
+                        Permission.DELIVERY_READ);
         assertThat(settings.admin().authentication().getFirst().permissions())
                 .containsExactly(Permission.ADMIN_READ, Permission.ADMIN_AUDIT_READ);
     }

@@ -47,6 +47,7 @@ class ConnectionsTest extends ConnectingTestBase {
                         .connections())
                 .singleElement()
                 .matches(view -> view.lastUsedAt() != null && view.profile().equals("Read only"));
+        TestServer.assumeH2();
         server.stop();
         assertThat(server.home.database().resolve("mail.mv.db"))
                 .content(ISO_8859_1)

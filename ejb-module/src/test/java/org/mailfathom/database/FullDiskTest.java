@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.mailfathom.kernel.Refusal;
+import org.mailfathom.lifecycle.TestServer;
 import org.mailfathom.lifecycle.WritingTestBase;
 import org.mailfathom.outbox.Outgoing;
 import org.mailfathom.outbox.Stage;
@@ -19,6 +20,7 @@ import org.mailfathom.testing.Mail;
 class FullDiskTest extends WritingTestBase {
     @Test
     void readsGoOnChangesAreRefusedByNameAndAllResumesWithRoom() throws IOException {
+        TestServer.assumeH2();
         imap.deliver(Mail.about("first"));
         start();
         Outgoing acknowledged = send("trusted", toBo(""), server.clock.instant().plus(Duration.ofMinutes(5)));
@@ -44,7 +46,7 @@ class FullDiskTest extends WritingTestBase {
 
     @Test
     void aFileThatH2HasClosedIsOpenedAgainAndTheTransactionInItFails() throws Exception {
-        Schema.migrate(new HomeDataSource(server.home));
+        Schema.migrate(new HomeDataSource(server.home, null));
         try (var database = new DirectDatabase(server.home);
                 Connection other = DatabaseFile.of(server.home).connect()) {
             database.run(transaction -> transaction.update("insert into member (name) values ('committed')"));
@@ -65,8 +67,8 @@ class FullDiskTest extends WritingTestBase {
 
     @Test
     void aNewerReleasesDatabaseIsKnownWithNoByteOfItChanged() throws Exception {
-        Schema.migrate(new HomeDataSource(server.home));
-        assertThat(Schema.isNewer(server.home)).isFalse();
+        Schema.migrate(new HomeDataSource(server.home, null));
+        assertThat(Schema.isNewer(server.home, null)).isFalse();
         try (var database = new DirectDatabase(server.home)) {
             assertThat(database.<Integer>call(
                             transaction -> transaction.update("update \"flyway_schema_history\" set \"version\" = '"
@@ -75,9 +77,9 @@ class FullDiskTest extends WritingTestBase {
         }
         byte[] before = Files.readAllBytes(DatabaseFile.of(server.home).path());
 
-        assertThat(Schema.isNewer(server.home)).isTrue();
+        assertThat(Schema.isNewer(server.home, null)).isTrue();
         assertThat(DatabaseFile.of(server.home).path()).hasBinaryContent(before);
-        assertThatThrownBy(() -> Schema.migrate(new HomeDataSource(server.home)))
+        assertThatThrownBy(() -> Schema.migrate(new HomeDataSource(server.home, null)))
                 .hasMessageContaining("not resolved locally");
     }
 }

@@ -7,9 +7,9 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.mailfathom.config.Home;
+import org.mailfathom.config.Settings;
 
-/** The real schema, H2 and EclipseLink, with transactions of its own in place of the container's. */
+/** The real schema, database and EclipseLink, with transactions of its own in place of the container's. */
 public final class TestDatabase implements Database, AutoCloseable {
     private final com.zaxxer.hikari.HikariDataSource pool = new com.zaxxer.hikari.HikariDataSource();
     private final EntityManagerFactory factory;
@@ -17,8 +17,8 @@ public final class TestDatabase implements Database, AutoCloseable {
     @SuppressWarnings("ThreadLocalUsage") // one for each database
     private final ThreadLocal<Transaction> current = new ThreadLocal<>();
 
-    public TestDatabase(Home home) {
-        pool.setDataSource(new HomeDataSource(home));
+    public TestDatabase(Settings settings) {
+        pool.setDataSource(new HomeDataSource(settings));
         pool.setMinimumIdle(1);
         pool.setMaximumPoolSize(32);
         Schema.migrate(pool);

@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Function;
+import org.junit.jupiter.api.Assumptions;
 import org.mailfathom.access.Caller;
 import org.mailfathom.access.Credentials;
 import org.mailfathom.config.Home;
@@ -43,6 +44,7 @@ import org.mailfathom.search.Searching;
 import org.mailfathom.search.Searching.Direction;
 import org.mailfathom.sync.Synchronization;
 import org.mailfathom.testing.MovableClock;
+import org.mailfathom.testing.PostgresServer;
 import org.mailfathom.testing.ScriptedImap;
 import org.mailfathom.upkeep.JobSteps;
 import org.snakeyaml.engine.v2.api.Load;
@@ -50,6 +52,9 @@ import org.snakeyaml.engine.v2.api.LoadSettings;
 
 /** The whole of this module, running in the test's JVM on a home of its own. It polls every few milliseconds. */
 public final class TestServer implements AutoCloseable {
+    /** With {@code -Ddatabase=postgresql}, every test that does not assume H2 is one of PostgreSQL. */
+    public static final boolean ON_POSTGRESQL = "postgresql".equals(System.getProperty("database"));
+
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
     public final MovableClock clock = new MovableClock();
@@ -72,6 +77,7 @@ public final class TestServer implements AutoCloseable {
     public final Map<Class<?>, Object> standIns = new HashMap<>();
 
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+    private String databaseSection = "";
     private TestDatabase database;
     private Wiring wiring;
 
@@ -83,6 +89,11 @@ public final class TestServer implements AutoCloseable {
             writeSecret("other-key", "the-other-key");
             writeSecret("admin-key", "the-admin-key");
             writeSecret("third-key", "the-third-key");
+            if (ON_POSTGRESQL) {
+                writeSecret("database-password", PostgresServer.PASSWORD);
+                databaseSection = "database: {url: '" + PostgresServer.shared().newDatabase()
+                        + "', username: mf, password: 'file:database-password'}\n";
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -112,7 +123,12 @@ public final class TestServer implements AutoCloseable {
                 admin: {authentication: [{name: operator, apiKey: 'file:admin-key'}, %s]}
                 %s
                 """.formatted(String.join(", ", accounts), moreCredentials, moreAdminCredentials, moreSettings);
-        Files.writeString(home.configuration(), text + "search: {" + search + "}");
+        Files.writeString(home.configuration(), text + databaseSection + "search: {" + search + "}");
+    }
+
+    /** For a test that looks into the home's files for what the database holds. */
+    public static void assumeH2() {
+        Assumptions.assumeFalse(ON_POSTGRESQL);
     }
 
     public void start(String... accounts) throws IOException {
@@ -126,7 +142,7 @@ public final class TestServer implements AutoCloseable {
         stop();
         Settings settings =
                 SettingsFile.read(home, name -> Optional.empty()).paced(new Settings.SyncSettings(poll, timeout));
-        database = new TestDatabase(home);
+        database = new TestDatabase(settings);
         standIns.putAll(Map.of(Settings.class, settings, Database.class, database, Clock.class, clock));
         wiring = new Wiring(standIns);
         bean(Engine.class).start(Thread.ofPlatform().daemon().factory(), timer);

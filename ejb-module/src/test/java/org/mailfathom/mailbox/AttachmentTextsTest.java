@@ -6,15 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.ImmutableMap;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.mailfathom.database.Database;
+import org.mailfathom.kernel.Directories;
 import org.mailfathom.lifecycle.MirrorTestBase;
 import org.mailfathom.search.Match;
 import org.mailfathom.testing.Documents;
@@ -134,10 +132,8 @@ class AttachmentTextsTest extends MirrorTestBase {
         server.mirror(imap);
         server.awaitFiles();
         server.bean(Database.class).run(transaction -> transaction.update("delete from attachment_text"));
-        try (Stream<Path> stored = Files.walk(server.home.directory().resolve("mail"))) {
-            Files.delete(stored.filter(Files::isRegularFile)
-                    .collect(com.google.common.collect.MoreCollectors.onlyElement()));
-        }
+        server.bean(Database.class).run(transaction -> transaction.update("delete from large_mail_piece"));
+        Directories.delete(server.home.largeMail().resolve("work"));
 
         assertThatThrownBy(() -> page(server.only("lost").attachments().getFirst(), null))
                 .hasMessageContaining("damaged");

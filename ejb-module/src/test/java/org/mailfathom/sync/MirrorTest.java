@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.mailfathom.config.Settings;
+import org.mailfathom.database.Database;
 import org.mailfathom.kernel.EmailId;
 import org.mailfathom.lifecycle.MirrorTestBase;
 import org.mailfathom.lifecycle.TestServer;
@@ -159,15 +160,22 @@ class MirrorTest extends MirrorTestBase {
         server.awaitPass();
         server.awaitPass();
         assertThat(server.storedEmails()).isEqualTo(1);
-        assertThat(server.home.largeMail()).isDirectoryRecursivelyContaining("glob:**.zst");
+        assertThat(largeCopies()).isOne();
 
         server.clock.advance(Purge.GRACE);
         eventually(() -> {
             assertThat(server.storedEmails()).isZero();
-            try (Stream<Path> files = Files.walk(server.home.largeMail())) {
-                assertThat(files.filter(Files::isRegularFile)).isEmpty();
-            }
+            assertThat(largeCopies()).isZero();
         });
+    }
+
+    private long largeCopies() throws IOException {
+        try (Stream<Path> files = Files.walk(server.home.largeMail())) {
+            return files.filter(Files::isRegularFile).count()
+                    + server.bean(Database.class)
+                            .call(transaction -> transaction.numbers("select count(*) from large_mail_piece"))
+                            .getFirst();
+        }
     }
 
     @Test

@@ -38,6 +38,7 @@ class ErasureTest extends WritingTestBase {
 
     @Test
     void anErasedFolderLeavesItsWordInNoFileAndWhatLiesElsewhereStays() throws IOException {
+        TestServer.assumeH2();
         server.search = "semantic: local";
         imap.deliver(
                 Mail.about("secret")
@@ -106,6 +107,7 @@ class ErasureTest extends WritingTestBase {
 
     @Test
     void mailThatWasDeletedOnTheServerNeedNotSitOutItsGracePeriod() throws IOException {
+        TestServer.assumeH2();
         long uid = imap.deliver(Mail.about(WORD));
         imap.deliver(Mail.about("plain"));
         start();
@@ -148,6 +150,7 @@ class ErasureTest extends WritingTestBase {
 
     @Test
     void erasedContactsAreInNoFileNotEvenAsKeysOfAnIndexOrInAChangeThatWasWaiting() throws IOException {
+        TestServer.assumeH2();
         server.moreCredentials = "{name: careful, apiKey: 'file:other-key', review: all}";
         start();
         // Enough that some become the inner keys of an index, between those that stay.

@@ -69,7 +69,8 @@ class JobsTest extends MirrorTestBase {
         imap.deliver(Mail.about("elsewhere"));
         server.mirror(imap);
         Directories.delete(server.home.largeMail());
-        sql("update email_bytes set compressed = X'00'");
+        sql("delete from large_mail_piece");
+        sql("update email_bytes set compressed = ?", (Object) new byte[1]);
         sql("update placement set seen = true");
         assertThat(run(JobKind.REDERIVATION, "Old"))
                 .matches(run -> run.unreadableEmailCount() == 1 && run.missingContentEmailCount() == 1);
@@ -147,7 +148,7 @@ class JobsTest extends MirrorTestBase {
         imap.deliver(Mail.about("first"));
         server.mirror(imap);
         Summary first = server.only("first");
-        sql("update email_text set compressed = X'00'");
+        sql("update email_text set compressed = ?", (Object) new byte[1]);
 
         assertThat(run(JobKind.REDERIVATION, null).rederivedEmailCount()).isOne();
         assertThat(server.read(first).content().text()).isEqualTo("Nothing more to say.");
@@ -278,7 +279,7 @@ class JobsTest extends MirrorTestBase {
         return Texts.title(jobs(call));
     }
 
-    private void sql(String statement) {
-        server.bean(Database.class).run(transaction -> transaction.update(statement));
+    private void sql(String statement, Object... parameters) {
+        server.bean(Database.class).run(transaction -> transaction.update(statement, parameters));
     }
 }

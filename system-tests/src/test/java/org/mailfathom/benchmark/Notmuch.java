@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.mailfathom.testing.Dovecot;
 
 /** The peer, as its command is run: a process for each search, newest mail first. */
 record Notmuch(Path directory) implements Contender {
@@ -22,6 +23,41 @@ record Notmuch(Path directory) implements Contender {
         Notmuch peer = beside(corpus, directory);
         peer.run("new", "--quiet");
         return peer;
+    }
+
+    /** Has mbsync fetch the inbox, or what is new in it. Nothing is indexed yet. */
+    static Notmuch fetching(Dovecot dovecot, Path directory) throws IOException, InterruptedException {
+        Path mail = Files.createDirectories(directory.resolve("mail"));
+        Files.writeString(directory.resolve("config"), "[database]\npath=" + mail + "\n");
+        Path channels = Files.writeString(
+                directory.resolve("mbsyncrc"), """
+                IMAPStore far
+                Host 127.0.0.1
+                Port %d
+                User %s
+                Pass "%s"
+                SSLType None
+                AuthMechs LOGIN
+
+                MaildirStore near
+                Path %4$s/
+                Inbox %4$s/INBOX
+
+                Channel all
+                Far :far:
+                Near :near:
+                Sync Pull
+                Create Near
+                SyncState *
+                """.formatted(dovecot.port, Dovecot.USER, Dovecot.PASSWORD, mail));
+        Process mbsync = new ProcessBuilder("mbsync", "--quiet", "--config", channels.toString(), "all")
+                .redirectErrorStream(true)
+                .start();
+        List<String> said = mbsync.inputReader(UTF_8).lines().toList();
+        if (mbsync.waitFor() != 0) {
+            throw new IOException("mbsync failed: " + said);
+        }
+        return new Notmuch(directory);
     }
 
     /** With the mails as files, and no index yet. */

@@ -1,7 +1,6 @@
 package org.mailfathom.benchmark;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.math.Quantiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -131,12 +130,9 @@ public final class SearchBenchmark implements Callable<Integer> {
     /** Milliseconds, by percentile. */
     private static Map<Integer, Double> times(Contender engine, List<JsonNode> queries, String kind, int count)
             throws IOException, InterruptedException {
-        double[] milliseconds = new double[count];
-        for (int number = 0; number < count; number++) {
-            long start = System.nanoTime();
-            engine.search(queries.get(number % queries.size()).path(kind).asText());
-            milliseconds[number] = (System.nanoTime() - start) / 1e6;
-        }
-        return Quantiles.percentiles().indexes(50, 95).compute(milliseconds);
+        return Timing.percentiles(
+                count,
+                number -> engine.search(
+                        queries.get(number % queries.size()).path(kind).asText()));
     }
 }

@@ -6,14 +6,16 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Stopwatch;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.HttpURLConnection;
 import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
+import java.net.URLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.mailfathom.kernel.Json;
 import org.mailfathom.testing.Dovecot;
 import org.mailfathom.testing.Ports;
@@ -25,8 +27,7 @@ final class Served implements AutoCloseable {
 
     private final Closeable standIn;
     private final int port = Ports.free();
-    private final HttpClient client =
-            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
     private final Process process;
 
     Served(Path mfctl, Corpus corpus, Path home) throws IOException {
@@ -34,14 +35,20 @@ final class Served implements AutoCloseable {
     }
 
     Served(Path mfctl, Dovecot dovecot, Path home) throws IOException {
-        this(mfctl, dovecot.port, Dovecot.PASSWORD, () -> {}, home);
+        this(mfctl, dovecot, home, "");
+    }
+
+    /** With further keys at the top of the configuration. */
+    Served(Path mfctl, Dovecot dovecot, Path home, String more) throws IOException {
+        this(mfctl, dovecot.port, Dovecot.PASSWORD, () -> {}, home, more);
     }
 
     private Served(Path mfctl, ScriptedImap imap, Path home) throws IOException {
-        this(mfctl, imap.port(), ScriptedImap.PASSWORD, imap::close, home);
+        this(mfctl, imap.port(), ScriptedImap.PASSWORD, imap::close, home, "");
     }
 
-    private Served(Path mfctl, int imapPort, String password, Closeable standIn, Path home) throws IOException {
+    private Served(Path mfctl, int imapPort, String password, Closeable standIn, Path home, String more)
+            throws IOException {
         this.standIn = standIn;
         Files.createDirectories(home);
         Files.writeString(home.resolve("password"), password);
@@ -50,9 +57,9 @@ final class Served implements AutoCloseable {
         Files.writeString(home.resolve("mailfathom.yaml"), """
                 server: {port: %d}
                 accounts: [{id: corpus, address: ann@example.org, imap: {host: 127.0.0.1, port: %d, security: none, username: ann, password: "file:password"}}]
-                mcp: {rateLimit: {perMinute: 100000}, authentication: [{name: benchmark, apiKey: "file:key", review: none}]}
+                mcp: {rateLimit: {perMinute: 1000000}, authentication: [{name: benchmark, apiKey: "file:key", review: none}]}
                 admin: {authentication: [{name: operator, apiKey: "file:admin-key"}]}
-                """.formatted(port, imapPort));
+                """.formatted(port, imapPort) + more);
         process = new ProcessBuilder(mfctl.toString(), "serve", "--home", home.toString())
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
@@ -72,7 +79,7 @@ final class Served implements AutoCloseable {
 
     void awaitMirror() throws IOException, InterruptedException {
         while (!call("count_emails", Map.of()).at("/freshness/complete").asBoolean()) {
-            Thread.sleep(1_000);
+            Thread.sleep(250);
         }
     }
 
@@ -117,37 +124,61 @@ final class Served implements AutoCloseable {
     }
 
     JsonNode call(String tool, Map<String, Object> arguments) throws IOException, InterruptedException {
-        HttpRequest request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + "/mcp"))
-                .headers(
+        // The lightest client at hand, since it shares the cores with the server.
+        var request = (HttpURLConnection)
+                URI.create("http://127.0.0.1:" + port + "/mcp").toURL().openConnection();
+        Map.of(
                         "Authorization",
                         "Bearer " + KEY,
                         "Content-Type",
                         "application/json",
                         "Accept",
                         "application/json, text/event-stream")
-                .POST(HttpRequest.BodyPublishers.ofString(Json.MAPPER.writeValueAsString(Map.of(
-                        "jsonrpc",
-                        "2.0",
-                        "id",
-                        1,
-                        "method",
-                        "tools/call",
-                        "params",
-                        Map.of("name", tool, "arguments", arguments)))))
-                .build();
-        JsonNode answer = Json.MAPPER.readTree(
-                client.send(request, HttpResponse.BodyHandlers.ofByteArray()).body());
+                .forEach(request::setRequestProperty);
+        request.setDoOutput(true);
+        try (OutputStream out = request.getOutputStream()) {
+            out.write(Json.store(Map.of(
+                    "jsonrpc",
+                    "2.0",
+                    "id",
+                    1,
+                    "method",
+                    "tools/call",
+                    "params",
+                    Map.of("name", tool, "arguments", arguments))));
+        }
+        JsonNode answer;
+        try (InputStream in = request.getInputStream()) {
+            answer = Json.MAPPER.readTree(in.readAllBytes());
+        }
         if (!answer.at("/result/structuredContent").isObject()) {
             throw new IOException(tool + " failed: " + answer);
         }
         return answer.at("/result/structuredContent");
     }
 
+    JsonNode admin(String route) throws IOException {
+        URLConnection request = URI.create("http://127.0.0.1:" + port + "/api/admin" + route)
+                .toURL()
+                .openConnection();
+        request.setRequestProperty("Authorization", "Bearer admin-" + KEY);
+        request.setRequestProperty("Accept", "application/json");
+        try (InputStream in = request.getInputStream()) {
+            return Json.MAPPER.readTree(in);
+        }
+    }
+
+    /** The launcher, and all that it has started. */
+    List<ProcessHandle> processes() {
+        return Stream.concat(Stream.of(process.toHandle()), process.descendants())
+                .toList();
+    }
+
     @Override
     public void close() throws IOException {
         process.destroy();
         process.onExit().join();
-        client.close();
+
         standIn.close();
     }
 }

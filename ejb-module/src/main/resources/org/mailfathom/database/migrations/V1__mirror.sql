@@ -91,10 +91,20 @@ create index email_by_account on email (account_id, id);
 create index email_by_thread on email (thread_key);
 create index email_by_gmail_id on email (gmail_id);
 
--- The bytes as the server sent them, under zstd. Large mail has no row here, but a file.
+-- The bytes as the server sent them, under zstd. Large mail has no row here, but a file or pieces.
 create table email_bytes (
     email_id   bigint primary key references email (id) on delete cascade,
     compressed bytea not null
+);
+
+-- Large mail under zstd, where it is not a file. The pieces come before the email's row.
+create table large_mail_piece (
+    account_id varchar(64) not null,
+    sha256     varchar(64) not null,
+    piece      integer     not null,
+    stored_at  bigint      not null,
+    bytes      bytea       not null,
+    primary key (account_id, sha256, piece)
 );
 
 -- All that is derived from the bytes, as JSON under zstd.

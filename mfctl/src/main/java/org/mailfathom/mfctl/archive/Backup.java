@@ -18,6 +18,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Set;
@@ -27,8 +28,14 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
+import org.mailfathom.config.DatabaseSettings;
 import org.mailfathom.config.Home;
+import org.mailfathom.config.SettingsFile;
+import org.mailfathom.database.DatabaseCopy;
 import org.mailfathom.database.DatabaseFile;
+import org.mailfathom.database.DirectDatabase;
+import org.mailfathom.database.HomeDataSource;
+import org.mailfathom.database.Schema;
 import org.mailfathom.kernel.Directories;
 import org.mailfathom.kernel.Json;
 import org.mailfathom.kernel.LockFile;
@@ -54,7 +61,7 @@ final class Backup {
         this.progress = progress;
     }
 
-    void write(OutputStream out) throws IOException {
+    void write(OutputStream out) throws IOException, SQLException {
         Closeable alone = LockFile.take(home.backupLock())
                 .orElseThrow(() -> new CommandFailure(
                         "Another backup, or a compaction, is running. Try again when it has ended."));
@@ -65,12 +72,41 @@ final class Backup {
             tar.setBigNumberMode(TarArchiveOutputStream.BIGNUMBER_POSIX);
             byte[] manifest = Json.store(Manifest.now());
             add(tar, Manifest.NAME, new ByteArrayInputStream(manifest), manifest.length);
-            if (local.isServed()) {
+            if (SettingsFile.databaseOf(home) instanceof DatabaseSettings postgres) {
+                fromPostgres(tar, postgres, local.isServed());
+            } else if (local.isServed()) {
                 fromSnapshot(tar);
             } else {
                 addFiles(tar, filesUnder(home.directory(), Set.of(home.run())));
             }
             progress.show(done, done);
+        }
+    }
+
+    /** Its rows go into the archive as H2, so that every archive is alike. The index is taken first, and so is not ahead of them. */
+    private void fromPostgres(TarArchiveOutputStream tar, DatabaseSettings postgres, boolean served)
+            throws IOException, SQLException {
+        var copy = new Home(home.snapshot());
+        try {
+            Directories.delete(copy.directory());
+            if (served) {
+                new DeskClient(home).snapshot();
+            }
+            progress.say("Copying the database…");
+            var source = new HomeDataSource(home, postgres);
+            Schema.migrate(source);
+            try (var from = new DirectDatabase(source);
+                    var to = new DirectDatabase(copy)) {
+                Schema.migrate(new HomeDataSource(copy, null));
+                from.run(reading -> to.run(writing -> new DatabaseCopy(reading, writing).run()));
+            }
+            Map<String, Path> files = filesUnder(
+                    home.directory(),
+                    served ? Set.of(home.run(), home.database(), home.index()) : Set.of(home.run(), home.database()));
+            files.putAll(filesUnder(copy.directory(), Set.of()));
+            addFiles(tar, files);
+        } finally {
+            Directories.delete(copy.directory());
         }
     }
 

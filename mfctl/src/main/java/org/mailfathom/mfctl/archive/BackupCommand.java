@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.concurrent.Callable;
 import org.mailfathom.config.Home;
 import org.mailfathom.mfctl.HomeOption;
@@ -36,7 +37,7 @@ public final class BackupCommand implements Callable<Integer> {
     JsonOption output;
 
     @Override
-    public Integer call() throws IOException {
+    public Integer call() throws IOException, SQLException {
         Home home = HomeOption.existing(homeOption.home());
         LocalHome.requireOwn(home);
         boolean encrypted = encrypt || passphrase.file != null;

@@ -77,9 +77,9 @@ final class LocalHome implements Closeable {
             return new DeskClient(home);
         }
         if (database == null) {
-            HomeFiles.requireKnownDatabase(home);
-            database = new DirectDatabase(home);
-            Schema.migrate(new HomeDataSource(home));
+            HomeFiles.requireKnownDatabase(settings);
+            database = new DirectDatabase(new HomeDataSource(settings));
+            Schema.migrate(new HomeDataSource(settings));
         }
         DirectDatabase opened = database;
         opened.run(transaction -> AccountRegister.update(transaction, settings.roster()));

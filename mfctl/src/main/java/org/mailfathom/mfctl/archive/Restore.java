@@ -5,9 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.github.luben.zstd.ZstdInputStream;
 import com.google.common.io.ByteStreams;
 import com.google.common.io.CountingInputStream;
+import com.google.common.io.MoreFiles;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
@@ -18,29 +20,46 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.access.ClientConnection;
 import org.mailfathom.access.ConnectionRows;
+import org.mailfathom.config.DatabaseSettings;
 import org.mailfathom.config.Home;
+import org.mailfathom.config.SettingsEditor;
+import org.mailfathom.config.SettingsFile;
+import org.mailfathom.database.DatabaseCopy;
 import org.mailfathom.database.DirectDatabase;
 import org.mailfathom.database.HomeDataSource;
 import org.mailfathom.database.Schema;
+import org.mailfathom.database.Tenancy;
 import org.mailfathom.kernel.Directories;
 import org.mailfathom.kernel.DiskFull;
 import org.mailfathom.kernel.Json;
+import org.mailfathom.kernel.PrivateFile;
 import org.mailfathom.kernel.Product;
+import org.mailfathom.mailbox.MailPieces;
 import org.mailfathom.mfctl.CommandFailure;
 import org.mailfathom.mfctl.Progress;
 import org.mailfathom.mfctl.server.HomeFiles;
 import org.mailfathom.mfctl.server.HomeLock;
 import org.mailfathom.outbox.RestoredActions;
 
-/** Unpacks an archive beside the home's own files, checks all of it, settles its outbox, and only then moves it into place. */
-record Restore(Home home, Progress progress) {
+/**
+ * Unpacks an archive beside the home's own files, checks all of it, settles its outbox, and only then moves it into place.
+ *
+ * @param database the keys that are to stand under {@code database}, none for H2; absent, those of the archive
+ */
+record Restore(Home home, Progress progress, @Nullable Map<String, String> database) {
+    Restore(Home home, Progress progress) {
+        this(home, progress, null);
+    }
+
     private static final int LARGEST_MANIFEST = 1 << 16;
 
     /**
@@ -75,6 +94,12 @@ record Restore(Home home, Progress progress) {
         try (lock) {
             Directories.delete(staging.directory());
             Report report = settle(staging, unpack(archive, passphrase, staging.directory()));
+            if (database != null) {
+                PrivateFile.write(staging.configuration(), SettingsEditor.withDatabase(staging, database));
+            }
+            if (SettingsFile.databaseOf(staging) instanceof DatabaseSettings postgres) {
+                moveRows(staging, postgres);
+            }
             moveIntoPlace(staging);
             return report;
         } finally {
@@ -142,12 +167,12 @@ record Restore(Home home, Progress progress) {
         if (Files.notExists(staging.configuration())) {
             throw damaged();
         }
-        if (Schema.isNewer(staging)) {
+        if (Schema.isNewer(staging, null)) {
             throw Manifest.newer();
         }
-        try (var database = new DirectDatabase(staging)) {
-            Schema.migrate(new HomeDataSource(staging));
-            return database.call(transaction -> {
+        try (var restored = new DirectDatabase(staging)) {
+            Schema.migrate(new HomeDataSource(staging, null));
+            return restored.call(transaction -> {
                 // Somebody may have signed out since, or revoked a connection.
                 transaction.update("delete from console_session");
                 var connections = new ConnectionRows(transaction);
@@ -165,6 +190,44 @@ record Restore(Home home, Progress progress) {
                         held.unknown(),
                         held.stale());
             });
+        }
+    }
+
+    /** In one transaction, with the large mail, so that a failure leaves PostgreSQL empty. */
+    private void moveRows(Home staging, DatabaseSettings postgres) throws IOException, SQLException {
+        var target = new HomeDataSource(staging, postgres);
+        Tenancy alone = Tenancy.take(postgres);
+        try (alone;
+                var from = new DirectDatabase(staging);
+                var to = new DirectDatabase(target)) {
+            Schema.migrate(target);
+            if (!to.call(DatabaseCopy::isEmpty)) {
+                throw new CommandFailure(
+                        "That PostgreSQL database holds data, and is left as it is. Name an empty one with --database-url, or give --h2.");
+            }
+            progress.say("Copying into PostgreSQL…");
+            to.run(writing -> {
+                from.run(reading -> new DatabaseCopy(reading, writing).run());
+                storeLargeMail(staging, new MailPieces(to));
+                writing.update("analyze");
+            });
+        }
+        Directories.delete(staging.database());
+        Directories.delete(staging.largeMail());
+    }
+
+    private static void storeLargeMail(Home staging, MailPieces pieces) {
+        try {
+            for (Path file : MoreFiles.fileTraverser().depthFirstPreOrder(staging.largeMail())) {
+                if (Files.isRegularFile(file) && file.toString().endsWith(".zst")) {
+                    pieces.store(
+                            staging.largeMail().relativize(file).getName(0).toString(),
+                            MoreFiles.getNameWithoutExtension(file),
+                            file);
+                }
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

@@ -4,9 +4,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.LinkedHashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.mfctl.CommandFailure;
 import org.mailfathom.mfctl.HomeOption;
 import org.mailfathom.mfctl.JsonOption;
@@ -14,6 +17,7 @@ import org.mailfathom.mfctl.Progress;
 import org.mailfathom.mfctl.server.Installation;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Makes a home from a backup. */
@@ -21,6 +25,28 @@ import picocli.CommandLine.Parameters;
 public final class RestoreCommand implements Callable<Integer> {
     @Parameters(paramLabel = "FILE", description = "From: backup")
     Path file = Path.of("");
+
+    @Option(
+            names = "--database-url",
+            paramLabel = "URL",
+            description =
+                    "Restore into this empty PostgreSQL database. Default: the kind and the URL that the backup's configuration has.")
+    @Nullable
+    String url;
+
+    @Option(names = "--database-username", paramLabel = "NAME", description = "The login there.")
+    @Nullable
+    String username;
+
+    @Option(
+            names = "--database-password",
+            paramLabel = "REFERENCE",
+            description = "Where its password is: env:NAME, or file: and a whole path.")
+    @Nullable
+    String password;
+
+    @Option(names = "--h2", description = "Restore into H2 in the home, whatever the backup was made from.")
+    boolean h2;
 
     @Mixin
     PassphraseOption passphrase;
@@ -38,12 +64,23 @@ public final class RestoreCommand implements Callable<Integer> {
         }
         Restore.Report report;
         try (var progress = new Progress("restore", Progress.Unit.BYTES)) {
-            var restore = new Restore(homeOption.home(), progress);
+            var restore = new Restore(homeOption.home(), progress, database());
             restore.requireEmptyHome();
             report = restore.from(file, Encryption.covers(file) ? Optional.of(passphrase.known()) : Optional.empty());
         }
         output.print(report, () -> describe(report));
         return 0;
+    }
+
+    private @Nullable Map<String, String> database() {
+        Map<String, String> keys = new LinkedHashMap<>();
+        Optional.ofNullable(url).ifPresent(value -> keys.put("url", value));
+        Optional.ofNullable(username).ifPresent(value -> keys.put("username", value));
+        Optional.ofNullable(password).ifPresent(value -> keys.put("password", value));
+        if (!keys.isEmpty() && (h2 || url == null)) {
+            throw new CommandFailure("Give either --h2, or --database-url with its login.");
+        }
+        return h2 || url != null ? keys : null;
     }
 
     private static String describe(Restore.Report report) {

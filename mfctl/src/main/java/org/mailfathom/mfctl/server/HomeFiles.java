@@ -8,6 +8,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.security.SecureRandom;
 import java.util.List;
 import org.mailfathom.config.Home;
+import org.mailfathom.config.Settings;
 import org.mailfathom.database.Schema;
 import org.mailfathom.kernel.PrivateFile;
 import org.mailfathom.kernel.Product;
@@ -39,11 +40,11 @@ public record HomeFiles(Home home) {
         Files.setPosixFilePermissions(home.directory(), PosixFilePermissions.fromString("rwx------"));
     }
 
-    public static void requireKnownDatabase(Home home) {
-        if (Schema.isNewer(home)) {
-            throw new CommandFailure(
-                    "The database in " + home.directory() + " is from a newer release than this one, " + Product.VERSION
-                            + ", and is left untouched. Run that release, or restore a backup from before the upgrade.");
+    public static void requireKnownDatabase(Settings settings) {
+        if (Schema.isNewer(settings.home(), settings.database())) {
+            throw new CommandFailure("The database of " + settings.home().directory()
+                    + " is from a newer release than this one, " + Product.VERSION
+                    + ", and is left untouched. Run that release, or restore a backup from before the upgrade.");
         }
     }
 

@@ -9,6 +9,7 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -16,20 +17,23 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
+import org.mailfathom.config.DatabaseSettings;
 import org.mailfathom.config.Home;
 import org.mailfathom.config.ServerSettings;
 import org.mailfathom.config.Settings;
 import org.mailfathom.database.Disk;
+import org.mailfathom.database.Tenancy;
 import org.mailfathom.kernel.Directories;
 import org.mailfathom.kernel.Product;
 import org.mailfathom.mfctl.CommandFailure;
 import org.mailfathom.mfctl.Output;
 import org.mailfathom.mfctl.client.Endpoint;
+import org.mailfathom.mime.PlainText;
 
 /** A running server, in a JVM of its own. It ends when this process does. Its log goes to standard error. */
 public final class ServerProcess implements AutoCloseable {
-    /** Payara unpacks itself and the application into the home. */
-    public static final long BOOT_BYTES = 500_000_000;
+    /** For Payara's working files, the native libraries and the first writes. */
+    public static final long BOOT_BYTES = 50_000_000;
 
     private static final Duration BOOT_WITHIN = Duration.ofMinutes(5);
     private static final Duration STOP_WITHIN = Duration.ofSeconds(20);
@@ -64,16 +68,19 @@ public final class ServerProcess implements AutoCloseable {
         try {
             new HomeFiles(settings.home()).close();
             requireFreePort(settings.server());
-            HomeFiles.requireKnownDatabase(settings.home());
+            requireFreeDatabase(settings);
+            HomeFiles.requireKnownDatabase(settings);
             Directories.delete(scratch(settings));
             requireRoom(settings.home());
-            var builder = new ProcessBuilder(MicroCommand.of(settings, Files.createDirectories(scratch(settings))))
+            var builder = new ProcessBuilder(MicroCommand.prepare(settings, Files.createDirectories(scratch(settings))))
                     .redirectErrorStream(true);
             builder.directory(settings.home().directory().toFile());
             builder.environment()
                     .keySet()
                     .removeIf(name ->
                             name.startsWith("PAYARAMICRO_") || (!overridable && name.startsWith("MAILFATHOM_")));
+            // Else glibc keeps what each thread has freed.
+            builder.environment().putIfAbsent("MALLOC_ARENA_MAX", "2");
             lock.announce(settings.server().localUrl());
             var server = new ServerProcess(settings, lock, builder.start());
             Thread.ofPlatform().daemon().start(server::relayLog);
@@ -93,6 +100,18 @@ public final class ServerProcess implements AutoCloseable {
         } catch (IOException e) {
             return Optional.of("Port " + server.port() + " of " + server.bind().getHostAddress() + " cannot be used: "
                     + e.getMessage());
+        }
+    }
+
+    /** The server would find out too, after its boot. */
+    private static void requireFreeDatabase(Settings settings) {
+        if (settings.database() instanceof DatabaseSettings postgres) {
+            try {
+                Tenancy.take(postgres).close();
+            } catch (SQLException e) {
+                throw new CommandFailure("The database at database.url cannot be used: "
+                        + PlainText.line(String.valueOf(e.getMessage())));
+            }
         }
     }
 

@@ -3,6 +3,8 @@ package org.mailfathom.mfctl.setup;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -11,16 +13,19 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.mailfathom.config.CredentialSettings;
+import org.mailfathom.config.DatabaseSettings;
 import org.mailfathom.config.Door;
 import org.mailfathom.config.MailOAuth;
 import org.mailfathom.config.MailServer;
 import org.mailfathom.config.Secret;
 import org.mailfathom.config.Settings;
+import org.mailfathom.database.HomeDataSource;
 import org.mailfathom.kernel.Surface;
 import org.mailfathom.kernel.Texts;
 import org.mailfathom.mcp.ToolCatalog;
 import org.mailfathom.mfctl.Output;
 import org.mailfathom.mfctl.server.ServerProcess;
+import org.mailfathom.mime.PlainText;
 import org.mailfathom.search.IndexFiles;
 
 /** Checks what lies in the home: who can read it, the secrets, the room on its disk, and the index. */
@@ -29,6 +34,7 @@ record HomeChecks(Settings settings) {
 
     List<Finding> run() throws IOException {
         List<Finding> findings = new ArrayList<>();
+        Optional.ofNullable(settings.database()).map(this::database).ifPresent(findings::add);
         Path home = settings.home().directory();
         findings.add(
                 isOpenToOthers(home)
@@ -106,6 +112,20 @@ record HomeChecks(Settings settings) {
                         "Write members: [{name: " + member.name() + ", password: file:secrets/" + member.name()
                                 + "}], and put a password in that file."))
                 .toList();
+    }
+
+    private Finding database(DatabaseSettings postgres) {
+        try (Connection connection = new HomeDataSource(settings.home(), postgres).getConnection()) {
+            return Finding.ok(
+                    "database",
+                    "logged in to PostgreSQL "
+                            + PlainText.line(connection.getMetaData().getDatabaseProductVersion()));
+        } catch (SQLException e) {
+            return Finding.fail(
+                    "database",
+                    PlainText.line(String.valueOf(e.getMessage())),
+                    "Check that it runs, and database.url, username and password.");
+        }
     }
 
     private Finding disk() throws IOException {

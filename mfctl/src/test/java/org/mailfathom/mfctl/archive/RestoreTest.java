@@ -132,7 +132,7 @@ class RestoreTest {
                 now);
         String token;
         try (var database = new DirectDatabase(source)) {
-            Schema.migrate(new HomeDataSource(source));
+            Schema.migrate(new HomeDataSource(source, null));
             token = database.call(transaction -> {
                 AccountRegister.update(
                         transaction,

@@ -1,0 +1,276 @@
+package org.mailfathom.benchmark;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.Table;
+import com.google.common.collect.Tables;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.mailfathom.kernel.Directories;
+import org.mailfathom.kernel.Json;
+import org.mailfathom.testing.Dovecot;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** What {@code bin/speed-benchmark} runs. */
+@Command(
+        name = "bin/speed-benchmark",
+        mixinStandardHelpOptions = true,
+        description =
+                "Mirrors one Dovecot with MailFathom, and with mbsync and notmuch, and prints a table of both. It needs Linux.")
+public final class SpeedBenchmark implements Callable<Integer> {
+    private static final Path MFCTL = Path.of(System.getProperty("checkout"), "bin", "mfctl");
+    private static final String OURS = "MailFathom";
+    private static final String PEER = "mbsync + notmuch";
+    private static final int WARMING = 1_500;
+    private static final Duration CROWD_AT_MOST = Duration.ofSeconds(30);
+
+    private static final String SEARCHABLE = "From the start to all searchable by words";
+    private static final String SEARCH = "Search by words, p50 / p95";
+    private static final String LIST = "List any page, p50 / p95";
+    private static final String READ = "Read a mail, p50 / p95";
+    private static final String IDLE = "A pass with nothing new";
+    private static final String DISK = "Disk";
+
+    @Parameters(index = "0", description = "A folder of .eml files, or a Maildir.")
+    Path folder;
+
+    @Parameters(index = "1", description = "JSON Lines, each with a search as keywords.")
+    Path queryFile;
+
+    @Option(
+            names = "--mails",
+            split = ",",
+            defaultValue = "6000,60000",
+            description = "The mails are copied up to each of these numbers. Default: ${DEFAULT-VALUE}.")
+    List<Integer> sizes;
+
+    @Option(names = "--no-peer", description = "Leave out mbsync and notmuch.")
+    boolean noPeer;
+
+    @Option(names = "--words-only", description = "With search.semantic off.")
+    boolean wordsOnly;
+
+    private final Table<String, String, String> figures =
+            Tables.newCustomTable(new LinkedHashMap<>(), LinkedHashMap::new);
+    private List<String> queries;
+
+    public static void main(String[] arguments) {
+        System.setProperty("http.maxConnections", String.valueOf(2 * Crowd.CLIENTS));
+        System.exit(new CommandLine(new SpeedBenchmark()).execute(arguments));
+    }
+
+    @Override
+    public Integer call() throws Exception {
+        queries = Json.MAPPER.readerFor(JsonNode.class).<JsonNode>readValues(queryFile.toFile()).readAll().stream()
+                .map(query -> query.path("keywords").asText())
+                .toList();
+        for (int size : sizes) {
+            figures.clear();
+            Path work = Files.createTempDirectory("speed-benchmark");
+            try (var dovecot = new Dovecot("", "separator = /", "default_vsz_limit = 4G")) {
+                Corpus corpus = Corpus.of(folder, size);
+                long bytes = deliver(dovecot, corpus, 0, size);
+                // Dovecot indexes a folder when it is first read, and neither is to pay for that.
+                fetchAll(dovecot);
+                Duration bare = fetchAll(dovecot);
+                if (!noPeer) {
+                    measurePeer(dovecot, size, work.resolve("peer"));
+                }
+                measureOurs(dovecot, corpus, work.resolve("home"));
+                System.out.printf(
+                        Locale.ROOT,
+                        "%n%,d mails of %s. A bare FETCH of all takes %s.%n%n| | %s | %s |%n|---|---|---|%n",
+                        size,
+                        Footprint.megabytes(bytes),
+                        Timing.seconds(bare),
+                        OURS,
+                        PEER);
+                figures.rowMap()
+                        .forEach((name, row) -> System.out.println("| " + name + " | " + row.getOrDefault(OURS, "")
+                                + " | " + row.getOrDefault(PEER, "") + " |"));
+            } finally {
+                Directories.delete(work);
+            }
+        }
+        return 0;
+    }
+
+    private void measurePeer(Dovecot dovecot, int size, Path directory) throws IOException, InterruptedException {
+        var clock = Stopwatch.createStarted();
+        Notmuch peer = Notmuch.fetching(dovecot, directory);
+        Duration fetching = clock.elapsed();
+        peer.run("new", "--quiet");
+        note(SEARCHABLE, PEER, Timing.seconds(clock.elapsed()) + ", of which mbsync " + Timing.seconds(fetching));
+        note(SEARCH, PEER, Timing.of(queries.size(), number -> peer.search(queries.get(number % queries.size()))));
+        var random = new Random(1);
+        note(
+                LIST,
+                PEER,
+                Timing.of(
+                        10,
+                        number -> peer.run(
+                                "search",
+                                "--output=messages",
+                                "--limit=25",
+                                "--offset=" + random.nextInt(size - 25),
+                                "*")));
+        List<String> ids = peer.run("search", "--output=messages", "*");
+        note(
+                READ,
+                PEER,
+                Timing.of(
+                        10,
+                        number -> peer.run(
+                                "show",
+                                "--format=json",
+                                "--entire-thread=false",
+                                ids.get(random.nextInt(ids.size())))));
+        clock.reset().start();
+        Notmuch.fetching(dovecot, directory).run("new", "--quiet");
+        note(IDLE, PEER, Timing.seconds(clock.elapsed()));
+        note(DISK, PEER, Footprint.megabytes(Footprint.bytesIn(directory.toFile())));
+    }
+
+    private void measureOurs(Dovecot dovecot, Corpus corpus, Path home) throws IOException, InterruptedException {
+        String settings = wordsOnly ? "search: {semantic: off}\n" : "";
+        var clock = Stopwatch.createStarted();
+        try (var served = new Served(MFCTL, dovecot, home, settings);
+                var footprint = new Footprint(served)) {
+            Duration ready = clock.elapsed();
+            served.awaitMirror();
+            note(SEARCHABLE, OURS, Timing.seconds(clock.elapsed()) + ", of which the boot " + Timing.seconds(ready));
+            measureCalls(served);
+            note(
+                    DISK,
+                    OURS,
+                    Footprint.megabytes(Footprint.bytesIn(home.toFile())) + ": "
+                            + Stream.of("database", "mail", "index", "run")
+                                    .map(part -> part + " "
+                                            + Footprint.megabytes(Footprint.bytesIn(
+                                                    home.resolve(part).toFile())))
+                                    .collect(joining(", ")));
+            int more = Math.min(corpus.size(), 30_000);
+            deliver(dovecot, corpus, corpus.size(), corpus.size() + more);
+            note(
+                    Crowd.CLIENTS + " clients during a sync",
+                    OURS,
+                    new Crowd(served, queries).callUntil(corpus.size() + more, CROWD_AT_MOST));
+            served.awaitMirror();
+            note("Resident memory at its peak, all processes", OURS, Footprint.megabytes(footprint.peakBytes()));
+        }
+        clock.reset().start();
+        // With no model, since its vectors make the files grow.
+        try (var served = new Served(MFCTL, dovecot, home, "search: {semantic: off}\nsync: {pollSeconds: 1}\n")) {
+            note("From a start to ready, with that mail", OURS, Timing.seconds(clock.elapsed()));
+            measureIdlePasses(served, home);
+        }
+    }
+
+    private void measureCalls(Served served) throws IOException, InterruptedException {
+        note(
+                SEARCH,
+                OURS,
+                Timing.of(WARMING, number -> served.in("lexical").search(queries.get(number % queries.size()))));
+        List<String> cursors = new ArrayList<>();
+        List<String> ids = new ArrayList<>();
+        for (JsonNode page = served.call("list_emails", Map.of("pageSize", 100));
+                page.has("nextCursor") && cursors.size() < 2_000; ) {
+            ids.add(page.findPath("storedEmailId").asText());
+            cursors.add(page.path("nextCursor").asText());
+            page = served.call("list_emails", Map.of("pageSize", 100, "cursor", cursors.getLast()));
+        }
+        var random = new Random(1);
+        note(
+                LIST,
+                OURS,
+                Timing.of(
+                        WARMING,
+                        number -> served.call(
+                                "list_emails", Map.of("cursor", cursors.get(random.nextInt(cursors.size()))))));
+        note(
+                READ,
+                OURS,
+                Timing.of(
+                        WARMING,
+                        number -> served.call(
+                                "get_email_content",
+                                Map.of("storedEmailIds", List.of(ids.get(random.nextInt(ids.size())))))));
+    }
+
+    /** A pass is timed by the server: from when it began to when the mirror rested again. */
+    private void measureIdlePasses(Served served, Path home) throws IOException, InterruptedException {
+        served.awaitMirror();
+        Thread.sleep(5_000);
+        long before = Footprint.bytesIn(home.toFile());
+        Map<String, Duration> passes = new HashMap<>();
+        while (passes.size() < 10) {
+            JsonNode account = served.admin("/mailbox/synchronization");
+            String began = account.findPath("synchronizedAt").asText();
+            Duration taken = Duration.between(
+                    Instant.parse(began),
+                    Instant.parse(account.findPath("endedAt").asText()));
+            if (taken.isPositive()) {
+                passes.putIfAbsent(began, taken);
+            }
+            Thread.sleep(300);
+        }
+        note(
+                IDLE,
+                OURS,
+                String.format(
+                        Locale.ROOT,
+                        "%s at most; the files grew by %,d bytes in 10",
+                        Timing.seconds(Collections.max(passes.values())),
+                        Footprint.bytesIn(home.toFile()) - before));
+    }
+
+    private void note(String name, String contender, String figure) {
+        figures.put(name, contender, figure);
+        System.err.println(contender + ": " + name + ": " + figure);
+    }
+
+    private static long deliver(Dovecot dovecot, Corpus corpus, int from, int to) throws IOException {
+        long bytes = 0;
+        for (int number = from; number < to; number++) {
+            byte[] mail = corpus.mail(number);
+            dovecot.deliver(mail, corpus.arrivalOf(number));
+            bytes += mail.length;
+        }
+        return bytes;
+    }
+
+    private static Duration fetchAll(Dovecot dovecot) throws IOException {
+        var clock = Stopwatch.createStarted();
+        try (var socket = new Socket(InetAddress.getLoopbackAddress(), dovecot.port)) {
+            socket.getOutputStream()
+                    .write(
+                            "a LOGIN %s \"%s\"\r\nb EXAMINE INBOX\r\nc FETCH 1:* (INTERNALDATE RFC822.SIZE BODY.PEEK[])\r\nd LOGOUT\r\n"
+                                    .formatted(Dovecot.USER, Dovecot.PASSWORD)
+                                    .getBytes(UTF_8));
+            socket.getInputStream().transferTo(OutputStream.nullOutputStream());
+        }
+        return clock.elapsed();
+    }
+}

@@ -1,0 +1,111 @@
+package org.mailfathom.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.mailfathom.testing.Ports;
+import org.mailfathom.testing.PostgresServer;
+
+/** A home moves from H2 to PostgreSQL and back. */
+@Tag("programs")
+class PostgresIT {
+    @TempDir
+    Path scratch;
+
+    @Test
+    void aBackupOfH2IsServedFromPostgresAndComesBackWhole() throws Exception {
+        try (var errands = new Errands()) {
+            SendingHome first = errands.homeIn(scratch.resolve("first"));
+            try (Program server = first.serve()) {
+                errands.read(first);
+                errands.sendAfterAReview(first, "from H2");
+                assertThat(server.err()).doesNotContain("SEVERE");
+            }
+            succeed(first, "backup", scratch.resolve("of H2"));
+
+            PostgresServer postgres = PostgresServer.shared();
+            var second = new SendingHome(scratch.resolve("second"), first.port());
+            Object[] restore = {
+                "restore",
+                scratch.resolve("of H2"),
+                "--database-url",
+                postgres.newDatabase(),
+                "--database-username",
+                "mf",
+                "--database-password",
+                "file:" + Files.writeString(scratch.resolve("password"), PostgresServer.PASSWORD)
+            };
+            succeed(second, restore);
+            assertThat(second.directory().resolve("database")).doesNotExist();
+            assertThat(run(new SendingHome(scratch.resolve("again"), 0), restore)
+                            .err())
+                    .contains("holds data, and is left as it is");
+
+            int downloads = errands.imap.downloads.size();
+            try (Program server = second.serve()) {
+                errands.read(second);
+                assertThat(errands.imap.downloads).hasSize(downloads);
+                errands.runABatchJob(second);
+                assertThat(server.err()).doesNotContain("SEVERE", "being rebuilt");
+
+                var rival = new SendingHome(Files.createDirectory(scratch.resolve("rival")), Ports.free());
+                Files.writeString(
+                        rival.directory().resolve("mailfathom.yaml"),
+                        "server: {port: " + rival.port() + "}\n"
+                                + Files.readAllLines(second.directory().resolve("mailfathom.yaml"))
+                                        .getLast());
+                assertThat(run(rival, "serve").err()).contains("Another server is using it");
+
+                postgres.restart();
+                await().atMost(Duration.ofMinutes(1))
+                        .until(() ->
+                                Stream.generate(() -> answers(second)).limit(40).allMatch(Boolean::booleanValue));
+                errands.sendAfterAReview(second, "from PostgreSQL");
+                succeed(second, "backup", scratch.resolve("of PostgreSQL"));
+                assertThat(server.err()).doesNotContain(PostgresServer.PASSWORD);
+            }
+
+            var third = new SendingHome(scratch.resolve("third"), first.port());
+            succeed(third, "restore", scratch.resolve("of PostgreSQL"), "--h2");
+            assertThat(succeed(third, "export", scratch.resolve("all.mbox"), "--account", "work"))
+                    .contains("32 mails");
+            assertThat(scratch.resolve("all.mbox"))
+                    .content()
+                    .contains(
+                            "Subject: from H2",
+                            "Subject: from PostgreSQL",
+                            Base64.getEncoder().encodeToString(Arrays.copyOf(errands.noise, 57)));
+        }
+    }
+
+    private static boolean answers(SendingHome home) {
+        try {
+            return home.as("assistant").call("count_emails", "{}").body().contains("\"total\"");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static String succeed(SendingHome home, Object... arguments) throws IOException {
+        Program.Result result = run(home, arguments);
+        assertThat(result.exitCode()).as(result.err()).isZero();
+        return result.out();
+    }
+
+    private static Program.Result run(SendingHome home, Object... arguments) throws IOException {
+        try (Program program = home.mfctl(arguments)) {
+            return program.finish("");
+        }
+    }
+}
