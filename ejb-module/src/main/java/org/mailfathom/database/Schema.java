@@ -17,6 +17,8 @@ public final class Schema {
     /** Of the last migration. */
     static final int VERSION = 9;
 
+    static final String LAST_VERSION = "select max(cast(\"version\" as numeric)) from \"flyway_schema_history\"";
+
     private Schema() {}
 
     /** Whether a later release has written the home's database. It changes no byte; one that cannot be read is not newer. */
@@ -24,8 +26,7 @@ public final class Schema {
         try (Connection connection =
                         postgres == null ? DatabaseFile.of(home).connectReadOnly() : Postgres.connect(postgres);
                 Statement statement = connection.createStatement();
-                ResultSet last = statement.executeQuery(
-                        "select max(cast(\"version\" as numeric)) from \"flyway_schema_history\"")) {
+                ResultSet last = statement.executeQuery(LAST_VERSION)) {
             return last.next() && last.getLong(1) > VERSION;
         } catch (SQLException unreadable) {
             return unreadable.getErrorCode() == org.h2.api.ErrorCode.FILE_VERSION_ERROR_1;

@@ -1,11 +1,10 @@
 package org.mailfathom.database;
 
+import jakarta.persistence.PersistenceException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import org.mailfathom.config.DatabaseSettings;
 
 /**
@@ -13,7 +12,6 @@ import org.mailfathom.config.DatabaseSettings;
  * a session, and so ends with the process.
  */
 public final class Tenancy implements AutoCloseable {
-    private static final Logger LOG = Logger.getLogger(Tenancy.class.getName());
 
     private static final String IN_USE = "55006";
 
@@ -29,23 +27,26 @@ public final class Tenancy implements AutoCloseable {
         return new Tenancy(settings);
     }
 
-    /** Takes the lock again if the database has been restarted. */
-    public synchronized void renew() {
+    /** Takes the lock again if the database has been restarted. False if another has taken it meanwhile. */
+    public synchronized boolean renew() {
         try {
             if (!holding.isValid(5)) {
                 holding.close();
                 holding = lock();
             }
+            return true;
         } catch (SQLException e) {
-            LOG.log(
-                    IN_USE.equals(e.getSQLState()) ? Level.SEVERE : Level.FINE,
-                    "The database's lock is lost: " + e.getMessage());
+            return !IN_USE.equals(e.getSQLState());
         }
     }
 
     @Override
-    public synchronized void close() throws SQLException {
-        holding.close();
+    public synchronized void close() {
+        try {
+            holding.close();
+        } catch (SQLException e) {
+            throw new PersistenceException(e);
+        }
     }
 
     private Connection lock() throws SQLException {

@@ -28,7 +28,8 @@ public record RemoteFolder(
         for (ListInfo info : listed) {
             if (info.name.equalsIgnoreCase("INBOX")) {
                 folders.put("INBOX", new RemoteFolder("INBOX", "INBOX", FolderRole.INBOX, true));
-            } else if (!info.name.isEmpty()) {
+            } else if (!info.name.isEmpty() && !info.name.contains("\0")) {
+                // PostgreSQL could not store a NUL.
                 String path = path(info, namespacePrefix);
                 FolderRole role = FolderRole.ofAttributes(info.attrs)
                         .or(() -> FolderRole.ofPath(path).filter(guess -> !declared.contains(guess)))

@@ -1,5 +1,6 @@
 package org.mailfathom.lifecycle;
 
+import com.google.common.base.Throwables;
 import jakarta.annotation.PostConstruct;
 import jakarta.annotation.PreDestroy;
 import jakarta.annotation.Resource;
@@ -11,13 +12,12 @@ import jakarta.ejb.TransactionManagementType;
 import jakarta.enterprise.concurrent.ManagedScheduledExecutorService;
 import jakarta.enterprise.concurrent.ManagedThreadFactory;
 import jakarta.inject.Inject;
-import jakarta.persistence.PersistenceException;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import javax.sql.DataSource;
@@ -83,6 +83,7 @@ public class Application {
 
     private @Nullable Tenancy tenancy;
     private @Nullable Future<?> watch;
+    private final AtomicBoolean stopped = new AtomicBoolean();
 
     @PostConstruct
     void start() {
@@ -90,13 +91,14 @@ public class Application {
             tenancy = settings.database() instanceof DatabaseSettings postgres ? Tenancy.take(postgres) : null;
             Schema.migrate(dataSource);
             engine.start(threads, timer);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        } catch (SQLException e) {
-            throw new PersistenceException("The database cannot be used: " + e.getMessage(), e);
+        } catch (IOException | SQLException | RuntimeException e) {
+            // The container calls no stop after a start that has failed.
+            Optional.ofNullable(tenancy).ifPresent(Tenancy::close);
+            Throwables.throwIfUnchecked(e);
+            throw new IllegalStateException(e);
         }
         if (tenancy instanceof Tenancy held) {
-            watch = timer.scheduleWithFixedDelay(held::renew, 5, 5, TimeUnit.SECONDS);
+            watch = timer.scheduleWithFixedDelay(() -> keep(held), 5, 5, TimeUnit.SECONDS);
         }
         gauges.register(metrics);
         credentials.report();
@@ -105,8 +107,19 @@ public class Application {
         }
     }
 
+    private void keep(Tenancy held) {
+        if (!stopped.get() && !held.renew()) {
+            LOG.severe(
+                    "Another server has taken the database while this one was cut off. This one stops its work, and needs a restart");
+            stop();
+        }
+    }
+
     @PreDestroy
     void stop() {
+        if (stopped.getAndSet(true)) {
+            return;
+        }
         try {
             Optional.ofNullable(watch).ifPresent(running -> running.cancel(false));
             Tenancy held = tenancy;

@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Base64;
@@ -36,16 +38,26 @@ class PostgresIT {
 
             PostgresServer postgres = PostgresServer.shared();
             var second = new SendingHome(scratch.resolve("second"), first.port());
+            String url = postgres.newDatabase();
+            String password = "file:" + Files.writeString(scratch.resolve("password"), PostgresServer.PASSWORD);
             Object[] restore = {
                 "restore",
                 scratch.resolve("of H2"),
                 "--database-url",
-                postgres.newDatabase(),
+                url,
                 "--database-username",
                 "mf",
                 "--database-password",
-                "file:" + Files.writeString(scratch.resolve("password"), PostgresServer.PASSWORD)
+                password
             };
+            String inH2 = Files.readString(first.directory().resolve("mailfathom.yaml"));
+            Files.writeString(
+                    first.directory().resolve("mailfathom.yaml"),
+                    inH2 + "database: {url: '" + url + "', username: mf, password: '" + password + "'}");
+            assertThat(run(first, "backup", scratch.resolve("of nothing")).err())
+                    .contains("database.url is empty");
+            assertThat(scratch.resolve("of nothing")).doesNotExist();
+
             succeed(second, restore);
             assertThat(second.directory().resolve("database")).doesNotExist();
             assertThat(run(new SendingHome(scratch.resolve("again"), 0), restore)
@@ -72,7 +84,19 @@ class PostgresIT {
                         .until(() ->
                                 Stream.generate(() -> answers(second)).limit(40).allMatch(Boolean::booleanValue));
                 errands.sendAfterAReview(second, "from PostgreSQL");
-                succeed(second, "backup", scratch.resolve("of PostgreSQL"));
+                try (Connection operator = PostgresServer.connect(url);
+                        Statement statement = operator.createStatement()) {
+                    statement.execute("create table operators_own (id serial); create view operators_view as select 1");
+                    succeed(second, "backup", scratch.resolve("of PostgreSQL"));
+
+                    // Another takes the lock while the server is cut off.
+                    statement.execute(
+                            "select pg_terminate_backend(pid, 5000) from pg_locks where locktype = 'advisory';"
+                                    + " select pg_advisory_lock(hashtext('mailfathom public'))");
+                    await().atMost(Duration.ofMinutes(1))
+                            .until(() -> server.err().contains("Another server has taken the database")
+                                    && !errands.imap.isIdling());
+                }
                 assertThat(server.err()).doesNotContain(PostgresServer.PASSWORD);
             }
 

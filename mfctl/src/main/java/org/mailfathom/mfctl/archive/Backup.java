@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
@@ -77,9 +78,26 @@ final class Backup {
             } else if (local.isServed()) {
                 fromSnapshot(tar);
             } else {
+                requireClosedDatabase();
                 addFiles(tar, filesUnder(home.directory(), Set.of(home.run())));
             }
             progress.show(done, done);
+        }
+    }
+
+    /** An application server may have it open, and holds no lock on the home. */
+    private void requireClosedDatabase() throws IOException {
+        Path file = DatabaseFile.of(home).path();
+        if (Files.exists(file)) {
+            try (FileChannel open = FileChannel.open(file)) {
+                if (open.tryLock(0, Long.MAX_VALUE, true) == null) {
+                    throw new CommandFailure(
+                            "Another process has the database open. Try again when it has started or stopped.");
+                }
+            }
+        } else if (Files.exists(home.index())) {
+            throw new CommandFailure(
+                    "The home has an index, but no database. If its server takes database.url from the environment, run this with those variables.");
         }
     }
 
@@ -93,10 +111,17 @@ final class Backup {
                 new DeskClient(home).snapshot();
             }
             progress.say("Copying the database…");
-            var source = new HomeDataSource(home, postgres);
-            Schema.migrate(source);
-            try (var from = new DirectDatabase(source);
+            try (var from = new DirectDatabase(new HomeDataSource(home, postgres));
                     var to = new DirectDatabase(copy)) {
+                switch (from.call(DatabaseCopy::contentOf)) {
+                    case NOTHING ->
+                        throw new CommandFailure(
+                                "The database at database.url is empty. To back up the home's own, take database out of the configuration.");
+                    case SOMETHING_ELSE ->
+                        throw new CommandFailure(
+                                "The database at database.url is not of this release. Back it up with the release that last served it.");
+                    case OF_THIS_RELEASE -> {}
+                }
                 Schema.migrate(new HomeDataSource(copy, null));
                 from.run(reading -> to.run(writing -> new DatabaseCopy(reading, writing).run()));
             }

@@ -10,12 +10,14 @@ import java.time.Clock;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.accounts.AccountRegister;
+import org.mailfathom.config.DatabaseSettings;
 import org.mailfathom.config.Home;
 import org.mailfathom.config.Settings;
 import org.mailfathom.database.DirectDatabase;
 import org.mailfathom.database.Disk;
 import org.mailfathom.database.HomeDataSource;
 import org.mailfathom.database.Schema;
+import org.mailfathom.database.Tenancy;
 import org.mailfathom.kernel.Texts;
 import org.mailfathom.mailbox.RawStore;
 import org.mailfathom.mfctl.CommandFailure;
@@ -32,6 +34,7 @@ final class LocalHome implements Closeable {
     private final Home home;
     private final @Nullable HomeLock lock;
     private @Nullable DirectDatabase database;
+    private @Nullable Tenancy tenancy;
 
     private LocalHome(Home home, @Nullable HomeLock lock) {
         this.home = home;
@@ -77,6 +80,7 @@ final class LocalHome implements Closeable {
             return new DeskClient(home);
         }
         if (database == null) {
+            tenancy = settings.database() instanceof DatabaseSettings postgres ? Tenancy.take(postgres) : null;
             HomeFiles.requireKnownDatabase(settings);
             database = new DirectDatabase(new HomeDataSource(settings));
             Schema.migrate(new HomeDataSource(settings));
@@ -89,7 +93,9 @@ final class LocalHome implements Closeable {
 
     @Override
     public void close() throws IOException {
-        try (lock) {
+        Tenancy held = tenancy;
+        try (lock;
+                held) {
             if (database != null) {
                 database.close();
             }

@@ -21,6 +21,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -97,7 +98,12 @@ record Restore(Home home, Progress progress, @Nullable Map<String, String> datab
             if (database != null) {
                 PrivateFile.write(staging.configuration(), SettingsEditor.withDatabase(staging, database));
             }
-            if (SettingsFile.databaseOf(staging) instanceof DatabaseSettings postgres) {
+            DatabaseSettings postgres = SettingsFile.databaseOf(staging);
+            if (database != null && !Objects.equals(database.get("url"), postgres == null ? null : postgres.url())) {
+                throw new CommandFailure(
+                        "MAILFATHOM_DATABASE_URL names another database than this command does. Unset it.");
+            }
+            if (postgres != null) {
                 moveRows(staging, postgres);
             }
             moveIntoPlace(staging);
@@ -200,11 +206,11 @@ record Restore(Home home, Progress progress, @Nullable Map<String, String> datab
         try (alone;
                 var from = new DirectDatabase(staging);
                 var to = new DirectDatabase(target)) {
-            Schema.migrate(target);
-            if (!to.call(DatabaseCopy::isEmpty)) {
+            if (to.call(DatabaseCopy::contentOf) != DatabaseCopy.Content.NOTHING) {
                 throw new CommandFailure(
                         "That PostgreSQL database holds data, and is left as it is. Name an empty one with --database-url, or give --h2.");
             }
+            Schema.migrate(target);
             progress.say("Copying into PostgreSQL…");
             to.run(writing -> {
                 from.run(reading -> new DatabaseCopy(reading, writing).run());
