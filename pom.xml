@@ -29,7 +29,7 @@
     <tika.version>4.2.0</tika.version>
     <payara.version>7.2026.11</payara.version>
     <!-- Tests with these tags run only under the profile of that name. -->
-    <tests.excluded>programs,packaged</tests.excluded>
+    <tests.excluded>programs,slow</tests.excluded>
   </properties>
 
   <dependencyManagement>
@@ -547,7 +547,7 @@
       <!-- Adds the tests that need Dovecot, PostgreSQL, OpenSSL, Node.js and Chromium. A missing program fails them. -->
       <id>programs</id>
       <properties>
-        <tests.excluded>packaged</tests.excluded>
+        <tests.excluded>slow</tests.excluded>
       </properties>
     </profile>
 
@@ -560,8 +560,8 @@
     </profile>
 
     <profile>
-      <!-- Every test, with those of the release archive and of the EAR on Payara Server, which it downloads. -->
-      <id>packaged</id>
+      <!-- Every test: also those of OpenSearch, of two nodes, of the release archive, and of the EAR on Payara Server, which it downloads. -->
+      <id>slow</id>
       <modules>
         <module>release</module>
       </modules>

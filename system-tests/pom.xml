@@ -124,7 +124,7 @@
 
   <profiles>
     <profile>
-      <id>packaged</id>
+      <id>slow</id>
       <!-- For the order of the build. -->
       <dependencies>
         <dependency>

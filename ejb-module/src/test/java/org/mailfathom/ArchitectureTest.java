@@ -32,7 +32,7 @@ class ArchitectureTest {
             List.of("query"),
             List.of("config"),
             List.of("database"),
-            List.of("audit", "jobs", "news"),
+            List.of("audit", "jobs", "news", "nodes"),
             List.of("access"),
             List.of("accounts", "mime"),
             List.of("imap", "smtp", "models", "documents", "domains"),

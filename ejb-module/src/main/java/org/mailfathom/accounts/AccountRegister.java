@@ -16,6 +16,7 @@ public final class AccountRegister {
 
     /** By SQL alone, since {@code mfctl} does it too. It writes only what has changed. */
     public static void update(Transaction transaction, Roster roster) {
+        transaction.excludeOtherNodes("roster");
         Set<String> members = Set.copyOf(transaction.list("select name from member", row -> row.getString(1)));
         transaction.batch(
                 "insert into member (name) values (?)",

@@ -23,14 +23,7 @@ public record ModelEndpoint(
         if (base.matches(".*[@?#].*")) {
             throw url.fault("may hold no login and no query. A key goes under apiKey");
         }
-        if (!OAuthSettings.isPrivateChannel(base.replaceFirst("^http:", "https:"))) {
-            throw url.refused("is not a URL such as https://api.example.org/v1");
-        }
-        if (!OAuthSettings.isPrivateChannel(base)
-                && !section.optional("allowClearText").map(Value::flag).orElse(false)) {
-            throw url.refused(
-                    "would send mail over the network in the clear. Use https, or set allowClearText: true beside it");
-        }
+        requirePrivateChannel(section, url, base, "https://api.example.org/v1");
         return new ModelEndpoint(
                 URI.create(base),
                 section.required("model").text(),
@@ -40,5 +33,17 @@ public record ModelEndpoint(
                 Duration.ofSeconds(section.optional("timeoutSeconds")
                         .map(seconds -> seconds.number(1, 600))
                         .orElse(usualSeconds)));
+    }
+
+    /** For any URL that mail is sent to. */
+    static void requirePrivateChannel(Section section, Value url, String base, String example) {
+        if (!OAuthSettings.isPrivateChannel(base.replaceFirst("^http:", "https:"))) {
+            throw url.refused("is not a URL such as " + example);
+        }
+        if (!OAuthSettings.isPrivateChannel(base)
+                && !section.optional("allowClearText").map(Value::flag).orElse(false)) {
+            throw url.refused(
+                    "would send mail over the network in the clear. Use https, or set allowClearText: true beside it");
+        }
     }
 }

@@ -2,8 +2,16 @@ package org.mailfathom.config;
 
 import org.jspecify.annotations.Nullable;
 
-/** Which model, if any, searches by meaning. {@code provider} is there exactly when that is the choice. */
-public record SearchSettings(Semantic semantic, @Nullable Provided provider) {
+/**
+ * Which model, if any, searches by meaning, and where the index is.
+ *
+ * @param provider there exactly when that is the choice
+ * @param opensearch absent for Lucene in the home
+ */
+public record SearchSettings(
+        Semantic semantic,
+        @Nullable Provided provider,
+        @Nullable OpenSearchSettings opensearch) {
     public enum Semantic {
         LOCAL,
         OFF,
@@ -20,17 +28,18 @@ public record SearchSettings(Semantic semantic, @Nullable Provided provider) {
     public record Provided(ModelEndpoint endpoint, int dimensions, long dailyCharacters, float leastSimilarity) {}
 
     static SearchSettings read(Section search, Home home) {
-        Semantic semantic = search.allow("semantic", "provider")
+        Semantic semantic = search.allow("semantic", "provider", "opensearch")
                 .optional("semantic")
                 .map(value -> value.constant(Semantic.class))
                 .orElse(Semantic.LOCAL);
+        OpenSearchSettings opensearch = OpenSearchSettings.read(search.section("opensearch"), home);
         if (semantic != Semantic.PROVIDER) {
             if (search.optional("semantic").isEmpty() && search.has("provider")) {
                 throw search.required("provider")
                         .fault(
                                 "is used only with semantic: provider. Write that beside it, or semantic: local to keep it for later");
             }
-            return new SearchSettings(semantic, null);
+            return new SearchSettings(semantic, null, opensearch);
         }
         Section provider = search.section("provider");
         return new SearchSettings(
@@ -48,6 +57,7 @@ public record SearchSettings(Semantic semantic, @Nullable Provided provider) {
                         provider.optional("minSimilarityPercent")
                                         .map(percent -> percent.number(0, 99))
                                         .orElse(30)
-                                / 100f));
+                                / 100f),
+                opensearch);
     }
 }

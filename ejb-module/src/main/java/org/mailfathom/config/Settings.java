@@ -123,6 +123,11 @@ public final class Settings {
         return fixed.database();
     }
 
+    /** Nothing is stored in the home, so that other nodes may serve the same mail. */
+    public boolean isShared() {
+        return database() != null && search().opensearch() != null;
+    }
+
     public SyncSettings sync() {
         return sync;
     }

@@ -117,6 +117,17 @@ public final class SettingsFile {
         List<AccountSettings> accounts =
                 root.named("accounts", "id", account -> AccountSettings.read(account, names, sending, home));
         List<String> accountIds = accounts.stream().map(AccountSettings::id).toList();
+        if (fixed.database() != null
+                && fixed.search().opensearch() != null
+                && fixed.storage().tokenKey() == null
+                && accounts.stream()
+                        .anyMatch(account -> account.oauth() instanceof MailOAuth oauth && !oauth.application())) {
+            throw root.section("search")
+                    .section("opensearch")
+                    .required("url")
+                    .fault(
+                            "beside database lets several nodes run, and each must open the same refresh tokens. Set storage.tokenKey: to file:secrets/token.key if the home has that file, and else to a long random secret. Then restart");
+        }
         var doors = new DoorReader(fixed.server(), members, accounts, home);
         Door mcp = doors.read(root.section("mcp"), Surface.MCP);
         return new Roster(

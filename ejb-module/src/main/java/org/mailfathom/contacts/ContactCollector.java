@@ -3,6 +3,7 @@ package org.mailfathom.contacts;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import jakarta.inject.Inject;
 import java.time.Clock;
@@ -25,6 +26,7 @@ import org.mailfathom.mailbox.Derived;
 import org.mailfathom.mailbox.FolderTree;
 import org.mailfathom.mailbox.Revisions;
 import org.mailfathom.mailbox.VisibleEmail;
+import org.mailfathom.nodes.Leases;
 
 /** Fills the books from the mail of the accounts that ask for it, by following their revisions with a cursor of its own. */
 @Component
@@ -36,12 +38,15 @@ public final class ContactCollector {
     private final Database database;
     private final Erasures erasures;
     private final ServerKey serverKey;
+    private final Leases leases;
     private final Clock clock;
     private final Map<String, Long> swept = new ConcurrentHashMap<>();
     private final Signal signal = new Signal();
 
     @Inject
-    public ContactCollector(Settings settings, Database database, Erasures erasures, ServerKey serverKey, Clock clock) {
+    public ContactCollector(
+            Settings settings, Database database, Erasures erasures, ServerKey serverKey, Leases leases, Clock clock) {
+        this.leases = leases;
         this.settings = settings;
         this.database = database;
         this.erasures = erasures;
@@ -61,7 +66,7 @@ public final class ContactCollector {
     /** Takes in the next changes of each account, and says whether there were any. */
     boolean advance() {
         boolean worked = false;
-        for (AccountSettings account : settings.accounts()) {
+        for (AccountSettings account : Iterables.filter(settings.accounts(), one -> leases.holds(one.id()))) {
             if (account.collection().enabled()) {
                 worked |= database.call(transaction ->
                         advance(new Book(transaction, account.member(), List.of(account.id()), true), account));

@@ -17,8 +17,11 @@ public final class HomeDataSource implements DataSource {
     private final Home home;
     private final @Nullable DatabaseSettings postgres;
 
+    private final boolean pooled;
+
+    /** The container's. */
     public HomeDataSource() {
-        this(Home.ofThisProcess(), SettingsFile.databaseOf(Home.ofThisProcess()));
+        this(Home.ofThisProcess(), SettingsFile.databaseOf(Home.ofThisProcess()), true);
     }
 
     public HomeDataSource(Settings settings) {
@@ -26,13 +29,20 @@ public final class HomeDataSource implements DataSource {
     }
 
     public HomeDataSource(Home home, @Nullable DatabaseSettings postgres) {
+        this(home, postgres, false);
+    }
+
+    private HomeDataSource(Home home, @Nullable DatabaseSettings postgres, boolean pooled) {
+        this.pooled = pooled;
         this.home = home;
         this.postgres = postgres;
     }
 
     @Override
     public Connection getConnection() throws SQLException {
-        return postgres == null ? Line.to(DatabaseFile.of(home)) : Postgres.connect(postgres);
+        return postgres == null
+                ? Line.to(DatabaseFile.of(home))
+                : pooled ? Postgres.connectForAPool(postgres) : Postgres.connect(postgres);
     }
 
     /** H2 has no login, and PostgreSQL's is in the configuration. */

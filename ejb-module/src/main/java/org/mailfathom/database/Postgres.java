@@ -20,13 +20,22 @@ public final class Postgres {
     private Postgres() {}
 
     static Connection connect(DatabaseSettings settings) throws SQLException {
+        return connect(settings, "");
+    }
+
+    /** A node that hangs, or whose machine is gone, would else keep its locks, and so its leases. */
+    static Connection connectForAPool(DatabaseSettings settings) throws SQLException {
+        return connect(settings, " -c idle_in_transaction_session_timeout=30s");
+    }
+
+    private static Connection connect(DatabaseSettings settings, String options) throws SQLException {
         var source = new PGSimpleDataSource();
         source.setApplicationName(Product.NAME);
 
         source.setTcpKeepAlive(true);
         source.setReWriteBatchedInserts(true);
         // Our queries are short, and compiling one takes longer than to run it. Every commit must be on the disk.
-        source.setOptions("-c jit=off -c lock_timeout=30s -c synchronous_commit=on");
+        source.setOptions("-c jit=off -c lock_timeout=30s -c synchronous_commit=on" + options);
         try {
             source.setUrl(settings.url());
         } catch (IllegalArgumentException malformed) {

@@ -35,6 +35,7 @@ public final class ServerKey {
     }
 
     private static byte[] loadOrCreate(Transaction transaction) {
+        transaction.excludeOtherNodes("key");
         return transaction
                 .first("select secret from server_key where id = 1", row -> row.getBytes(1))
                 .orElseGet(() -> {

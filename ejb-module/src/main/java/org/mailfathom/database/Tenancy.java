@@ -6,25 +6,33 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import org.mailfathom.config.DatabaseSettings;
+import org.mailfathom.config.Settings;
 
 /**
- * Keeps a second server off a PostgreSQL database, as H2's lock on its file does: both would mirror each account. It is a lock of
- * a session, and so ends with the process.
+ * Keeps others off a PostgreSQL database, as H2's lock on its file does. Nodes share it among themselves. It is a lock
+ * of a session, and so ends with the process.
  */
 public final class Tenancy implements AutoCloseable {
 
     private static final String IN_USE = "55006";
 
     private final DatabaseSettings settings;
+    private final boolean shared;
     private Connection holding;
 
-    private Tenancy(DatabaseSettings settings) throws SQLException {
+    private Tenancy(DatabaseSettings settings, boolean shared) throws SQLException {
+        this.shared = shared;
         this.settings = settings;
         holding = lock();
     }
 
     public static Tenancy take(DatabaseSettings settings) throws SQLException {
-        return new Tenancy(settings);
+        return new Tenancy(settings, false);
+    }
+
+    /** For a server, which may be one node of several. */
+    public static Tenancy toServe(DatabaseSettings postgres, Settings settings) throws SQLException {
+        return new Tenancy(postgres, settings.isShared());
     }
 
     /** Takes the lock again if the database has been restarted. False if another has taken it meanwhile. */
@@ -52,12 +60,14 @@ public final class Tenancy implements AutoCloseable {
     private Connection lock() throws SQLException {
         Connection connection = Postgres.connect(settings);
         try (Statement statement = connection.createStatement();
-                ResultSet taken = statement.executeQuery(
-                        "select pg_try_advisory_lock(hashtext('mailfathom ' || current_schema()))")) {
+                ResultSet taken = statement.executeQuery("select pg_try_advisory_lock" + (shared ? "_shared" : "")
+                        + "(hashtext('mailfathom ' || current_schema()))")) {
             if (taken.next() && taken.getBoolean(1)) {
                 return connection;
             }
-            throw new SQLException("Another server is using it. Stop that one first", IN_USE);
+            throw new SQLException(
+                    "Another server is using it. Stop that one first. Servers share a database only if each has search.opensearch",
+                    IN_USE);
         } catch (SQLException e) {
             connection.close();
             throw e;

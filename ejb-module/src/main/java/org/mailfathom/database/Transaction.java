@@ -41,6 +41,7 @@ public final class Transaction {
     public Transaction(EntityManager entities) {
         this.connection = entities.unwrap(Connection.class);
         this.entities = entities;
+        Fence.check(this);
     }
 
     /** For SQL alone. */
@@ -131,6 +132,16 @@ public final class Transaction {
     /** Transactions that count something of the whole server's, and then add to it, go one after another from here on. */
     public void takeTurn() {
         numbers("select id from server_key for update");
+    }
+
+    /** The same among nodes, for what each does at its start or at an edit, and for one purpose. It writes nothing. */
+    public void excludeOtherNodes(String purpose) {
+        if (isPostgres()) {
+            forEach(
+                    "select pg_advisory_xact_lock(hashtext('mailfathom ' || current_schema()), hashtext(?))",
+                    row -> {},
+                    purpose);
+        }
     }
 
     /** A time as its column holds it. */

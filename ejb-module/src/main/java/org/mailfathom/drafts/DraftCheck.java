@@ -14,6 +14,7 @@ import org.mailfathom.kernel.Component;
 import org.mailfathom.kernel.DraftId;
 import org.mailfathom.mailbox.Folder;
 import org.mailfathom.mailbox.RawStore;
+import org.mailfathom.nodes.Leases;
 import org.mailfathom.review.Setback;
 import org.mailfathom.review.Soundness;
 import org.mailfathom.sync.WriteLines;
@@ -27,9 +28,11 @@ public final class DraftCheck {
     private final Database database;
     private final WriteLines lines;
     private final RawStore rawStore;
+    private final Leases leases;
 
     @Inject
-    public DraftCheck(Database database, WriteLines lines, RawStore rawStore) {
+    public DraftCheck(Database database, WriteLines lines, RawStore rawStore, Leases leases) {
+        this.leases = leases;
         this.database = database;
         this.lines = lines;
         this.rawStore = rawStore;
@@ -37,7 +40,8 @@ public final class DraftCheck {
 
     Soundness soundness(Draft draft) {
         try {
-            boolean untouched = copiesOf(draft.id()).isEmpty()
+            // Another node could meet a copy that is just being replaced. The account's own asks again before it sends.
+            boolean untouched = copiesOf(draft.id()).isEmpty() || !leases.holds(draft.accountId())
                     ? isStillOurs(draft.id())
                     : lines.use(draft.accountId(), connection -> isUntouched(draft.id(), connection));
             return untouched ? Soundness.SOUND : new Soundness.Stale(Draft.TAKEN_OVER);

@@ -56,6 +56,7 @@ public final class Embeddings {
     public void followTheConfiguration() {
         Geometry.declaredIn(search)
                 .ifPresent(declared -> database.run(transaction -> {
+                    transaction.excludeOtherNodes("profiles");
                     if (Profile.that(transaction, Profile.Standing.BUILDING)
                             .filter(building -> !building.geometry().equals(declared))
                             .isPresent()) {

@@ -19,10 +19,10 @@ public final class Vectors {
     private static final VarHandle FLOAT = MethodHandles.byteArrayViewVarHandle(float[].class, ByteOrder.BIG_ENDIAN);
     private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
-    private static final float SHARE_OF_THE_MEAN = 0.3f;
+    public static final float SHARE_OF_THE_MEAN = 0.3f;
 
     /** A mail's start says most of what it is about. */
-    private static final float LATER_PASSAGE = 0.03f;
+    public static final float LATER_PASSAGE = 0.03f;
 
     /** A query's vector, ready to be held against stored ones. One thread uses one of these. */
     public static final class Probe {
@@ -56,6 +56,15 @@ public final class Vectors {
                 sum += cosine;
             }
             return best * (1 - SHARE_OF_THE_MEAN) + SHARE_OF_THE_MEAN * sum / count;
+        }
+
+        /** One for each dimension, to be multiplied by the scale. */
+        public List<Byte> values() {
+            return com.google.common.primitives.Bytes.asList(values);
+        }
+
+        public float scale() {
+            return scale;
         }
 
         private int product(byte[] stored, int from) {

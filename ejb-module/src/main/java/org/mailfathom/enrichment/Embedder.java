@@ -18,6 +18,7 @@ import org.mailfathom.kernel.Component;
 import org.mailfathom.kernel.Signal;
 import org.mailfathom.models.LocalModel;
 import org.mailfathom.models.ModelFault;
+import org.mailfathom.nodes.Leases;
 import org.mailfathom.search.Backlog;
 import org.mailfathom.search.Demand;
 import org.mailfathom.search.Indexer;
@@ -42,6 +43,7 @@ public final class Embedder {
     private final Backlog backlog;
     private final Indexer indexer;
     private final Demand demand;
+    private final Leases leases;
     private final Multiset<Long> faultsByProfile = ConcurrentHashMultiset.create();
     private final Signal signal = new Signal();
 
@@ -55,7 +57,9 @@ public final class Embedder {
             FileReading files,
             Backlog backlog,
             Indexer indexer,
-            Demand demand) {
+            Demand demand,
+            Leases leases) {
+        this.leases = leases;
         this.settings = settings;
         this.embeddings = embeddings;
         this.vectors = vectors;
@@ -81,7 +85,8 @@ public final class Embedder {
         signal.repeat("Embedding", LOOK_EVERY, () -> {
             Optional<Profile> serving =
                     embeddings.usable(Profile.Standing.SERVING).filter(unused -> !demand.isMailPouringIn());
-            return (serving.isPresent() && embed(serving.get(), next(serving.get()))) || vectors.deleteRetired();
+            return (serving.isPresent() && embed(serving.get(), next(serving.get())))
+                    || (leases.holds(Leases.SERVER) && vectors.deleteRetired());
         });
     }
 
@@ -89,11 +94,14 @@ public final class Embedder {
         signal.stop();
     }
 
-    /** None while its model is unable, or is being left alone. */
+    /** Each node embeds its own accounts, but one job builds a new profile for all. None while its model is unable, or is being left alone. */
     List<Long> next(Profile profile) {
         List<Long> keys = signal.isStopped()
                 ? List.of()
-                : backlog.withoutVectors(profile.id(), Math.max(1, BATCH >> (2 * faultsOf(profile))));
+                : backlog.withoutVectors(
+                        profile.id(),
+                        profile.standing() == Profile.Standing.SERVING ? leases.accountIds() : settings.accountIds(),
+                        Math.max(1, BATCH >> (2 * faultsOf(profile))));
         return keys.isEmpty()
                         || (profile.geometry().isLocal()
                                 ? local.fault().isPresent()

@@ -12,6 +12,7 @@ import org.mailfathom.mailbox.AttachmentTexts;
 import org.mailfathom.mailbox.Derived;
 import org.mailfathom.mailbox.VisibleEmail;
 import org.mailfathom.mime.Attachment;
+import org.mailfathom.nodes.Leases;
 import org.mailfathom.search.Backlog;
 import org.mailfathom.search.Demand;
 import org.mailfathom.search.Indexer;
@@ -28,6 +29,7 @@ public final class FileReading {
     private final Backlog backlog;
     private final Indexer indexer;
     private final Demand demand;
+    private final Leases leases;
     private final Signal signal = new Signal();
 
     @Inject
@@ -37,7 +39,9 @@ public final class FileReading {
             AttachmentTexts texts,
             Backlog backlog,
             Indexer indexer,
-            Demand demand) {
+            Demand demand,
+            Leases leases) {
+        this.leases = leases;
         this.settings = settings;
         this.database = database;
         this.texts = texts;
@@ -49,7 +53,8 @@ public final class FileReading {
     /** Runs until {@link #stop}. */
     public void follow() {
         signal.repeat("Reading attachments", LOOK_EVERY, () -> {
-            List<Long> keys = demand.isMailPouringIn() ? List.of() : backlog.withUnreadFiles(BATCH);
+            List<Long> keys =
+                    demand.isMailPouringIn() ? List.of() : backlog.withUnreadFiles(leases.accountIds(), BATCH);
             var sinceShown = Stopwatch.createStarted();
             int done = 0;
             // A slow file does not keep those before it from being found.

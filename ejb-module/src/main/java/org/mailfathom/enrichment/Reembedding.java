@@ -59,7 +59,8 @@ public final class Reembedding {
     public void switchIfComplete() {
         building()
                 .filter(profile -> !index.isRebuilding()
-                        && backlog.withoutVectors(profile.id(), 1).isEmpty())
+                        && backlog.withoutVectors(profile.id(), settings.accountIds(), 1)
+                                .isEmpty())
                 .ifPresent(profile -> database.run(profile::takeOver));
     }
 

@@ -19,7 +19,7 @@ public final class Tls {
         return contextTrusting(only).getSocketFactory();
     }
 
-    static SSLContext contextTrusting(@Nullable X509Certificate only) {
+    public static SSLContext contextTrusting(@Nullable X509Certificate only) {
         try {
             // Never the JVM's default context: Payara points that at its own stores.
             var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());

@@ -88,7 +88,9 @@ public class Application {
     @PostConstruct
     void start() {
         try {
-            tenancy = settings.database() instanceof DatabaseSettings postgres ? Tenancy.take(postgres) : null;
+            tenancy = settings.database() instanceof DatabaseSettings postgres
+                    ? Tenancy.toServe(postgres, settings)
+                    : null;
             Schema.migrate(dataSource);
             engine.start(threads, timer);
         } catch (IOException | SQLException | RuntimeException e) {

@@ -19,6 +19,7 @@ import org.mailfathom.contacts.ContactCollector;
 import org.mailfathom.database.BatchTables;
 import org.mailfathom.database.Database;
 import org.mailfathom.database.Disk;
+import org.mailfathom.jobs.JobRows;
 import org.mailfathom.kernel.Component;
 import org.mailfathom.kernel.Crew;
 import org.mailfathom.mailbox.RawStore;
@@ -54,6 +55,7 @@ public final class Engine {
     private final Works jobs;
     private final Crew crew;
     private final DeskServer desk;
+    private final Sharing sharing;
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
 
     @Inject
@@ -75,7 +77,9 @@ public final class Engine {
             Reloading reloading,
             Works jobs,
             Crew crew,
-            DeskServer desk) {
+            DeskServer desk,
+            Sharing sharing) {
+        this.sharing = sharing;
         this.crew = crew;
         this.settings = settings;
         this.database = database;
@@ -98,7 +102,15 @@ public final class Engine {
 
     public void start(ThreadFactory factory, ScheduledExecutorService timer) throws IOException {
         database.run(transaction -> AccountRegister.update(transaction, settings.roster()));
-        database.run(BatchTables::clear);
+        database.run(transaction -> {
+            // Another node may be running one.
+            if (!settings.isShared()
+                    || new JobRows(transaction)
+                            .where("slot > '' and state = 'OUTSTANDING'")
+                            .isEmpty()) {
+                BatchTables.clear(transaction);
+            }
+        });
         rawStore.clearScratch();
         index.open();
         List<Runnable> work = new ArrayList<>(List.of(
@@ -115,6 +127,7 @@ public final class Engine {
         // Only now: a start needs its few writes, to serve what is stored.
         Disk.of(settings.home()).keepFree(settings.storage().keepFreeBytes());
         work.add(desk.prepare(factory));
+        work.addAll(sharing.prepare(factory));
         for (Runnable task : work) {
             threads.add(factory.newThread(() -> Caller.Unprivileged.PROCESS.run(task)));
         }
@@ -140,6 +153,7 @@ public final class Engine {
     /** The database given takes what is still to be stored. */
     public void stop(Database closing) throws IOException {
         reloading.stop();
+        sharing.stop();
         jobs.close();
         desk.stop();
         sorter.stop();
@@ -162,6 +176,7 @@ public final class Engine {
         try {
             changes.finish(closing);
             audit.flush(closing);
+            sharing.finish(closing);
         } finally {
             index.close();
         }

@@ -89,7 +89,7 @@ public final class Reloading {
             settings.adopt(roster);
             credentials.adopt(keys);
             stopped.forEach(lines::close);
-            workers.start(threads);
+            workers.adopt(threads);
             books.dropRestricted();
         }
     }

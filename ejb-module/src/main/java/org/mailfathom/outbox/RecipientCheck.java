@@ -81,7 +81,7 @@ public final class RecipientCheck {
                 .sorted()
                 .filter(likeness::passesFor)
                 .findFirst()
-                .or(() -> acquaintance.domains(likeness::passesFor).stream()
+                .or(() -> acquaintance.domains(accountIds, likeness::passesFor).stream()
                         // An imitator can send any number of mails, so one from the other domain is enough.
                         .filter(known -> acquaintance.hasWrittenTo(accountIds, "@" + known)
                                 || acquaintance.mailsFrom(accountIds, known) > 0)

@@ -25,6 +25,7 @@ import org.mailfathom.database.Disk;
 import org.mailfathom.kernel.ActionId;
 import org.mailfathom.kernel.Component;
 import org.mailfathom.kernel.DiskFull;
+import org.mailfathom.nodes.Leases;
 
 /** Claims the actions that are due, runs each lane on a thread of its own, and keeps their leases. */
 @Component
@@ -50,6 +51,7 @@ public final class ActionRunner {
     private final Actions actions;
     private final Performer performer;
     private final ActionUpkeep upkeep;
+    private final Leases leases;
     private final Clock clock;
     private final Set<Track> busy = ConcurrentHashMap.newKeySet();
     private final Map<ActionId, Action> held = new ConcurrentHashMap<>();
@@ -58,7 +60,9 @@ public final class ActionRunner {
     private final Queue<Unstored> unstored = new ConcurrentLinkedQueue<>();
 
     @Inject
-    public ActionRunner(Database database, Actions actions, Performer performer, ActionUpkeep upkeep, Clock clock) {
+    public ActionRunner(
+            Database database, Actions actions, Performer performer, ActionUpkeep upkeep, Leases leases, Clock clock) {
+        this.leases = leases;
         this.database = database;
         this.actions = actions;
         this.performer = performer;
@@ -85,6 +89,15 @@ public final class ActionRunner {
 
     public void stop() {
         actions.news.stop();
+    }
+
+    public boolean isAtRest(String accountId) {
+        return busy.stream().noneMatch(track -> track.accountId().equals(accountId));
+    }
+
+    /** An account's actions run on its own node, where they take turns with its mirror. */
+    private boolean isOwn(Track track) {
+        return leases.fenceOver(track.accountId()).isPresent();
     }
 
     public void storeWhatIsLeft(Database into) {
@@ -116,11 +129,11 @@ public final class ActionRunner {
                 row -> new Track(row.getString(1), row.getString(2)),
                 now.toEpochMilli()));
         for (Track track : due) {
-            if (busy.size() < MOST_LANES && busy.add(track)) {
+            if (isOwn(track) && busy.size() < MOST_LANES && busy.add(track)) {
                 workers.execute(() -> Caller.Unprivileged.PROCESS.run(() -> work(track)));
             }
         }
-        if (upkeep.takeTurn()) {
+        if (leases.holds(Leases.SERVER) && upkeep.takeTurn()) {
             workers.execute(upkeep::run);
         }
     }
@@ -128,7 +141,7 @@ public final class ActionRunner {
     private void work(Track track) {
         boolean worked = false;
         try {
-            while (!actions.news.isStopped() && claim(track) instanceof Action claimed) {
+            while (!actions.news.isStopped() && isOwn(track) && claim(track) instanceof Action claimed) {
                 worked = true;
                 Performer.Ending ending = performer.attempt(claimed);
                 try {

@@ -35,6 +35,9 @@ public final class Actions {
     private static final int MOST_ITEMS_PENDING = 1_000_000;
     private static final Duration WITHIN_THE_CALL = Duration.ofSeconds(5);
 
+    /** Another node's attempt ends unheard. */
+    private static final Duration LOOK_AGAIN = Duration.ofMillis(100);
+
     final Signal news = new Signal();
 
     /** Moves on whenever an attempt has ended. */
@@ -136,12 +139,16 @@ public final class Actions {
                     || (now.setback == null
                             && now.nextAttemptAt() instanceof Instant turn
                             && turn.isBefore(clock.instant().plusSeconds(1)));
-            if (!coming) {
+            long left = deadline - System.nanoTime();
+            if (!coming || left <= 0) {
                 return now;
             }
             try {
-                attemptsEnded.awaitAdvanceInterruptibly(phase, deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
-            } catch (TimeoutException | InterruptedException gaveUp) {
+                attemptsEnded.awaitAdvanceInterruptibly(
+                        phase, Math.min(left, LOOK_AGAIN.toNanos()), TimeUnit.NANOSECONDS);
+            } catch (TimeoutException notHere) {
+                // The row is read again.
+            } catch (InterruptedException gaveUp) {
                 return now;
             }
         }

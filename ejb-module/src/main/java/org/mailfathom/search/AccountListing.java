@@ -74,11 +74,11 @@ public class AccountListing {
                     "This credential reaches no account. The operator adds one with: mfctl account add");
         }
 
-        Tally<Long> tally = index.read(searcher -> {
+        Tally<Long> tally = index.read(view -> {
             var byFolder = new Tally<Long>();
-            Matches.visit(
-                    searcher,
+            view.visit(
                     IndexQuery.within(scope, scope.folders()),
+                    List.of(EmailDocument.STANDING),
                     match -> byFolder.add(match.standing().folderIds(), match));
             return byFolder;
         });

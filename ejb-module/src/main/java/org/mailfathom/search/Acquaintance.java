@@ -2,19 +2,14 @@ package org.mailfathom.search;
 
 import jakarta.inject.Inject;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
-import org.apache.lucene.index.MultiTerms;
 import org.apache.lucene.index.Term;
-import org.apache.lucene.index.Terms;
-import org.apache.lucene.index.TermsEnum;
 import org.apache.lucene.search.BooleanClause;
 import org.apache.lucene.search.BooleanQuery;
 import org.apache.lucene.search.Query;
 import org.apache.lucene.search.TermQuery;
-import org.apache.lucene.util.BytesRef;
 import org.mailfathom.database.Database;
 import org.mailfathom.imap.FolderRole;
 import org.mailfathom.kernel.Component;
@@ -52,17 +47,15 @@ public final class Acquaintance {
                 tree.where(folder -> !tree.discards(folder)));
     }
 
-    /** The domains that pass a test, of all that any account's mail names. The methods above say whose they are. */
-    public Set<String> domains(Predicate<String> test) {
-        return index.read(searcher -> {
+    /** The domains that pass a test, of all that these accounts' mail names, and perhaps others'. The methods above say whose they are. */
+    public Set<String> domains(List<String> accountIds, Predicate<String> test) {
+        return index.read(view -> {
             Set<String> found = new TreeSet<>();
             for (EmailDocument.Party party : EmailDocument.Party.values()) {
-                Terms all = MultiTerms.getTerms(searcher.getIndexReader(), party.addresses());
-                TermsEnum terms = all == null ? TermsEnum.EMPTY : all.iterator();
-                BytesRef term = terms.seekCeil(new BytesRef("@")) == TermsEnum.SeekStatus.END ? null : terms.term();
-                for (; term != null && term.utf8ToString().startsWith("@"); term = terms.next()) {
-                    Optional.of(term.utf8ToString().substring(1)).filter(test).ifPresent(found::add);
-                }
+                view.domainsIn(party.addresses(), accountIds).stream()
+                        .map(value -> value.substring(1))
+                        .filter(test)
+                        .forEach(found::add);
             }
             return found;
         });
@@ -73,6 +66,6 @@ public final class Acquaintance {
     }
 
     private int count(Query query, List<Folder> folders) {
-        return index.read(searcher -> searcher.count(IndexQuery.both(query, StandingQuery.inFolders(folders))));
+        return index.read(view -> view.count(IndexQuery.both(query, StandingQuery.inFolders(folders))));
     }
 }

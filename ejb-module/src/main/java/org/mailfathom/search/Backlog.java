@@ -2,11 +2,12 @@ package org.mailfathom.search;
 
 import jakarta.inject.Inject;
 import java.util.List;
-import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.lucene.index.DirectoryReader;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.search.BooleanClause.Occur;
 import org.apache.lucene.search.BooleanQuery;
@@ -43,17 +44,17 @@ public final class Backlog {
     }
 
     /** The keys of the newest. */
-    public List<Long> withUnreadFiles(int most) {
+    public List<Long> withUnreadFiles(List<String> accounts, int most) {
         return newest(
                 new BooleanQuery.Builder()
-                        .add(IndexQuery.inAccounts(settings.accountIds()), Occur.FILTER)
+                        .add(IndexQuery.inAccounts(accounts), Occur.FILTER)
                         .add(new TermQuery(new Term(EmailDocument.FLAG, EmailDocument.FILES_UNREAD)), Occur.FILTER)
                         .build(),
                 most);
     }
 
-    public List<Long> withoutVectors(long profileId, int most) {
-        List<Long> keys = newest(lackingVectors(IndexQuery.inAccounts(settings.accountIds()), profileId), most);
+    public List<Long> withoutVectors(long profileId, List<String> accounts, int most) {
+        List<Long> keys = newest(lackingVectors(IndexQuery.inAccounts(accounts), profileId), most);
         if (keys.isEmpty() || settings.roster().spam().accounts().isEmpty()) {
             return keys;
         }
@@ -69,7 +70,7 @@ public final class Backlog {
 
     /** How many stored emails the index has yet to take in as they are now. */
     public long unindexed(Transaction transaction) {
-        IndexProgress progress = index.progress();
+        IndexProgress progress = index.store.progress(settings.accountIds());
         long count = transaction
                 .numbers(
                         "select count(*) from email where id < ?",
@@ -89,13 +90,14 @@ public final class Backlog {
     /** With an id that no profile has, all mail is outstanding. */
     public Progress progressOf(long profileId, List<String> accounts) {
         Query all = IndexQuery.inAccounts(accounts);
-        return index.read(searcher -> {
-            var outstanding = new LongSummaryStatistics();
-            Matches.visit(
-                    searcher,
-                    lackingVectors(all, profileId),
-                    match -> outstanding.accept(match.number(EmailDocument.PASSAGE_CHARACTERS)));
-            return new Progress(searcher.count(all), (int) outstanding.getCount(), outstanding.getSum());
+        return index.read(view -> {
+            var emails = new AtomicInteger();
+            var characters = new AtomicLong();
+            view.visit(lackingVectors(all, profileId), List.of(EmailDocument.PASSAGE_CHARACTERS), match -> {
+                emails.addAndGet(match.emails());
+                characters.addAndGet(match.emails() * match.number(EmailDocument.PASSAGE_CHARACTERS));
+            });
+            return new Progress(view.count(all), emails.get(), characters.get());
         });
     }
 
@@ -109,16 +111,15 @@ public final class Backlog {
     }
 
     private List<Long> newest(Query query, int most) {
-        return index.read(searcher -> {
-            long version = ((DirectoryReader) searcher.getIndexReader()).getVersion();
-            if (doneAt.getOrDefault(query, -1L) == version) {
+        return index.read(view -> {
+            if (view.version().equals(OptionalLong.of(doneAt.getOrDefault(query, -1L)))) {
                 return List.of();
             }
-            List<Long> keys = ByDate.page(searcher, query, true, null, most).stream()
-                    .map(ByDate.Place::key)
+            List<Long> keys = view.byDate(query, true, null, most).stream()
+                    .map(IndexView.Dated::key)
                     .toList();
             if (keys.isEmpty()) {
-                doneAt.put(query, version);
+                view.version().ifPresent(version -> doneAt.put(query, version));
             }
             return keys;
         });

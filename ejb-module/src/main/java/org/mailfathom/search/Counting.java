@@ -13,9 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.BiConsumer;
 import java.util.stream.Stream;
-import org.apache.lucene.search.Query;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.access.Requires;
 import org.mailfathom.config.Settings;
@@ -76,7 +74,7 @@ public class Counting {
                 ? null
                 : serverKey.seal().open(purpose, cursor, Group.class).orElseThrow(Refusal::invalidCursor);
         return finder.ask(QueryText.parse(queryText), filters, inquiry -> {
-            int total = inquiry.searcher().count(inquiry.query());
+            int total = inquiry.view().count(inquiry.query());
             if (groupBy == null) {
                 return new Counted(total, List.of(), null, null, inquiry.freshness(), inquiry.warnings(), null);
             }
@@ -102,48 +100,50 @@ public class Counting {
         });
     }
 
-    private Tally<String> tally(GroupBy groupBy, Finder.Inquiry inquiry) {
+    private Tally<String> tally(GroupBy groupBy, Finder.Inquiry inquiry) throws IOException {
         var tally = new Tally<String>();
-        Map<Long, String> paths = inquiry.scope().folders().stream().collect(toMap(Folder::id, Folder::path));
-        BiConsumer<Query, Keys> count =
-                (query, keys) -> Matches.visit(inquiry.searcher(), query, match -> tally.add(keys.of(match), match));
-        Query all = inquiry.query();
-        switch (groupBy) {
-            case SENDER ->
-                count.accept(
-                        all, match -> match.name(EmailDocument.SENDER).stream().toList());
-            case DOMAIN ->
-                count.accept(
-                        all,
-                        match -> match.name(EmailDocument.SENDER).map(Texts::domainOf).stream()
-                                .toList());
-            case LIST ->
-                count.accept(
-                        all, match -> match.name(EmailDocument.LIST_ID).stream().toList());
-            case FOLDER ->
-                count.accept(
-                        all,
-                        match -> match.standing().folderIds().stream()
-                                .map(paths::get)
-                                .filter(Objects::nonNull)
-                                .distinct()
-                                .toList());
-            case MONTH ->
-                count.accept(
-                        all,
-                        match -> List.of(YearMonth.from(Instant.ofEpochMilli(match.number(EmailDocument.RECEIVED))
-                                        .atZone(settings.server().timeZone()))
-                                .toString()));
-            case CATEGORY ->
-                Stream.of(Category.values())
-                        .forEach(category -> count.accept(
-                                IndexQuery.both(all, inquiry.translation().inCategory(category)),
-                                match -> List.of(category.word())));
+        if (groupBy == GroupBy.CATEGORY) {
+            for (Category category : Category.values()) {
+                inquiry.view()
+                        .visit(
+                                IndexQuery.both(
+                                        inquiry.query(), inquiry.translation().inCategory(category)),
+                                List.of(EmailDocument.STANDING),
+                                match -> tally.add(List.of(category.word()), match));
+            }
+            return tally;
         }
+        Map<Long, String> paths = inquiry.scope().folders().stream().collect(toMap(Folder::id, Folder::path));
+        String field = switch (groupBy) {
+            case SENDER, DOMAIN -> EmailDocument.SENDER;
+            case LIST -> EmailDocument.LIST_ID;
+            case MONTH -> EmailDocument.RECEIVED;
+            default -> EmailDocument.STANDING;
+        };
+        Keys keys = switch (groupBy) {
+            case DOMAIN ->
+                match -> match.name(field).map(Texts::domainOf).stream().toList();
+            case FOLDER ->
+                match -> match.standing().folderIds().stream()
+                        .map(paths::get)
+                        .filter(Objects::nonNull)
+                        .distinct()
+                        .toList();
+            case MONTH ->
+                match -> List.of(YearMonth.from(Instant.ofEpochMilli(match.number(field))
+                                .atZone(settings.server().timeZone()))
+                        .toString());
+            default -> match -> match.name(field).stream().toList();
+        };
+        inquiry.view()
+                .visit(
+                        inquiry.query(),
+                        Stream.of(field, EmailDocument.STANDING).distinct().toList(),
+                        match -> tally.add(keys.of(match), match));
         return tally;
     }
 
     private interface Keys {
-        List<String> of(Matches match) throws IOException;
+        List<String> of(IndexView.Values match) throws IOException;
     }
 }

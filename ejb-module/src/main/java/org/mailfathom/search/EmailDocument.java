@@ -5,16 +5,6 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Map;
 import java.util.SortedMap;
-import org.apache.lucene.document.BinaryDocValuesField;
-import org.apache.lucene.document.Document;
-import org.apache.lucene.document.Field;
-import org.apache.lucene.document.LongPoint;
-import org.apache.lucene.document.NumericDocValuesField;
-import org.apache.lucene.document.SortedDocValuesField;
-import org.apache.lucene.document.StringField;
-import org.apache.lucene.document.TextField;
-import org.apache.lucene.index.Term;
-import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.database.Database;
 import org.mailfathom.documents.FileText;
@@ -94,10 +84,12 @@ final class EmailDocument {
         }
     }
 
-    private final Document document = new Document();
+    private final IndexFields document;
     private final WeightedWords stems = new WeightedWords();
 
-    private EmailDocument() {}
+    private EmailDocument(IndexFields document) {
+        this.document = document;
+    }
 
     /** As much of an email's files as the index holds. */
     static SortedMap<Integer, FileText> filesOf(Database database, long key, ParsedMail mail) {
@@ -106,22 +98,19 @@ final class EmailDocument {
                 : database.call(transaction -> AttachmentTexts.stored(transaction, key, FILE_CHARACTERS));
     }
 
-    static Term keyTerm(long key) {
-        return new Term(KEY, String.valueOf(key));
-    }
-
     /** The field that holds a profile's vectors, and the flag of an email that has them. */
     static String vectors(long profileId) {
         return "vectors." + profileId;
     }
 
-    static Document of(
+    static void write(
+            IndexFields document,
             VisibleEmail visible,
             ParsedMail mail,
             SortedMap<Integer, FileText> files,
             Map<Long, byte[]> vectorsByProfile,
             boolean spam) {
-        var fields = new EmailDocument();
+        var fields = new EmailDocument(document);
         fields.addPlace(visible);
         fields.addEnvelope(mail.envelope());
         fields.exact(CATEGORY, mail.traits().category().word());
@@ -138,13 +127,12 @@ final class EmailDocument {
         fields.addBody(mail.body());
         fields.addFiles(files.values());
         fields.flag(FILES_UNREAD, files.size() < mail.attachments().size());
-        fields.document.add(fields.stems.as(STEMS));
-        fields.document.add(new NumericDocValuesField(PASSAGE_CHARACTERS, Passages.estimate(mail)));
+        document.stems(STEMS, fields.stems);
+        document.number(PASSAGE_CHARACTERS, Passages.estimate(mail));
         vectorsByProfile.forEach((profileId, vectors) -> {
             fields.flag(vectors(profileId), true);
-            fields.document.add(new BinaryDocValuesField(vectors(profileId), new BytesRef(vectors)));
+            document.vectors(profileId, vectors);
         });
-        return fields.document;
     }
 
     private void addBody(Body body) {
@@ -159,7 +147,7 @@ final class EmailDocument {
             words(FILE_TEXT, file.text());
             fileStems.add(file.text(), WeightedWords.USUAL);
         }
-        document.add(fileStems.as(FILE_STEMS));
+        document.stems(FILE_STEMS, fileStems);
     }
 
     private void text(@Nullable String value, int weight) {
@@ -171,13 +159,13 @@ final class EmailDocument {
         Email email = visible.email();
         exact(KEY, String.valueOf(email.key()));
         exact(ACCOUNT, email.accountId());
-        document.add(new NumericDocValuesField(KEY, email.key()));
-        document.add(new NumericDocValuesField(THREAD, email.threadKey()));
-        document.add(new NumericDocValuesField(CONTENT_REVISION, email.contentRevision()));
-        document.add(new NumericDocValuesField(RECEIVED, email.receivedAt().toEpochMilli()));
-        document.add(new LongPoint(RECEIVED, email.receivedAt().toEpochMilli()));
-        document.add(new LongPoint(SIZE, email.sizeBytes()));
-        document.add(new BinaryDocValuesField(STANDING, Standing.of(visible).packed()));
+        document.number(KEY, email.key());
+        document.number(THREAD, email.threadKey());
+        document.number(CONTENT_REVISION, email.contentRevision());
+        document.number(RECEIVED, email.receivedAt().toEpochMilli());
+        document.measure(RECEIVED, email.receivedAt().toEpochMilli());
+        document.measure(SIZE, email.sizeBytes());
+        document.standing(Standing.of(visible));
     }
 
     private void addEnvelope(Envelope envelope) {
@@ -186,15 +174,15 @@ final class EmailDocument {
         text(envelope.subject(), IN_SUBJECT_OR_SENDER);
         if (envelope.from() instanceof Address from) {
             party(Party.FROM, from);
-            document.add(new SortedDocValuesField(SENDER, new BytesRef(Texts.caseless(from.address()))));
+            document.name(SENDER, Texts.caseless(from.address()));
         }
         envelope.to().forEach(address -> party(Party.TO, address));
         envelope.cc().forEach(address -> party(Party.CC, address));
         if (envelope.listId() instanceof String list) {
             words(LIST, list);
-            document.add(new SortedDocValuesField(LIST_ID, new BytesRef(Texts.abbreviated(list, 320))));
+            document.name(LIST_ID, Texts.abbreviated(list, 320));
         }
-        document.add(new NumericDocValuesField(AUTOMATIC, envelope.automatic() ? 1 : 0));
+        document.number(AUTOMATIC, envelope.automatic() ? 1 : 0);
     }
 
     private void party(Party party, Address mailbox) {
@@ -218,12 +206,12 @@ final class EmailDocument {
     }
 
     private void exact(String field, String value) {
-        document.add(new StringField(field, Texts.abbreviated(value, 2_000), Field.Store.NO));
+        document.exact(field, Texts.abbreviated(value, 2_000));
     }
 
     private void words(String field, @Nullable String value) {
         if (value != null) {
-            document.add(new TextField(field, value, Field.Store.NO));
+            document.words(field, value);
         }
     }
 }

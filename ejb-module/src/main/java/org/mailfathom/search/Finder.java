@@ -9,7 +9,6 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.Query;
 import org.mailfathom.access.Caller;
 import org.mailfathom.access.Grant;
@@ -27,7 +26,7 @@ public final class Finder {
 
     /** A query that is ready to run, and what an answer has to say about it. */
     record Inquiry(
-            IndexSearcher searcher,
+            IndexView view,
             Query query,
             IndexQuery translation,
             Filters filters,
@@ -87,12 +86,12 @@ public final class Finder {
         Set<String> ownAddresses = scope.accountIds().stream()
                 .flatMap(id -> settings.account(id).ownAddresses().stream())
                 .collect(toSet());
-        return index.read(searcher -> {
+        return index.read(view -> {
             var translation = new IndexQuery(
                     scope,
                     ownAddresses,
                     clock.instant().atZone(settings.server().timeZone()),
-                    searcher,
+                    view,
                     rules);
             Query query = translation.of(parsed.criterion(), filters);
             List<String> warnings = Streams.concat(
@@ -100,7 +99,7 @@ public final class Finder {
                     .limit(MOST_WARNINGS)
                     .toList();
             return answer.to(
-                    new Inquiry(searcher, query, translation, filters, parsed.criterion(), scope, freshness, warnings));
+                    new Inquiry(view, query, translation, filters, parsed.criterion(), scope, freshness, warnings));
         });
     }
 

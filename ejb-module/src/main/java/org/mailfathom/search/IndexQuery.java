@@ -6,6 +6,8 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.Collections2;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.util.Collection;
@@ -16,20 +18,15 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.lucene.document.LongPoint;
-import org.apache.lucene.document.NumericDocValuesField;
 import org.apache.lucene.index.Term;
-import org.apache.lucene.search.AutomatonQuery;
 import org.apache.lucene.search.BooleanClause.Occur;
 import org.apache.lucene.search.BooleanQuery;
-import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.MatchAllDocsQuery;
 import org.apache.lucene.search.PhraseQuery;
 import org.apache.lucene.search.Query;
 import org.apache.lucene.search.TermInSetQuery;
 import org.apache.lucene.search.TermQuery;
 import org.apache.lucene.util.BytesRef;
-import org.apache.lucene.util.automaton.Automata;
-import org.apache.lucene.util.automaton.Operations;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.imap.FolderRole;
 import org.mailfathom.kernel.Days;
@@ -56,7 +53,7 @@ final class IndexQuery {
     private @Nullable String unknownFolder;
     private final Set<String> warnings = new LinkedHashSet<>();
 
-    IndexQuery(Scope scope, Set<String> ownAddresses, ZonedDateTime now, IndexSearcher searcher, RuleBook rules) {
+    IndexQuery(Scope scope, Set<String> ownAddresses, ZonedDateTime now, IndexView view, RuleBook rules) {
         this.scope = scope;
         this.categories = Suppliers.memoize(() -> new CategoryQuery(Maps.toMap(scope.accountIds(), rules::pins)));
         this.ownAddresses = ownAddresses;
@@ -71,7 +68,11 @@ final class IndexQuery {
                             StandingQuery.inFolders(scope.tree().where(folder -> folder.role() == FolderRole.DRAFTS)),
                             Occur.MUST_NOT)
                     .build();
-            return LastWords.among(searcher, said, ownAddresses);
+            try {
+                return LastWords.among(view, said, ownAddresses);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
         });
     }
 
@@ -124,7 +125,7 @@ final class IndexQuery {
                     Occur.FILTER);
         }
         if (filters.subjectFragment() instanceof String fragment) {
-            query.add(subjectHolding(fragment), Occur.FILTER);
+            query.add(new SubjectQuery(Texts.caseless(fragment)), Occur.FILTER);
         }
         if (filters.keyword() instanceof String keyword) {
             query.add(StandingQuery.withKeyword(keyword), Occur.FILTER);
@@ -250,12 +251,8 @@ final class IndexQuery {
             case "read" -> StandingQuery.SEEN;
             case "unread" -> of(new Criterion.Not(new Criterion.Test(Operator.IS, "read")));
             case "spam" -> term(EmailDocument.FLAG, EmailDocument.IS_SPAM);
-            case "unanswered" ->
-                NumericDocValuesField.newSlowSetQuery(
-                        EmailDocument.KEY, lastWords.get().theirs());
-            case "awaiting-reply" ->
-                NumericDocValuesField.newSlowSetQuery(
-                        EmailDocument.KEY, lastWords.get().mine());
+            case "unanswered" -> withKeys(lastWords.get().theirs());
+            case "awaiting-reply" -> withKeys(lastWords.get().mine());
             default -> StandingQuery.FLAGGED;
         };
     }
@@ -318,14 +315,6 @@ final class IndexQuery {
                     + " takes one bare address, such as ann@example.org. For a name, use from: or to: in queryText.");
         }
         return Texts.caseless(text.strip());
-    }
-
-    private static Query subjectHolding(String fragment) {
-        var holding = Operations.concatenate(List.of(
-                Automata.makeAnyString(), Automata.makeString(Texts.caseless(fragment)), Automata.makeAnyString()));
-        // A literal makes one state for each character, so the work is bounded by the fragment's own limit.
-        return new AutomatonQuery(
-                new Term(EmailDocument.WHOLE_SUBJECT, fragment), Operations.determinize(holding, Integer.MAX_VALUE));
     }
 
     private static void requireFlag(BooleanQuery.Builder query, Query flag, @Nullable Boolean set) {

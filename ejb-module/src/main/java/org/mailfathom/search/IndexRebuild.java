@@ -23,7 +23,7 @@ public final class IndexRebuild {
 
     /** Where the rebuild stands, if one is due: the emails with a smaller key are still to come. */
     public OptionalLong position() {
-        return index.progress().rebuildBelow();
+        return index.store.progress(List.of()).rebuildBelow();
     }
 
     /** The next keys, in falling order. */
@@ -43,6 +43,6 @@ public final class IndexRebuild {
 
     public void finish() throws IOException {
         index.change((writer, progress) -> progress.rebuilt(OptionalLong.empty()));
-        index.commit();
+        index.store.commit();
     }
 }

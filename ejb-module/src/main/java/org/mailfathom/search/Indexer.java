@@ -15,9 +15,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
-import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.search.MatchAllDocsQuery;
-import org.mailfathom.config.AccountSettings;
+import org.apache.lucene.search.Query;
 import org.mailfathom.config.Settings;
 import org.mailfathom.database.Database;
 import org.mailfathom.database.Disk;
@@ -30,6 +29,7 @@ import org.mailfathom.mailbox.SpamVerdicts;
 import org.mailfathom.mailbox.VisibleEmail;
 import org.mailfathom.mailbox.Whereabouts;
 import org.mailfathom.mime.ParsedMail;
+import org.mailfathom.nodes.Leases;
 
 /** Keeps the index in step with the database, by following each account's revisions. */
 @Component
@@ -45,14 +45,19 @@ public final class Indexer {
     private static final Duration SHOW_EVERY = Duration.ofSeconds(2);
     private static final Duration LULL = Duration.ofMillis(600);
 
+    /** Nothing wakes it for what another node has changed. */
+    private static final Duration AMONG_NODES = Duration.ofMillis(500);
+
     private final Settings settings;
     private final Database database;
     private final MailIndex index;
     private final Demand demand;
+    private final Leases leases;
     private final Signal signal = new Signal();
 
     @Inject
-    public Indexer(Settings settings, Database database, MailIndex index, Demand demand) {
+    public Indexer(Settings settings, Database database, MailIndex index, Demand demand, Leases leases) {
+        this.leases = leases;
         this.demand = demand;
         this.settings = settings;
         this.database = database;
@@ -69,28 +74,29 @@ public final class Indexer {
         var sinceCommit = Stopwatch.createStarted();
         var sinceShown = Stopwatch.createStarted();
         var sinceFlood = Stopwatch.createStarted();
-        signal.repeat("Indexing", COMMIT_EVERY, () -> {
+        signal.repeat("Indexing", settings.isShared() ? AMONG_NODES : COMMIT_EVERY, () -> {
             if (Disk.of(settings.home()).isFull()) {
                 signal.rest(Signal.LOOK_FOR_ROOM);
                 return true;
             }
+            index.store.mend();
             int taken = 0;
-            for (AccountSettings account : settings.accounts()) {
-                taken += takeIn(account.id());
+            for (String account : behind(leases.accountIds())) {
+                taken += takeIn(account);
             }
             if (taken >= FLOOD) {
                 sinceFlood.reset().start();
             }
             if (sinceShown.elapsed().compareTo(SHOW_EVERY) >= 0
                     || sinceFlood.elapsed().compareTo(LULL) >= 0) {
-                index.show();
+                index.store.show();
                 sinceShown.reset().start();
             }
             if (sinceCommit.elapsed().compareTo(COMMIT_EVERY) >= 0) {
-                index.commit();
+                index.store.commit();
                 sinceCommit.reset().start();
             }
-            if (taken == 0 && index.hasUnshown()) {
+            if (taken == 0 && index.store.hasUnshown()) {
                 signal.rest(LULL.dividedBy(4));
                 return true;
             }
@@ -109,17 +115,17 @@ public final class Indexer {
                 write(writer, keys);
                 return progress;
             });
-            index.refresh();
+            index.store.refresh();
         }
     }
 
     /** The same for emails that have just changed. Where the index is close behind, it catches up instead, and so takes each in only once. */
     public void catchUpWith(String accountId, List<Long> keys) throws IOException {
         long latest = database.call(transaction -> Revisions.latest(transaction, accountId));
-        for (int left = keys.size() / BATCH + 2; left > 0 && index.progress().revisionOf(accountId) < latest; left--) {
+        for (int left = keys.size() / BATCH + 2; left > 0 && indexed(accountId) < latest; left--) {
             advance(accountId);
         }
-        if (index.progress().revisionOf(accountId) < latest || index.isRebuilding()) {
+        if (indexed(accountId) < latest || index.isRebuilding()) {
             takeInNow(keys);
         }
     }
@@ -130,42 +136,76 @@ public final class Indexer {
             demand.indexed(some.size());
             takeInNow(some);
         }
-        index.commit();
+        index.store.commit();
     }
 
     /** Catches up, and leaves nothing in the index's files of an email that is gone, or of an earlier text of one. */
     public void tidy() throws IOException {
-        for (String account : settings.accountIds()) {
+        tidy(settings.accountIds(), new MatchAllDocsQuery());
+    }
+
+    public void tidy(String accountId) throws IOException {
+        tidy(List.of(accountId), IndexQuery.inAccounts(List.of(accountId)));
+    }
+
+    private void tidy(List<String> accountIds, Query emails) throws IOException {
+        for (String account : behind(accountIds)) {
             long latest = database.call(transaction -> Revisions.latest(transaction, account));
-            while (index.progress().revisionOf(account) < latest) {
+            while (indexed(account) < latest) {
                 advance(account);
             }
         }
         List<Long> held = new ArrayList<>();
-        index.read(searcher -> {
-            Matches.visit(searcher, new MatchAllDocsQuery(), match -> held.add(match.number(EmailDocument.KEY)));
+        index.store.read(view -> {
+            view.visit(emails, List.of(EmailDocument.KEY), match -> {
+                held.add(match.number(EmailDocument.KEY));
+                if (held.size() == BATCH) {
+                    dropWhatIsGone(held);
+                    held.clear();
+                }
+            });
             return held;
         });
-        for (List<Long> keys : Lists.partition(held, BATCH)) {
-            Set<Long> stored = Set.copyOf(
-                    database.call(transaction -> transaction.numbers("select id from email where id = any(?)", keys)));
-            takeInNow(keys.stream().filter(key -> !stored.contains(key)).toList());
-        }
-        index.expunge();
+        dropWhatIsGone(held);
+        index.store.expunge();
+    }
+
+    private void dropWhatIsGone(List<Long> keys) throws IOException {
+        Set<Long> stored = Set.copyOf(
+                database.call(transaction -> transaction.numbers("select id from email where id = any(?)", keys)));
+        takeInNow(keys.stream().filter(key -> !stored.contains(key)).toList());
+    }
+
+    private List<String> behind(List<String> accountIds) {
+        IndexProgress progress = index.store.progress(accountIds);
+        List<String> found = new ArrayList<>();
+        database.run(transaction -> transaction.forEach(
+                "select id, revision from account where id = any(?)",
+                row -> {
+                    if (row.getLong(2) != progress.revisionOf(row.getString(1))) {
+                        found.add(row.getString(1));
+                    }
+                },
+                accountIds));
+        return found;
+    }
+
+    private long indexed(String accountId) {
+        return index.store.progress(List.of(accountId)).revisionOf(accountId);
     }
 
     /** Takes in the next changes, and says whether there were any. */
     public boolean advance(String accountId) throws IOException {
-        long before = index.progress().revisionOf(accountId);
+        long before = indexed(accountId);
         takeIn(accountId);
-        index.show();
-        return index.progress().revisionOf(accountId) != before;
+        index.store.show();
+        return indexed(accountId) != before;
     }
 
     /** Gives how many there were. Searches may not see them yet. */
     private int takeIn(String accountId) throws IOException {
         var taken = new AtomicInteger();
-        index.write((writer, progress) -> {
+        index.store.write(List.of(accountId), (writer, progress) -> {
             // Read first: every change up to it has committed, so if none is found, those that there were are purged.
             long latest = database.call(transaction -> Revisions.latest(transaction, accountId));
             if (latest == progress.revisionOf(accountId)) {
@@ -175,7 +215,7 @@ public final class Indexer {
                     transaction -> Revisions.after(transaction, accountId, progress.revisionOf(accountId), BATCH));
             demand.indexed(changes.size());
             taken.set(changes.size());
-            Set<Long> restated = restate(writer, changes);
+            Set<Long> restated = writer instanceof IndexStore.Restater restater ? restate(restater, changes) : Set.of();
             write(
                     writer,
                     changes.stream()
@@ -189,9 +229,9 @@ public final class Indexer {
     }
 
     /** Makes the index hold these emails as they are now. What no tool may see is kept out of it, but not the mail of an account that has left the configuration: that may come back. */
-    void write(IndexWriter writer, List<Long> keys) throws IOException {
-        List<String> accountIds =
-                database.call(transaction -> transaction.list("select id from account", row -> row.getString(1)));
+    void write(IndexStore.Writer writer, List<Long> keys) throws IOException {
+        List<String> accountIds = database.call(transaction -> transaction.list(
+                "select distinct account_id from email where id = any(?)", row -> row.getString(1), keys));
         Map<Long, VisibleEmail> visible =
                 database.call(transaction -> VisibleEmail.among(transaction, keys, accountIds));
         Map<Long, Supplier<ParsedMail>> mails = database.call(transaction -> Derived.of(transaction, visible.keySet()));
@@ -200,46 +240,43 @@ public final class Indexer {
         for (long key : keys) {
             if (visible.get(key) instanceof VisibleEmail email && mails.get(key) instanceof Supplier<ParsedMail> mail) {
                 ParsedMail parsed = mail.get();
-                writer.updateDocument(
-                        EmailDocument.keyTerm(key),
-                        EmailDocument.of(
-                                email,
-                                parsed,
-                                EmailDocument.filesOf(database, key, parsed),
-                                vectors.row(key),
-                                spam.contains(key)));
+                var files = EmailDocument.filesOf(database, key, parsed);
+                writer.put(
+                        key,
+                        fields -> EmailDocument.write(
+                                fields, email, parsed, files, vectors.row(key), spam.contains(key)));
             } else {
-                writer.deleteDocuments(EmailDocument.keyTerm(key));
+                writer.delete(key);
             }
         }
     }
 
     /** Changes the standing alone of the visible emails whose content the index holds as it is, and gives those. */
-    private Set<Long> restate(IndexWriter writer, List<Revisions.Change> changes) throws IOException {
+    private Set<Long> restate(IndexStore.Restater writer, List<Revisions.Change> changes) throws IOException {
         Map<Long, Long> contentRevisions = changes.stream()
                 .filter(change -> change.contentRevision() < change.revision())
                 .collect(toMap(Revisions.Change::emailKey, Revisions.Change::contentRevision));
         if (contentRevisions.isEmpty()) {
             return Set.of();
         }
-        index.refresh();
-        List<Long> held = index.read(searcher -> {
+        index.store.refresh();
+        List<Long> held = index.read(view -> {
             List<Long> keys = new ArrayList<>();
-            Matches.visit(searcher, IndexQuery.withKeys(contentRevisions.keySet()), match -> {
-                long key = match.number(EmailDocument.KEY);
-                if (Objects.equals(contentRevisions.get(key), match.number(EmailDocument.CONTENT_REVISION))) {
-                    keys.add(key);
-                }
-            });
+            view.visit(
+                    IndexQuery.withKeys(contentRevisions.keySet()),
+                    List.of(EmailDocument.KEY, EmailDocument.CONTENT_REVISION),
+                    match -> {
+                        long key = match.number(EmailDocument.KEY);
+                        if (Objects.equals(contentRevisions.get(key), match.number(EmailDocument.CONTENT_REVISION))) {
+                            keys.add(key);
+                        }
+                    });
             return keys;
         });
         Map<Long, Whereabouts> visible = database.call(
                 transaction -> Maps.filterValues(Whereabouts.of(transaction, held), Whereabouts::isVisible));
         for (Whereabouts email : visible.values()) {
-            writer.updateBinaryDocValue(
-                    EmailDocument.keyTerm(email.key()),
-                    EmailDocument.STANDING,
-                    Standing.of(email).packed());
+            writer.restate(email.key(), Standing.of(email));
         }
         return visible.keySet();
     }

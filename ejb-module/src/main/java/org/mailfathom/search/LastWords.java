@@ -1,11 +1,12 @@
 package org.mailfathom.search;
 
+import java.io.IOException;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BinaryOperator;
-import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.Query;
 
 /**
@@ -14,17 +15,21 @@ import org.apache.lucene.search.Query;
  * @param theirs the keys of those from somebody else that are not bulk or automatic
  * @param mine the keys of those from the owner
  */
-@SuppressWarnings("ArrayRecordComponent")
-record LastWords(long[] theirs, long[] mine) {
+record LastWords(List<Long> theirs, List<Long> mine) {
 
     private record Newest(long key, long receivedAt, boolean mine, boolean automatic) {}
 
-    static LastWords among(IndexSearcher searcher, Query emails, Set<String> ownAddresses) {
+    static LastWords among(IndexView view, Query emails, Set<String> ownAddresses) throws IOException {
         Map<Long, Newest> byThread = new HashMap<>();
         Comparator<Newest> byTime = Comparator.comparingLong(Newest::receivedAt).thenComparingLong(Newest::key);
-        Matches.visit(
-                searcher,
+        view.visit(
                 emails,
+                List.of(
+                        EmailDocument.KEY,
+                        EmailDocument.THREAD,
+                        EmailDocument.RECEIVED,
+                        EmailDocument.SENDER,
+                        EmailDocument.AUTOMATIC),
                 match -> byThread.merge(
                         match.number(EmailDocument.THREAD),
                         new Newest(
@@ -38,11 +43,8 @@ record LastWords(long[] theirs, long[] mine) {
         return new LastWords(
                 byThread.values().stream()
                         .filter(last -> !last.mine() && !last.automatic())
-                        .mapToLong(Newest::key)
-                        .toArray(),
-                byThread.values().stream()
-                        .filter(Newest::mine)
-                        .mapToLong(Newest::key)
-                        .toArray());
+                        .map(Newest::key)
+                        .toList(),
+                byThread.values().stream().filter(Newest::mine).map(Newest::key).toList());
     }
 }

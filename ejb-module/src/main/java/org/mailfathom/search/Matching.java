@@ -55,7 +55,7 @@ public final class Matching {
             inquiry.translation().unknownFolder().ifPresent(warning -> {
                 throw Refusal.invalidArgument(warning + " Use a path from list_accounts.");
             });
-            int count = inquiry.searcher().count(inquiry.query());
+            int count = inquiry.view().count(inquiry.query());
             return new Found(
                     count,
                     count > most ? List.of() : hitsOf(inquiry, inquiry.query()),
@@ -98,10 +98,12 @@ public final class Matching {
         return finder.askWithin(accountIds, QueryText.parse("in:anywhere"), Filters.NONE, inquiry -> {
             Query query = IndexQuery.both(inquiry.query(), which);
             var tally = new Tally<String>();
-            Matches.visit(
-                    inquiry.searcher(),
-                    query,
-                    match -> tally.add(match.name(EmailDocument.SENDER).stream().toList(), match));
+            inquiry.view()
+                    .visit(
+                            query,
+                            List.of(EmailDocument.SENDER, EmailDocument.STANDING),
+                            match -> tally.add(
+                                    match.name(EmailDocument.SENDER).stream().toList(), match));
             Query starred =
                     inquiry.queryFor(QueryText.parse("in:anywhere is:starred").criterion());
             return new Glance(
@@ -110,31 +112,32 @@ public final class Matching {
                             .limit(TOP_SENDERS)
                             .toList(),
                     tally.keys().size(),
-                    inquiry.searcher().count(IndexQuery.both(starred, which)),
+                    inquiry.view().count(IndexQuery.both(starred, which)),
                     examples(inquiry, query));
         });
     }
 
     private List<Summary> examples(Finder.Inquiry inquiry, Query query) throws IOException {
-        return new Pager<ByDate.Place>(
+        return new Pager<IndexView.Dated>(
                         database,
                         inquiry.scope(),
-                        (last, count) -> ByDate.page(inquiry.searcher(), query, true, last, count),
-                        ByDate.Place::key)
+                        (last, count) -> inquiry.view().byDate(query, true, last, count),
+                        IndexView.Dated::key)
                 .page(null, EXAMPLES, inquiry.room()::admits, keys -> Summary::of)
                 .items();
     }
 
-    private static List<Hit> hitsOf(Finder.Inquiry inquiry, Query query) {
+    private static List<Hit> hitsOf(Finder.Inquiry inquiry, Query query) throws IOException {
         List<Hit> found = new ArrayList<>();
 
-        Matches.visit(
-                inquiry.searcher(),
-                query,
-                match -> found.add(new Hit(
-                        match.number(EmailDocument.KEY),
-                        match.number(EmailDocument.RECEIVED),
-                        match.standing().folderIds())));
+        inquiry.view()
+                .visit(
+                        query,
+                        List.of(EmailDocument.KEY, EmailDocument.RECEIVED, EmailDocument.STANDING),
+                        match -> found.add(new Hit(
+                                match.number(EmailDocument.KEY),
+                                match.number(EmailDocument.RECEIVED),
+                                match.standing().folderIds())));
         found.sort(Comparator.comparingLong(Hit::receivedAt).thenComparingLong(Hit::key));
         return found;
     }

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.Query;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.embedding.Embeddings;
@@ -50,7 +49,7 @@ public final class Ranker {
     }
 
     Ranked rank(Finder.Inquiry inquiry, boolean byMeaningToo, @Nullable SearchCursor earlier) throws IOException {
-        IndexSearcher searcher = inquiry.searcher();
+        IndexView view = inquiry.view();
         Wish wish = Wish.of(inquiry.criterion());
         Query strict = inquiry.queryFor(wish.strict());
         Query scope = IndexQuery.within(inquiry.scope(), inquiry.scope().folders());
@@ -58,7 +57,7 @@ public final class Ranker {
         Predicate<String> isAWord = word ->
                 serving.filter(profile -> embeddings.isAWord(profile, word)).isPresent();
 
-        var typos = new Typos(searcher, scope);
+        var typos = new Typos(view, scope);
         Map<String, String> corrections = earlier != null
                 ? new LinkedHashMap<>(earlier.corrections())
                 : typos.correctionsOf(
@@ -95,16 +94,14 @@ public final class Ranker {
             throw Refusal.invalidCursor();
         }
         Relevance.Scale scale = earlier == null ? null : earlier.scale();
-        var scores = new WordScores(
-                searcher.getIndexReader(), wish, corrections.values(), scale == null ? null : scale.statistics());
+        var weighing = new Weighing(inquiry, wish, corrections.values(), scale == null ? null : scale.statistics());
         return new Ranked(
-                new Relevance(searcher, strict, scores, wish, meaning, scale),
+                view.rank(new Relevance.Search(strict, wish, weighing, meaning, scale)),
                 new Highlights(wish, corrections.values()),
                 corrections,
                 profileId,
                 serving.isPresent()
-                        ? searcher.count(
-                                Backlog.lackingVectors(scope, serving.get().id()))
+                        ? view.count(Backlog.lackingVectors(scope, serving.get().id()))
                         : null,
                 warnings);
     }

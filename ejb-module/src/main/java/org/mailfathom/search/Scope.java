@@ -21,7 +21,7 @@ import org.mailfathom.mailbox.FolderTree;
  * The accounts and folders that one call looks at, as they were when it began.
  *
  * @param folders the shown folders that are looked at
- * @param progress of the index, taken before any searcher, which is therefore at least as new
+ * @param progress of the index, taken before any view of it, which is therefore at least as new
  * @param withdrawn the keys of the emails that the index may still hold, and that no tool may see any more
  */
 record Scope(
@@ -29,12 +29,13 @@ record Scope(
 
     /** Whatever the caller cannot reach gets the same answer as what does not exist. */
     static Scope of(Transaction transaction, Grant grant, Filters filters, MailIndex index) {
-        IndexProgress progress = index.progress();
+
         List<String> ids = isEmpty(filters.accounts())
                 ? grant.accounts()
                 : requireNonNull(filters.accounts()).stream()
                         .map(grant::account)
                         .toList();
+        IndexProgress progress = index.store.progress(ids);
         // The folders before the revisions: what made a folder complete is then among what the index must cover.
         FolderTree tree = FolderTree.of(transaction, ids);
         List<Account> accounts =

@@ -27,7 +27,7 @@ record SearchCursor(Relevance.Place last, Relevance.Scale scale, Map<String, Str
         ByteBuffer in = ByteBuffer.wrap(Base64.getDecoder().decode(packed.numbers()));
         long profileId = in.getLong();
         var last = new Relevance.Place(in.getFloat(), in.getLong(), in.getLong());
-        var statistics = new WordScores.Statistics(
+        var statistics = new Weighing.Statistics(
                 in.getInt(),
                 in.getInt(),
                 in.getInt(),
@@ -47,7 +47,7 @@ record SearchCursor(Relevance.Place last, Relevance.Scale scale, Map<String, Str
     }
 
     Packed packed() {
-        WordScores.Statistics statistics = scale.statistics();
+        Weighing.Statistics statistics = scale.statistics();
         ByteArrayDataOutput out = ByteStreams.newDataOutput();
         out.writeLong(profileId);
         out.writeFloat(last.score());

@@ -80,17 +80,17 @@ public class Searching {
     @Requires(Permission.MAIL_READ)
     public Listed list(String queryText, Filters filters, Direction direction, int pageSize, @Nullable String cursor) {
         String purpose = Json.of(List.of(direction, queryText, filters));
-        ByDate.Place after = cursor == null
+        IndexView.Dated after = cursor == null
                 ? null
-                : serverKey.seal().open(purpose, cursor, ByDate.Place.class).orElseThrow(Refusal::invalidCursor);
+                : serverKey.seal().open(purpose, cursor, IndexView.Dated.class).orElseThrow(Refusal::invalidCursor);
         return finder.ask(QueryText.parse(queryText), filters, inquiry -> {
-            var pager = new Pager<ByDate.Place>(
+            var pager = new Pager<IndexView.Dated>(
                     database,
                     inquiry.scope(),
-                    (last, count) -> ByDate.page(
-                            inquiry.searcher(), inquiry.query(), direction == Direction.NEWEST_FIRST, last, count),
-                    ByDate.Place::key);
-            Pager.Page<Summary, ByDate.Place> page =
+                    (last, count) ->
+                            inquiry.view().byDate(inquiry.query(), direction == Direction.NEWEST_FIRST, last, count),
+                    IndexView.Dated::key);
+            Pager.Page<Summary, IndexView.Dated> page =
                     pager.page(after, pageSize, inquiry.room()::admits, keys -> Summary::of);
             return new Listed(
                     page.items(),

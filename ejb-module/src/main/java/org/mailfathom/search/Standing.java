@@ -3,6 +3,7 @@ package org.mailfathom.search;
 import com.google.common.base.Joiner;
 import com.google.common.base.Preconditions;
 import com.google.common.base.Splitter;
+import com.google.common.collect.Streams;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -25,6 +26,27 @@ import org.mailfathom.mailbox.Whereabouts;
  * @param keywords in the form in which they are compared
  */
 record Standing(boolean seen, boolean flagged, List<Long> folderIds, List<String> keywords) {
+    static final String SEEN = "seen";
+    static final String FLAGGED = "flagged";
+
+    static String markOfFolder(long id) {
+        return "in " + id;
+    }
+
+    static String markOfKeyword(String keyword) {
+        return "keyword " + keyword;
+    }
+
+    /** All that it can be found by. */
+    List<String> marks() {
+        return Streams.concat(
+                        Stream.of(SEEN).filter(unused -> seen),
+                        Stream.of(FLAGGED).filter(unused -> flagged),
+                        folderIds.stream().map(Standing::markOfFolder),
+                        keywords.stream().map(Standing::markOfKeyword))
+                .toList();
+    }
+
     static Standing of(VisibleEmail email) {
         return of(email.flags(), email.folderPaths().keySet().stream());
     }
@@ -69,20 +91,20 @@ record Standing(boolean seen, boolean flagged, List<Long> folderIds, List<String
             BytesRef bytes = values.binaryValue();
             if (!bytes.bytesEquals(lastBytes)) {
                 lastBytes = BytesRef.deepCopyOf(bytes);
-                last = unpacked.computeIfAbsent(lastBytes, Standing::unpack);
+                last = unpacked.computeIfAbsent(lastBytes, packed -> unpack(packed.utf8ToString()));
             }
             return last;
         }
     }
 
     /** As in {@code "10;3 17;todo"}. A keyword holds no space. */
-    BytesRef packed() {
-        return new BytesRef((seen ? "1" : "0") + (flagged ? "1;" : "0;")
-                + Joiner.on(' ').join(folderIds) + ";" + String.join(" ", keywords));
+    String packed() {
+        return (seen ? "1" : "0") + (flagged ? "1;" : "0;") + Joiner.on(' ').join(folderIds) + ";"
+                + String.join(" ", keywords);
     }
 
-    private static Standing unpack(BytesRef packed) {
-        List<String> parts = Splitter.on(';').limit(3).splitToList(packed.utf8ToString());
+    static Standing unpack(String packed) {
+        List<String> parts = Splitter.on(';').limit(3).splitToList(packed);
         Splitter words = Splitter.on(' ').omitEmptyStrings();
         return new Standing(
                 parts.getFirst().charAt(0) == '1',

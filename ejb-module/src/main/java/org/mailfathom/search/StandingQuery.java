@@ -7,9 +7,9 @@ import com.google.common.cache.CacheBuilder;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.List;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import org.apache.lucene.index.LeafReader;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.search.ConstantScoreScorer;
@@ -29,8 +29,8 @@ import org.mailfathom.mailbox.Folder;
 
 /** Finds emails by their {@link Standing}. What it has found in a segment holds until a standing there changes. */
 final class StandingQuery extends Query {
-    static final Query SEEN = new StandingQuery("seen", Standing::seen);
-    static final Query FLAGGED = new StandingQuery("flagged", Standing::flagged);
+    static final Query SEEN = new StandingQuery(Set.of(Standing.SEEN));
+    static final Query FLAGGED = new StandingQuery(Set.of(Standing.FLAGGED));
 
     /** Lucene's own cache takes no query over a value that has ever been changed in place. */
     private static final Cache<Asked, FixedBitSet> FOUND = CacheBuilder.newBuilder()
@@ -39,16 +39,13 @@ final class StandingQuery extends Query {
             .<Asked, FixedBitSet>weigher((asked, found) -> 200 + found.length() / Byte.SIZE)
             .build();
 
-    private record Asked(Object segment, long generation, Object key) {}
+    private record Asked(Object segment, long generation, Set<String> marks) {}
 
-    /** Two with the same key find the same. */
-    private final Object key;
+    /** Any one suffices. */
+    final Set<String> marks;
 
-    private final Predicate<Standing> condition;
-
-    private StandingQuery(Object key, Predicate<Standing> condition) {
-        this.key = key;
-        this.condition = condition;
+    private StandingQuery(Set<String> marks) {
+        this.marks = marks;
     }
 
     static Query inFolders(Collection<Folder> folders) {
@@ -58,13 +55,11 @@ final class StandingQuery extends Query {
     static Query inFoldersWithIds(Set<Long> ids) {
         return ids.isEmpty()
                 ? new MatchNoDocsQuery()
-                : new StandingQuery(ids, standing -> !Collections.disjoint(ids, standing.folderIds()));
+                : new StandingQuery(ids.stream().map(Standing::markOfFolder).collect(toSet()));
     }
 
     static Query withKeyword(String keyword) {
-        String wanted = Texts.caseless(keyword);
-        return new StandingQuery(
-                List.of(wanted), standing -> standing.keywords().contains(wanted));
+        return new StandingQuery(Set.of(Standing.markOfKeyword(Texts.caseless(keyword))));
     }
 
     @Override
@@ -91,17 +86,17 @@ final class StandingQuery extends Query {
 
     @Override
     public String toString(String field) {
-        return EmailDocument.STANDING + ":" + key;
+        return EmailDocument.STANDING + ":" + marks;
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof StandingQuery query && key.equals(query.key);
+        return other instanceof StandingQuery query && marks.equals(query.marks);
     }
 
     @Override
     public int hashCode() {
-        return key.hashCode();
+        return marks.hashCode();
     }
 
     @SuppressWarnings("ReferenceEquality") // the reader makes one of each
@@ -109,19 +104,21 @@ final class StandingQuery extends Query {
         var asked = new Asked(
                 segment.getCoreCacheHelper().getKey(),
                 segment.getFieldInfos().fieldInfo(EmailDocument.STANDING).getDocValuesGen(),
-                key);
+                marks);
         if (FOUND.getIfPresent(asked) instanceof FixedBitSet known) {
             return known;
         }
         var found = new FixedBitSet(segment.maxDoc());
         var standings = new Standing.Reader(segment);
+        Map<Standing, Boolean> verdicts = new HashMap<>();
         Standing last = null;
         boolean matches = false;
         for (int document = 0; document < segment.maxDoc(); document++) {
             Standing standing = standings.has(document) ? standings.current() : null;
             if (standing != last) {
                 last = standing;
-                matches = standing != null && condition.test(standing);
+                matches = standing != null
+                        && verdicts.computeIfAbsent(standing, fresh -> !Collections.disjoint(marks, fresh.marks()));
             }
             if (matches) {
                 found.set(document);

@@ -12,10 +12,11 @@ final class Tally<K> {
     private final Multiset<K> all = HashMultiset.create();
     private final Multiset<K> unread = HashMultiset.create();
 
-    void add(Collection<K> keys, Matches match) throws IOException {
-        all.addAll(keys);
-        if (!match.standing().seen()) {
-            unread.addAll(keys);
+    void add(Collection<K> keys, IndexView.Values match) throws IOException {
+        int unreadEmails = match.standing().seen() ? 0 : match.emails();
+        for (K key : keys) {
+            all.add(key, match.emails());
+            unread.add(key, unreadEmails);
         }
     }
 

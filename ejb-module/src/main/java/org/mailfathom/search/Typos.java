@@ -8,19 +8,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.lucene.index.MultiTerms;
-import org.apache.lucene.index.Term;
-import org.apache.lucene.index.Terms;
 import org.apache.lucene.search.BooleanClause;
 import org.apache.lucene.search.BooleanQuery;
-import org.apache.lucene.search.FuzzyTermsEnum;
-import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.Query;
-import org.apache.lucene.search.TopScoreDocCollectorManager;
-import org.apache.lucene.util.BytesRef;
 
 /** Finds what a word that matches next to nothing was meant to be, among the words of the mail in scope. */
-record Typos(IndexSearcher searcher, Query scope) {
+record Typos(IndexView view, Query scope) {
     private static final int MOST_WORDS = 6;
     private static final int SHORTEST = 4;
     private static final int FOR_TWO_EDITS = 8;
@@ -37,7 +30,7 @@ record Typos(IndexSearcher searcher, Query scope) {
                 .add(IndexQuery.withStem(new Stems().of(word)), BooleanClause.Occur.FILTER)
                 .add(scope, BooleanClause.Occur.FILTER)
                 .build();
-        return searcher.search(query, new TopScoreDocCollectorManager(most, most)).scoreDocs.length;
+        return view.count(query, most);
     }
 
     /** By the word as it was typed. A number is never corrected. */
@@ -58,29 +51,18 @@ record Typos(IndexSearcher searcher, Query scope) {
 
     /** The fewest edits first, and then the commonest. The first letter is seldom the wrong one. */
     private Optional<String> nearest(String word, int edits, int leastCount) throws IOException {
-        record Candidate(String word, float nearness, int emails) {}
-        List<Candidate> candidates = new ArrayList<>();
+        List<IndexView.Neighbour> candidates = new ArrayList<>();
         for (String field : List.of(EmailDocument.TEXT, EmailDocument.FILE_TEXT)) {
-            if (MultiTerms.getTerms(searcher.getIndexReader(), field) instanceof Terms terms) {
-                var near = new FuzzyTermsEnum(terms, new Term(field, word), edits, 1, true);
-                for (BytesRef term = near.next(); term != null; term = near.next()) {
-                    String other = term.utf8ToString();
-                    if (!other.equals(word)
-                            && near.docFreq() >= leastCount
-                            && other.length() >= SHORTEST
-                            && !Stems.isTooCommon(other)) {
-                        candidates.add(new Candidate(
-                                other,
-                                Math.round((1 - near.getBoost()) * Math.min(word.length(), other.length())),
-                                near.docFreq()));
-                    }
-                }
-            }
+            candidates.addAll(view.neighboursOf(field, word, edits));
         }
-        candidates.sort(Comparator.comparingDouble(Candidate::nearness)
-                .thenComparing(Candidate::emails, Comparator.reverseOrder())
-                .thenComparing(Candidate::word));
-        for (Candidate candidate : Iterables.limit(candidates, CANDIDATES)) {
+        candidates.removeIf(other -> other.word().equals(word)
+                || other.emails() < leastCount
+                || other.word().length() < SHORTEST
+                || Stems.isTooCommon(other.word()));
+        candidates.sort(Comparator.comparingInt(IndexView.Neighbour::edits)
+                .thenComparing(IndexView.Neighbour::emails, Comparator.reverseOrder())
+                .thenComparing(IndexView.Neighbour::word));
+        for (IndexView.Neighbour candidate : Iterables.limit(candidates, CANDIDATES)) {
             if (countOf(candidate.word(), leastCount) == leastCount) {
                 return Optional.of(candidate.word());
             }

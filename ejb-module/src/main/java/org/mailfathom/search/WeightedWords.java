@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import java.util.Iterator;
+import java.util.function.ObjIntConsumer;
 import org.apache.lucene.analysis.TokenStream;
 import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
 import org.apache.lucene.analysis.tokenattributes.TermFrequencyAttribute;
@@ -35,6 +36,16 @@ final class WeightedWords {
         for (var walk = new Words(requireNonNullElse(text, "")); walk.next(); ) {
             words.add(walk.folded(), weight);
         }
+    }
+
+    /** A stem comes once for each of its forms. */
+    void forEach(ObjIntConsumer<String> stemAndCount) {
+        var stems = new Stems();
+        words.forEachEntry((word, count) -> stemAndCount.accept(stems.of(word), count));
+    }
+
+    int length() {
+        return words.size();
     }
 
     Field as(String name) {

@@ -25,6 +25,7 @@ import org.mailfathom.mailbox.Place;
 import org.mailfathom.mailbox.Revisions;
 import org.mailfathom.mailbox.Whereabouts;
 import org.mailfathom.news.News;
+import org.mailfathom.nodes.Leases;
 import org.mailfathom.rules.RuleBook;
 import org.mailfathom.search.Indexer;
 
@@ -48,6 +49,7 @@ public final class Sorter {
     private final SpamFilter spamFilter;
     private final RuleRunner runner;
     private final Indexer indexer;
+    private final Leases leases;
     private final Clock clock;
     private final Signal signal = new Signal();
     private final Map<String, Instant> restingUntil = new HashMap<>();
@@ -61,7 +63,9 @@ public final class Sorter {
             SpamFilter spamFilter,
             RuleRunner runner,
             Indexer indexer,
+            Leases leases,
             Clock clock) {
+        this.leases = leases;
         this.settings = settings;
         this.database = database;
         this.book = book;
@@ -81,7 +85,8 @@ public final class Sorter {
             }
             boolean worked = false;
             for (String account : database.call(transaction -> new Arrivals(transaction).accounts())) {
-                worked |= settings.findAccount(account).isPresent()
+                worked |= leases.holds(account)
+                        && settings.findAccount(account).isPresent()
                         && clock.instant().isAfter(restingUntil.getOrDefault(account, Instant.MIN))
                         && sortOrRest(account);
             }

@@ -1,6 +1,5 @@
 package org.mailfathom.sync;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,6 +17,7 @@ import org.mailfathom.accounts.TokenFault;
 import org.mailfathom.config.AccountSettings;
 import org.mailfathom.config.ConfigurationException;
 import org.mailfathom.database.Disk;
+import org.mailfathom.database.Fence;
 import org.mailfathom.imap.ImapConnection;
 import org.mailfathom.imap.ImapFault;
 import org.mailfathom.kernel.DiskFull;
@@ -55,7 +55,7 @@ final class AccountWorker implements Runnable {
     }
 
     /** A worker that is backing off is left to do so. */
-    boolean take(Look look, Duration patience) {
+    boolean offer(Look look) {
         if (progress.state().failures() > 0) {
             return false;
         }
@@ -64,7 +64,7 @@ final class AccountWorker implements Runnable {
         if (connection instanceof ImapConnection open) {
             open.wake();
         }
-        return Uninterruptibles.awaitUninterruptibly(look.taken(), patience);
+        return true;
     }
 
     void stop() {
@@ -99,6 +99,9 @@ final class AccountWorker implements Runnable {
                     boolean routine = connection != null && progress.state().failures() == 0;
                     backOff(routine ? Optional.empty() : Optional.of(ImapAdvice.problem(account, fault)));
                 }
+            } catch (Fence.Lost lost) {
+                // It is about to be stopped.
+                signal.rest(LONGEST_PAUSE);
             } catch (ConfigurationException unreadableSecret) {
                 backOff(Optional.of(
                         new Problem(Problem.Kind.CONFIGURATION, String.valueOf(unreadableSecret.getMessage()))));

@@ -12,6 +12,7 @@ import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.accounts.Account;
 import org.mailfathom.accounts.Problem;
+import org.mailfathom.database.Fence;
 import org.mailfathom.kernel.DiskFull;
 
 /** Where one account's worker stands. Its problems are stored, for tools; the rest is only for the operator. */
@@ -105,7 +106,7 @@ final class SyncProgress {
             problem.ifPresent(shown -> report(before -> List.of(shown)));
         } catch (RuntimeException databaseFailed) {
             LOG.log(
-                    DiskFull.caused(databaseFailed) ? Level.FINE : Level.SEVERE,
+                    DiskFull.caused(databaseFailed) || databaseFailed instanceof Fence.Lost ? Level.FINE : Level.SEVERE,
                     "The problem of account " + accountId + " could not be stored",
                     databaseFailed);
         }

@@ -21,6 +21,7 @@ import org.mailfathom.kernel.Permission;
 import org.mailfathom.mailbox.Folder;
 import org.mailfathom.mailbox.FolderTree;
 import org.mailfathom.mailbox.WantedMail;
+import org.mailfathom.nodes.LeaseRows;
 import org.mailfathom.search.MailIndex;
 
 /** Tells the operator how the mirror of each account is doing. It names folders, and no mail. */
@@ -30,9 +31,11 @@ public class Synchronization {
 
     public record Status(boolean synchronizationEnabled, boolean indexRebuilding, List<AccountStatus> accounts) {}
 
+    /** Among several, {@code node} is the one that has the account: its process id and its host. */
     public record AccountStatus(
             String account,
             boolean local,
+            @Nullable String node,
             String phase,
             @Nullable Instant nextRunDueAt,
             int consecutiveFailureCount,
@@ -103,6 +106,7 @@ public class Synchronization {
         return new AccountStatus(
                 account.id(),
                 account.isLocal(),
+                workers.holderOf(account.id()).map(LeaseRows.Holder::name).orElse(null),
                 state.phase().word,
                 state.nextRunDueAt(),
                 state.failures(),

@@ -1,5 +1,7 @@
 package org.mailfathom.sync;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Uninterruptibles;
 import jakarta.inject.Inject;
@@ -8,6 +10,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
@@ -15,20 +18,27 @@ import java.util.concurrent.ThreadFactory;
 import org.mailfathom.access.Caller;
 import org.mailfathom.accounts.Account;
 import org.mailfathom.config.AccountSettings;
+import org.mailfathom.database.Fence;
 import org.mailfathom.kernel.Alarms;
 import org.mailfathom.kernel.Component;
+import org.mailfathom.kernel.Json;
 import org.mailfathom.mailbox.FolderTree;
 import org.mailfathom.mailbox.ImportedMail;
+import org.mailfathom.nodes.LeaseRows;
+import org.mailfathom.nodes.Leases;
 
-/** The workers of all accounts. Each has a thread of its own, so one account's fault stops no other. */
+/** The workers of this node's accounts. Each has a thread of its own, so one account's fault stops no other. */
 @Component
 public final class Workers {
     private static final Duration PATIENCE = Duration.ofSeconds(2);
 
-    private record Running(AccountWorker worker, Thread thread) {}
+    private record Running(AccountWorker worker, Thread thread, Fence fence) {}
 
     private final Workshop workshop;
     private final Alarms alarms;
+    private final Leases leases;
+    private final LookRelay relay;
+    private boolean stopped;
     private final Map<String, AccountSettings> followed = new HashMap<>();
     private final Map<String, Running> running = new ConcurrentHashMap<>();
 
@@ -36,7 +46,9 @@ public final class Workers {
     private final Map<String, Thread> leaving = new ConcurrentHashMap<>();
 
     @Inject
-    public Workers(Workshop workshop, Alarms alarms) {
+    public Workers(Workshop workshop, Alarms alarms, Leases leases) {
+        this.leases = leases;
+        this.relay = new LookRelay(workshop.database, leases);
         this.workshop = workshop;
         this.alarms = alarms;
     }
@@ -52,31 +64,48 @@ public final class Workers {
         fresh.forEach(this::applyRules);
         Set<String> outdated = Set.copyOf(Maps.filterValues(followed, account -> !accounts.contains(account))
                 .keySet());
+        outdated.forEach(followed::remove);
         outdated.forEach(this::dismiss);
         return outdated;
     }
 
-    /** Gives each account that has a mail server, and no worker, its own. */
+    /** From now on the accounts as they are configured are followed. */
+    public synchronized void adopt(ThreadFactory threads) {
+        workshop.settings.accounts().forEach(account -> followed.put(account.id(), account));
+        start(threads);
+    }
+
+    /** Gives each account that has a mail server its own worker, for as long as this node has its lease. */
     public synchronized void start(ThreadFactory threads) {
-        for (AccountSettings account : workshop.settings.accounts()) {
-            if (followed.putIfAbsent(account.id(), account) == null && !account.isLocal()) {
-                var worker = new AccountWorker(workshop, account, alarms.timer());
-                Thread before = leaving.get(account.id());
-                Thread thread = threads.newThread(() -> Caller.Unprivileged.PROCESS.run(() -> {
-                    if (before != null) {
-                        Uninterruptibles.joinUninterruptibly(before);
-                    }
-                    worker.run();
-                }));
-                running.put(account.id(), new Running(worker, thread));
-                thread.start();
+        running.forEach((id, one) -> {
+            if (!leases.fenceOf(id).equals(Optional.of(one.fence()))) {
+                dismiss(id);
+            }
+        });
+        for (AccountSettings account : followed.values()) {
+            if (!stopped && !account.isLocal() && !running.containsKey(account.id())) {
+                leases.fenceOf(account.id()).ifPresent(fence -> start(account, fence, threads));
             }
         }
     }
 
+    private void start(AccountSettings account, Fence fence, ThreadFactory threads) {
+        var worker = new AccountWorker(workshop, account, alarms.timer());
+        Thread before = leaving.get(account.id());
+        Thread thread = threads.newThread(() -> Caller.Unprivileged.PROCESS.run(() -> {
+            if (before != null) {
+                Uninterruptibles.joinUninterruptibly(before);
+            }
+            fence.run(worker);
+        }));
+        running.put(account.id(), new Running(worker, thread, fence));
+        thread.start();
+    }
+
     /** Gives the threads, which are about to end. */
     public synchronized List<Thread> stop() {
-        List.copyOf(followed.keySet()).forEach(this::dismiss);
+        stopped = true;
+        running.keySet().forEach(this::dismiss);
         return List.copyOf(leaving.values());
     }
 
@@ -87,6 +116,11 @@ public final class Workers {
 
     /** Nothing is storing that account's mail, or still about to. */
     public boolean hasLeft(String accountId) {
+        return isAtRest(accountId) && holderOf(accountId).isEmpty();
+    }
+
+    /** The same, of this node alone. */
+    public boolean isAtRest(String accountId) {
         return !running.containsKey(accountId) && !(leaving.get(accountId) instanceof Thread last && last.isAlive());
     }
 
@@ -105,20 +139,48 @@ public final class Workers {
         return take(accountId, new Look(List.of(), Look.Aim.ALL, new CountDownLatch(1)));
     }
 
+    /** Of a mirror on this node. */
     public int failuresOf(String accountId) {
-        return stateOf(accountId).failures();
+        return running.get(accountId) instanceof Running one
+                ? one.worker().state().failures()
+                : 0;
+    }
+
+    /** Where each mirror of this node stands, in the form in which the others read it. */
+    public Map<String, String> states() {
+        return Map.copyOf(
+                Maps.transformValues(running, one -> Json.of(one.worker().state())));
+    }
+
+    public void answerOtherNodes() {
+        relay.answer((accountId, look) ->
+                running.get(accountId) instanceof Running one && one.worker().offer(look));
     }
 
     SyncProgress.State stateOf(String accountId) {
-        return running.get(accountId) instanceof Running one ? one.worker().state() : SyncProgress.State.NONE;
+        return running.get(accountId) instanceof Running one
+                ? one.worker().state()
+                : holderOf(accountId)
+                        .map(LeaseRows.Holder::state)
+                        .map(state -> Json.load(state.getBytes(UTF_8), SyncProgress.State.class))
+                        .orElse(SyncProgress.State.NONE);
+    }
+
+    /** Empty on a server that is alone. */
+    Optional<LeaseRows.Holder> holderOf(String accountId) {
+        return workshop.settings.isShared()
+                ? workshop.database.call(transaction -> new LeaseRows(transaction).holderOf(accountId))
+                : Optional.empty();
     }
 
     private boolean take(String accountId, Look look) {
-        return running.get(accountId) instanceof Running one && one.worker().take(look, PATIENCE);
+        if (running.get(accountId) instanceof Running one) {
+            return one.worker().offer(look) && Uninterruptibles.awaitUninterruptibly(look.taken(), PATIENCE);
+        }
+        return !leases.holds(accountId) && relay.ask(accountId, look, PATIENCE);
     }
 
     private void dismiss(String accountId) {
-        followed.remove(accountId);
         if (running.get(accountId) instanceof Running one) {
             one.worker().stop();
             leaving.put(accountId, one.thread());

@@ -1,5 +1,6 @@
 package org.mailfathom.sync;
 
+import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Uninterruptibles;
 import jakarta.inject.Inject;
 import java.io.IOException;
@@ -15,6 +16,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.accounts.Account;
 import org.mailfathom.accounts.Problem;
@@ -116,6 +118,11 @@ public final class WriteLines {
     /** The account's settings have changed. */
     public void close(String accountId) {
         Optional.ofNullable(lines.get(accountId)).ifPresent(Line::close);
+    }
+
+    /** The node that takes an account over needs the connection. */
+    public void closeIdleUnless(Predicate<String> isKept) {
+        Maps.filterKeys(lines, accountId -> !isKept.test(accountId)).values().forEach(Line::closeIfIdle);
     }
 
     /** Also ends the work that is waiting for a server. */

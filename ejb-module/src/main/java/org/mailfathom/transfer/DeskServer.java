@@ -1,6 +1,6 @@
 package org.mailfathom.transfer;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import jakarta.inject.Inject;
 import java.io.File;
@@ -125,7 +125,7 @@ public final class DeskServer {
         Directories.delete(home.snapshot());
         DatabaseFile file = DatabaseFile.of(home);
         long needed = file.sizeBytes()
-                + Stream.of(requireNonNull(home.index().toFile().listFiles()))
+                + Stream.of(requireNonNullElse(home.index().toFile().listFiles(), new File[0]))
                         .mapToLong(File::length)
                         .sum();
         if (!Disk.of(home).hasRoomFor(needed)) {

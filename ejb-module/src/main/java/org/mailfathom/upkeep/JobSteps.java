@@ -17,6 +17,7 @@ import org.mailfathom.access.Caller;
 import org.mailfathom.config.Settings;
 import org.mailfathom.database.Database;
 import org.mailfathom.database.Disk;
+import org.mailfathom.database.Fence;
 import org.mailfathom.jobs.Holdup;
 import org.mailfathom.jobs.Job;
 import org.mailfathom.jobs.JobKind;
@@ -24,6 +25,7 @@ import org.mailfathom.jobs.JobRows;
 import org.mailfathom.jobs.Work;
 import org.mailfathom.kernel.DiskFull;
 import org.mailfathom.kernel.JobId;
+import org.mailfathom.nodes.Leases;
 
 /** The steps of every job, as Jakarta Batch takes them. A step's failure is the job's own: it is counted in its row. */
 @Stateless
@@ -50,9 +52,12 @@ public class JobSteps {
     StandingOrders orders;
 
     @Inject
+    Leases leases;
+
+    @Inject
     Clock clock;
 
-    /** Oldest first. None while the server starts or stops, or its disk is full. */
+    /** This node's, oldest first. None while the server starts or stops, or its disk is full. */
     @Admits(Caller.Unprivileged.PROCESS)
     public List<Due> due() {
         return works
@@ -60,7 +65,9 @@ public class JobSteps {
                     if (Disk.of(settings.home()).isFull()) {
                         return Optional.<List<Job>>empty();
                     }
-                    orders.place();
+                    if (leases.holds(Leases.SERVER)) {
+                        orders.place();
+                    }
                     return Optional.of(database.call(transaction -> new JobRows(transaction)
                             .where(
                                     "slot > '' and state = 'OUTSTANDING' and due_at <= ? order by serial",
@@ -68,6 +75,7 @@ public class JobSteps {
                 })
                 .orElse(List.of())
                 .stream()
+                .filter(job -> leases.fenceOver(job.accountId()).isPresent())
                 .map(job -> new Due(job.id(), job.kind()))
                 .toList();
     }
@@ -104,7 +112,16 @@ public class JobSteps {
         return works.whileOpen(() -> database.call(transaction -> new JobRows(transaction).find(id))
                 .filter(job ->
                         job.isDue(clock.instant()) && !Disk.of(settings.home()).isFull())
-                .flatMap(job -> attempt(job, step)));
+                .flatMap(job -> leases.fenceOver(job.accountId()).flatMap(fence -> attemptBehind(fence, job, step))));
+    }
+
+    /** The node that has taken the job over goes on from its checkpoint. */
+    private <T> Optional<T> attemptBehind(Fence fence, Job job, Step<T> step) {
+        try {
+            return fence.call(() -> attempt(job, step));
+        } catch (Fence.Lost lost) {
+            return Optional.empty();
+        }
     }
 
     private <T> Optional<T> attempt(Job job, Step<T> step) {

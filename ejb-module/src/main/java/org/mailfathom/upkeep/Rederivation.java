@@ -46,6 +46,6 @@ public final class Rederivation implements Work {
 
     @Override
     public void finish(Job job) throws IOException {
-        indexer.tidy();
+        indexer.tidy(job.accountId());
     }
 }

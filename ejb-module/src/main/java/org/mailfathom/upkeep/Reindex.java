@@ -37,6 +37,6 @@ public final class Reindex implements Work {
 
     @Override
     public void finish(Job job) throws IOException {
-        indexer.tidy();
+        indexer.tidy(job.accountId());
     }
 }

@@ -24,6 +24,7 @@ import org.mailfathom.kernel.Json;
 import org.mailfathom.kernel.NewsType;
 import org.mailfathom.kernel.Signal;
 import org.mailfathom.news.News;
+import org.mailfathom.nodes.Leases;
 
 /** Hands the news to the webhooks that want it, and works off each one's queue on a thread of its own. */
 @Component
@@ -45,6 +46,7 @@ public final class Dispatcher {
     private final Database database;
     private final Hooks hooks;
     private final Courier courier;
+    private final Leases leases;
     private final Clock clock;
 
     /** The member of each webhook that is being called. */
@@ -53,7 +55,8 @@ public final class Dispatcher {
     private Instant forgetAt = Instant.MIN;
 
     @Inject
-    public Dispatcher(Settings settings, Database database, Hooks hooks, Courier courier, Clock clock) {
+    public Dispatcher(Settings settings, Database database, Hooks hooks, Courier courier, Leases leases, Clock clock) {
+        this.leases = leases;
         this.settings = settings;
         this.database = database;
         this.hooks = hooks;
@@ -66,6 +69,9 @@ public final class Dispatcher {
         ExecutorService workers = Executors.newCachedThreadPool(threads);
         try {
             signal.repeat("Calling webhooks", LOOK_EVERY, () -> {
+                if (!leases.holds(Leases.SERVER)) {
+                    return false;
+                }
                 boolean more = database.call(this::handOut);
                 for (Hook hook : database.call(this::due)) {
                     if (busy.size() < MOST_AT_ONCE

@@ -15,7 +15,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.mailfathom.database.Database;
-import org.mailfathom.kernel.Directories;
 import org.mailfathom.lifecycle.MirrorTestBase;
 import org.mailfathom.lifecycle.TestServer;
 import org.mailfathom.search.IndexRebuild;
@@ -92,7 +91,7 @@ class ProviderEmbeddingTest extends MirrorTestBase {
         start("first", "");
         activateAndBuild();
         server.stop();
-        Directories.delete(server.home.index());
+        server.deleteIndex();
         provider.requests.clear();
 
         server.start(TestServer.account("work", imap, "folders: {hidden: [Private]}"));

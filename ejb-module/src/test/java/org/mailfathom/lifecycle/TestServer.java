@@ -44,6 +44,7 @@ import org.mailfathom.search.Searching;
 import org.mailfathom.search.Searching.Direction;
 import org.mailfathom.sync.Synchronization;
 import org.mailfathom.testing.MovableClock;
+import org.mailfathom.testing.OpenSearchServer;
 import org.mailfathom.testing.PostgresServer;
 import org.mailfathom.testing.ScriptedImap;
 import org.mailfathom.upkeep.JobSteps;
@@ -54,6 +55,9 @@ import org.snakeyaml.engine.v2.api.LoadSettings;
 public final class TestServer implements AutoCloseable {
     /** With {@code -Ddatabase=postgresql}, every test that does not assume H2 is one of PostgreSQL. */
     public static final boolean ON_POSTGRESQL = "postgresql".equals(System.getProperty("database"));
+
+    /** Likewise with {@code -Dindex=opensearch}. With both, it runs as one node. */
+    public static final boolean ON_OPENSEARCH = "opensearch".equals(System.getProperty("index"));
 
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
@@ -78,10 +82,15 @@ public final class TestServer implements AutoCloseable {
 
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
     private String databaseSection = "";
+    private String indexPrefix;
     private TestDatabase database;
     private Wiring wiring;
 
     public TestServer() {
+        this(ON_POSTGRESQL, ON_OPENSEARCH);
+    }
+
+    public TestServer(boolean onPostgres, boolean onOpenSearch) {
         try {
             home = new Home(Files.createTempDirectory("mailfathom-test"));
             writeSecret("password", ScriptedImap.PASSWORD);
@@ -89,13 +98,30 @@ public final class TestServer implements AutoCloseable {
             writeSecret("other-key", "the-other-key");
             writeSecret("admin-key", "the-admin-key");
             writeSecret("third-key", "the-third-key");
-            if (ON_POSTGRESQL) {
+            indexPrefix = onOpenSearch ? OpenSearchServer.shared().newPrefix() : null;
+            if (onPostgres) {
                 writeSecret("database-password", PostgresServer.PASSWORD);
                 databaseSection = "database: {url: '" + PostgresServer.shared().newDatabase()
                         + "', username: mf, password: 'file:database-password'}\n";
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Another node on the same stores, which has yet to be started. */
+    public TestServer peer() throws IOException {
+        var peer = new TestServer(false, false);
+        peer.writeSecret("database-password", PostgresServer.PASSWORD);
+        peer.databaseSection = databaseSection;
+        peer.indexPrefix = indexPrefix;
+        return peer;
+    }
+
+    public void deleteIndex() throws IOException {
+        Directories.delete(home.index());
+        if (indexPrefix != null) {
+            OpenSearchServer.shared().deleteIndexes(indexPrefix);
         }
     }
 
@@ -123,12 +149,21 @@ public final class TestServer implements AutoCloseable {
                 admin: {authentication: [{name: operator, apiKey: 'file:admin-key'}, %s]}
                 %s
                 """.formatted(String.join(", ", accounts), moreCredentials, moreAdminCredentials, moreSettings);
-        Files.writeString(home.configuration(), text + databaseSection + "search: {" + search + "}");
+        String index = indexPrefix == null ? "" : OpenSearchServer.shared().setting(indexPrefix) + ", ";
+        String tokenKey = indexPrefix == null || databaseSection.isEmpty() || text.contains("storage:")
+                ? ""
+                : "storage: {tokenKey: 'file:third-key'}\n";
+        Files.writeString(home.configuration(), text + databaseSection + tokenKey + "search: {" + index + search + "}");
     }
 
     /** For a test that looks into the home's files for what the database holds. */
     public static void assumeH2() {
         Assumptions.assumeFalse(ON_POSTGRESQL);
+    }
+
+    /** For one that looks into the home's files for the index. */
+    public static void assumeLucene() {
+        Assumptions.assumeFalse(ON_OPENSEARCH);
     }
 
     public void start(String... accounts) throws IOException {
@@ -269,7 +304,9 @@ public final class TestServer implements AutoCloseable {
     }
 
     public void awaitFiles() {
-        eventually(() -> assertThat(bean(Backlog.class).withUnreadFiles(1)).isEmpty());
+        eventually(() -> assertThat(
+                        bean(Backlog.class).withUnreadFiles(bean(Settings.class).accountIds(), 1))
+                .isEmpty());
     }
 
     public void awaitVectors() {
@@ -324,6 +361,7 @@ public final class TestServer implements AutoCloseable {
     public void close() throws IOException {
         stop();
         timer.shutdownNow();
+        deleteIndex();
         Directories.delete(home.directory());
     }
 }

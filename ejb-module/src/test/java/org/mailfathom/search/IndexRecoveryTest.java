@@ -29,6 +29,7 @@ class IndexRecoveryTest extends MirrorTestBase {
         List<Summary> before = server.list("old");
         server.stop();
         if (damaged) {
+            TestServer.assumeLucene();
             try (DirectoryStream<Path> files = Files.newDirectoryStream(server.home.index(), "*.cfs")) {
                 Path file = files.iterator().next();
                 byte[] bytes = Files.readAllBytes(file);
@@ -36,7 +37,7 @@ class IndexRecoveryTest extends MirrorTestBase {
                 Files.write(file, bytes);
             }
         } else {
-            Directories.delete(server.home.index());
+            server.deleteIndex();
         }
 
         server.start(TestServer.account("work", imap));
@@ -57,11 +58,12 @@ class IndexRecoveryTest extends MirrorTestBase {
 
     @Test
     void aWriterThatLuceneHasGivenUpIsReplaced() throws IOException {
+        TestServer.assumeLucene();
         imap.deliver(Mail.about("first"));
         server.mirror(imap);
 
         server.bean(MailIndex.class).change((writer, progress) -> {
-            writer.rollback();
+            ((LuceneWriter) writer).writer().rollback();
             return progress;
         });
         imap.deliver(Mail.about("second"));
@@ -72,6 +74,7 @@ class IndexRecoveryTest extends MirrorTestBase {
 
     @Test
     void anIndexThatIsBehindCatchesUp(@TempDir Path saved) throws IOException {
+        TestServer.assumeLucene();
         long uid = imap.deliver(Mail.about("first"));
         server.mirror(imap);
         server.stop();

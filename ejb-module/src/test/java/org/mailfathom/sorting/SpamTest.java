@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -77,7 +78,8 @@ class SpamTest extends TidyingTestBase {
                         "Spam by JunkFolder"));
         assertThat(server.subjects("is:spam in:inbox")).containsExactly("Flagged");
         assertThat(server.subjects("is:starred in:anywhere")).containsExactlyInAnyOrder("Clean", "Bare", "Elsewhere");
-        assertThat(server.bean(Backlog.class).withoutVectors(1, 9)).hasSize(3);
+        assertThat(server.bean(Backlog.class).withoutVectors(1, List.of("work"), 9))
+                .hasSize(3);
         assertThatThrownBy(() -> run(true)).hasMessageContaining("nothing to apply");
     }
 

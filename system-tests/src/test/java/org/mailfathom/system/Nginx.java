@@ -41,6 +41,25 @@ final class Nginx {
                 .replace("listen 443", "listen 127.0.0.1:" + port)
                 .replace("/etc/letsencrypt/live/mail.example.org", directory.toString())
                 .replace(":8080", ":" + upstream);
+        return run(directory, port, example);
+    }
+
+    /** Plain HTTP, to each upstream in turn. One that refuses or hangs is passed over. */
+    static Program balancing(Path directory, int port, List<Integer> upstreams) throws IOException {
+        return run(directory, port, """
+            upstream nodes { %s }
+            server {
+                listen 127.0.0.1:%d;
+                location / { proxy_pass http://nodes; proxy_set_header Host localhost; proxy_read_timeout 10s; proxy_ignore_client_abort on; }
+            }
+            """.formatted(
+                        upstreams.stream()
+                                .map(upstream -> "server 127.0.0.1:" + upstream + ";")
+                                .collect(joining(" ")),
+                        port));
+    }
+
+    private static Program run(Path directory, int port, String example) throws IOException {
         String temporary = Stream.of("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
                 .map(kind -> kind + "_temp_path " + kind + ";")
                 .collect(joining("\n"));

@@ -18,7 +18,7 @@ import org.mailfathom.database.DirectDatabase;
 import org.mailfathom.testing.Ports;
 
 /** The EAR, on a domain that {@code server-config/payara-server.sh} has set up. */
-@Tag("packaged")
+@Tag("slow")
 class PayaraServerIT {
     private static final Path PAYARA = Program.CHECKOUT.resolve("system-tests/target/payara6");
     private static final Path EAR = Program.CHECKOUT.resolve("ear/target/mailfathom.ear");

@@ -22,7 +22,7 @@ import org.mailfathom.kernel.Product;
 import org.mailfathom.testing.Ports;
 
 /** The archive, unpacked where its user cannot write, in a path with a space, on a runtime with no compiler. */
-@Tag("packaged")
+@Tag("slow")
 class ReleaseIT {
     private static final boolean ROOT = System.getProperty("user.name").equals("root");
     private static final String NOBODY = "65534";

@@ -61,7 +61,10 @@ public final class MailboxCommand {
                     .map(line -> "\n  Problem: " + PlainText.line(line))
                     .collect(joining());
             return "Account " + PlainText.line(account.path("account").asText())
-                    + (account.path("local").asBoolean() ? " (local, read-only)" : "") + problems
+                    + (account.path("local").asBoolean() ? " (local, read-only)" : "")
+                    + (account.has("node")
+                            ? ", on node " + PlainText.line(account.path("node").asText())
+                            : "") + problems
                     + (rows.size() > 1
                             ? "\n" + Output.table(rows).indent(2).stripTrailing()
                             : "\n  No folder has been listed yet.");

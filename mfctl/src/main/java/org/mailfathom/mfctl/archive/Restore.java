@@ -50,6 +50,7 @@ import org.mailfathom.mfctl.Progress;
 import org.mailfathom.mfctl.server.HomeFiles;
 import org.mailfathom.mfctl.server.HomeLock;
 import org.mailfathom.outbox.RestoredActions;
+import org.mailfathom.search.OpenSearchIndexRow;
 
 /**
  * Unpacks an archive beside the home's own files, checks all of it, settles its outbox, and only then moves it into place.
@@ -186,6 +187,7 @@ record Restore(Home home, Progress progress, @Nullable Map<String, String> datab
                         .where("ending is null")
                         .forEach(connection -> connections.end(
                                 connection, ClientConnection.Ending.RESTORED_FROM_BACKUP, Instant.now()));
+                OpenSearchIndexRow.abandon(transaction);
                 RestoredActions.Count held = RestoredActions.settle(transaction, Instant.now());
                 long emails = transaction.numbers("select count(*) from email").getFirst();
                 return new Report(

@@ -29,6 +29,7 @@ import org.mailfathom.mfctl.CommandFailure;
 import org.mailfathom.mfctl.Output;
 import org.mailfathom.mfctl.client.Endpoint;
 import org.mailfathom.mime.PlainText;
+import org.mailfathom.search.OpenSearchLine;
 
 /** A running server, in a JVM of its own. It ends when this process does. Its log goes to standard error. */
 public final class ServerProcess implements AutoCloseable {
@@ -68,7 +69,7 @@ public final class ServerProcess implements AutoCloseable {
         try {
             new HomeFiles(settings.home()).close();
             requireFreePort(settings.server());
-            requireFreeDatabase(settings);
+            requireItsStores(settings);
             HomeFiles.requireKnownDatabase(settings);
             Directories.delete(scratch(settings));
             requireRoom(settings.home());
@@ -104,15 +105,21 @@ public final class ServerProcess implements AutoCloseable {
     }
 
     /** The server would find out too, after its boot. */
-    private static void requireFreeDatabase(Settings settings) {
+    private static void requireItsStores(Settings settings) {
         if (settings.database() instanceof DatabaseSettings postgres) {
             try {
-                Tenancy.take(postgres).close();
+                Tenancy.toServe(postgres, settings).close();
             } catch (SQLException e) {
                 throw new CommandFailure("The database at database.url cannot be used: "
                         + PlainText.line(String.valueOf(e.getMessage())));
             }
         }
+        Optional.ofNullable(settings.search().opensearch())
+                .flatMap(OpenSearchLine::faultOf)
+                .ifPresent(fault -> {
+                    throw new CommandFailure(
+                            "OpenSearch at search.opensearch.url cannot be used: " + PlainText.line(fault));
+                });
     }
 
     private static void requireRoom(Home home) {

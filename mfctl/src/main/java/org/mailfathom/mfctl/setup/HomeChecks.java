@@ -17,6 +17,7 @@ import org.mailfathom.config.DatabaseSettings;
 import org.mailfathom.config.Door;
 import org.mailfathom.config.MailOAuth;
 import org.mailfathom.config.MailServer;
+import org.mailfathom.config.OpenSearchSettings;
 import org.mailfathom.config.Secret;
 import org.mailfathom.config.Settings;
 import org.mailfathom.database.HomeDataSource;
@@ -27,6 +28,7 @@ import org.mailfathom.mfctl.Output;
 import org.mailfathom.mfctl.server.ServerProcess;
 import org.mailfathom.mime.PlainText;
 import org.mailfathom.search.IndexFiles;
+import org.mailfathom.search.OpenSearchLine;
 
 /** Checks what lies in the home: who can read it, the secrets, the room on its disk, and the index. */
 record HomeChecks(Settings settings) {
@@ -43,7 +45,9 @@ record HomeChecks(Settings settings) {
         findings.addAll(secrets());
         findings.addAll(members());
         findings.add(disk());
-        findings.add(index());
+        findings.add(Optional.ofNullable(settings.search().opensearch())
+                .map(HomeChecks::openSearch)
+                .orElseGet(this::index));
         return findings;
     }
 
@@ -136,6 +140,15 @@ record HomeChecks(Settings settings) {
         return free < ServerProcess.BOOT_BYTES / MEGABYTE
                 ? Finding.fail("disk", detail, remedy)
                 : free < 2_000 ? Finding.warn("disk", detail, remedy) : Finding.ok("disk", detail);
+    }
+
+    private static Finding openSearch(OpenSearchSettings cluster) {
+        return OpenSearchLine.faultOf(cluster)
+                .map(fault -> Finding.fail(
+                        "index",
+                        PlainText.line(fault),
+                        "Check that OpenSearch runs, and the keys under search.opensearch."))
+                .orElse(Finding.ok("index", "OpenSearch answers"));
     }
 
     private Finding index() {

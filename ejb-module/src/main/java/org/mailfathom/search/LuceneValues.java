@@ -1,7 +1,6 @@
 package org.mailfathom.search;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -19,44 +18,41 @@ import org.apache.lucene.search.Weight;
 import org.apache.lucene.util.Bits;
 
 /** Visits every email that a query matches, with the values that the index keeps for counting. */
-final class Matches {
-
-    interface Visitor {
-        void visit(Matches match) throws IOException;
-    }
-
+final class LuceneValues implements IndexView.Values {
     private final LeafReader segment;
     private final Map<String, NumericDocValues> numbers = new HashMap<>();
     private final Map<String, SortedDocValues> names = new HashMap<>();
     private final Standing.Reader standings;
     private int document;
 
-    private Matches(LeafReader segment) throws IOException {
+    private LuceneValues(LeafReader segment) throws IOException {
         this.segment = segment;
         this.standings = new Standing.Reader(segment);
     }
 
-    static void visit(IndexSearcher searcher, Query query, Visitor visitor) {
-        try {
-            Weight weight = searcher.createWeight(searcher.rewrite(query), ScoreMode.COMPLETE_NO_SCORES, 1);
-            for (LeafReaderContext leaf : searcher.getIndexReader().leaves()) {
-                Scorer scorer = weight.scorer(leaf);
-                DocIdSetIterator documents = scorer == null ? DocIdSetIterator.empty() : scorer.iterator();
-                Bits live = leaf.reader().getLiveDocs();
-                var match = new Matches(leaf.reader());
-                while (documents.nextDoc() != DocIdSetIterator.NO_MORE_DOCS) {
-                    match.document = documents.docID();
-                    if (live == null || live.get(match.document)) {
-                        visitor.visit(match);
-                    }
+    static void visit(IndexSearcher searcher, Query query, IndexView.Visitor visitor) throws IOException {
+        Weight weight = searcher.createWeight(searcher.rewrite(query), ScoreMode.COMPLETE_NO_SCORES, 1);
+        for (LeafReaderContext leaf : searcher.getIndexReader().leaves()) {
+            Scorer scorer = weight.scorer(leaf);
+            DocIdSetIterator documents = scorer == null ? DocIdSetIterator.empty() : scorer.iterator();
+            Bits live = leaf.reader().getLiveDocs();
+            var match = new LuceneValues(leaf.reader());
+            while (documents.nextDoc() != DocIdSetIterator.NO_MORE_DOCS) {
+                match.document = documents.docID();
+                if (live == null || live.get(match.document)) {
+                    visitor.visit(match);
                 }
             }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
     }
 
-    long number(String field) throws IOException {
+    @Override
+    public int emails() {
+        return 1;
+    }
+
+    @Override
+    public long number(String field) throws IOException {
         NumericDocValues values = numbers.get(field);
         if (values == null) {
             values = DocValues.getNumeric(segment, field);
@@ -65,7 +61,8 @@ final class Matches {
         return values.advanceExact(document) ? values.longValue() : 0;
     }
 
-    Optional<String> name(String field) throws IOException {
+    @Override
+    public Optional<String> name(String field) throws IOException {
         SortedDocValues values = names.get(field);
         if (values == null) {
             values = DocValues.getSorted(segment, field);
@@ -76,7 +73,8 @@ final class Matches {
                 : Optional.empty();
     }
 
-    Standing standing() throws IOException {
+    @Override
+    public Standing standing() throws IOException {
         return standings.of(document);
     }
 }

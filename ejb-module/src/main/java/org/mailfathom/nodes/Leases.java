@@ -1,0 +1,65 @@
+package org.mailfathom.nodes;
+
+import jakarta.inject.Inject;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.mailfathom.config.Settings;
+import org.mailfathom.database.Fence;
+import org.mailfathom.kernel.Component;
+
+/** What this node may work on now. It asks no database: a {@link Fence} does, in each transaction. */
+@Component
+public final class Leases {
+    /** The lease on the work that belongs to no account. */
+    public static final String SERVER = "";
+
+    /** {@code until} is by {@link System#nanoTime}, and never later than the node's row says. */
+    record Life(String node, long until) {}
+
+    /** {@code leased} are those of all nodes. */
+    record Holding(String node, Set<String> held, Set<String> leased) {}
+
+    private final Settings settings;
+    volatile Life life = new Life("", System.nanoTime());
+    volatile Holding holding = new Holding("", Set.of(), Set.of());
+
+    @Inject
+    public Leases(Settings settings) {
+        this.settings = settings;
+    }
+
+    /** Empty where the lease is not this node's. */
+    public Optional<Fence> fenceOf(String lease) {
+        if (!settings.isShared()) {
+            return Optional.of(Fence.NONE);
+        }
+        Life now = life;
+        Holding own = holding;
+        return own.node().equals(now.node())
+                        && System.nanoTime() - now.until() < 0
+                        && own.held().contains(lease)
+                ? Optional.of(new Fence(lease, now.node()))
+                : Optional.empty();
+    }
+
+    /** For an action or a job. What is left of an account that no node has any more falls to the server's lease. */
+    public Optional<Fence> fenceOver(String accountId) {
+        return fenceOf(accountId)
+                .or(() -> fenceOf(SERVER)
+                        .filter(unused -> !holding.leased().contains(accountId)
+                                && settings.findAccount(accountId).isEmpty()));
+    }
+
+    public boolean holds(String lease) {
+        return fenceOf(lease).isPresent();
+    }
+
+    public List<String> accountIds() {
+        return settings.accountIds().stream().filter(this::holds).toList();
+    }
+
+    public String nodeId() {
+        return life.node();
+    }
+}

@@ -1,0 +1,61 @@
+package org.mailfathom.search;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.apache.lucene.search.Query;
+import org.jspecify.annotations.Nullable;
+
+/** The index as one call reads it. A query is always written as Lucene's, whichever store answers it. */
+interface IndexView {
+    /** A place in the order of arrival, which a cursor can take up again while mail keeps arriving. */
+    record Dated(long receivedAt, long key) {}
+
+    /** A word of the index, how many edits it is from another, and how many emails have it. */
+    record Neighbour(String word, int edits, int emails) {
+        /** Both stores give the edits as a share of the shorter word, taken from 1. */
+        static Neighbour of(String typed, String word, float likeness, int emails) {
+            return new Neighbour(word, Math.round((1 - likeness) * Math.min(typed.length(), word.length())), emails);
+        }
+    }
+
+    /** What the index keeps for counting, of some emails that are alike in all that was asked for. */
+    interface Values {
+        int emails();
+
+        long number(String field) throws IOException;
+
+        Optional<String> name(String field) throws IOException;
+
+        Standing standing() throws IOException;
+    }
+
+    interface Visitor {
+        void visit(Values match) throws IOException;
+    }
+
+    int count(Query query) throws IOException;
+
+    /** It stops at that many. */
+    int count(Query query, int most) throws IOException;
+
+    /** Every match, in no order. Where the fields hold the key, each comes alone. */
+    void visit(Query query, List<String> fields, Visitor visitor) throws IOException;
+
+    List<Dated> byDate(Query query, boolean newestFirst, @Nullable Dated after, int size) throws IOException;
+
+    /** Those with the same first letter. They may be of any account. */
+    List<Neighbour> neighboursOf(String field, String word, int edits) throws IOException;
+
+    /** The values that begin with {@code @}, of these accounts at least. */
+    List<String> domainsIn(String field, List<String> accountIds) throws IOException;
+
+    /** Of these accounts at least. */
+    Weighing.Statistics statisticsOf(List<String> stems, List<String> accountIds) throws IOException;
+
+    Relevance rank(Relevance.Search search) throws IOException;
+
+    /** Two views with the same one find the same. Empty where that cannot be told. */
+    OptionalLong version();
+}

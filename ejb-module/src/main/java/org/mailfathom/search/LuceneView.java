@@ -1,0 +1,113 @@
+package org.mailfathom.search;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+import org.apache.lucene.index.DirectoryReader;
+import org.apache.lucene.index.IndexReader;
+import org.apache.lucene.index.MultiTerms;
+import org.apache.lucene.index.Term;
+import org.apache.lucene.index.Terms;
+import org.apache.lucene.index.TermsEnum;
+import org.apache.lucene.search.FieldDoc;
+import org.apache.lucene.search.FuzzyTermsEnum;
+import org.apache.lucene.search.IndexSearcher;
+import org.apache.lucene.search.Query;
+import org.apache.lucene.search.Sort;
+import org.apache.lucene.search.SortField;
+import org.apache.lucene.search.TopScoreDocCollectorManager;
+import org.apache.lucene.util.BytesRef;
+import org.jspecify.annotations.Nullable;
+
+/** Lucene's index at one moment. */
+record LuceneView(IndexSearcher searcher) implements IndexView {
+    @Override
+    public int count(Query query) throws IOException {
+        return searcher.count(query);
+    }
+
+    @Override
+    public int count(Query query, int most) throws IOException {
+        return searcher.search(query, new TopScoreDocCollectorManager(most, most)).scoreDocs.length;
+    }
+
+    @Override
+    public void visit(Query query, List<String> fields, Visitor visitor) throws IOException {
+        LuceneValues.visit(searcher, query, visitor);
+    }
+
+    @Override
+    public List<Dated> byDate(Query query, boolean newestFirst, @Nullable Dated after, int size) throws IOException {
+        int documents = reader().maxDoc();
+        if (documents == 0) {
+            return List.of();
+        }
+        var order = new Sort(
+                new SortField(EmailDocument.RECEIVED, SortField.Type.LONG, newestFirst),
+                new SortField(EmailDocument.KEY, SortField.Type.LONG, newestFirst));
+        FieldDoc last =
+                after == null ? null : new FieldDoc(documents - 1, 0, new Object[] {after.receivedAt(), after.key()});
+        return Stream.of(searcher.searchAfter(last, query, size, order).scoreDocs)
+                .map(hit -> ((FieldDoc) hit).fields)
+                .map(values -> new Dated((Long) values[0], (Long) values[1]))
+                .toList();
+    }
+
+    @Override
+    public List<Neighbour> neighboursOf(String field, String word, int edits) throws IOException {
+        List<Neighbour> found = new ArrayList<>();
+        if (MultiTerms.getTerms(reader(), field) instanceof Terms terms) {
+            var near = new FuzzyTermsEnum(terms, new Term(field, word), edits, 1, true);
+            for (BytesRef term = near.next(); term != null; term = near.next()) {
+                found.add(Neighbour.of(word, term.utf8ToString(), near.getBoost(), near.docFreq()));
+            }
+        }
+        return found;
+    }
+
+    @Override
+    public List<String> domainsIn(String field, List<String> accountIds) throws IOException {
+        List<String> found = new ArrayList<>();
+        Terms all = MultiTerms.getTerms(reader(), field);
+        TermsEnum terms = all == null ? TermsEnum.EMPTY : all.iterator();
+        BytesRef term = terms.seekCeil(new BytesRef("@")) == TermsEnum.SeekStatus.END ? null : terms.term();
+        for (; term != null && term.utf8ToString().startsWith("@"); term = terms.next()) {
+            found.add(term.utf8ToString());
+        }
+        return found;
+    }
+
+    @Override
+    public Weighing.Statistics statisticsOf(List<String> stems, List<String> accountIds) throws IOException {
+        List<Integer> holders = new ArrayList<>();
+        for (String stem : stems) {
+            holders.add(reader().docFreq(new Term(EmailDocument.STEMS, stem))
+                    + reader().docFreq(new Term(EmailDocument.FILE_STEMS, stem)));
+        }
+        return new Weighing.Statistics(
+                reader().getDocCount(EmailDocument.STEMS),
+                usualLength(EmailDocument.STEMS),
+                usualLength(EmailDocument.FILE_STEMS),
+                holders);
+    }
+
+    @Override
+    public Relevance rank(Relevance.Search search) throws IOException {
+        return new LuceneRelevance(searcher, search);
+    }
+
+    @Override
+    public OptionalLong version() {
+        return OptionalLong.of(((DirectoryReader) reader()).getVersion());
+    }
+
+    private int usualLength(String field) throws IOException {
+        return (int) Math.max(1, reader().getSumTotalTermFreq(field) / Math.max(1, reader().getDocCount(field)));
+    }
+
+    private IndexReader reader() {
+        return searcher.getIndexReader();
+    }
+}

@@ -1,0 +1,113 @@
+package org.mailfathom.search;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.lucene.index.IndexReader;
+import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.index.Term;
+import org.apache.lucene.search.BooleanClause.Occur;
+import org.apache.lucene.search.BooleanQuery;
+import org.apache.lucene.search.BoostQuery;
+import org.apache.lucene.search.CollectionStatistics;
+import org.apache.lucene.search.ConstantScoreQuery;
+import org.apache.lucene.search.DisjunctionMaxQuery;
+import org.apache.lucene.search.DocAndFloatFeatureBuffer;
+import org.apache.lucene.search.DocIdSetIterator;
+import org.apache.lucene.search.IndexSearcher;
+import org.apache.lucene.search.Query;
+import org.apache.lucene.search.ScoreMode;
+import org.apache.lucene.search.Scorer;
+import org.apache.lucene.search.TermQuery;
+import org.apache.lucene.search.TermStatistics;
+import org.apache.lucene.search.Weight;
+import org.apache.lucene.search.similarities.BM25Similarity;
+import org.apache.lucene.util.Bits;
+
+/** Scores emails by a weighing, whose statistics take the place of the index's own. */
+final class LuceneWordScores extends IndexSearcher {
+    private final DocAndFloatFeatureBuffer batch = new DocAndFloatFeatureBuffer();
+    private final Weighing weighing;
+
+    LuceneWordScores(IndexReader reader, Weighing weighing) {
+        super(reader);
+        this.weighing = weighing;
+        setSimilarity(new BM25Similarity(Weighing.SATURATION, Weighing.BY_LENGTH));
+    }
+
+    /** By the number of the document; 0 for any other than these. One word after another, which is quicker than all in step. */
+    float[] of(Bits eligible) throws IOException {
+        float[] totals = new float[getIndexReader().maxDoc()];
+        float[] inFiles = new float[totals.length];
+        Finding add = (document, score) -> totals[document] += eligible.get(document) ? score : 0;
+        for (Weighing.Part part : weighing.parts()) {
+            switch (part) {
+                case Weighing.Stem(String stem, float weight) -> scoreStem(stem, weight, inFiles, add);
+                case Weighing.SameForm(String word, float bonus) ->
+                    visit(new ConstantScoreQuery(new TermQuery(new Term(EmailDocument.TEXT, word))), bonus, add);
+                case Weighing.Phrase phrase -> {
+                    var whole = new BooleanQuery.Builder().add(IndexQuery.withPhrase(phrase.words()), Occur.FILTER);
+                    phrase.stems().forEach(stem -> whole.add(scored(stem), Occur.SHOULD));
+                    visit(whole.build(), phrase.weight(), add);
+                }
+            }
+        }
+        return totals;
+    }
+
+    @Override
+    public CollectionStatistics collectionStatistics(String field) {
+        long emails = weighing.emails();
+        return new CollectionStatistics(field, emails, emails, emails * weighing.usualLength(field), emails);
+    }
+
+    @Override
+    public TermStatistics termStatistics(Term term, int emailsNow, long timesNow) {
+        return new TermStatistics(term.bytes(), weighing.holders(term.text()), weighing.holders(term.text()));
+    }
+
+    private static Query scored(String stem) {
+        return new DisjunctionMaxQuery(
+                List.of(
+                        new TermQuery(new Term(EmailDocument.STEMS, stem)),
+                        new BoostQuery(new TermQuery(new Term(EmailDocument.FILE_STEMS, stem)), Weighing.IN_A_FILE)),
+                Weighing.LESSER_OF_TWO);
+    }
+
+    /** The same as {@link #scored}, by two plain walks. {@code inFiles} is room to work in. */
+    private void scoreStem(String stem, float weight, float[] inFiles, Finding add) throws IOException {
+
+        visit(
+                new TermQuery(new Term(EmailDocument.FILE_STEMS, stem)),
+                weight * Weighing.IN_A_FILE,
+                (document, score) -> {
+                    inFiles[document] = score;
+                    add.of(document, score);
+                });
+        visit(
+                new TermQuery(new Term(EmailDocument.STEMS, stem)),
+                weight,
+                (document, score) ->
+                        add.of(document, score - (1 - Weighing.LESSER_OF_TWO) * Math.min(score, inFiles[document])));
+        Arrays.fill(inFiles, 0);
+    }
+
+    private interface Finding {
+        void of(int document, float score);
+    }
+
+    private void visit(Query query, float boost, Finding finding) throws IOException {
+        Weight weight = createWeight(rewrite(query), ScoreMode.COMPLETE, boost);
+        for (LeafReaderContext leaf : getLeafContexts()) {
+            if (weight.scorer(leaf) instanceof Scorer scorer) {
+                scorer.iterator().nextDoc();
+                while (scorer.docID() != DocIdSetIterator.NO_MORE_DOCS) {
+                    scorer.nextDocsAndScores(DocIdSetIterator.NO_MORE_DOCS, null, batch);
+                    for (int at = 0; at < batch.size; at++) {
+                        finding.of(leaf.docBase + batch.docs[at], batch.features[at]);
+                    }
+                }
+            }
+        }
+    }
+}

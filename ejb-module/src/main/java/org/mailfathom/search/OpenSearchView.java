@@ -1,0 +1,250 @@
+package org.mailfathom.search;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
+import org.apache.lucene.search.MatchAllDocsQuery;
+import org.apache.lucene.search.Query;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the index in OpenSearch. Each request sees it as it then is. */
+record OpenSearchView(OpenSearchLine line, String index) implements IndexView {
+    private static final int PAGE = 10_000;
+    private static final int NEIGHBOURS = 50;
+
+    @Override
+    public int count(Query query) throws IOException {
+        return count(query, Integer.MAX_VALUE);
+    }
+
+    @Override
+    public int count(Query query, int most) throws IOException {
+        return Math.min(
+                most,
+                search(Map.of("size", 0, "track_total_hits", most, "query", OpenSearchQuery.unscored(query)))
+                        .at("/hits/total/value")
+                        .asInt());
+    }
+
+    @Override
+    public void visit(Query query, List<String> fields, Visitor visitor) throws IOException {
+        if (fields.contains(EmailDocument.KEY)) {
+            visitEach(query, fields, visitor);
+        } else {
+            visitGroups(query, fields, null, group -> {
+                visitor.visit(group);
+                return true;
+            });
+        }
+    }
+
+    @Override
+    public List<Dated> byDate(Query query, boolean newestFirst, @Nullable Dated after, int size) throws IOException {
+        String order = newestFirst ? "desc" : "asc";
+        JsonNode hits = hits(
+                OpenSearchQuery.unscored(query),
+                List.of(Map.of(EmailDocument.RECEIVED, order), Map.of(EmailDocument.KEY, order)),
+                size,
+                after == null ? Map.of() : Map.of("search_after", List.of(after.receivedAt(), after.key())));
+        return hits.valueStream()
+                .map(hit ->
+                        new Dated(hit.at("/sort/0").asLong(), hit.at("/sort/1").asLong()))
+                .toList();
+    }
+
+    @Override
+    public List<Neighbour> neighboursOf(String field, String word, int edits) throws IOException {
+        Object asked = Map.of(
+                "field",
+                field,
+                "max_edits",
+                edits,
+                "suggest_mode",
+                "always",
+                "max_term_freq",
+                1_000_000_000,
+                "size",
+                NEIGHBOURS);
+        return search(Map.of(
+                        "size",
+                        0,
+                        "track_total_hits",
+                        false,
+                        "suggest",
+                        Map.of("near", Map.of("text", word, "term", asked))))
+                .at("/suggest/near/0/options")
+                .valueStream()
+                .map(near -> Neighbour.of(
+                        word,
+                        near.path("text").asText(),
+                        near.path("score").floatValue(),
+                        near.path("freq").asInt()))
+                .toList();
+    }
+
+    @Override
+    public List<String> domainsIn(String field, List<String> accountIds) throws IOException {
+        String name = OpenSearchQuery.nameOf(field);
+        List<String> found = new ArrayList<>();
+        visitGroups(
+                IndexQuery.inAccounts(accountIds),
+                List.of(name),
+                Map.of(name, "@"),
+                group -> group.name(name)
+                        .filter(value -> value.startsWith("@"))
+                        .map(found::add)
+                        .orElse(false));
+        return found;
+    }
+
+    @Override
+    public Weighing.Statistics statisticsOf(List<String> stems, List<String> accountIds) throws IOException {
+        Map<String, Object> figures = new HashMap<>();
+        for (String field : List.of(EmailDocument.STEMS, EmailDocument.FILE_STEMS)) {
+            figures.put(field, Map.of("stats", Map.of("field", OpenSearchWriter.lengthOf(field))));
+        }
+        for (int at = 0; at < stems.size(); at++) {
+            figures.put("stem" + at, Map.of("filter", OpenSearchQuery.of(IndexQuery.withStem(stems.get(at)))));
+        }
+        JsonNode found = search(Map.of(
+                        "size",
+                        0,
+                        "query",
+                        OpenSearchQuery.unscored(IndexQuery.inAccounts(accountIds)),
+                        "aggs",
+                        figures))
+                .path("aggregations");
+        return new Weighing.Statistics(
+                found.path(EmailDocument.STEMS).path("count").asInt(),
+                Math.max(1, found.path(EmailDocument.STEMS).path("avg").asInt()),
+                Math.max(1, found.path(EmailDocument.FILE_STEMS).path("avg").asInt()),
+                IntStream.range(0, stems.size())
+                        .mapToObj(
+                                at -> found.path("stem" + at).path("doc_count").asInt())
+                        .toList());
+    }
+
+    @Override
+    public Relevance rank(Relevance.Search search) throws IOException {
+        return new OpenSearchRelevance(this, search);
+    }
+
+    @Override
+    public OptionalLong version() {
+        return OptionalLong.empty();
+    }
+
+    long highestVersion() throws IOException {
+        return highest(OpenSearchWriter.VERSION, new MatchAllDocsQuery());
+    }
+
+    /** 0 where no match has the field. */
+    long highest(String field, Query query) throws IOException {
+        return search(Map.of(
+                        "size",
+                        0,
+                        "query",
+                        OpenSearchQuery.unscored(query),
+                        "aggs",
+                        Map.of("highest", Map.of("max", Map.of("field", field)))))
+                .at("/aggregations/highest/value")
+                .asLong();
+    }
+
+    /** Each has the values that it is sorted by. {@code more} goes into the request as it is. */
+    JsonNode hits(Object query, List<?> sort, int size, Map<String, Object> more) throws IOException {
+        Map<String, Object> request = new HashMap<>(more);
+        request.putAll(Map.of(
+                "query", query, "sort", sort, "size", size, "track_total_hits", false, "stored_fields", "_none_"));
+        return search(request).at("/hits/hits");
+    }
+
+    private JsonNode search(Object request) throws IOException {
+        return line.call("POST", index + "/_search?allow_partial_search_results=false", request);
+    }
+
+    private void visitEach(Query query, List<String> fields, Visitor visitor) throws IOException {
+        Object matching = OpenSearchQuery.unscored(query);
+        Map<String, Object> more = new HashMap<>(Map.of("docvalue_fields", fields));
+        while (true) {
+            JsonNode page = hits(matching, List.of(EmailDocument.KEY), PAGE, more);
+            for (JsonNode hit : page) {
+                visitor.visit(new Found(hit.path("fields"), 1));
+            }
+            if (page.size() < PAGE) {
+                return;
+            }
+            more.put("search_after", page.get(PAGE - 1).path("sort"));
+        }
+    }
+
+    private interface GroupVisitor {
+        boolean goesOnAfter(Values group) throws IOException;
+    }
+
+    /** In the order of their values. */
+    private void visitGroups(Query query, List<String> fields, @Nullable Object after, GroupVisitor visitor)
+            throws IOException {
+        Object matching = OpenSearchQuery.unscored(query);
+        Map<String, Object> groups = new HashMap<>(Map.of(
+                "size",
+                PAGE,
+                "sources",
+                fields.stream()
+                        .map(field ->
+                                Map.of(field, Map.of("terms", Map.of("field", field, "missing_bucket", after == null))))
+                        .toList()));
+        Optional.ofNullable(after).ifPresent(start -> groups.put("after", start));
+        while (true) {
+            JsonNode page = search(Map.of(
+                            "size",
+                            0,
+                            "track_total_hits",
+                            false,
+                            "query",
+                            matching,
+                            "aggs",
+                            Map.of("groups", Map.of("composite", groups))))
+                    .at("/aggregations/groups");
+            for (JsonNode group : page.path("buckets")) {
+                if (!visitor.goesOnAfter(
+                        new Found(group.path("key"), group.path("doc_count").asInt()))) {
+                    return;
+                }
+            }
+            if (page.path("buckets").size() < PAGE) {
+                return;
+            }
+            groups.put("after", page.path("after_key"));
+        }
+    }
+
+    private record Found(JsonNode values, int emails) implements Values {
+        @Override
+        public long number(String field) {
+            return valueOf(field).asLong();
+        }
+
+        @Override
+        public Optional<String> name(String field) {
+            return Optional.ofNullable(valueOf(field).textValue());
+        }
+
+        @Override
+        public Standing standing() {
+            return Standing.unpack(name(EmailDocument.STANDING).orElseThrow());
+        }
+
+        /** A hit's is a list of one. */
+        private JsonNode valueOf(String field) {
+            JsonNode value = values.path(field);
+            return value.isArray() ? value.path(0) : value;
+        }
+    }
+}

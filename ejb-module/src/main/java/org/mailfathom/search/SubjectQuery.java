@@ -1,0 +1,24 @@
+package org.mailfathom.search;
+
+import java.util.List;
+import org.apache.lucene.index.Term;
+import org.apache.lucene.search.AutomatonQuery;
+import org.apache.lucene.util.automaton.Automata;
+import org.apache.lucene.util.automaton.Operations;
+
+/** The emails whose subject holds a fragment anywhere, also within a word. */
+final class SubjectQuery extends AutomatonQuery {
+    SubjectQuery(String fragment) {
+        // A literal makes one state for each character, so the work is bounded by the fragment's own limit.
+        super(
+                new Term(EmailDocument.WHOLE_SUBJECT, fragment),
+                Operations.determinize(
+                        Operations.concatenate(List.of(
+                                Automata.makeAnyString(), Automata.makeString(fragment), Automata.makeAnyString())),
+                        Integer.MAX_VALUE));
+    }
+
+    String fragment() {
+        return term.text();
+    }
+}

@@ -1,0 +1,97 @@
+package org.mailfathom.nodes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.mailfathom.lifecycle.TestServer.eventually;
+
+import java.io.IOException;
+import java.time.Duration;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.mailfathom.database.Database;
+import org.mailfathom.database.Fence;
+import org.mailfathom.lifecycle.TestServer;
+import org.mailfathom.sync.Workers;
+import org.mailfathom.testing.Mail;
+import org.mailfathom.testing.ScriptedImap;
+
+/** Two servers in this JVM, on one PostgreSQL and one OpenSearch. The first has the one account. */
+@Tag("slow")
+class TwoNodesTest {
+    private final ScriptedImap imap = new ScriptedImap();
+    private final TestServer first = new TestServer(true, true);
+    private TestServer second;
+
+    @BeforeEach
+    void startBoth() throws IOException {
+        imap.deliver(Mail.about("first"));
+        first.poll = Duration.ofHours(1);
+        imap.create("Archive");
+        first.start(TestServer.account("work", imap));
+        eventually(() -> assertThat(first.subjects("")).containsExactly("first"));
+        second = first.peer();
+        second.start(TestServer.account("work", imap));
+    }
+
+    @AfterEach
+    void stopBoth() throws IOException {
+        second.stop();
+        first.close();
+        second.close();
+        imap.close();
+    }
+
+    @Test
+    void oneNodeMirrorsAndTheOtherKnowsHowFarAndCanHaveItLook() {
+        eventually(() -> assertThat(second.operatorStatus().lastRun()).isNotNull());
+        assertThat(second.subjects("")).containsExactly("first");
+        assertThat(second.bean(Leases.class).accountIds()).isEmpty();
+
+        imap.deliver(Mail.about("filed"), "Archive");
+        eventually(
+                () -> assertThat(second.bean(Workers.class).lookAtAll("work")).isTrue());
+
+        assertThat(second.subjects("")).containsExactly("filed", "first");
+        assertThat(imap.count("LOGIN")).isOne();
+        assertThat(second.bean(Workers.class).hasLeft("work")).isFalse();
+    }
+
+    @Test
+    void aNodeThatStopsHandsItsAccountsOver() throws IOException {
+        first.stop();
+        imap.deliver(Mail.about("second"));
+
+        eventually(() -> assertThat(second.subjects("")).containsExactly("second", "first"));
+        assertThat(imap.downloads).hasSize(2);
+    }
+
+    @Test
+    void aNodeThatWasTakenForDeadWritesNothingUnderItsOldLease() {
+        Fence old = first.bean(Leases.class).fenceOf("work").orElseThrow();
+        Database database = first.bean(Database.class);
+        Runnable write = () -> database.run(transaction -> transaction.update("update account set parser = parser"));
+        old.run(write);
+
+        database.run(transaction -> new LeaseRows(transaction).remove(old.node()));
+
+        assertThatThrownBy(() -> old.run(write)).isInstanceOf(Fence.Lost.class);
+        imap.deliver(Mail.about("second"));
+        eventually(() -> assertThat(first.subjects("")).containsExactly("second", "first"));
+        assertThatThrownBy(() -> old.run(write)).isInstanceOf(Fence.Lost.class);
+    }
+
+    @Test
+    void aLeaseIsNotTakenWhileATransactionRunsUnderIt() {
+        Fence fence = first.bean(Leases.class).fenceOf("work").orElseThrow();
+
+        fence.run(() -> first.bean(Database.class)
+                .run(open -> assertThatThrownBy(() ->
+                                Fence.NONE.run(() -> second.bean(Database.class).run(other -> {
+                                    other.update("set local lock_timeout = '200ms'");
+                                    new LeaseRows(other).remove(fence.node());
+                                })))
+                        .hasMessageContaining("55P03")));
+    }
+}
