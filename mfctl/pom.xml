@@ -126,11 +126,7 @@
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <outputDirectory>${installation}</outputDirectory>
-          <archive>
-            <manifestEntries>
-              <Premain-Class>org.mailfathom.mfctl.server.LauncherWatch</Premain-Class>
-            </manifestEntries>
-          </archive>
+          
         </configuration>
       </plugin>
       <plugin>

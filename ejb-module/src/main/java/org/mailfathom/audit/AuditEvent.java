@@ -2,7 +2,9 @@ package org.mailfathom.audit;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -47,11 +49,23 @@ public record AuditEvent(
 
     /** Only what has the shape of an id: a caller can send any text as one. */
     public static List<String> idsIn(JsonNode result) {
-        return ID_FIELDS.stream()
-                .flatMap(field -> result.findValues(field).stream())
-                .filter(value -> value.isTextual() && ID.matcher(value.asText()).matches())
-                .map(JsonNode::asText)
-                .distinct()
-                .toList();
+        Set<String> ids = new LinkedHashSet<>();
+        collect(result, ids);
+        return List.copyOf(ids);
+    }
+
+    private static void collect(JsonNode node, Set<String> ids) {
+        for (Map.Entry<String, JsonNode> field : node.properties()) {
+            if (field.getValue().isTextual()
+                    && ID_FIELDS.contains(field.getKey())
+                    && ID.matcher(field.getValue().asText()).matches()) {
+                ids.add(field.getValue().asText());
+            }
+        }
+        for (JsonNode child : node) {
+            if (child.isContainerNode()) {
+                collect(child, ids);
+            }
+        }
     }
 }

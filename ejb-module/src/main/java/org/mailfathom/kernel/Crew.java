@@ -1,7 +1,5 @@
 package org.mailfathom.kernel;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,10 +9,12 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ThreadFactory;
 import org.jspecify.annotations.Nullable;
 
-/** Spreads work that needs only the processor over a few of the container's threads, from the start of the engine on. */
+/** Spreads work that needs only the processor over a few of the container's threads. Where no engine runs, the caller does it all. */
 @Component
 public final class Crew {
     private static final int HANDS = Math.min(4, Runtime.getRuntime().availableProcessors());
+
+    private static final int WORTH_THREADS = 16;
 
     public interface Task<T, R> {
         R of(T item) throws IOException;
@@ -28,12 +28,17 @@ public final class Crew {
 
     /** In the order of the items. */
     public <T, R> List<R> map(List<T> items, Task<T, R> task) throws IOException {
-        try (ExecutorService hands =
-                Executors.newFixedThreadPool(HANDS, requireNonNull(threads, "The engine has not started"))) {
+        List<R> done = new ArrayList<>();
+        if (!(threads instanceof ThreadFactory factory) || items.size() < WORTH_THREADS) {
+            for (T item : items) {
+                done.add(task.of(item));
+            }
+            return done;
+        }
+        try (ExecutorService hands = Executors.newFixedThreadPool(HANDS, factory)) {
             List<Future<R>> results = items.stream()
                     .map(item -> hands.submit(() -> task.of(item)))
                     .toList();
-            List<R> done = new ArrayList<>();
             for (Future<R> result : results) {
                 done.add(com.google.common.util.concurrent.Futures.getChecked(result, IOException.class));
             }

@@ -113,6 +113,7 @@ public final class Engine {
         });
         rawStore.clearScratch();
         index.open();
+        crew.use(factory);
         List<Runnable> work = new ArrayList<>(List.of(
                 indexer::follow,
                 audit::follow,
@@ -132,7 +133,7 @@ public final class Engine {
             threads.add(factory.newThread(() -> Caller.Unprivileged.PROCESS.run(task)));
         }
         threads.forEach(Thread::start);
-        crew.use(factory);
+
         jobs.open();
     }
 

@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 import org.mailfathom.database.Database;
 import org.mailfathom.database.Transaction;
 import org.mailfathom.kernel.Component;
+import org.mailfathom.kernel.Crew;
 import org.mailfathom.kernel.EmailId;
 
 /** Stores downloaded mail, once for each set of bytes. An email and the placements that name it commit together. */
@@ -34,9 +35,11 @@ public final class EmailStore {
 
     private final Database database;
     private final RawStore rawStore;
+    private final Crew crew;
 
     @Inject
-    public EmailStore(Database database, RawStore rawStore) {
+    public EmailStore(Database database, RawStore rawStore, Crew crew) {
+        this.crew = crew;
         this.database = database;
         this.rawStore = rawStore;
     }
@@ -72,17 +75,16 @@ public final class EmailStore {
             return 0;
         }
         Map<EmailId, Long> known = database.call(transaction -> keysOf(transaction, distinct.keySet()));
-        List<NewEmail> fresh = new ArrayList<>();
-        for (var mail : distinct.entrySet()) {
-            if (!known.containsKey(mail.getKey())) {
-                fresh.add(NewEmail.of(
+        List<NewEmail> fresh = crew.map(
+                distinct.entrySet().stream()
+                        .filter(mail -> !known.containsKey(mail.getKey()))
+                        .toList(),
+                mail -> NewEmail.of(
                         accountId,
                         mail.getKey(),
                         mail.getValue().getKey(),
                         mail.getValue().getValue(),
                         rawStore));
-            }
-        }
         database.run(transaction -> {
             Revisions.lock(transaction, accountId);
             Map<EmailId, Long> keys = new HashMap<>(known);

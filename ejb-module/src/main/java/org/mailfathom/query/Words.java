@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.apache.lucene.analysis.icu.ICUFoldingFilter;
+import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.kernel.Texts;
 
@@ -79,6 +80,22 @@ public final class Words {
             folded = written().toLowerCase(Locale.ROOT);
         }
         return folded;
+    }
+
+    /** Adds the folded word. It makes no string of one in ASCII. */
+    public void appendTo(CharTermAttribute term) {
+        if (folded != null) {
+            term.append(folded);
+            return;
+        }
+        int from = term.length();
+        int length = Math.min(end - start, LONGEST);
+        char[] buffer = term.resizeBuffer(from + length);
+        for (int at = 0; at < length; at++) {
+            // In ASCII this lowers a letter, and leaves a digit.
+            buffer[from + at] = (char) (text.charAt(start + at) | 0x20);
+        }
+        term.setLength(from + length);
     }
 
     /** Whether the folded word starts with one of these. It makes no string, since most words of a text do not. */

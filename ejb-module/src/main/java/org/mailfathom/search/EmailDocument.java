@@ -23,7 +23,7 @@ import org.mailfathom.mime.ParsedMail;
 /** The fields that the index holds for an email. It stores no text: results are read from the database. */
 final class EmailDocument {
     /** Raise it with any change here or in {@code Words}: an index of another format is built anew. */
-    static final int FORMAT = 3;
+    static final int FORMAT = 4;
 
     static final String KEY = "key";
     static final String THREAD = "thread";

@@ -37,8 +37,8 @@ interface IndexView {
 
     int count(Query query) throws IOException;
 
-    /** It stops at that many. */
-    int count(Query query, int most) throws IOException;
+    /** Of those that both match. It stops at that many. */
+    int count(Query query, Query scope, int most) throws IOException;
 
     /** Every match, in no order. Where the fields hold the key, each comes alone. */
     void visit(Query query, List<String> fields, Visitor visitor) throws IOException;

@@ -42,7 +42,7 @@ public final class Indexer {
     // Each showing writes a segment, and small ones cost much in merging. So a flood of changes is shown only now and
     // then.
     private static final int FLOOD = 200;
-    private static final Duration SHOW_EVERY = Duration.ofSeconds(2);
+    private static final Duration SHOW_EVERY = Duration.ofSeconds(4);
     private static final Duration LULL = Duration.ofMillis(600);
 
     /** Nothing wakes it for what another node has changed. */
@@ -222,6 +222,8 @@ public final class Indexer {
                             .map(Revisions.Change::emailKey)
                             .filter(key -> !restated.contains(key))
                             .toList());
+            // Again, since a batch can outlast the pause that it asks for.
+            demand.indexed(changes.size());
             return progress.at(
                     accountId, changes.isEmpty() ? latest : changes.getLast().revision());
         });

@@ -9,14 +9,8 @@ import org.apache.lucene.index.DocValues;
 import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.NumericDocValues;
-import org.apache.lucene.search.BulkScorer;
-import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.search.IndexSearcher;
-import org.apache.lucene.search.LeafCollector;
 import org.apache.lucene.search.Query;
-import org.apache.lucene.search.Scorable;
-import org.apache.lucene.search.ScoreMode;
-import org.apache.lucene.search.Weight;
 import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.FixedBitSet;
 import org.jspecify.annotations.Nullable;
@@ -65,11 +59,15 @@ final class LuceneRelevance implements Relevance {
     public List<Place> page(@Nullable Place after, int size) throws IOException {
         var best = new java.util.PriorityQueue<>(RISING);
         float least = Float.NEGATIVE_INFINITY;
+        boolean byWordsAlone = needsAMatch && likeness.length == 0;
         for (LeafReaderContext leaf : reader.leaves()) {
             NumericDocValues received = DocValues.getNumeric(leaf.reader(), EmailDocument.RECEIVED);
             NumericDocValues keys = DocValues.getNumeric(leaf.reader(), EmailDocument.KEY);
             int count = leaf.reader().maxDoc();
             for (int number = 0; number < count; number++) {
+                if (byWordsAlone && words[leaf.docBase + number] == 0) {
+                    continue;
+                }
                 float score = scoreOf(leaf.docBase + number);
                 if (score >= least && received.advanceExact(number) && keys.advanceExact(number)) {
                     var place = new Place(score, received.longValue(), keys.longValue());
@@ -118,22 +116,11 @@ final class LuceneRelevance implements Relevance {
         return latest;
     }
 
-    /** In bulk, Lucene intersects its clauses as sets of bits. */
     private void markEligible(IndexSearcher searcher, Query strict) throws IOException {
-        Weight weight = searcher.createWeight(searcher.rewrite(strict), ScoreMode.COMPLETE_NO_SCORES, 1);
-        for (LeafReaderContext leaf : reader.leaves()) {
-            if (weight.bulkScorer(leaf) instanceof BulkScorer scorer) {
-                var marking = new LeafCollector() {
-                    @Override
-                    public void setScorer(Scorable unused) {}
-
-                    @Override
-                    public void collect(int document) {
-                        eligible.set(leaf.docBase + document);
-                    }
-                };
-                scorer.score(marking, leaf.reader().getLiveDocs(), 0, DocIdSetIterator.NO_MORE_DOCS);
-            }
+        int from = 0;
+        for (FixedBitSet segment : LuceneMatches.of(searcher, strict)) {
+            FixedBitSet.orRange(segment, 0, eligible, from, segment.length());
+            from += segment.length();
         }
     }
 }

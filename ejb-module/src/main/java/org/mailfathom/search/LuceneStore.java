@@ -36,6 +36,7 @@ final class LuceneStore implements IndexStore {
 
     private record Opened(Directory directory, IndexWriter writer, SearcherManager searchers) {}
 
+    private final Stems stemmer = Stems.forIndexing();
     private final Path path;
     private final Database database;
     private final ServerKey serverKey;
@@ -78,7 +79,7 @@ final class LuceneStore implements IndexStore {
         Directory directory = FSDirectory.open(path);
         var writer = new IndexWriter(
                 directory,
-                new IndexWriterConfig(new WordAnalyzer())
+                new IndexWriterConfig(new WordField.Gaps())
                         .setCommitOnClose(false)
                         .setMergePolicy(new TieredMergePolicy().setForceMergeDeletesPctAllowed(0))
                         .setIndexDeletionPolicy(new SnapshotDeletionPolicy(new KeepOnlyLastCommitDeletionPolicy()))
@@ -134,7 +135,7 @@ final class LuceneStore implements IndexStore {
     public synchronized void write(Collection<String> accountIds, Change change) throws IOException {
         mend();
         IndexProgress before = written;
-        IndexProgress after = change.apply(new LuceneWriter(opened().writer()), before);
+        IndexProgress after = change.apply(new LuceneWriter(opened().writer(), stemmer), before);
         if (!after.equals(before)) {
             opened().writer().setLiveCommitData(after.commitData().entrySet());
             written = after;

@@ -7,30 +7,48 @@ import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.IndexReader;
+import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.MultiTerms;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.index.Terms;
 import org.apache.lucene.index.TermsEnum;
+import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.search.FieldDoc;
 import org.apache.lucene.search.FuzzyTermsEnum;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.Query;
+import org.apache.lucene.search.ScoreMode;
+import org.apache.lucene.search.Scorer;
 import org.apache.lucene.search.Sort;
 import org.apache.lucene.search.SortField;
-import org.apache.lucene.search.TopScoreDocCollectorManager;
+import org.apache.lucene.search.Weight;
 import org.apache.lucene.util.BytesRef;
+import org.apache.lucene.util.FixedBitSet;
 import org.jspecify.annotations.Nullable;
 
 /** Lucene's index at one moment. */
 record LuceneView(IndexSearcher searcher) implements IndexView {
     @Override
     public int count(Query query) throws IOException {
-        return searcher.count(query);
+        return LuceneMatches.of(searcher, query).stream()
+                .mapToInt(FixedBitSet::cardinality)
+                .sum();
     }
 
     @Override
-    public int count(Query query, int most) throws IOException {
-        return searcher.search(query, new TopScoreDocCollectorManager(most, most)).scoreDocs.length;
+    public int count(Query query, Query scope, int most) throws IOException {
+        List<FixedBitSet> within = LuceneMatches.of(searcher, scope);
+        Weight weight = searcher.createWeight(searcher.rewrite(query), ScoreMode.COMPLETE_NO_SCORES, 1);
+        int count = 0;
+        for (LeafReaderContext leaf : reader().leaves()) {
+            if (count < most && weight.scorer(leaf) instanceof Scorer scorer) {
+                DocIdSetIterator documents = scorer.iterator();
+                while (count < most && documents.nextDoc() != DocIdSetIterator.NO_MORE_DOCS) {
+                    count += within.get(leaf.ord).get(documents.docID()) ? 1 : 0;
+                }
+            }
+        }
+        return count;
     }
 
     @Override
@@ -49,7 +67,11 @@ record LuceneView(IndexSearcher searcher) implements IndexView {
                 new SortField(EmailDocument.KEY, SortField.Type.LONG, newestFirst));
         FieldDoc last =
                 after == null ? null : new FieldDoc(documents - 1, 0, new Object[] {after.receivedAt(), after.key()});
-        return Stream.of(searcher.searchAfter(last, query, size, order).scoreDocs)
+        return Stream.of(searcher.search(
+                                query,
+                                new org.apache.lucene.search.TopFieldCollectorManager(
+                                        order, Math.min(size, documents), last, size))
+                        .scoreDocs)
                 .map(hit -> ((FieldDoc) hit).fields)
                 .map(values -> new Dated((Long) values[0], (Long) values[1]))
                 .toList();

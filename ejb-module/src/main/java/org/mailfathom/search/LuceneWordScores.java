@@ -1,7 +1,6 @@
 package org.mailfathom.search;
 
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.List;
 import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.LeafReaderContext;
@@ -38,11 +37,11 @@ final class LuceneWordScores extends IndexSearcher {
     /** By the number of the document; 0 for any other than these. One word after another, which is quicker than all in step. */
     float[] of(Bits eligible) throws IOException {
         float[] totals = new float[getIndexReader().maxDoc()];
-        float[] inFiles = new float[totals.length];
+
         Finding add = (document, score) -> totals[document] += eligible.get(document) ? score : 0;
         for (Weighing.Part part : weighing.parts()) {
             switch (part) {
-                case Weighing.Stem(String stem, float weight) -> scoreStem(stem, weight, inFiles, add);
+                case Weighing.Stem(String stem, float weight) -> scoreStem(stem, weight, add);
                 case Weighing.SameForm(String word, float bonus) ->
                     visit(new ConstantScoreQuery(new TermQuery(new Term(EmailDocument.TEXT, word))), bonus, add);
                 case Weighing.Phrase phrase -> {
@@ -74,22 +73,11 @@ final class LuceneWordScores extends IndexSearcher {
                 Weighing.LESSER_OF_TWO);
     }
 
-    /** The same as {@link #scored}, by two plain walks. {@code inFiles} is room to work in. */
-    private void scoreStem(String stem, float weight, float[] inFiles, Finding add) throws IOException {
-
-        visit(
-                new TermQuery(new Term(EmailDocument.FILE_STEMS, stem)),
-                weight * Weighing.IN_A_FILE,
-                (document, score) -> {
-                    inFiles[document] = score;
-                    add.of(document, score);
-                });
-        visit(
-                new TermQuery(new Term(EmailDocument.STEMS, stem)),
-                weight,
-                (document, score) ->
-                        add.of(document, score - (1 - Weighing.LESSER_OF_TWO) * Math.min(score, inFiles[document])));
-        Arrays.fill(inFiles, 0);
+    /** The same as {@link #scored}. Most words are in no file, and one plain walk then does. */
+    private void scoreStem(String stem, float weight, Finding add) throws IOException {
+        var inTheMail = new TermQuery(new Term(EmailDocument.STEMS, stem));
+        var inAFile = new Term(EmailDocument.FILE_STEMS, stem);
+        visit(getIndexReader().docFreq(inAFile) == 0 ? inTheMail : scored(stem), weight, add);
     }
 
     private interface Finding {

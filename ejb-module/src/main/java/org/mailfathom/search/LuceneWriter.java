@@ -13,11 +13,11 @@ import org.apache.lucene.index.Term;
 import org.apache.lucene.util.BytesRef;
 
 /** Writes emails as Lucene's documents. */
-record LuceneWriter(IndexWriter writer) implements IndexStore.Restater {
+record LuceneWriter(IndexWriter writer, Stems stemmer) implements IndexStore.Restater {
     @Override
     public void put(long key, Consumer<IndexFields> email) throws IOException {
         var document = new Document();
-        email.accept(new Fields(document));
+        email.accept(new Fields(document, stemmer));
         writer.updateDocument(termOf(key), document);
     }
 
@@ -35,7 +35,7 @@ record LuceneWriter(IndexWriter writer) implements IndexStore.Restater {
         return new Term(EmailDocument.KEY, String.valueOf(key));
     }
 
-    private record Fields(Document document) implements IndexFields {
+    private record Fields(Document document, Stems stemmer) implements IndexFields {
         @Override
         public void exact(String field, String value) {
             document.add(new org.apache.lucene.document.StringField(field, value, Field.Store.NO));
@@ -43,12 +43,12 @@ record LuceneWriter(IndexWriter writer) implements IndexStore.Restater {
 
         @Override
         public void words(String field, String text) {
-            document.add(new org.apache.lucene.document.TextField(field, text, Field.Store.NO));
+            document.add(new WordField(field, text));
         }
 
         @Override
         public void stems(String field, WeightedWords words) {
-            document.add(words.as(field));
+            document.add(words.as(field, stemmer));
         }
 
         @Override

@@ -24,6 +24,7 @@ final class OpenSearchStore implements IndexStore {
     private static final Logger LOG = Logger.getLogger(OpenSearchStore.class.getName());
 
     private final OpenSearchSettings settings;
+    private final Stems stemmer = Stems.forIndexing();
     private final Home home;
     private final Database database;
     private final OpenSearchLine line;
@@ -80,7 +81,8 @@ final class OpenSearchStore implements IndexStore {
     public synchronized void write(Collection<String> accountIds, Change change) throws IOException {
         mend();
         IndexProgress before = progress(accountIds);
-        var writer = new OpenSearchWriter(line, before.source(), database.call(OpenSearchIndexRow::nextVersion));
+        var writer =
+                new OpenSearchWriter(line, stemmer, before.source(), database.call(OpenSearchIndexRow::nextVersion));
         try {
             IndexProgress after = change.apply(writer, before);
             writer.finish();

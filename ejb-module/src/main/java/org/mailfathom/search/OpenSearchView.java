@@ -20,14 +20,20 @@ record OpenSearchView(OpenSearchLine line, String index) implements IndexView {
 
     @Override
     public int count(Query query) throws IOException {
-        return count(query, Integer.MAX_VALUE);
+        return count(query, new MatchAllDocsQuery(), Integer.MAX_VALUE);
     }
 
     @Override
-    public int count(Query query, int most) throws IOException {
+    public int count(Query query, Query scope, int most) throws IOException {
         return Math.min(
                 most,
-                search(Map.of("size", 0, "track_total_hits", most, "query", OpenSearchQuery.unscored(query)))
+                search(Map.of(
+                                "size",
+                                0,
+                                "track_total_hits",
+                                most,
+                                "query",
+                                OpenSearchQuery.of(IndexQuery.both(query, scope))))
                         .at("/hits/total/value")
                         .asInt());
     }

@@ -21,12 +21,14 @@ final class OpenSearchWriter implements IndexStore.Writer {
     private static final int NEWER_IS_THERE = 409;
 
     private final OpenSearchLine line;
+    private final Stems stemmer;
     private final String index;
     private final long version;
     private final ByteArrayOutputStream bulk = new ByteArrayOutputStream();
     private boolean wroteAny;
 
-    OpenSearchWriter(OpenSearchLine line, String index, long version) {
+    OpenSearchWriter(OpenSearchLine line, Stems stemmer, String index, long version) {
+        this.stemmer = stemmer;
         this.line = line;
         this.index = index;
         this.version = version;
@@ -43,7 +45,7 @@ final class OpenSearchWriter implements IndexStore.Writer {
     @Override
     public void put(long key, Consumer<IndexFields> email) throws IOException {
         ObjectNode document = Json.MAPPER.createObjectNode().put(VERSION, version);
-        email.accept(new Fields(document));
+        email.accept(new Fields(document, stemmer));
         add(List.of(head("index", key), document));
     }
 
@@ -91,7 +93,7 @@ final class OpenSearchWriter implements IndexStore.Writer {
         }
     }
 
-    private record Fields(ObjectNode document) implements IndexFields {
+    private record Fields(ObjectNode document, Stems stemmer) implements IndexFields {
         @Override
         public void exact(String field, String value) {
             document.withArrayProperty(OpenSearchQuery.nameOf(field)).add(value);
@@ -110,7 +112,7 @@ final class OpenSearchWriter implements IndexStore.Writer {
         public void stems(String field, WeightedWords words) {
             if (words.length() > 0) {
                 var counted = new StringJoiner(" ");
-                words.forEach((stem, count) -> counted.add(OpenSearchQuery.tokenOf(stem) + "|" + count));
+                words.forEach(stemmer, (stem, count) -> counted.add(OpenSearchQuery.tokenOf(stem) + "|" + count));
                 document.put(field, counted.toString()).put(lengthOf(field), words.length());
             }
         }

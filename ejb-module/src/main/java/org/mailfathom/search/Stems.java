@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import java.util.Set;
 import org.apache.lucene.analysis.snowball.SnowballFilter;
-import org.jspecify.annotations.Nullable;
 import org.mailfathom.kernel.ResourceText;
 import org.mailfathom.query.Words;
 import org.tartarus.snowball.ext.EnglishStemmer;
@@ -20,12 +19,28 @@ final class Stems {
     /** With these, a sentence says that it is about a mail and what was said there, which holds for every mail. */
     private static final Set<String> FRAMING = Set.copyOf(Words.of(ResourceText.of(Stems.class, "framing.txt")));
 
-    private record Stemmed(String word, String stem) {}
+    /** Of 60 bits, at five a letter. */
+    private static final int LONGEST_KEPT = 12;
 
-    /** By the hash of the word. A race loses an entry at worst. */
-    private static final @Nullable Stemmed[] RECENT = new Stemmed[1 << 15];
+    /** Pairs of a recent word and its stem, as numbers: asking then touches the memory once, and leaves no garbage that lives long. */
+    private final long[] recent;
 
     private final EnglishStemmer stemmer = new EnglishStemmer();
+
+    /** For a few words. */
+    Stems() {
+        this(1);
+    }
+
+    /** It remembers up to that many words, a power of two. */
+    private Stems(int words) {
+        recent = new long[2 * words];
+    }
+
+    /** For a store that takes one change at a time. */
+    static Stems forIndexing() {
+        return new Stems(1 << 16);
+    }
 
     static boolean isTooCommon(String word) {
         return TOO_COMMON.contains(word);
@@ -39,14 +54,39 @@ final class Stems {
         if (word.length() < 3 || word.charAt(word.length() - 1) < 'a' || word.charAt(word.length() - 1) > 'z') {
             return word;
         }
-        int slot = word.hashCode() & (RECENT.length - 1);
-        if (RECENT[slot] instanceof Stemmed recent && recent.word().equals(word)) {
-            return recent.stem();
+        long packed = pack(word);
+        int slot = (int) (packed * 0x9E3779B97F4A7C15L >>> 32) & (recent.length - 2);
+        if (packed != 0 && recent[slot] == packed) {
+            return recent[slot + 1] == packed ? word : unpack(recent[slot + 1]);
         }
         stemmer.setCurrent(word);
         stemmer.stem();
-        var stemmed = new Stemmed(word, stemmer.getCurrent());
-        RECENT[slot] = stemmed;
-        return stemmed.stem();
+        String stem = stemmer.getCurrent();
+        if (packed != 0 && pack(stem) != 0) {
+            recent[slot] = packed;
+            recent[slot + 1] = pack(stem);
+        }
+        return stem;
+    }
+
+    /** 0 for a word that is too long, or has more than the letters a to z. */
+    private static long pack(String word) {
+        long packed = 0;
+        for (int at = word.length() - 1; at >= 0; at--) {
+            char letter = word.charAt(at);
+            if (at >= LONGEST_KEPT || letter < 'a' || letter > 'z') {
+                return 0;
+            }
+            packed = packed << 5 | (letter - 'a' + 1);
+        }
+        return packed;
+    }
+
+    private static String unpack(long packed) {
+        var word = new StringBuilder(LONGEST_KEPT);
+        for (long rest = packed; rest != 0; rest >>>= 5) {
+            word.append((char) ('a' - 1 + (rest & 31)));
+        }
+        return word.toString();
     }
 }

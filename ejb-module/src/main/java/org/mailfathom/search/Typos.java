@@ -8,8 +8,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.lucene.search.BooleanClause;
-import org.apache.lucene.search.BooleanQuery;
 import org.apache.lucene.search.Query;
 
 /** Finds what a word that matches next to nothing was meant to be, among the words of the mail in scope. */
@@ -26,11 +24,7 @@ record Typos(IndexView view, Query scope) {
 
     /** How many emails in scope have it in some form, up to that many. */
     int countOf(String word, int most) throws IOException {
-        Query query = new BooleanQuery.Builder()
-                .add(IndexQuery.withStem(new Stems().of(word)), BooleanClause.Occur.FILTER)
-                .add(scope, BooleanClause.Occur.FILTER)
-                .build();
-        return view.count(query, most);
+        return view.count(IndexQuery.withStem(new Stems().of(word)), scope, most);
     }
 
     /** By the word as it was typed. A number is never corrected. */

@@ -2,7 +2,6 @@ package org.mailfathom.search;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import java.util.Iterator;
 import java.util.function.ObjIntConsumer;
@@ -30,7 +29,7 @@ final class WeightedWords {
         TYPE.freeze();
     }
 
-    private final Multiset<String> words = HashMultiset.create();
+    private final Multiset<String> words = com.google.common.collect.LinkedHashMultiset.create(256);
 
     void add(@Nullable String text, int weight) {
         for (var walk = new Words(requireNonNullElse(text, "")); walk.next(); ) {
@@ -39,8 +38,7 @@ final class WeightedWords {
     }
 
     /** A stem comes once for each of its forms. */
-    void forEach(ObjIntConsumer<String> stemAndCount) {
-        var stems = new Stems();
+    void forEach(Stems stems, ObjIntConsumer<String> stemAndCount) {
         words.forEachEntry((word, count) -> stemAndCount.accept(stems.of(word), count));
     }
 
@@ -48,8 +46,7 @@ final class WeightedWords {
         return words.size();
     }
 
-    Field as(String name) {
-        var stems = new Stems();
+    Field as(String name, Stems stems) {
         Iterator<Multiset.Entry<String>> entries = words.entrySet().iterator();
         return new Field(
                 name,

@@ -27,6 +27,7 @@ import org.mailfathom.config.Settings;
 import org.mailfathom.database.Database;
 import org.mailfathom.imap.MailFlags;
 import org.mailfathom.kernel.Component;
+import org.mailfathom.kernel.Crew;
 import org.mailfathom.kernel.Refusal;
 import org.mailfathom.kernel.Spelling;
 import org.mailfathom.mailbox.Download;
@@ -74,7 +75,7 @@ public final class HomeDesk implements Desk {
                         () -> Refusal.notFound(
                                 "The server knows no local account of that name. If it has refused the configuration, mfctl doctor says why."));
         ByteSource spool = MoreFiles.asByteSource(settings.home().spool(account.id()));
-        var imported = new ImportedMail(database, new EmailStore(database, rawStore), account);
+        var imported = new ImportedMail(database, new EmailStore(database, rawStore, new Crew()), account);
         imported.begin();
         List<ImportedMail.Arrival> arrivals = new ArrayList<>();
         for (Spooled mail : intake.mails()) {

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.kernel.Description;
@@ -26,6 +27,9 @@ import org.mailfathom.kernel.Texts;
 
 /** One argument of a tool: its schema, and how a value for it is taken in. It is required unless it is nullable. */
 record Argument(RecordComponent component) {
+    /** Reflection parses a type's annotations anew each time. */
+    private static final Map<List<Object>, Boolean> REQUIRED = new ConcurrentHashMap<>();
+
     private static final int LONGEST_ITEM = 1_000;
 
     private enum Kind {
@@ -42,7 +46,9 @@ record Argument(RecordComponent component) {
     }
 
     boolean isRequired() {
-        return !component.getAnnotatedType().isAnnotationPresent(Nullable.class);
+        return REQUIRED.computeIfAbsent(
+                List.of(component.getDeclaringRecord(), name()),
+                unused -> !component.getAnnotatedType().isAnnotationPresent(Nullable.class));
     }
 
     Map<String, Object> schema() {

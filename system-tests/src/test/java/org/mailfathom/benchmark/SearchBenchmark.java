@@ -42,7 +42,10 @@ public final class SearchBenchmark implements Callable<Integer> {
             description = "Keep the mirror and the peer's index here, for the next run on the same mails.")
     Path keep;
 
-    public static void main(String[] arguments) {
+    @Option(names = "--settings", description = "A file of further keys for the configuration, such as database and search.opensearch.")
+Path settings;
+
+public static void main(String[] arguments) {
         System.exit(new CommandLine(new SearchBenchmark()).execute(arguments));
     }
 
@@ -60,7 +63,7 @@ public final class SearchBenchmark implements Callable<Integer> {
         }
         Path work = keep != null ? keep.toAbsolutePath() : Files.createTempDirectory("search-benchmark");
         try (var served =
-                new Served(Path.of(System.getProperty("checkout"), "bin", "mfctl"), corpus, work.resolve("home"))) {
+                new Served(Path.of(System.getProperty("checkout"), "bin", "mfctl"), corpus, work.resolve("home"), settings == null ? "" : Files.readString(settings))) {
             served.awaitMirrorAndVectors();
             List<Contender> engines = new ArrayList<>(List.of(served.in("hybrid"), served.in("lexical")));
             if (Notmuch.isInstalled()) {

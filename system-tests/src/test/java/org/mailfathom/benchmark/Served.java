@@ -31,7 +31,11 @@ final class Served implements AutoCloseable {
     private final Process process;
 
     Served(Path mfctl, Corpus corpus, Path home) throws IOException {
-        this(mfctl, standInFor(corpus), home);
+        this(mfctl, corpus, home, "");
+}
+
+Served(Path mfctl, Corpus corpus, Path home, String more) throws IOException {
+this(mfctl, standInFor(corpus), home, more);
     }
 
     Served(Path mfctl, Dovecot dovecot, Path home) throws IOException {
@@ -43,8 +47,8 @@ final class Served implements AutoCloseable {
         this(mfctl, dovecot.port, Dovecot.PASSWORD, () -> {}, home, more);
     }
 
-    private Served(Path mfctl, ScriptedImap imap, Path home) throws IOException {
-        this(mfctl, imap.port(), ScriptedImap.PASSWORD, imap::close, home, "");
+    private Served(Path mfctl, ScriptedImap imap, Path home, String more) throws IOException {
+this(mfctl, imap.port(), ScriptedImap.PASSWORD, imap::close, home, more);
     }
 
     private Served(Path mfctl, int imapPort, String password, Closeable standIn, Path home, String more)
@@ -168,7 +172,15 @@ final class Served implements AutoCloseable {
         }
     }
 
-    /** The launcher, and all that it has started. */
+    /** Only an installation's first boot saves its classes. */
+void awaitSavedClasses() throws InterruptedException {
+    do {
+        Thread.sleep(1_000);
+    } while (process.children().count() > 1);
+    Thread.sleep(1_000);
+}
+
+/** The launcher, and all that it has started. */
     List<ProcessHandle> processes() {
         return Stream.concat(Stream.of(process.toHandle()), process.descendants())
                 .toList();

@@ -86,7 +86,8 @@ public final class SpeedBenchmark implements Callable<Integer> {
         queries = Json.MAPPER.readerFor(JsonNode.class).<JsonNode>readValues(queryFile.toFile()).readAll().stream()
                 .map(query -> query.path("keywords").asText())
                 .toList();
-        for (int size : sizes) {
+        bootOnce();
+for (int size : sizes) {
             figures.clear();
             Path work = Files.createTempDirectory("speed-benchmark");
             try (var dovecot = new Dovecot("", "separator = /", "default_vsz_limit = 4G")) {
@@ -98,7 +99,7 @@ public final class SpeedBenchmark implements Callable<Integer> {
                 if (!noPeer) {
                     measurePeer(dovecot, size, work.resolve("peer"));
                 }
-                measureOurs(dovecot, corpus, work.resolve("home"));
+                measureOurs(dovecot, corpus, bytes, work.resolve("home"));
                 System.out.printf(
                         Locale.ROOT,
                         "%n%,d mails of %s. A bare FETCH of all takes %s.%n%n| | %s | %s |%n|---|---|---|%n",
@@ -117,7 +118,16 @@ public final class SpeedBenchmark implements Callable<Integer> {
         return 0;
     }
 
-    private void measurePeer(Dovecot dovecot, int size, Path directory) throws IOException, InterruptedException {
+    private static void bootOnce() throws IOException, InterruptedException {
+    Path home = Files.createTempDirectory("speed-benchmark");
+    try (var dovecot = new Dovecot(""); var served = new Served(MFCTL, dovecot, home, "search: {semantic: off}\n")) {
+        served.awaitSavedClasses();
+    } finally {
+        Directories.delete(home);
+    }
+}
+
+private void measurePeer(Dovecot dovecot, int size, Path directory) throws IOException, InterruptedException {
         var clock = Stopwatch.createStarted();
         Notmuch peer = Notmuch.fetching(dovecot, directory);
         Duration fetching = clock.elapsed();
@@ -153,7 +163,7 @@ public final class SpeedBenchmark implements Callable<Integer> {
         note(DISK, PEER, Footprint.megabytes(Footprint.bytesIn(directory.toFile())));
     }
 
-    private void measureOurs(Dovecot dovecot, Corpus corpus, Path home) throws IOException, InterruptedException {
+    private void measureOurs(Dovecot dovecot, Corpus corpus, long bytes, Path home) throws IOException, InterruptedException {
         String settings = wordsOnly ? "search: {semantic: off}\n" : "";
         var clock = Stopwatch.createStarted();
         try (var served = new Served(MFCTL, dovecot, home, settings);
@@ -162,23 +172,19 @@ public final class SpeedBenchmark implements Callable<Integer> {
             served.awaitMirror();
             note(SEARCHABLE, OURS, Timing.seconds(clock.elapsed()) + ", of which the boot " + Timing.seconds(ready));
             measureCalls(served);
-            note(
-                    DISK,
-                    OURS,
-                    Footprint.megabytes(Footprint.bytesIn(home.toFile())) + ": "
-                            + Stream.of("database", "mail", "index", "run")
-                                    .map(part -> part + " "
-                                            + Footprint.megabytes(Footprint.bytesIn(
-                                                    home.resolve(part).toFile())))
-                                    .collect(joining(", ")));
+            note(DISK, OURS, diskOf(home));
+note("Resident memory at its peak so far, all processes", OURS, Footprint.megabytes(footprint.peakBytes()));
+
             int more = Math.min(corpus.size(), 30_000);
-            deliver(dovecot, corpus, corpus.size(), corpus.size() + more);
+            bytes += deliver(dovecot, corpus, corpus.size(), corpus.size() + more);
             note(
                     Crowd.CLIENTS + " clients during a sync",
                     OURS,
                     new Crowd(served, queries).callUntil(corpus.size() + more, CROWD_AT_MOST));
             served.awaitMirror();
-            note("Resident memory at its peak, all processes", OURS, Footprint.megabytes(footprint.peakBytes()));
+            note("The same peak, with those clients and that mail", OURS, Footprint.megabytes(footprint.peakBytes()));
+compact(home);
+note(String.format(Locale.ROOT, "Disk after a compaction, with %,d mails of %s", corpus.size() + more, Footprint.megabytes(bytes)), OURS, diskOf(home));
         }
         clock.reset().start();
         // With no model, since its vectors make the files grow.
@@ -188,7 +194,24 @@ public final class SpeedBenchmark implements Callable<Integer> {
         }
     }
 
-    private void measureCalls(Served served) throws IOException, InterruptedException {
+    private static String diskOf(Path home) {
+    return Footprint.megabytes(Footprint.bytesIn(home.toFile())) + ": "
+            + Stream.of("database", "mail", "index", "run")
+                    .map(part -> part + " " + Footprint.megabytes(Footprint.bytesIn(home.resolve(part).toFile())))
+                    .collect(joining(", "));
+}
+
+private static void compact(Path home) throws IOException, InterruptedException {
+    Process mfctl = new ProcessBuilder(MFCTL.toString(), "jobs", "compact", "--wait", "--home", home.toString())
+            .redirectErrorStream(true)
+            .start();
+    List<String> said = mfctl.inputReader(UTF_8).lines().toList();
+    if (mfctl.waitFor() != 0) {
+        throw new IOException("The compaction failed: " + said);
+    }
+}
+
+private void measureCalls(Served served) throws IOException, InterruptedException {
         note(
                 SEARCH,
                 OURS,

@@ -1,6 +1,7 @@
 package org.mailfathom.mfctl.server;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
@@ -14,20 +15,21 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.config.Home;
 import org.mailfathom.config.Settings;
 
 /** The command line that starts Payara Micro, as the build has unpacked it, with the application. */
 final class MicroCommand {
-    private static final String LAUNCHER = "launch-micro.jar";
+    private static final String LAUNCHER = "server/payara/launch-micro.jar";
 
     private MicroCommand() {}
 
-    /** Payara writes beside its launcher, so that is copied into the scratch directory: the installation may be read-only, or shared. */
-    static List<String> prepare(Settings settings, Path scratch) throws IOException {
+    /** Payara writes to its root directory, so that is a scratch copy: the installation may be read-only, or shared. */
+    static List<String> prepare(Settings settings, Path scratch, ClassArchive classes) throws IOException {
         Path payara = Installation.file("server/payara");
-        for (String part : List.of(LAUNCHER, "config", "lib")) {
+        for (String part : List.of("config", "lib")) {
             for (Path file : MoreFiles.fileTraverser().depthFirstPreOrder(payara.resolve(part))) {
                 Files.copy(file, scratch.resolve(payara.relativize(file)));
             }
@@ -38,23 +40,22 @@ final class MicroCommand {
         Path logging =
                 Files.copy(Installation.file("server/logging.properties"), scratch.resolve("logging.properties"));
 
-        List<String> command = new ArrayList<>(
-                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
-        command.addAll(tuning());
-        command.addAll(accessFor(scratch.resolve(LAUNCHER)));
-        command.addAll(List.of(
-                "-javaagent:" + Installation.file("mfctl.jar"),
+        List<String> options = new ArrayList<>(classes.options());
+        options.addAll(List.of(
+                "-Dfish.payara.micro.BootJar=" + Installation.file(LAUNCHER).toUri(),
+                "-Dfish.payara.micro.UnpackDir=" + scratch,
                 // When HK2 starts Payara's services side by side, it deadlocks now and then.
                 "-Dorg.glassfish.startupThreadPolicy=USE_NO_THREADS",
                 "-Djava.io.tmpdir=" + Files.createDirectory(scratch.resolve("tmp")),
                 "-D" + Home.PROPERTY + "=" + settings.home().directory(),
                 "-Dmailfathom.listen.address=" + settings.server().bind().getHostAddress(),
                 "-Dmailfathom.listen.port=" + settings.server().port()));
-        command.addAll(words(System.getenv("MAILFATHOM_JAVA_OPTS")));
+        options.addAll(words(System.getenv("MAILFATHOM_JAVA_OPTS")));
+        List<String> command = java(options);
         command.addAll(List.of(
-                "-cp",
-                Installation.file("lib/*") + File.pathSeparator + scratch.resolve(LAUNCHER),
-                "fish.payara.micro.impl.RootDirLauncher",
+                ServerMain.class.getName(),
+                "--rootdir",
+                scratch.toString(),
                 "--nohazelcast",
                 "--disablephonehome",
                 "--domainconfig",
@@ -68,9 +69,34 @@ final class MicroCommand {
         return command;
     }
 
+    /** A JVM that is tuned for the server, with its class path and these further options. */
+    static List<String> java(List<String> options) throws IOException {
+        List<String> command = new ArrayList<>(
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+        command.addAll(tuning());
+        command.addAll(accessFor(Installation.file(LAUNCHER)));
+        command.addAll(options);
+        command.add("-cp");
+        command.add(Stream.of("lib/*", LAUNCHER, "mfctl.jar")
+                .map(name -> Installation.file(name).toString())
+                .collect(joining(File.pathSeparator)));
+        return command;
+    }
+
     private static List<String> tuning() {
         int release = Runtime.version().feature();
         List<String> options = new ArrayList<>(words("-Xmx512m -XX:+UseSerialGC -XX:-UsePerfData"));
+        // As it comes, the optimizing compiler takes a third of two cores through all of a first sync. These leave it
+        // the
+        // hottest code alone, and in smaller pieces.
+        options.addAll(
+                words(
+                        "-XX:Tier4InvocationThreshold=50000 -XX:Tier4MinInvocationThreshold=6000 -XX:Tier4CompileThreshold=150000"));
+        options.addAll(words("-XX:Tier4BackEdgeThreshold=400000 -XX:Tier3InvocationThreshold=400"));
+        options.addAll(words("-XX:MaxInlineLevel=6 -XX:FreqInlineSize=120 -XX:InlineSmallCode=1000"));
+        if (offersHugePages()) {
+            options.add("-XX:+UseTransparentHugePages");
+        }
         // Lucene compares vectors many times faster with it.
         if (ModuleFinder.ofSystem().find("jdk.incubator.vector").isPresent()) {
             options.add("--add-modules=jdk.incubator.vector");
@@ -85,6 +111,16 @@ final class MicroCommand {
             options.add("-XX:+UseCompactObjectHeaders");
         }
         return options;
+    }
+
+    /** Else the JVM warns at each start. */
+    private static boolean offersHugePages() {
+        try {
+            return !Files.readString(Path.of("/sys/kernel/mm/transparent_hugepage/enabled"))
+                    .contains("[never]");
+        } catch (IOException notLinux) {
+            return false;
+        }
     }
 
     /** What the launcher's manifest asks for, which the JVM reads only under {@code -jar}. */

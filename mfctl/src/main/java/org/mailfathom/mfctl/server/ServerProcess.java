@@ -46,11 +46,13 @@ public final class ServerProcess implements AutoCloseable {
     private final Settings settings;
     private final HomeLock lock;
     private final Process process;
+    private final ClassArchive classes;
     private final CountDownLatch bootEnded = new CountDownLatch(1);
     private final List<Closeable> afterwards = new CopyOnWriteArrayList<>();
     private volatile boolean stopping;
 
-    private ServerProcess(Settings settings, HomeLock lock, Process process) {
+    private ServerProcess(Settings settings, HomeLock lock, Process process, ClassArchive classes) {
+        this.classes = classes;
         this.settings = settings;
         this.lock = lock;
         this.process = process;
@@ -73,7 +75,8 @@ public final class ServerProcess implements AutoCloseable {
             HomeFiles.requireKnownDatabase(settings);
             Directories.delete(scratch(settings));
             requireRoom(settings.home());
-            var builder = new ProcessBuilder(MicroCommand.prepare(settings, Files.createDirectories(scratch(settings))))
+            var classes = new ClassArchive(settings.home(), Files.createDirectories(scratch(settings)));
+            var builder = new ProcessBuilder(MicroCommand.prepare(settings, scratch(settings), classes))
                     .redirectErrorStream(true);
             builder.directory(settings.home().directory().toFile());
             builder.environment()
@@ -83,7 +86,7 @@ public final class ServerProcess implements AutoCloseable {
             // Else glibc keeps what each thread has freed.
             builder.environment().putIfAbsent("MALLOC_ARENA_MAX", "2");
             lock.announce(settings.server().localUrl());
-            var server = new ServerProcess(settings, lock, builder.start());
+            var server = new ServerProcess(settings, lock, builder.start(), classes);
             Thread.ofPlatform().daemon().start(server::relayLog);
             Runtime.getRuntime().addShutdownHook(new Thread(server::close));
             return Optional.of(server);
@@ -147,6 +150,7 @@ public final class ServerProcess implements AutoCloseable {
                             ? "Stopped before the server was ready."
                             : "The server did not start. Its log, above, has the cause.");
         }
+        classes.saveIfWanted();
     }
 
     /** Gives the exit code for the launcher. */
@@ -178,6 +182,7 @@ public final class ServerProcess implements AutoCloseable {
             System.err.println("Stopping the server…");
         }
         try {
+            classes.stop();
             // Through the handle: Process.destroy would also close standard input, and so halt the server.
             process.toHandle().destroy();
             if (!process.waitFor(STOP_WITHIN.toSeconds(), TimeUnit.SECONDS)) {
@@ -198,7 +203,7 @@ public final class ServerProcess implements AutoCloseable {
     private void relayLog() {
         try (BufferedReader log = process.inputReader(UTF_8)) {
             for (String line = log.readLine(); line != null; line = log.readLine()) {
-                if (line.equals(LauncherWatch.BOOTED)) {
+                if (line.equals(ServerMain.BOOTED)) {
                     bootEnded.countDown();
                 } else if (!PAYARA_CHATTER.matcher(line).find()) {
                     System.err.println(line);

@@ -1,18 +1,38 @@
 package org.mailfathom.mfctl.server;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Properties;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 
-/** Runs inside the server's JVM, as an agent, and ties that JVM to its launcher. */
-public final class LauncherWatch {
+/** Where the server's JVM begins: it ties itself to its launcher, and boots Payara Micro. */
+public final class ServerMain {
     static final String BOOTED = "[boot has ended]";
 
-    private LauncherWatch() {}
+    private ServerMain() {}
 
-    public static void premain(String arguments) {
+    /**
+     * Payara's own launcher would write beside its jar, so each home would need a copy of that, and a class path of its own.
+     * The arguments are Payara's, and begin with {@code --rootdir}.
+     */
+    public static void main(String[] arguments) throws IOException, ReflectiveOperationException {
+        watchTheLauncher();
+        var boot = new Properties();
+        try (InputStream file = Files.newInputStream(Path.of(arguments[1], "config", "payara-boot.properties"))) {
+            boot.load(file);
+        }
+        boot.forEach(System.getProperties()::putIfAbsent);
+        Class.forName("fish.payara.micro.impl.PayaraMicroImpl")
+                .getMethod("main", String[].class)
+                .invoke(null, (Object) arguments);
+    }
+
+    private static void watchTheLauncher() {
         // The launcher holds the other end of standard input, so even its kill -9 shows here. Nothing is lost by
         // halting.
         Thread.ofPlatform().daemon().start(() -> {
@@ -24,7 +44,7 @@ public final class LauncherWatch {
             Runtime.getRuntime().halt(1);
         });
         // Else the JVM prints a whole trace, as for a merge of the index that finds the disk full.
-        Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> Logger.getLogger(LauncherWatch.class.getName())
+        Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> Logger.getLogger(ServerMain.class.getName())
                 .log(Level.SEVERE, "The thread " + thread.getName() + " failed", failure));
         // Payara Micro runs on after a failed deployment. Its main thread ends either way.
         Thread boot = Thread.currentThread();

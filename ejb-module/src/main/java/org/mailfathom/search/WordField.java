@@ -1,0 +1,63 @@
+package org.mailfathom.search;
+
+import org.apache.lucene.analysis.Analyzer;
+import org.apache.lucene.analysis.TokenStream;
+import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
+import org.apache.lucene.document.Field;
+import org.apache.lucene.document.FieldType;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.query.Words;
+
+/** A text as Lucene takes it: its {@link Words}, straight from the string. */
+final class WordField extends Field {
+    /** No field is parted by it. It sees to it that no phrase reaches from one value of a field into the next. */
+    static final class Gaps extends Analyzer {
+        @Override
+        protected TokenStreamComponents createComponents(String field) {
+            throw new IllegalStateException(field + " does not bring its own words");
+        }
+
+        @Override
+        public int getPositionIncrementGap(String field) {
+            return 10;
+        }
+    }
+
+    private static final FieldType TYPE = new FieldType(org.apache.lucene.document.TextField.TYPE_NOT_STORED);
+
+    static {
+        TYPE.setOmitNorms(true);
+        TYPE.freeze();
+    }
+
+    WordField(String name, String text) {
+        super(name, text, TYPE);
+    }
+
+    @Override
+    public TokenStream tokenStream(Analyzer unused, @Nullable TokenStream reuse) {
+        Walk walk = reuse instanceof Walk earlier ? earlier : new Walk();
+        walk.words = new Words(stringValue());
+        return walk;
+    }
+
+    private static final class Walk extends TokenStream {
+        private final CharTermAttribute term = addAttribute(CharTermAttribute.class);
+        private Words words = new Words("");
+
+        @Override
+        public void reset() {
+            clearAttributes();
+        }
+
+        /** Nothing but the term ever changes, so nothing else is cleared. */
+        @Override
+        public boolean incrementToken() {
+            if (!words.next()) {
+                return false;
+            }
+            words.appendTo(term.setEmpty());
+            return true;
+        }
+    }
+}
