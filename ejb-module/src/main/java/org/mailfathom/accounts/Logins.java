@@ -17,6 +17,7 @@ import org.mailfathom.config.AccountSettings;
 import org.mailfathom.config.MailOAuth;
 import org.mailfathom.config.MailServer;
 import org.mailfathom.database.Disk;
+import org.mailfathom.database.Fence;
 import org.mailfathom.kernel.Component;
 
 /** Gives each login what it presents. An access token is kept in memory only, and asked for once by all who need it. */
@@ -110,7 +111,8 @@ public final class Logins {
 
     private void storeSuccessor(AccountSettings account, Wallet wallet) {
         if (wallet.unstored instanceof RefreshTokens.Held successor) {
-            Disk.fromTheReserve(() -> refreshTokens.rotate(account, successor));
+            // Also if the account has just gone to another node, which needs this very token.
+            Fence.NONE.run(() -> Disk.fromTheReserve(() -> refreshTokens.rotate(account, successor)));
             wallet.unstored = null;
         }
     }

@@ -3,7 +3,6 @@ package org.mailfathom.contacts;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import jakarta.inject.Inject;
 import java.time.Clock;
@@ -34,13 +33,16 @@ public final class ContactCollector {
     private static final Duration LOOK_EVERY = Duration.ofSeconds(1);
     private static final int BATCH = 200;
 
+    /** An account that is as it was when there was last nothing to do costs no transaction. */
+    private record Standing(AccountSettings account, long revision) {}
+
     private final Settings settings;
     private final Database database;
     private final Erasures erasures;
     private final ServerKey serverKey;
     private final Leases leases;
     private final Clock clock;
-    private final Map<String, Long> swept = new ConcurrentHashMap<>();
+    private final Map<String, Standing> settled = new ConcurrentHashMap<>();
     private final Signal signal = new Signal();
 
     @Inject
@@ -65,25 +67,30 @@ public final class ContactCollector {
 
     /** Takes in the next changes of each account, and says whether there were any. */
     boolean advance() {
+        List<String> own = leases.accountIds();
+        Map<String, Long> revisions = database.call(transaction -> Revisions.latest(transaction, own));
         boolean worked = false;
-        for (AccountSettings account : Iterables.filter(settings.accounts(), one -> leases.holds(one.id()))) {
-            if (account.collection().enabled()) {
-                worked |= database.call(transaction ->
-                        advance(new Book(transaction, account.member(), List.of(account.id()), true), account));
-            } else {
-                database.run(transaction -> sweep(transaction, account.id()));
+        for (AccountSettings account : settings.accounts()) {
+            Standing now =
+                    revisions.get(account.id()) instanceof Long revision ? new Standing(account, revision) : null;
+            if (now != null && !now.equals(settled.get(account.id()))) {
+                if (database.call(transaction -> advance(transaction, account))) {
+                    worked = true;
+                } else {
+                    settled.put(account.id(), now);
+                }
             }
         }
         return worked;
     }
 
     /** With collection turned off, what it once collected must still go when its mail is hidden. */
-    private void sweep(Transaction transaction, String accountId) {
-        Long revision = Revisions.latest(transaction, accountId);
-        if (!revision.equals(swept.get(accountId))) {
-            BookUpkeep.dropRestricted(transaction, accountId);
-            swept.put(accountId, revision);
+    private boolean advance(Transaction transaction, AccountSettings account) {
+        if (account.collection().enabled()) {
+            return advance(new Book(transaction, account.member(), List.of(account.id()), true), account);
         }
+        BookUpkeep.dropRestricted(transaction, account.id());
+        return false;
     }
 
     private boolean advance(Book book, AccountSettings account) {

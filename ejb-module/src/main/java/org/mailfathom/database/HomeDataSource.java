@@ -17,11 +17,8 @@ public final class HomeDataSource implements DataSource {
     private final Home home;
     private final @Nullable DatabaseSettings postgres;
 
-    private final boolean pooled;
-
-    /** The container's. */
     public HomeDataSource() {
-        this(Home.ofThisProcess(), SettingsFile.databaseOf(Home.ofThisProcess()), true);
+        this(Home.ofThisProcess(), SettingsFile.databaseOf(Home.ofThisProcess()));
     }
 
     public HomeDataSource(Settings settings) {
@@ -29,20 +26,13 @@ public final class HomeDataSource implements DataSource {
     }
 
     public HomeDataSource(Home home, @Nullable DatabaseSettings postgres) {
-        this(home, postgres, false);
-    }
-
-    private HomeDataSource(Home home, @Nullable DatabaseSettings postgres, boolean pooled) {
-        this.pooled = pooled;
         this.home = home;
         this.postgres = postgres;
     }
 
     @Override
     public Connection getConnection() throws SQLException {
-        return postgres == null
-                ? Line.to(DatabaseFile.of(home))
-                : pooled ? Postgres.connectForAPool(postgres) : Postgres.connect(postgres);
+        return postgres == null ? Line.to(DatabaseFile.of(home)) : Postgres.connect(postgres);
     }
 
     /** H2 has no login, and PostgreSQL's is in the configuration. */

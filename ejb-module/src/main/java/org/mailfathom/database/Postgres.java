@@ -13,29 +13,24 @@ import org.jspecify.annotations.Nullable;
 import org.mailfathom.config.DatabaseSettings;
 import org.mailfathom.config.Secret;
 import org.mailfathom.kernel.Product;
+import org.mailfathom.kernel.RandomTokens;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /** What PostgreSQL needs, and H2 does not. */
 public final class Postgres {
+    /** By this, the other nodes know the sessions of one that hangs. */
+    private static final String THIS_PROCESS = Product.NAME + " " + RandomTokens.id('p');
+
     private Postgres() {}
 
     static Connection connect(DatabaseSettings settings) throws SQLException {
-        return connect(settings, "");
-    }
-
-    /** A node that hangs, or whose machine is gone, would else keep its locks, and so its leases. */
-    static Connection connectForAPool(DatabaseSettings settings) throws SQLException {
-        return connect(settings, " -c idle_in_transaction_session_timeout=30s");
-    }
-
-    private static Connection connect(DatabaseSettings settings, String options) throws SQLException {
         var source = new PGSimpleDataSource();
-        source.setApplicationName(Product.NAME);
+        source.setApplicationName(THIS_PROCESS);
 
         source.setTcpKeepAlive(true);
         source.setReWriteBatchedInserts(true);
         // Our queries are short, and compiling one takes longer than to run it. Every commit must be on the disk.
-        source.setOptions("-c jit=off -c lock_timeout=30s -c synchronous_commit=on" + options);
+        source.setOptions("-c jit=off -c lock_timeout=30s -c synchronous_commit=on");
         try {
             source.setUrl(settings.url());
         } catch (IllegalArgumentException malformed) {

@@ -38,10 +38,11 @@ public final class DraftCheck {
         this.rawStore = rawStore;
     }
 
-    Soundness soundness(Draft draft) {
+    /** Another node could meet a copy that is just being replaced. So it leaves the asking to the one that is {@code sending}. */
+    Soundness soundness(Draft draft, boolean sending) {
         try {
-            // Another node could meet a copy that is just being replaced. The account's own asks again before it sends.
-            boolean untouched = copiesOf(draft.id()).isEmpty() || !leases.holds(draft.accountId())
+            boolean mayAsk = sending || leases.holds(draft.accountId());
+            boolean untouched = (!mayAsk || copiesOf(draft.id()).isEmpty())
                     ? isStillOurs(draft.id())
                     : lines.use(draft.accountId(), connection -> isUntouched(draft.id(), connection));
             return untouched ? Soundness.SOUND : new Soundness.Stale(Draft.TAKEN_OVER);

@@ -12,6 +12,7 @@ import org.mailfathom.outbox.OutgoingEmail;
 import org.mailfathom.outbox.SendAction;
 import org.mailfathom.review.Action;
 import org.mailfathom.review.ActionKind;
+import org.mailfathom.review.ActionState;
 import org.mailfathom.review.Actions;
 import org.mailfathom.review.Attempt;
 import org.mailfathom.review.Conclusion;
@@ -62,7 +63,9 @@ public final class DraftSendAction implements ActionKind<OutgoingEmail> {
                 || !action.id().equals(draft.sentBy())) {
             return new Soundness.Stale(draft.standing() == Draft.Standing.TAKEN_OVER ? Draft.TAKEN_OVER : CHANGED);
         }
-        return ofTheAnswered instanceof Soundness.Sound ? check.soundness(draft) : ofTheAnswered;
+        return ofTheAnswered instanceof Soundness.Sound
+                ? check.soundness(draft, action.state() == ActionState.RUNNING)
+                : ofTheAnswered;
     }
 
     @Override

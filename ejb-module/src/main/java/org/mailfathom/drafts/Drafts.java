@@ -172,7 +172,7 @@ public class Drafts {
         return outbox.report(actions.repeated(key).orElseGet(() -> {
             Instant time = sendAt == null ? null : outbox.timeOf(sendAt);
             Composed composed = draft.requireOpen().composed();
-            if (check.soundness(draft) instanceof Soundness.Stale(Setback cause)) {
+            if (check.soundness(draft, false) instanceof Soundness.Stale(Setback cause)) {
                 // A twin of this call may have sent it meanwhile.
                 return actions.repeated(key).orElseThrow(() -> Refusal.of(Refusal.Code.CONFLICT, cause.reason()));
             }

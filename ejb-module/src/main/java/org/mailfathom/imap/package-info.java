@@ -1,4 +1,4 @@
-/** All that speaks IMAP. It only ever reads: EXAMINE and BODY.PEEK. */
+/** All that speaks IMAP. A mirror gets an {@code OpenFolder}, which only reads. */
 @NullMarked
 package org.mailfathom.imap;
 

@@ -1,8 +1,13 @@
 package org.mailfathom.kernel;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -40,9 +45,14 @@ public final class Crew {
                     .map(item -> hands.submit(() -> task.of(item)))
                     .toList();
             for (Future<R> result : results) {
-                done.add(com.google.common.util.concurrent.Futures.getChecked(result, IOException.class));
+                done.add(Uninterruptibles.getUninterruptibly(result));
             }
             return done;
+        } catch (ExecutionException failed) {
+            // As if the caller's own thread had met it.
+            Throwable cause = requireNonNull(failed.getCause());
+            Throwables.throwIfUnchecked(cause);
+            throw new IOException(cause);
         }
     }
 }

@@ -2,6 +2,7 @@ package org.mailfathom.lifecycle;
 
 import com.google.common.base.Stopwatch;
 import jakarta.inject.Inject;
+import java.io.File;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -22,6 +23,7 @@ import org.mailfathom.database.Database;
 import org.mailfathom.database.Disk;
 import org.mailfathom.kernel.Component;
 import org.mailfathom.kernel.Signal;
+import org.mailfathom.nodes.Node;
 import org.mailfathom.sync.Workers;
 import org.mailfathom.sync.WriteLines;
 
@@ -30,6 +32,7 @@ import org.mailfathom.sync.WriteLines;
 public final class Reloading {
     private static final Logger LOG = Logger.getLogger(Reloading.class.getName());
     private static final Duration LOOK_EVERY = Duration.ofMillis(400);
+    private static final int REST_TO_READING = 20;
     private static final Duration SETTLE_EVERY = Duration.ofMinutes(1);
 
     /** What one look found: a configuration with its keys, or why it is none. */
@@ -45,8 +48,11 @@ public final class Reloading {
     private final WriteLines lines;
     private final BookUpkeep books;
     private final ConnectionKeeper connections;
+    private final Node node;
     private final Signal signal = new Signal();
     private final Stopwatch sinceSettled = Stopwatch.createStarted();
+    private List<Long> stamp = List.of();
+    private long nextLook = System.nanoTime();
     private @Nullable Reading lastSeen;
     private @Nullable Roster lastSettled;
     private volatile @Nullable String fault;
@@ -60,7 +66,9 @@ public final class Reloading {
             Workers workers,
             WriteLines lines,
             BookUpkeep books,
-            ConnectionKeeper connections) {
+            ConnectionKeeper connections,
+            Node node) {
+        this.node = node;
         this.connections = connections;
         this.settings = settings;
         this.database = database;
@@ -97,7 +105,13 @@ public final class Reloading {
     /** Runs until {@link #stop}. */
     void follow(ThreadFactory threads) {
         signal.repeat("Reloading the configuration", LOOK_EVERY, () -> {
+            if (!isWorthALook()) {
+                return false;
+            }
+            long began = System.nanoTime();
             Reading now = read();
+            // A file with thousands of accounts takes a while to read, so its keys' files are looked at less often.
+            nextLook = now.equals(lastSeen) ? began + REST_TO_READING * (System.nanoTime() - began) : began;
             // An editor may be in the middle of writing, and half a file can be a valid one.
             if (now.equals(lastSeen)) {
                 take(now, threads);
@@ -112,10 +126,17 @@ public final class Reloading {
         signal.stop();
     }
 
+    private boolean isWorthALook() {
+        File file = settings.home().configuration().toFile();
+        List<Long> before = stamp;
+        stamp = List.of(file.lastModified(), file.length());
+        return !stamp.equals(before) || System.nanoTime() - nextLook >= 0;
+    }
+
     /** Under the roster before too, since time alone makes a connection lapse. */
     private void settleConnections() {
         Roster roster = settings.roster();
-        if (!roster.equals(lastSettled) || sinceSettled.elapsed().compareTo(SETTLE_EVERY) > 0) {
+        if ((!roster.equals(lastSettled) || sinceSettled.elapsed().compareTo(SETTLE_EVERY) > 0) && !node.isAtOdds()) {
             Stream.of(lastSettled, roster).filter(Objects::nonNull).distinct().forEach(connections::settleUnder);
             lastSettled = roster;
             sinceSettled.reset().start();

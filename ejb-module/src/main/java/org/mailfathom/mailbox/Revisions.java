@@ -1,7 +1,9 @@
 package org.mailfathom.mailbox;
 
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicLong;
@@ -30,6 +32,15 @@ public final class Revisions {
         return transaction
                 .numbers("select revision from account where id = ?", accountId)
                 .getFirst();
+    }
+
+    public static Map<String, Long> latest(Transaction transaction, Collection<String> accountIds) {
+        Map<String, Long> revisions = new HashMap<>();
+        transaction.forEach(
+                "select id, revision from account where id = any(?)",
+                row -> revisions.put(row.getString(1), row.getLong(2)),
+                accountIds);
+        return revisions;
     }
 
     /** Records that these emails' text, threads or verdicts have changed. */

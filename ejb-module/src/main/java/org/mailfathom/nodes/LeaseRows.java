@@ -35,8 +35,8 @@ public record LeaseRows(Transaction transaction) {
 
     void add(Peer node, Duration life) {
         transaction.update(
-                "insert into node (id, name, accounts, configuration, alive_until) values (?, ?, ?, ?, " + NOW
-                        + " + ?)",
+                "insert into node (id, name, accounts, configuration, sessions, alive_until) values (?, ?, ?, ?, current_setting('application_name'), "
+                        + NOW + " + ?)",
                 node.id(),
                 node.name(),
                 node.accounts(),
@@ -59,8 +59,13 @@ public record LeaseRows(Transaction transaction) {
         transaction.update("delete from node where id = ?", node);
     }
 
-    /** Frees their leases, once their last transactions have ended. Gives their names. */
+    /** Frees their leases, and gives their names. A node that hangs, or whose machine is gone, would else keep its locks for good. */
     List<String> removeTheDead() {
+        transaction.forEach(
+                "select pg_terminate_backend(pid) from pg_stat_activity where xact_start is not null and datname = current_database() and usename = current_user"
+                        + " and application_name <> current_setting('application_name') and application_name in (select sessions from node where alive_until < "
+                        + NOW + ")",
+                row -> {});
         return transaction.list(
                 "delete from node where alive_until < " + NOW + " returning name", row -> row.getString(1));
     }

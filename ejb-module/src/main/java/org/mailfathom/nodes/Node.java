@@ -16,6 +16,7 @@ import java.util.function.Predicate;
 import java.util.logging.Logger;
 import org.mailfathom.config.Settings;
 import org.mailfathom.database.Database;
+import org.mailfathom.database.Disk;
 import org.mailfathom.kernel.Component;
 import org.mailfathom.kernel.Json;
 import org.mailfathom.kernel.RandomTokens;
@@ -78,6 +79,16 @@ public final class Node {
         }
     }
 
+    /** Another node may then know a key or a member that this one does not, so nothing is to be ended for the lack of one. */
+    public boolean isAtOdds() {
+        return settings.isShared()
+                && database.call(transaction -> new LeaseRows(transaction).nodes()).stream()
+                                .map(LeaseRows.Peer::configuration)
+                                .distinct()
+                                .count()
+                        > 1;
+    }
+
     /** Its work has stopped, so the others need not wait. */
     public void leave(Database closing) {
         closing.run(transaction -> new LeaseRows(transaction).remove(leases.nodeId()));
@@ -91,14 +102,20 @@ public final class Node {
             return new Leases.Holding(id, Set.of(), holders.keySet());
         }
         compare(self, nodes);
-        Share share = Share.of(
-                id,
-                settings.accountIds(),
-                holders,
-                nodes.stream()
-                        .filter(node -> node.accounts().equals(self.accounts()))
-                        .map(LeaseRows.Peer::id)
-                        .collect(toSet()));
+        boolean standsBack = self.accounts().isEmpty()
+                && nodes.stream().anyMatch(node -> !node.accounts().isEmpty());
+        Share share = standsBack
+                ? new Share(
+                        List.of(),
+                        List.copyOf(Maps.filterValues(holders, id::equals).keySet()))
+                : Share.of(
+                        id,
+                        settings.accountIds(),
+                        holders,
+                        nodes.stream()
+                                .filter(node -> node.accounts().equals(self.accounts()))
+                                .map(LeaseRows.Peer::id)
+                                .collect(toSet()));
         leaving = Set.copyOf(share.toGiveUp());
         rows.giveUp(id, rested.stream().filter(leaving::contains).toList());
         rows.take(id, share.toTake());
@@ -127,7 +144,7 @@ public final class Node {
         return new LeaseRows.Peer(
                 id,
                 java.lang.management.ManagementFactory.getRuntimeMXBean().getName(),
-                Json.revisionOf(new TreeSet<>(settings.accountIds())),
+                Disk.of(settings.home()).isFull() ? "" : Json.revisionOf(new TreeSet<>(settings.accountIds())),
                 digestOfTheFile());
     }
 

@@ -95,7 +95,12 @@ public final class Tidyings {
         } catch (ImapFault fault) {
             ifOpen = Setback.of(fault);
         }
-        indexer.catchUpWith(bulk.accountId(), keys);
+        try {
+            indexer.catchUpWith(bulk.accountId(), keys);
+        } catch (IOException indexOutOfReach) {
+            // What has happened must be recorded. The index's own thread reports the fault, and catches up.
+            indexer.wake();
+        }
         return bulk.conclude(ifOpen, clock.instant());
     }
 

@@ -117,6 +117,11 @@ public final class ActionRunner {
         long renewBefore = now.plus(Action.LEASE.multipliedBy(2).dividedBy(3)).toEpochMilli();
         for (Action action : database.call(transaction -> new ActionRows(transaction)
                 .where("due_at <= ? and state <> 'QUEUED' order by due_at limit 500", renewBefore))) {
+            // Another node's clock is no judge of a lease.
+            if (!held.containsKey(action.id())
+                    && leases.fenceOver(action.terms().accountId()).isEmpty()) {
+                continue;
+            }
             database.run(transaction -> new ActionRows(transaction).lock(action.id(), locked -> {
                 if (held.get(action.id()) instanceof Action claimed && locked.isHeldBy(claimed)) {
                     locked.renewLease(now);

@@ -27,6 +27,7 @@ import org.mailfathom.kernel.Component;
 import org.mailfathom.kernel.EmailId;
 import org.mailfathom.kernel.Refusal;
 import org.mailfathom.kernel.Signal;
+import org.mailfathom.nodes.Node;
 
 /** Where use cases hand in their changes, and find them again. */
 @Component
@@ -46,10 +47,12 @@ public final class Actions {
     private final Settings settings;
     private final Database database;
     private final Credentials credentials;
+    private final Node node;
     private final Clock clock;
 
     @Inject
-    public Actions(Settings settings, Database database, Credentials credentials, Clock clock) {
+    public Actions(Settings settings, Database database, Credentials credentials, Node node, Clock clock) {
+        this.node = node;
         this.settings = settings;
         this.database = database;
         this.credentials = credentials;
@@ -179,7 +182,7 @@ public final class Actions {
     public void withdrawWhatLostItsGrant() {
         for (Action action :
                 database.call(transaction -> new ActionRows(transaction).where("due_at >= 0 and needs <> ''"))) {
-            if (!isStillAllowed(action.terms())) {
+            if (!isStillAllowed(action.terms()) && isLossFinal()) {
                 change(action.id(), locked -> locked.outdate(Setback.GRANT_LOST, clock.instant()));
             }
         }
@@ -190,12 +193,16 @@ public final class Actions {
         if (action.state.hasEnded() || action.state == ActionState.RUNNING) {
             return action;
         }
-        if (!isStillAllowed(action.terms())) {
+        if (!isStillAllowed(action.terms()) && isLossFinal()) {
             return change(action.id(), locked -> locked.outdate(Setback.GRANT_LOST, clock.instant()));
         }
         return action.expiresAt() instanceof Instant deadline && !deadline.isAfter(clock.instant())
                 ? change(action.id(), locked -> {})
                 : action;
+    }
+
+    boolean isLossFinal() {
+        return !node.isAtOdds();
     }
 
     boolean isStillAllowed(Terms terms) {

@@ -62,7 +62,9 @@ public final class Performer {
 
     private <F> Conclusion run(ActionKind<F> kind, Action action) throws IOException {
         if (!actions.isStillAllowed(action.terms())) {
-            return Outcome.ended(ActionState.STALE, Setback.GRANT_LOST);
+            return actions.isLossFinal()
+                    ? Outcome.ended(ActionState.STALE, Setback.GRANT_LOST)
+                    : Outcome.retry(Setback.GRANT_LOST);
         }
         if (clock.instant().isAfter(action.readyAt.plus(kind.traits().patience()))) {
             Counts counts = action.counts();

@@ -12,6 +12,9 @@ interface IndexStore {
     }
 
     interface Writer {
+        /** To be called once it is known which emails to write, and before they are read. */
+        default void beforeReading() {}
+
         void put(long key, Consumer<IndexFields> email) throws IOException;
 
         void delete(long key) throws IOException;

@@ -178,16 +178,10 @@ public final class Indexer {
 
     private List<String> behind(List<String> accountIds) {
         IndexProgress progress = index.store.progress(accountIds);
-        List<String> found = new ArrayList<>();
-        database.run(transaction -> transaction.forEach(
-                "select id, revision from account where id = any(?)",
-                row -> {
-                    if (row.getLong(2) != progress.revisionOf(row.getString(1))) {
-                        found.add(row.getString(1));
-                    }
-                },
-                accountIds));
-        return found;
+        return List.copyOf(Maps.filterEntries(
+                        database.<Map<String, Long>>call(transaction -> Revisions.latest(transaction, accountIds)),
+                        latest -> latest.getValue() != progress.revisionOf(latest.getKey()))
+                .keySet());
     }
 
     private long indexed(String accountId) {
@@ -232,6 +226,7 @@ public final class Indexer {
 
     /** Makes the index hold these emails as they are now. What no tool may see is kept out of it, but not the mail of an account that has left the configuration: that may come back. */
     void write(IndexStore.Writer writer, List<Long> keys) throws IOException {
+        writer.beforeReading();
         List<String> accountIds = database.call(transaction -> transaction.list(
                 "select distinct account_id from email where id = any(?)", row -> row.getString(1), keys));
         Map<Long, VisibleEmail> visible =

@@ -19,10 +19,20 @@ public final class OpenSearchIndexRow {
     public static void abandon(Transaction transaction) {
         nameIn(transaction).ifPresent(name -> {
             transaction.update("delete from search_index");
-            LOG.warning(
-                    "The OpenSearch index " + name
-                            + "-mail holds words of mail, and is no longer used by this database. Delete it, unless another server uses it");
+            reportAbandoned(name);
         });
+    }
+
+    static void reportAbandoned(String name) {
+        LOG.warning(
+                "The OpenSearch index " + name
+                        + "-mail holds words of mail, and is no longer used by this database. Delete it, unless another server uses it");
+    }
+
+    static long versionOf(Transaction transaction, String name) {
+        return transaction
+                .numbers("select max(version) from search_index where name = ?", name)
+                .getFirst();
     }
 
     static Optional<String> nameIn(Transaction transaction) {
@@ -66,12 +76,17 @@ public final class OpenSearchIndexRow {
     }
 
     /** Nothing moves back, and nothing moves once another index has taken this one's place. */
-    static void advance(Transaction transaction, IndexProgress before, IndexProgress after) {
+    static void advance(Transaction transaction, IndexProgress before, IndexProgress after, long version) {
         transaction.batch(
                 "update account set indexed_revision = ? where id = ? and indexed_revision < ? and exists (select 1 from search_index where name = ?)",
                 Maps.filterEntries(after.revisions(), at -> at.getValue() > before.revisionOf(at.getKey()))
                         .entrySet(),
                 at -> Transaction.values(at.getValue(), at.getKey(), at.getValue(), before.source()));
+        transaction.update(
+                "update search_index set version = ? where name = ? and version < ?",
+                version,
+                before.source(),
+                version);
         if (!after.rebuildBelow().equals(before.rebuildBelow())) {
             transaction.update(
                     "update search_index set rebuild_below = ? where name = ? and rebuild_below = ?",

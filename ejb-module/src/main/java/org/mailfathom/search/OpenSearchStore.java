@@ -5,6 +5,7 @@ import com.google.common.base.Throwables;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.UUID;
@@ -23,6 +24,8 @@ import org.mailfathom.kernel.ResourceText;
 final class OpenSearchStore implements IndexStore {
     private static final Logger LOG = Logger.getLogger(OpenSearchStore.class.getName());
 
+    private static final Duration CHECK_EVERY = Duration.ofMinutes(1);
+
     private final OpenSearchSettings settings;
     private final Stems stemmer = Stems.forIndexing();
     private final Home home;
@@ -33,6 +36,7 @@ final class OpenSearchStore implements IndexStore {
     private volatile String name = "";
 
     private volatile boolean lost;
+    private volatile long nextCheck = System.nanoTime();
 
     OpenSearchStore(OpenSearchSettings settings, Home home, Database database) {
         this.settings = settings;
@@ -51,11 +55,12 @@ final class OpenSearchStore implements IndexStore {
         }
         name = database.call(OpenSearchIndexRow::nameIn).orElseThrow();
         lost = false;
+        nextCheck = System.nanoTime() + CHECK_EVERY.toNanos();
     }
 
     @Override
     public void mend() throws IOException {
-        if (lost) {
+        if (lost || System.nanoTime() - nextCheck >= 0) {
             open();
         }
     }
@@ -81,13 +86,13 @@ final class OpenSearchStore implements IndexStore {
     public synchronized void write(Collection<String> accountIds, Change change) throws IOException {
         mend();
         IndexProgress before = progress(accountIds);
-        var writer =
-                new OpenSearchWriter(line, stemmer, before.source(), database.call(OpenSearchIndexRow::nextVersion));
+        var writer = new OpenSearchWriter(
+                line, stemmer, before.source(), () -> database.call(OpenSearchIndexRow::nextVersion));
         try {
             IndexProgress after = change.apply(writer, before);
-            writer.finish();
+            long version = writer.finish();
             if (!after.equals(before)) {
-                database.run(transaction -> OpenSearchIndexRow.advance(transaction, before, after));
+                database.run(transaction -> OpenSearchIndexRow.advance(transaction, before, after, version));
             }
         } catch (IOException e) {
             note(e);
@@ -123,10 +128,16 @@ final class OpenSearchStore implements IndexStore {
                 line.call("DELETE", known + "-mail", null);
                 return false;
             }
+            long written = database.call(transaction -> OpenSearchIndexRow.versionOf(transaction, known));
             long highest = new OpenSearchView(line, known).highestVersion();
+            if (highest < written) {
+                LOG.warning("The index in OpenSearch has been put back to an earlier state, and is built anew");
+                line.call("DELETE", known + "-mail", null);
+                return false;
+            }
             // It has outlived a database that was put back to an earlier state, or another copy of that writes to it.
             if (highest >= database.call(OpenSearchIndexRow::nextVersion)) {
-                database.run(OpenSearchIndexRow::abandon);
+                OpenSearchIndexRow.reportAbandoned(known);
                 return false;
             }
             return true;

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.mailfathom.embedding.Vectors;
 import org.mailfathom.kernel.Json;
 import org.mailfathom.query.Words;
@@ -17,21 +18,23 @@ final class OpenSearchWriter implements IndexStore.Writer {
     static final String VERSION = "version";
     static final String MARKS = "marks";
 
+    private static final long NO_EMAIL = -1;
     private static final int BULK_BYTES = 4 << 20;
     private static final int NEWER_IS_THERE = 409;
 
     private final OpenSearchLine line;
     private final Stems stemmer;
     private final String index;
-    private final long version;
+    private final LongSupplier versions;
     private final ByteArrayOutputStream bulk = new ByteArrayOutputStream();
+    private long version;
     private boolean wroteAny;
 
-    OpenSearchWriter(OpenSearchLine line, Stems stemmer, String index, long version) {
+    OpenSearchWriter(OpenSearchLine line, Stems stemmer, String index, LongSupplier versions) {
         this.stemmer = stemmer;
         this.line = line;
         this.index = index;
-        this.version = version;
+        this.versions = versions;
     }
 
     static String lengthOf(String stemsField) {
@@ -43,6 +46,11 @@ final class OpenSearchWriter implements IndexStore.Writer {
     }
 
     @Override
+    public void beforeReading() {
+        version = versions.getAsLong();
+    }
+
+    @Override
     public void put(long key, Consumer<IndexFields> email) throws IOException {
         ObjectNode document = Json.MAPPER.createObjectNode().put(VERSION, version);
         email.accept(new Fields(document, stemmer));
@@ -51,15 +59,21 @@ final class OpenSearchWriter implements IndexStore.Writer {
 
     @Override
     public void delete(long key) throws IOException {
-        add(List.of(head("delete", key)));
+        if (key != NO_EMAIL) {
+            add(List.of(head("delete", key)));
+        }
     }
 
-    /** Searches see all of it on return. */
-    void finish() throws IOException {
-        send();
-        if (wroteAny) {
-            line.call("POST", index + "/_refresh", null);
+    /** Searches see all of it on return. Gives the version that the index has at least from now on, or 0 if there was nothing. */
+    long finish() throws IOException {
+        if (!wroteAny && bulk.size() == 0) {
+            return 0;
         }
+        // A deletion leaves no version behind, so one entry that is no email keeps it.
+        add(List.of(head("index", NO_EMAIL), Map.of(VERSION, version, EmailDocument.KEY, NO_EMAIL)));
+        send();
+        line.call("POST", index + "/_refresh", null);
+        return version;
     }
 
     private Object head(String verb, long key) {

@@ -55,7 +55,7 @@ final class Stems {
             return word;
         }
         long packed = pack(word);
-        int slot = (int) (packed * 0x9E3779B97F4A7C15L >>> 32) & (recent.length - 2);
+        int slot = (int) ((packed * 0x9E3779B97F4A7C15L) >>> 32) & (recent.length - 2);
         if (packed != 0 && recent[slot] == packed) {
             return recent[slot + 1] == packed ? word : unpack(recent[slot + 1]);
         }
@@ -77,7 +77,7 @@ final class Stems {
             if (at >= LONGEST_KEPT || letter < 'a' || letter > 'z') {
                 return 0;
             }
-            packed = packed << 5 | (letter - 'a' + 1);
+            packed = (packed << 5) | (letter - 'a' + 1);
         }
         return packed;
     }

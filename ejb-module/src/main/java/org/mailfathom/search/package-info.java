@@ -1,4 +1,4 @@
-/** The query language, the index, and the lists, searches and counts that are answered from it. */
+/** The index, and the lists, searches and counts that are answered from it. */
 @NullMarked
 package org.mailfathom.search;
 

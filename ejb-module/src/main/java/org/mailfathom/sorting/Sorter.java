@@ -26,6 +26,7 @@ import org.mailfathom.mailbox.Revisions;
 import org.mailfathom.mailbox.Whereabouts;
 import org.mailfathom.news.News;
 import org.mailfathom.nodes.Leases;
+import org.mailfathom.nodes.Node;
 import org.mailfathom.rules.RuleBook;
 import org.mailfathom.search.Indexer;
 
@@ -50,6 +51,7 @@ public final class Sorter {
     private final RuleRunner runner;
     private final Indexer indexer;
     private final Leases leases;
+    private final Node node;
     private final Clock clock;
     private final Signal signal = new Signal();
     private final Map<String, Instant> restingUntil = new HashMap<>();
@@ -64,7 +66,9 @@ public final class Sorter {
             RuleRunner runner,
             Indexer indexer,
             Leases leases,
+            Node node,
             Clock clock) {
+        this.node = node;
         this.leases = leases;
         this.settings = settings;
         this.database = database;
@@ -79,7 +83,7 @@ public final class Sorter {
     public void follow() {
         signal.repeat("Sorting new mail", LOOK_EVERY, () -> {
             Roster roster = settings.roster();
-            if (!roster.equals(settledUnder)) {
+            if (!roster.equals(settledUnder) && !node.isAtOdds()) {
                 book.settle();
                 settledUnder = roster;
             }

@@ -29,6 +29,9 @@ import org.mailfathom.sync.FolderSurvey.Depth;
  */
 final class Mirror {
     private static final Duration GLANCE_EVERY = Duration.ofMillis(1_500);
+    /** A glance opens the inbox anew, which takes a server seconds if that is very large. So it then comes less often. */
+    private static final int MAILS_FOR_A_MILLISECOND = 40;
+
     private static final Duration RETRY_SOON = Duration.ofSeconds(2);
     private static final Duration PURGE_EVERY = Duration.ofHours(6);
 
@@ -97,7 +100,12 @@ final class Mirror {
                 passOverAllFolders();
             }
             download();
-            workshop.indexer.advance(account.id());
+            try {
+                workshop.indexer.advance(account.id());
+            } catch (IOException indexOutOfReach) {
+                // That is no fault of the mirror's. The index's own thread reports it, and catches up.
+                workshop.indexer.wake();
+            }
             look.taken().countDown();
         }
     }
@@ -140,10 +148,12 @@ final class Mirror {
     }
 
     private void surveyInbox(Depth depth) throws ImapFault {
+        long mails = 0;
         for (Folder inbox : inbox().stream().toList()) {
+            mails = inbox.checkpoint().messageCount();
             surveyor.survey(inbox, depth);
         }
-        nextGlance = now().plus(GLANCE_EVERY);
+        nextGlance = now().plus(Comparators.max(GLANCE_EVERY, Duration.ofMillis(mails / MAILS_FOR_A_MILLISECOND)));
     }
 
     private boolean download() throws ImapFault, IOException {

@@ -62,7 +62,8 @@ public final class Workers {
                 .filter(account -> !account.equals(followed.get(account.id())))
                 .toList();
         fresh.forEach(this::applyRules);
-        Set<String> outdated = Set.copyOf(Maps.filterValues(followed, account -> !accounts.contains(account))
+        Set<AccountSettings> wanted = Set.copyOf(accounts);
+        Set<String> outdated = Set.copyOf(Maps.filterValues(followed, account -> !wanted.contains(account))
                 .keySet());
         outdated.forEach(followed::remove);
         outdated.forEach(this::dismiss);

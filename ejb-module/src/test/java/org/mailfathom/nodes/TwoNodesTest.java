@@ -5,14 +5,27 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.mailfathom.lifecycle.TestServer.eventually;
 
 import java.io.IOException;
+import java.sql.Connection;
+import java.sql.Statement;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.mailfathom.access.Credentials;
+import org.mailfathom.config.Settings;
 import org.mailfathom.database.Database;
 import org.mailfathom.database.Fence;
+import org.mailfathom.database.HomeDataSource;
+import org.mailfathom.kernel.Surface;
 import org.mailfathom.lifecycle.TestServer;
+import org.mailfathom.organize.Emails;
+import org.mailfathom.organize.FlagChange;
+import org.mailfathom.organize.Organizing;
+import org.mailfathom.review.ActionReport;
+import org.mailfathom.review.ActionState;
 import org.mailfathom.sync.Workers;
 import org.mailfathom.testing.Mail;
 import org.mailfathom.testing.ScriptedImap;
@@ -59,6 +72,30 @@ class TwoNodesTest {
     }
 
     @Test
+    void aChangeByAKeyThatTheAccountsNodeDoesNotKnowYetWaitsForItsFile() throws IOException {
+        String newcomer = "{name: newcomer, apiKey: 'file:other-key'}";
+        second.moreCredentials = newcomer;
+        second.configure(TestServer.account("work", imap));
+        eventually(() -> assertThat(second.bean(Credentials.class).named(Surface.MCP, "newcomer", null))
+                .isPresent());
+        eventually(() -> assertThat(first.bean(Node.class).isAtOdds()).isTrue());
+        Emails email = Emails.of(second.only("first").storedEmailId());
+
+        ActionReport asked = second.as(
+                "newcomer",
+                Organizing.class,
+                organizing -> organizing.setFlags(email, new FlagChange(null, true, null, List.of()), null));
+
+        assertThat(asked.state()).isEqualTo(ActionState.QUEUED);
+        first.moreCredentials = newcomer;
+        first.configure(TestServer.account("work", imap));
+        eventually(() -> {
+            first.clock.advance(Duration.ofSeconds(1));
+            assertThat(second.subjects("is:starred")).containsExactly("first");
+        });
+    }
+
+    @Test
     void aNodeThatStopsHandsItsAccountsOver() throws IOException {
         first.stop();
         imap.deliver(Mail.about("second"));
@@ -80,6 +117,24 @@ class TwoNodesTest {
         imap.deliver(Mail.about("second"));
         eventually(() -> assertThat(first.subjects("")).containsExactly("second", "first"));
         assertThatThrownBy(() -> old.run(write)).isInstanceOf(Fence.Lost.class);
+    }
+
+    @Test
+    void aDeadNodesOpenTransactionIsEnded() throws Exception {
+        try (Connection dead = new HomeDataSource(second.bean(Settings.class)).getConnection();
+                Statement statement = dead.createStatement()) {
+            statement.execute("set application_name = 'hung'");
+            statement.execute(
+                    "insert into node values ('hung', 'hung', extract(epoch from now()) * 1000 + 2000, 'hung', '', '');"
+                            + " insert into lease (name, node_id) values ('other', 'hung')");
+            dead.setAutoCommit(false);
+            statement.execute("select 1 from lease where name = 'other' for key share");
+
+            eventually(() -> assertThat(first.bean(Database.class)
+                            .<Optional<LeaseRows.Holder>>call(
+                                    transaction -> new LeaseRows(transaction).holderOf("other")))
+                    .isEmpty());
+        }
     }
 
     @Test

@@ -56,6 +56,7 @@ class OpenSearchTest {
         List<Long> keys = server.bean(Database.class).call(transaction -> transaction.numbers("select id from email"));
 
         server.bean(MailIndex.class).change((slow, progress) -> {
+            slow.beforeReading();
             server.bean(Indexer.class).takeInNow(keys);
             slow.delete(keys.getFirst());
             return progress;
@@ -93,6 +94,21 @@ class OpenSearchTest {
                         .path("count")
                         .asInt())
                 .isEqualTo(2);
+    }
+
+    @Test
+    void anIndexThatLacksWhatItHasTakenIsBuiltAnew() throws IOException {
+        imap.deliver(Mail.about("first"));
+        server.mirror(imap);
+        String before = indexName();
+        server.stop();
+        OpenSearchServer.shared().call("POST", before + "/_delete_by_query?q=*&refresh=true");
+
+        server.restart();
+        server.runJobs();
+        server.awaitMirror();
+
+        assertThat(server.subjects("")).containsExactly("first");
     }
 
     @Test

@@ -73,6 +73,10 @@ public final class OpenSearchServer {
         }
     }
 
+    public ProcessHandle process() {
+        return process.toHandle();
+    }
+
     public String newPrefix() {
         return "test" + prefixes.incrementAndGet();
     }
@@ -91,6 +95,7 @@ public final class OpenSearchServer {
                 URI.create("http://127.0.0.1:" + port + "/" + path).toURL().openConnection();
         request.setRequestMethod(method);
         request.setRequestProperty("Accept", "application/json");
+        request.setRequestProperty("Content-Type", "application/json");
         try (InputStream answer = request.getInputStream()) {
             return Json.MAPPER.readTree(answer);
         }

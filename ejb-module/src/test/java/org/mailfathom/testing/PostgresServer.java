@@ -76,6 +76,12 @@ public final class PostgresServer {
         return DriverManager.getConnection(url, "mf", PASSWORD);
     }
 
+    public ProcessHandle process() throws IOException {
+        return ProcessHandle.of(Long.parseLong(Files.readAllLines(directory.resolve("data/postmaster.pid"))
+                        .getFirst()))
+                .orElseThrow();
+    }
+
     public void restart() throws IOException {
         control("restart");
     }

@@ -21,13 +21,7 @@ final class Footprint implements AutoCloseable {
     private final Future<?> watching;
 
     Footprint(Served served) {
-        watching = timer.scheduleWithFixedDelay(
-                () -> peak.accumulate(served.processes().stream()
-                        .mapToLong(Footprint::residentBytes)
-                        .sum()),
-                0,
-                1,
-                TimeUnit.SECONDS);
+        watching = timer.scheduleWithFixedDelay(() -> peak.accumulate(residentBytes(served)), 0, 1, TimeUnit.SECONDS);
     }
 
     long peakBytes() {
@@ -44,6 +38,10 @@ final class Footprint implements AutoCloseable {
 
     static String megabytes(long bytes) {
         return String.format(Locale.ROOT, "%,d MB", Math.round(bytes / 1e6));
+    }
+
+    static long residentBytes(Served served) {
+        return served.processes().stream().mapToLong(Footprint::residentBytes).sum();
     }
 
     private static long residentBytes(ProcessHandle process) {

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import org.mailfathom.kernel.Directories;
 import org.mailfathom.kernel.Json;
+import org.mailfathom.testing.PostgresServer;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -25,8 +26,6 @@ import picocli.CommandLine.Parameters;
                 "Prints hit@10, MRR@10 and the time of a search through the MCP endpoint, beside notmuch if that is installed.")
 public final class SearchBenchmark implements Callable<Integer> {
     private static final List<String> KINDS = List.of("keywords", "question");
-    private static final int WARMING_SEARCHES = 600;
-    private static final int TIMED_SEARCHES = 300;
 
     @Parameters(index = "0", description = "A folder of .eml files, or a Maildir.")
     Path folder;
@@ -42,10 +41,19 @@ public final class SearchBenchmark implements Callable<Integer> {
             description = "Keep the mirror and the peer's index here, for the next run on the same mails.")
     Path keep;
 
-    @Option(names = "--settings", description = "A file of further keys for the configuration, such as database and search.opensearch.")
-Path settings;
+    @Option(
+            names = "--opensearch",
+            description = "On a PostgreSQL and an OpenSearch of its own. It needs OPENSEARCH_HOME.")
+    boolean onOpenSearch;
 
-public static void main(String[] arguments) {
+    @Option(
+            names = "--timed",
+            defaultValue = "300",
+            description =
+                    "How many searches of each row are timed, after twice as many to warm up. Default: ${DEFAULT-VALUE}.")
+    int timed;
+
+    public static void main(String[] arguments) {
         System.exit(new CommandLine(new SearchBenchmark()).execute(arguments));
     }
 
@@ -62,8 +70,14 @@ public static void main(String[] arguments) {
                             .readAll());
         }
         Path work = keep != null ? keep.toAbsolutePath() : Files.createTempDirectory("search-benchmark");
-        try (var served =
-                new Served(Path.of(System.getProperty("checkout"), "bin", "mfctl"), corpus, work.resolve("home"), settings == null ? "" : Files.readString(settings))) {
+        try (var served = new Served(
+                Path.of(System.getProperty("checkout"), "bin", "mfctl"),
+                corpus,
+                work.resolve("home"),
+                onOpenSearch
+                        ? Served.sharedStores(
+                                work.resolve("home"), PostgresServer.shared().newDatabase(), "local")
+                        : "")) {
             served.awaitMirrorAndVectors();
             List<Contender> engines = new ArrayList<>(List.of(served.in("hybrid"), served.in("lexical")));
             if (Notmuch.isInstalled()) {
@@ -99,12 +113,12 @@ public static void main(String[] arguments) {
     }
 
     /** All are warmed up before any is timed, so that none gains by coming last. */
-    private static void report(Corpus corpus, List<Contender> engines, Path file, List<JsonNode> queries)
+    private void report(Corpus corpus, List<Contender> engines, Path file, List<JsonNode> queries)
             throws IOException, InterruptedException {
         List<Double> whileWarming = new ArrayList<>();
         for (String kind : KINDS) {
             for (Contender engine : engines) {
-                whileWarming.add(times(engine, queries, kind, WARMING_SEARCHES).get(95));
+                whileWarming.add(times(engine, queries, kind, 2 * timed).get(95));
             }
         }
         System.out.printf(
@@ -116,7 +130,7 @@ public static void main(String[] arguments) {
                 "");
         for (String kind : KINDS) {
             for (Contender engine : engines) {
-                Map<Integer, Double> warm = times(engine, queries, kind, TIMED_SEARCHES);
+                Map<Integer, Double> warm = times(engine, queries, kind, timed);
                 System.out.printf(
                         Locale.ROOT,
                         "%-9s %-8s %15s %7.1f %7.1f %18.1f%n",

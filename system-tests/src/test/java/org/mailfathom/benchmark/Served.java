@@ -18,7 +18,9 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.mailfathom.kernel.Json;
 import org.mailfathom.testing.Dovecot;
+import org.mailfathom.testing.OpenSearchServer;
 import org.mailfathom.testing.Ports;
+import org.mailfathom.testing.PostgresServer;
 import org.mailfathom.testing.ScriptedImap;
 
 /** {@code mfctl serve} on a mirror of the corpus, with default settings but for the rate limit and the review. */
@@ -32,10 +34,10 @@ final class Served implements AutoCloseable {
 
     Served(Path mfctl, Corpus corpus, Path home) throws IOException {
         this(mfctl, corpus, home, "");
-}
+    }
 
-Served(Path mfctl, Corpus corpus, Path home, String more) throws IOException {
-this(mfctl, standInFor(corpus), home, more);
+    Served(Path mfctl, Corpus corpus, Path home, String more) throws IOException {
+        this(mfctl, standInFor(corpus), home, more);
     }
 
     Served(Path mfctl, Dovecot dovecot, Path home) throws IOException {
@@ -48,7 +50,7 @@ this(mfctl, standInFor(corpus), home, more);
     }
 
     private Served(Path mfctl, ScriptedImap imap, Path home, String more) throws IOException {
-this(mfctl, imap.port(), ScriptedImap.PASSWORD, imap::close, home, more);
+        this(mfctl, imap.port(), ScriptedImap.PASSWORD, imap::close, home, more);
     }
 
     private Served(Path mfctl, int imapPort, String password, Closeable standIn, Path home, String more)
@@ -70,6 +72,13 @@ this(mfctl, imap.port(), ScriptedImap.PASSWORD, imap::close, home, more);
         if (process.inputReader(UTF_8).lines().noneMatch(line -> line.contains("ready at"))) {
             throw new IOException("The server did not start.");
         }
+    }
+
+    /** The keys that put a home on this JVM's own PostgreSQL and OpenSearch. */
+    static String sharedStores(Path home, String databaseUrl, String semantic) throws IOException {
+        Files.writeString(Files.createDirectories(home).resolve("database-password"), PostgresServer.PASSWORD);
+        return "database: {url: '%s', username: mf, password: 'file:database-password'}\nsearch: {semantic: %s, %s}\n"
+                .formatted(databaseUrl, semantic, OpenSearchServer.shared().setting("scale"));
     }
 
     private static ScriptedImap standInFor(Corpus corpus) throws IOException {
@@ -173,14 +182,14 @@ this(mfctl, imap.port(), ScriptedImap.PASSWORD, imap::close, home, more);
     }
 
     /** Only an installation's first boot saves its classes. */
-void awaitSavedClasses() throws InterruptedException {
-    do {
+    void awaitSavedClasses() throws InterruptedException {
+        do {
+            Thread.sleep(1_000);
+        } while (process.children().count() > 1);
         Thread.sleep(1_000);
-    } while (process.children().count() > 1);
-    Thread.sleep(1_000);
-}
+    }
 
-/** The launcher, and all that it has started. */
+    /** The launcher, and all that it has started. */
     List<ProcessHandle> processes() {
         return Stream.concat(Stream.of(process.toHandle()), process.descendants())
                 .toList();

@@ -9,6 +9,7 @@ import com.google.common.collect.Table;
 import com.google.common.collect.Tables;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
@@ -24,6 +25,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.mailfathom.kernel.Directories;
 import org.mailfathom.kernel.Json;
@@ -40,7 +42,7 @@ import picocli.CommandLine.Parameters;
         description =
                 "Mirrors one Dovecot with MailFathom, and with mbsync and notmuch, and prints a table of both. It needs Linux.")
 public final class SpeedBenchmark implements Callable<Integer> {
-    private static final Path MFCTL = Path.of(System.getProperty("checkout"), "bin", "mfctl");
+    static final Path MFCTL = Path.of(System.getProperty("checkout"), "bin", "mfctl");
     private static final String OURS = "MailFathom";
     private static final String PEER = "mbsync + notmuch";
     private static final int WARMING = 1_500;
@@ -83,17 +85,15 @@ public final class SpeedBenchmark implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        queries = Json.MAPPER.readerFor(JsonNode.class).<JsonNode>readValues(queryFile.toFile()).readAll().stream()
-                .map(query -> query.path("keywords").asText())
-                .toList();
+        queries = keywordsIn(queryFile);
         bootOnce();
-for (int size : sizes) {
+        for (int size : sizes) {
             figures.clear();
             Path work = Files.createTempDirectory("speed-benchmark");
             try (var dovecot = new Dovecot("", "separator = /", "default_vsz_limit = 4G")) {
                 Corpus corpus = Corpus.of(folder, size);
                 long bytes = deliver(dovecot, corpus, 0, size);
-                // Dovecot indexes a folder when it is first read, and neither is to pay for that.
+                // Dovecot indexes a folder when it is first selected and read, and neither is to pay for that.
                 fetchAll(dovecot);
                 Duration bare = fetchAll(dovecot);
                 if (!noPeer) {
@@ -118,16 +118,23 @@ for (int size : sizes) {
         return 0;
     }
 
-    private static void bootOnce() throws IOException, InterruptedException {
-    Path home = Files.createTempDirectory("speed-benchmark");
-    try (var dovecot = new Dovecot(""); var served = new Served(MFCTL, dovecot, home, "search: {semantic: off}\n")) {
-        served.awaitSavedClasses();
-    } finally {
-        Directories.delete(home);
+    static List<String> keywordsIn(Path file) throws IOException {
+        return Json.MAPPER.readerFor(JsonNode.class).<JsonNode>readValues(file.toFile()).readAll().stream()
+                .map(query -> query.path("keywords").asText())
+                .toList();
     }
-}
 
-private void measurePeer(Dovecot dovecot, int size, Path directory) throws IOException, InterruptedException {
+    private static void bootOnce() throws IOException, InterruptedException {
+        Path home = Files.createTempDirectory("speed-benchmark");
+        try (var dovecot = new Dovecot("");
+                var served = new Served(MFCTL, dovecot, home, "search: {semantic: off}\n")) {
+            served.awaitSavedClasses();
+        } finally {
+            Directories.delete(home);
+        }
+    }
+
+    private void measurePeer(Dovecot dovecot, int size, Path directory) throws IOException, InterruptedException {
         var clock = Stopwatch.createStarted();
         Notmuch peer = Notmuch.fetching(dovecot, directory);
         Duration fetching = clock.elapsed();
@@ -163,7 +170,8 @@ private void measurePeer(Dovecot dovecot, int size, Path directory) throws IOExc
         note(DISK, PEER, Footprint.megabytes(Footprint.bytesIn(directory.toFile())));
     }
 
-    private void measureOurs(Dovecot dovecot, Corpus corpus, long bytes, Path home) throws IOException, InterruptedException {
+    private void measureOurs(Dovecot dovecot, Corpus corpus, long bytes, Path home)
+            throws IOException, InterruptedException {
         String settings = wordsOnly ? "search: {semantic: off}\n" : "";
         var clock = Stopwatch.createStarted();
         try (var served = new Served(MFCTL, dovecot, home, settings);
@@ -173,7 +181,7 @@ private void measurePeer(Dovecot dovecot, int size, Path directory) throws IOExc
             note(SEARCHABLE, OURS, Timing.seconds(clock.elapsed()) + ", of which the boot " + Timing.seconds(ready));
             measureCalls(served);
             note(DISK, OURS, diskOf(home));
-note("Resident memory at its peak so far, all processes", OURS, Footprint.megabytes(footprint.peakBytes()));
+            note("Resident memory at its peak so far, all processes", OURS, Footprint.megabytes(footprint.peakBytes()));
 
             int more = Math.min(corpus.size(), 30_000);
             bytes += deliver(dovecot, corpus, corpus.size(), corpus.size() + more);
@@ -183,8 +191,15 @@ note("Resident memory at its peak so far, all processes", OURS, Footprint.megaby
                     new Crowd(served, queries).callUntil(corpus.size() + more, CROWD_AT_MOST));
             served.awaitMirror();
             note("The same peak, with those clients and that mail", OURS, Footprint.megabytes(footprint.peakBytes()));
-compact(home);
-note(String.format(Locale.ROOT, "Disk after a compaction, with %,d mails of %s", corpus.size() + more, Footprint.megabytes(bytes)), OURS, diskOf(home));
+            compact(home);
+            note(
+                    String.format(
+                            Locale.ROOT,
+                            "Disk after a compaction, with %,d mails of %s",
+                            corpus.size() + more,
+                            Footprint.megabytes(bytes)),
+                    OURS,
+                    diskOf(home));
         }
         clock.reset().start();
         // With no model, since its vectors make the files grow.
@@ -195,23 +210,25 @@ note(String.format(Locale.ROOT, "Disk after a compaction, with %,d mails of %s",
     }
 
     private static String diskOf(Path home) {
-    return Footprint.megabytes(Footprint.bytesIn(home.toFile())) + ": "
-            + Stream.of("database", "mail", "index", "run")
-                    .map(part -> part + " " + Footprint.megabytes(Footprint.bytesIn(home.resolve(part).toFile())))
-                    .collect(joining(", "));
-}
-
-private static void compact(Path home) throws IOException, InterruptedException {
-    Process mfctl = new ProcessBuilder(MFCTL.toString(), "jobs", "compact", "--wait", "--home", home.toString())
-            .redirectErrorStream(true)
-            .start();
-    List<String> said = mfctl.inputReader(UTF_8).lines().toList();
-    if (mfctl.waitFor() != 0) {
-        throw new IOException("The compaction failed: " + said);
+        return Footprint.megabytes(Footprint.bytesIn(home.toFile())) + ": "
+                + Stream.of("database", "mail", "index", "run")
+                        .map(part -> part + " "
+                                + Footprint.megabytes(
+                                        Footprint.bytesIn(home.resolve(part).toFile())))
+                        .collect(joining(", "));
     }
-}
 
-private void measureCalls(Served served) throws IOException, InterruptedException {
+    private static void compact(Path home) throws IOException, InterruptedException {
+        Process mfctl = new ProcessBuilder(MFCTL.toString(), "jobs", "compact", "--wait", "--home", home.toString())
+                .redirectErrorStream(true)
+                .start();
+        List<String> said = mfctl.inputReader(UTF_8).lines().toList();
+        if (mfctl.waitFor() != 0) {
+            throw new IOException("The compaction failed: " + said);
+        }
+    }
+
+    private void measureCalls(Served served) throws IOException, InterruptedException {
         note(
                 SEARCH,
                 OURS,
@@ -274,14 +291,24 @@ private void measureCalls(Served served) throws IOException, InterruptedExceptio
         System.err.println(contender + ": " + name + ": " + figure);
     }
 
-    private static long deliver(Dovecot dovecot, Corpus corpus, int from, int to) throws IOException {
-        long bytes = 0;
-        for (int number = from; number < to; number++) {
+    private static long deliver(Dovecot dovecot, Corpus corpus, int from, int to) {
+        // The first makes the Maildir.
+        long first = deliver(dovecot, corpus, from);
+        return first
+                + IntStream.range(from + 1, to)
+                        .parallel()
+                        .mapToLong(number -> deliver(dovecot, corpus, number))
+                        .sum();
+    }
+
+    private static long deliver(Dovecot dovecot, Corpus corpus, int number) {
+        try {
             byte[] mail = corpus.mail(number);
             dovecot.deliver(mail, corpus.arrivalOf(number));
-            bytes += mail.length;
+            return mail.length;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
-        return bytes;
     }
 
     private static Duration fetchAll(Dovecot dovecot) throws IOException {
@@ -289,7 +316,7 @@ private void measureCalls(Served served) throws IOException, InterruptedExceptio
         try (var socket = new Socket(InetAddress.getLoopbackAddress(), dovecot.port)) {
             socket.getOutputStream()
                     .write(
-                            "a LOGIN %s \"%s\"\r\nb EXAMINE INBOX\r\nc FETCH 1:* (INTERNALDATE RFC822.SIZE BODY.PEEK[])\r\nd LOGOUT\r\n"
+                            "a LOGIN %s \"%s\"\r\nb SELECT INBOX\r\nc FETCH 1:* (INTERNALDATE RFC822.SIZE BODY.PEEK[])\r\nd LOGOUT\r\n"
                                     .formatted(Dovecot.USER, Dovecot.PASSWORD)
                                     .getBytes(UTF_8));
             socket.getInputStream().transferTo(OutputStream.nullOutputStream());

@@ -2,7 +2,9 @@
 create table search_index (
     name          varchar(80) primary key,
     -- While a rebuild is under way: it has yet to take in the emails with a smaller key.
-    rebuild_below bigint
+    rebuild_below bigint,
+    -- The index has taken a write of this version. If it lacks that, it has been put back.
+    version       bigint      not null default 0
 );
 
 -- Every change up to this one is in that index.
@@ -15,7 +17,9 @@ create table node (
     id            varchar(32) primary key,
     name          varchar     not null,
     alive_until   bigint      not null,
-    -- Digests of its account ids, and of its whole file.
+    -- The application_name of its sessions.
+    sessions      varchar     not null,
+    -- Digests of its account ids, or empty while it cannot work; and of its whole file.
     accounts      varchar(16) not null,
     configuration varchar(16) not null
 );
