@@ -481,7 +481,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>-Xmx512m -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED</argLine>
+            <argLine>-Xmx512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED</argLine>
             <!-- Much of a test is waiting for a server. -->
             <forkCount>2</forkCount>
             <excludedGroups>${tests.excluded}</excludedGroups>
@@ -544,7 +544,7 @@
 
   <profiles>
     <profile>
-      <!-- Adds the tests that need Dovecot, PostgreSQL, OpenSSL, Node.js and Chromium. A missing program fails them. -->
+      <!-- Adds the tests that need Dovecot, OpenSSL, Node.js and Chromium. A missing program fails them. -->
       <id>programs</id>
       <properties>
         <tests.excluded>slow</tests.excluded>
@@ -560,7 +560,7 @@
     </profile>
 
     <profile>
-      <!-- Every test: also those of OpenSearch, of two nodes, of the release archive, and of the EAR on Payara Server, which it downloads. -->
+      <!-- Every test: also those of PostgreSQL and OpenSearch, of two nodes, of the release archive, and of the EAR on Payara Server, which it downloads. -->
       <id>slow</id>
       <modules>
         <module>release</module>

@@ -32,7 +32,8 @@ run_maven() {
     # From JDK 24 on, Maven's own libraries cause warnings that say nothing about this project.
     quiet=--enable-native-access=ALL-UNNAMED
     [ "$major" -lt 24 ] || quiet="$quiet --sun-misc-unsafe-memory-access=allow"
-    MAVEN_OPTS="$quiet ${MAVEN_OPTS:-}" mvn --batch-mode --no-transfer-progress "$@"
+    # A build is over before the slower compiler would pay.
+    MAVEN_OPTS="$quiet -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m ${MAVEN_OPTS:-}" mvn --batch-mode --no-transfer-progress "$@"
 }
 
 find_jdk

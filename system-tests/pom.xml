@@ -101,7 +101,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <argLine>-Xmx1g -XX:TieredStopAtLevel=1</argLine>
+          <argLine>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
           <!-- A boot keeps one core busy, and much of the rest is waiting. -->
           <forkCount>2</forkCount>
           <excludedGroups>${tests.excluded}</excludedGroups>

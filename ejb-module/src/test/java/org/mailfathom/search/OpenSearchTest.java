@@ -90,7 +90,7 @@ class OpenSearchTest {
         assertThat(server.count("").total()).isOne();
         assertThat(indexName()).isNotEqualTo(before);
         assertThat(OpenSearchServer.shared()
-                        .call("GET", before + "/_count")
+                        .call("GET", before + "/_count?q=account:work")
                         .path("count")
                         .asInt())
                 .isEqualTo(2);

@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Lists;
 import com.google.common.collect.ObjectArrays;
 import java.io.IOException;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.LocalDate;
 import java.time.Year;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -110,7 +112,7 @@ class DemoIT {
     }
 
     @Test
-    void twoCallsGiveTheAmountOfEachOfLastYearsInvoices() throws IOException {
+    void aSearchAndItsReadingGiveTheAmountOfEachOfLastYearsInvoices() throws IOException {
         var http = new Http(PORT, key);
         int year = Year.now(ZoneOffset.UTC).getValue();
         List<String> ids = http.result(
@@ -120,17 +122,25 @@ class DemoIT {
                                 "invoice has:attachment after:%d-01-01 before:%d-01-01".formatted(year - 1, year))))
                 .findValuesAsText("storedEmailId");
 
-        JsonNode read = http.result(
-                "get_email_content",
-                Json.of(Map.of("storedEmailIds", ids.subList(0, 10), "includeAttachmentText", true)));
+        var read = new StringBuilder();
+        for (List<String> some : Lists.partition(ids, 10)) {
+            read.append(http.result(
+                    "get_email_content", Json.of(Map.of("storedEmailIds", some, "includeAttachmentText", true))));
+        }
 
+        List<String> totals = new ArrayList<>(List.of(
+                "214.50", "416.00", "119.70", "96.00", "30.00", "450.30", "301.40", "208.30", "131.90", "246.50"));
+        // Early in January, the two that came some days ago are last year's too.
+        Map.of(2, "134.50", 25, "67.90").forEach((days, total) -> {
+            if (LocalDate.now(ZoneOffset.UTC).minusDays(days).getYear() < year) {
+                totals.add(total);
+            }
+        });
         assertThat(Pattern.compile("Total, including VAT +EUR (\\S+?\\.\\d\\d)")
-                        .matcher(read.toString())
+                        .matcher(read)
                         .results()
                         .map(total -> total.group(1)))
-                .containsExactlyInAnyOrder(
-                        "214.50", "416.00", "119.70", "96.00", "30.00", "450.30", "301.40", "208.30", "131.90",
-                        "246.50");
+                .containsExactlyInAnyOrderElementsOf(totals);
     }
 
     @Test

@@ -99,7 +99,7 @@ class DeploymentIT {
                         oneEntryForEach(PermissionTable.ADMIN_NAMES)));
         Files.writeString(Path.of("target/arquillian-options"), """
                 -Dorg.glassfish.startupThreadPolicy=USE_NO_THREADS
-                -Xmx512m -XX:TieredStopAtLevel=1 "-Dmailfathom.home=%s" -Dmailfathom.listen.address=127.0.0.1 -Dmailfathom.listen.port=%d
+                -Xmx512m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC "-Dmailfathom.home=%s" -Dmailfathom.listen.address=127.0.0.1 -Dmailfathom.listen.port=%d
                 """.formatted(home, PORT));
         return ShrinkWrap.create(ZipImporter.class, "mailfathom.war")
                 .importFrom(Program.CHECKOUT

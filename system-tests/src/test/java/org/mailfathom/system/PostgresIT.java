@@ -20,7 +20,7 @@ import org.mailfathom.testing.Ports;
 import org.mailfathom.testing.PostgresServer;
 
 /** A home moves from H2 to PostgreSQL and back. */
-@Tag("programs")
+@Tag("slow")
 class PostgresIT {
     @TempDir
     Path scratch;
