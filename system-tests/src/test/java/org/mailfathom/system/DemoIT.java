@@ -130,8 +130,8 @@ class DemoIT {
 
         List<String> totals = new ArrayList<>(List.of(
                 "214.50", "416.00", "119.70", "96.00", "30.00", "450.30", "301.40", "208.30", "131.90", "246.50"));
-        // Early in January, the two that came some days ago are last year's too.
-        Map.of(2, "134.50", 25, "67.90").forEach((days, total) -> {
+        // Early in January, the three that came some days ago are last year's too.
+        Map.of(2, "134.50", 10, "138.00", 25, "67.90").forEach((days, total) -> {
             if (LocalDate.now(ZoneOffset.UTC).minusDays(days).getYear() < year) {
                 totals.add(total);
             }
