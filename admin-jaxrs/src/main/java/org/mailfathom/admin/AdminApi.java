@@ -2,12 +2,13 @@ package org.mailfathom.admin;
 
 import com.google.common.collect.Sets;
 import jakarta.ws.rs.ApplicationPath;
+import jakarta.ws.rs.core.Application;
 import java.util.Map;
 import java.util.Set;
 
 /** The root of the admin routes. */
 @ApplicationPath("/api/admin")
-public class AdminApi extends jakarta.ws.rs.core.Application {
+public class AdminApi extends Application {
 
     @Override
     public Set<Class<?>> getClasses() {

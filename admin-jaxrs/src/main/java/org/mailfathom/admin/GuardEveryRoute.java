@@ -6,10 +6,11 @@ import jakarta.ws.rs.Priorities;
 import jakarta.ws.rs.container.DynamicFeature;
 import jakarta.ws.rs.container.ResourceInfo;
 import jakarta.ws.rs.core.FeatureContext;
+import jakarta.ws.rs.ext.Provider;
 import org.mailfathom.access.CallRecord;
 
 /** Puts a {@link RouteGuard} before each resource method, whether or not its author thought of one. */
-@jakarta.ws.rs.ext.Provider
+@Provider
 public class GuardEveryRoute implements DynamicFeature {
 
     @Override

@@ -14,6 +14,7 @@ import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.MultivaluedMap;
 import jakarta.ws.rs.ext.MessageBodyReader;
+import jakarta.ws.rs.ext.Provider;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.annotation.Annotation;
@@ -26,7 +27,7 @@ import org.mailfathom.kernel.Refusal;
 import org.mailfathom.kernel.Spelling;
 
 /** Reads a route's body. A field that is unknown or of the wrong type is refused by name. */
-@jakarta.ws.rs.ext.Provider
+@Provider
 @Consumes(MediaType.APPLICATION_JSON)
 public class JsonReader implements MessageBodyReader<Record> {
     private static final int MAX_BYTES = 1 << 20;

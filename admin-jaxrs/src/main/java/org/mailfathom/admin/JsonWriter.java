@@ -4,6 +4,7 @@ import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.MultivaluedMap;
 import jakarta.ws.rs.ext.MessageBodyWriter;
+import jakarta.ws.rs.ext.Provider;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.annotation.Annotation;
@@ -11,7 +12,7 @@ import java.lang.reflect.Type;
 import org.mailfathom.kernel.Json;
 
 /** Writes results with every field, null and empty ones too, so that a script finds what it expects. */
-@jakarta.ws.rs.ext.Provider
+@Provider
 @Produces(MediaType.APPLICATION_JSON)
 public class JsonWriter implements MessageBodyWriter<Record> {
 

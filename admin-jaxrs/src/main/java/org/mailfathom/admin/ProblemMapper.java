@@ -5,12 +5,13 @@ import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.ext.ExceptionMapper;
+import jakarta.ws.rs.ext.Provider;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.mailfathom.kernel.Refusal;
 
 /** Turns every failure of a route into a problem. What is not a refusal is told only to the log. */
-@jakarta.ws.rs.ext.Provider
+@Provider
 public class ProblemMapper implements ExceptionMapper<Exception> {
     private static final Logger LOG = Logger.getLogger(ProblemMapper.class.getName());
 

@@ -1,5 +1,6 @@
 package org.mailfathom.access;
 
+import jakarta.ejb.Singleton;
 import jakarta.ejb.Stateful;
 import jakarta.ejb.Stateless;
 import jakarta.enterprise.event.Observes;
@@ -12,7 +13,7 @@ import jakarta.enterprise.util.AnnotationLiteral;
 public class GuardEveryUseCase implements Extension {
 
     <T> void guard(
-            @Observes @WithAnnotations({Stateless.class, Stateful.class, jakarta.ejb.Singleton.class})
+            @Observes @WithAnnotations({Stateless.class, Stateful.class, Singleton.class})
                     ProcessAnnotatedType<T> bean) {
         if (bean.getAnnotatedType().getJavaClass().getName().startsWith("org.mailfathom.")) {
             bean.configureAnnotatedType().add(new GuardedLiteral());

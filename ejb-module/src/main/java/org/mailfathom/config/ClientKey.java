@@ -1,5 +1,6 @@
 package org.mailfathom.config;
 
+import com.nimbusds.jose.jwk.Curve;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.PublicKey;
@@ -47,8 +48,7 @@ final class ClientKey {
     private static boolean isStrong(PublicKey key) {
         return key instanceof RSAPublicKey rsa
                 ? rsa.getModulus().bitLength() >= 2048
-                : com.nimbusds.jose.jwk.Curve.forECParameterSpec(((ECPublicKey) key).getParams())
-                                instanceof com.nimbusds.jose.jwk.Curve curve
+                : Curve.forECParameterSpec(((ECPublicKey) key).getParams()) instanceof Curve curve
                         && curve.getName().startsWith("P-");
     }
 }

@@ -52,7 +52,11 @@ public final class Settings {
             @Nullable ChatSettings chat,
             AuditSettings audit,
             Duration review,
-            StorageSettings storage) {}
+            StorageSettings storage) {
+        boolean isShared() {
+            return database != null && search.opensearch() != null;
+        }
+    }
 
     /** The file as it is now, and the keys at its top whose change is waiting for a restart. */
     public record Edition(Roster roster, List<String> restartNeededFor) {}
@@ -125,7 +129,7 @@ public final class Settings {
 
     /** Nothing is stored in the home, so that other nodes may serve the same mail. */
     public boolean isShared() {
-        return database() != null && search().opensearch() != null;
+        return fixed.isShared();
     }
 
     public SyncSettings sync() {

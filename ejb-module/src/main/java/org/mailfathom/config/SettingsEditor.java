@@ -14,6 +14,7 @@ import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
+import org.snakeyaml.engine.v2.schema.CoreSchema;
 
 /** Adds to the configuration's text, and leaves every line that its owner wrote as it is. */
 public final class SettingsEditor {
@@ -103,7 +104,7 @@ public final class SettingsEditor {
 
     private static String item(Map<String, Object> account, int indent) {
         var options = DumpSettings.builder()
-                .setSchema(new org.snakeyaml.engine.v2.schema.CoreSchema())
+                .setSchema(new CoreSchema())
                 .setDefaultFlowStyle(FlowStyle.BLOCK)
                 .setSplitLines(false)
                 .build();

@@ -117,8 +117,7 @@ public final class SettingsFile {
         List<AccountSettings> accounts =
                 root.named("accounts", "id", account -> AccountSettings.read(account, names, sending, home));
         List<String> accountIds = accounts.stream().map(AccountSettings::id).toList();
-        if (fixed.database() != null
-                && fixed.search().opensearch() != null
+        if (fixed.isShared()
                 && fixed.storage().tokenKey() == null
                 && accounts.stream()
                         .anyMatch(account -> account.oauth() instanceof MailOAuth oauth && !oauth.application())) {

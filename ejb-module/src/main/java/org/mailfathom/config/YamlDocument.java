@@ -13,6 +13,7 @@ import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.Tag;
+import org.snakeyaml.engine.v2.schema.CoreSchema;
 
 /** Parses the configuration's text into nodes, which keep their lines and their repeated keys. */
 final class YamlDocument {
@@ -28,9 +29,7 @@ final class YamlDocument {
 
     /** A file that is empty, or all comments, is an empty mapping. */
     static Node parse(Path file, String text) {
-        var options = LoadSettings.builder()
-                .setSchema(new org.snakeyaml.engine.v2.schema.CoreSchema())
-                .build();
+        var options = LoadSettings.builder().setSchema(new CoreSchema()).build();
         try {
             return new Compose(options)
                     .composeString(text)

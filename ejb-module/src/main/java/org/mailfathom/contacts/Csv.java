@@ -19,6 +19,7 @@ import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVPrinter;
 import org.apache.commons.csv.CSVRecord;
+import org.apache.commons.csv.QuoteMode;
 import org.mailfathom.kernel.Refusal;
 
 /** Contacts as spreadsheets, Google and Outlook have them. */
@@ -59,11 +60,7 @@ final class Csv {
     static void write(Iterable<Contact> contacts, Set<String> fields, Writer out) throws IOException {
         out.write('\uFEFF');
         var printer = new CSVPrinter(
-                out,
-                CSVFormat.RFC4180
-                        .builder()
-                        .setQuoteMode(org.apache.commons.csv.QuoteMode.ALL)
-                        .get());
+                out, CSVFormat.RFC4180.builder().setQuoteMode(QuoteMode.ALL).get());
         printer.printRecord(Iterables.concat(List.of("name", "email", "other_email", "tags", "note"), fields));
         for (Contact contact : contacts) {
             List<String> cells = new ArrayList<>(List.of(

@@ -2,6 +2,7 @@ package org.mailfathom.contacts;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.github.mangstadt.vinnie.io.VObjectPropertyValues;
 import com.google.common.base.Strings;
 import com.google.common.collect.Iterables;
 import ezvcard.VCard;
@@ -72,8 +73,8 @@ final class VCards {
                 card.setCategories(contact.tags().toArray(String[]::new));
             }
             contact.fields()
-                    .forEach((name, value) -> card.addExtendedProperty(
-                            FIELD, com.github.mangstadt.vinnie.io.VObjectPropertyValues.escape(name + "=" + value)));
+                    .forEach((name, value) ->
+                            card.addExtendedProperty(FIELD, VObjectPropertyValues.escape(name + "=" + value)));
             writer.write(card);
         }
         writer.flush();
@@ -119,8 +120,7 @@ final class VCards {
                                 ? phone.getText()
                                 : phone.getUri().getNumber()));
         card.getExtendedProperties(FIELD).stream()
-                .map(field -> com.github.mangstadt.vinnie.io.VObjectPropertyValues.unescape(field.getValue())
-                        .split("=", 2))
+                .map(field -> VObjectPropertyValues.unescape(field.getValue()).split("=", 2))
                 .filter(field -> field.length == 2)
                 .forEach(field -> add.accept(field[0], field[1]));
         return row;

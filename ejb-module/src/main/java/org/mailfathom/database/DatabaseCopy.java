@@ -40,7 +40,7 @@ public record DatabaseCopy(Transaction from, Transaction to) {
                 : Content.OF_THIS_RELEASE;
     }
 
-    private static List<String> tablesOf(Transaction database) {
+    static List<String> tablesOf(Transaction database) {
         return database.list(
                 "select lower(table_name) from information_schema.tables where table_schema = current_schema and table_type = 'BASE TABLE' order by 1",
                 row -> row.getString(1));

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -46,8 +47,7 @@ public final class DatabaseFile {
 
     private final Home home;
     private final Lock upkeep = new ReentrantLock();
-    private java.lang.ref.WeakReference<org.h2.engine.@Nullable Database> opened =
-            new java.lang.ref.WeakReference<>(null);
+    private WeakReference<org.h2.engine.@Nullable Database> opened = new WeakReference<>(null);
 
     private DatabaseFile(Home home) {
         this.home = home;
@@ -129,7 +129,7 @@ public final class DatabaseFile {
             last.shutdownImmediately();
         }
         Connection connection = connect("");
-        opened = new java.lang.ref.WeakReference<>(databaseOf(connection));
+        opened = new WeakReference<>(databaseOf(connection));
         return connection;
     }
 

@@ -8,6 +8,7 @@ import java.sql.Statement;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
+import org.h2.api.ErrorCode;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.config.DatabaseSettings;
 import org.mailfathom.config.Home;
@@ -29,7 +30,7 @@ public final class Schema {
                 ResultSet last = statement.executeQuery(LAST_VERSION)) {
             return last.next() && last.getLong(1) > VERSION;
         } catch (SQLException unreadable) {
-            return unreadable.getErrorCode() == org.h2.api.ErrorCode.FILE_VERSION_ERROR_1;
+            return unreadable.getErrorCode() == ErrorCode.FILE_VERSION_ERROR_1;
         }
     }
 

@@ -1,6 +1,8 @@
 package org.mailfathom.embedding;
 
 import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.Table;
+import com.google.common.primitives.Bytes;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
@@ -60,7 +62,7 @@ public final class Vectors {
 
         /** One for each dimension, to be multiplied by the scale. */
         public List<Byte> values() {
-            return com.google.common.primitives.Bytes.asList(values);
+            return Bytes.asList(values);
         }
 
         public float scale() {
@@ -96,9 +98,8 @@ public final class Vectors {
     }
 
     /** By email, and then by the profile that serves or is being built. */
-    public static com.google.common.collect.Table<Long, Long, byte[]> of(
-            Transaction transaction, Collection<Long> emailKeys) {
-        com.google.common.collect.Table<Long, Long, byte[]> found = HashBasedTable.create();
+    public static Table<Long, Long, byte[]> of(Transaction transaction, Collection<Long> emailKeys) {
+        Table<Long, Long, byte[]> found = HashBasedTable.create();
         Set<Long> live =
                 Set.copyOf(transaction.numbers("select id from embedding_profile where standing <> 'RETIRED'"));
         transaction.forEach(

@@ -1,5 +1,6 @@
 package org.mailfathom.imap;
 
+import jakarta.mail.Flags;
 import java.util.Optional;
 import org.eclipse.angus.mail.imap.protocol.FLAGS;
 
@@ -16,7 +17,7 @@ public record Sighting(MailFlags flags, boolean deleted, long mark) {
         return mail.item(FLAGS.class)
                 .map(flags -> new Sighting(
                         MailFlags.of(flags),
-                        flags.contains(jakarta.mail.Flags.Flag.DELETED),
+                        flags.contains(Flags.Flag.DELETED),
                         mail.fingerprint().orElse(0L)));
     }
 }

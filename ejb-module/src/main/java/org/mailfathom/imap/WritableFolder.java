@@ -1,6 +1,7 @@
 package org.mailfathom.imap;
 
 import jakarta.mail.Flags;
+import jakarta.mail.Folder;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -59,7 +60,7 @@ public final class WritableFolder {
         // Where the server says nothing, all are kept. Angus then puts the folder's FLAGS in their place.
         @SuppressWarnings("ReferenceEquality")
         boolean unsaid = kept == info.availableFlags;
-        return info.mode != jakarta.mail.Folder.READ_ONLY
+        return info.mode != Folder.READ_ONLY
                 && (unsaid
                         || kept.contains(flagsOf(List.of(flag)))
                         || (!flag.startsWith("\\") && kept.contains(Flags.Flag.USER)));

@@ -1,6 +1,7 @@
 package org.mailfathom.jobs;
 
 import com.google.common.collect.Comparators;
+import com.google.common.math.LongMath;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -106,8 +107,7 @@ public record JobRows(Transaction transaction) {
     /** Each pause is three times the last. Says whether the job has now stopped. */
     public boolean fail(Job job, String failureClass, String reason, Instant now) {
         boolean last = job.attempts() + 1 >= MOST_ATTEMPTS;
-        Duration pause =
-                last ? Duration.ZERO : FIRST_PAUSE.multipliedBy(com.google.common.math.LongMath.pow(3, job.attempts()));
+        Duration pause = last ? Duration.ZERO : FIRST_PAUSE.multipliedBy(LongMath.pow(3, job.attempts()));
         return transaction.update(
                                 "update job set attempts = attempts + 1, failure_class = ?, detail = ?, due_at = ?, state = ?, ended_at = ?"
                                         + OUTSTANDING,

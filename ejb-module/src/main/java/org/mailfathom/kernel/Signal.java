@@ -37,6 +37,12 @@ public final class Signal {
 
     /** Takes steps until the signal is stopped, and rests whenever there is nothing to do. No fault ends it. */
     public void repeat(String what, Duration rest, Step step) {
+        repeat(what, rest, AFTER_A_FAULT, step);
+    }
+
+    /** The log hears of a lasting fault no more often for a shorter pause. */
+    public void repeat(String what, Duration rest, Duration afterAFault, Step step) {
+        long quietUntil = System.nanoTime();
         while (!stopped) {
             try {
                 if (!step.take()) {
@@ -45,8 +51,10 @@ public final class Signal {
             } catch (IOException | RuntimeException | VirtualMachineError e) {
                 // A full disk is in the log already, once.
                 boolean noRoom = DiskFull.caused(e);
-                LOG.log(stopped || noRoom ? Level.FINE : Level.SEVERE, what + " failed, and is tried again", e);
-                rest(noRoom ? LOOK_FOR_ROOM : AFTER_A_FAULT);
+                boolean news = !stopped && !noRoom && System.nanoTime() - quietUntil >= 0;
+                quietUntil = news ? System.nanoTime() + AFTER_A_FAULT.toNanos() : quietUntil;
+                LOG.log(news ? Level.SEVERE : Level.FINE, what + " failed, and is tried again", e);
+                rest(noRoom ? LOOK_FOR_ROOM : afterAFault);
             }
         }
     }

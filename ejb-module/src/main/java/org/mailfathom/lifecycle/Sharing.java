@@ -6,8 +6,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadFactory;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import org.mailfathom.config.Settings;
 import org.mailfathom.database.Database;
 import org.mailfathom.kernel.Component;
@@ -22,7 +20,6 @@ import org.mailfathom.sync.WriteLines;
 /** The background work of a node among others: it keeps its leases, and has the mirrors follow them. */
 @Component
 public final class Sharing {
-    private static final Logger LOG = Logger.getLogger(Sharing.class.getName());
 
     private final Settings settings;
     private final Database database;
@@ -95,17 +92,9 @@ public final class Sharing {
 
     /** With no long pause after a fault, which a lease would not outlast. */
     private static void repeat(Signal signal, String what, Duration rest, Runnable step) {
-        for (boolean failing = false; !signal.isStopped(); signal.rest(rest)) {
-            try {
-                step.run();
-                failing = false;
-            } catch (RuntimeException | VirtualMachineError e) {
-                LOG.log(
-                        failing || signal.isStopped() ? Level.FINE : Level.SEVERE,
-                        what + " failed, and is tried again",
-                        e);
-                failing = true;
-            }
-        }
+        signal.repeat(what, rest, rest, () -> {
+            step.run();
+            return false;
+        });
     }
 }

@@ -5,7 +5,9 @@ import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.util.Optional;
+import org.eclipse.microprofile.config.Config;
 import org.eclipse.microprofile.config.ConfigProvider;
+import org.eclipse.microprofile.config.ConfigValue;
 import org.mailfathom.config.FileConfigSource;
 import org.mailfathom.config.Home;
 import org.mailfathom.config.Settings;
@@ -18,13 +20,13 @@ public class Surroundings {
     @Produces
     @Singleton
     Settings settings() {
-        org.eclipse.microprofile.config.Config config = ConfigProvider.getConfig();
+        Config config = ConfigProvider.getConfig();
         // The file's own source is as at the start, and must not override the file as it is later.
         return SettingsFile.read(
                 Home.ofThisProcess(),
                 name -> Optional.of(config.getConfigValue(name))
                         .filter(found -> !FileConfigSource.NAME.equals(found.getSourceName()))
-                        .map(org.eclipse.microprofile.config.ConfigValue::getValue)
+                        .map(ConfigValue::getValue)
                         .filter(text -> !text.isEmpty()));
     }
 

@@ -1,5 +1,7 @@
 package org.mailfathom.mailbox;
 
+import com.github.luben.zstd.ZstdException;
+import com.github.luben.zstd.ZstdIOException;
 import com.google.common.hash.Hashing;
 import com.google.common.hash.HashingInputStream;
 import com.google.common.io.ByteSource;
@@ -33,7 +35,7 @@ public record RawMail(
                     : length == sizeBytes ? Condition.WHOLE : Condition.HEADERS_ONLY;
         } catch (NoSuchFileException gone) {
             return Condition.MISSING;
-        } catch (com.github.luben.zstd.ZstdIOException | com.github.luben.zstd.ZstdException garbled) {
+        } catch (ZstdIOException | ZstdException garbled) {
             return Condition.DAMAGED;
         }
     }

@@ -6,6 +6,7 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import jakarta.inject.Inject;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
@@ -143,7 +144,7 @@ public final class Node {
     private LeaseRows.Peer describe(String id) {
         return new LeaseRows.Peer(
                 id,
-                java.lang.management.ManagementFactory.getRuntimeMXBean().getName(),
+                ManagementFactory.getRuntimeMXBean().getName(),
                 Disk.of(settings.home()).isFull() ? "" : Json.revisionOf(new TreeSet<>(settings.accountIds())),
                 digestOfTheFile());
     }

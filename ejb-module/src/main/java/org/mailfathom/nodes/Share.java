@@ -22,14 +22,13 @@ record Share(List<String> toTake, List<String> toGiveUp) {
         List<String> free = accountIds.stream()
                 .filter(account -> !holders.containsKey(account))
                 .toList();
-        int fair =
-                Math.ceilDiv(free.size() + peers.stream().mapToInt(loads::count).sum(), peers.size());
+        int toShare = free.size() + peers.stream().mapToInt(loads::count).sum();
+        int fair = Math.ceilDiv(toShare, peers.size());
         int own = loads.count(node);
         int least = peers.stream().mapToInt(loads::count).min().orElse(own);
 
         // Only one that has least takes the last few, so that what was given up does not come back.
-        int even = Math.floorDiv(
-                free.size() + peers.stream().mapToInt(loads::count).sum(), peers.size());
+        int even = toShare / peers.size();
         boolean somebodyLacks = least < even;
         List<String> toTake =
                 new ArrayList<>(free.subList(0, Math.clamp((somebodyLacks ? even : fair) - own, 0, free.size())));

@@ -39,9 +39,9 @@ public final class Indexer {
     /** A commit only saves work after a crash, so it can be rare. */
     private static final Duration COMMIT_EVERY = Duration.ofSeconds(20);
 
-    // Each showing writes a segment, and small ones cost much in merging. So a flood of changes is shown only now and
-    // then.
+    /** Each showing writes a segment, and small ones cost much in merging. So a flood is shown only now and then. */
     private static final int FLOOD = 200;
+
     private static final Duration SHOW_EVERY = Duration.ofSeconds(4);
     private static final Duration LULL = Duration.ofMillis(600);
 
@@ -226,6 +226,9 @@ public final class Indexer {
 
     /** Makes the index hold these emails as they are now. What no tool may see is kept out of it, but not the mail of an account that has left the configuration: that may come back. */
     void write(IndexStore.Writer writer, List<Long> keys) throws IOException {
+        if (keys.isEmpty()) {
+            return;
+        }
         writer.beforeReading();
         List<String> accountIds = database.call(transaction -> transaction.list(
                 "select distinct account_id from email where id = any(?)", row -> row.getString(1), keys));

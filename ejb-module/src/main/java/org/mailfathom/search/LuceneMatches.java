@@ -16,14 +16,14 @@ import org.apache.lucene.search.Scorable;
 import org.apache.lucene.search.ScoreMode;
 import org.apache.lucene.search.Weight;
 import org.apache.lucene.util.FixedBitSet;
+import org.apache.lucene.util.RamUsageEstimator;
 
 /** The emails that a query matches, as a set of bits for each segment. Most calls ask for the same few sets, so they are kept. */
 final class LuceneMatches {
     private static final Cache<Asked, FixedBitSet> KEPT = CacheBuilder.newBuilder()
             .maximumWeight(16 << 20)
-            .<Asked, FixedBitSet>weigher((asked, found) -> (int) Math.min(
-                    Integer.MAX_VALUE,
-                    org.apache.lucene.util.RamUsageEstimator.sizeOf(asked.query()) + found.ramBytesUsed()))
+            .<Asked, FixedBitSet>weigher((asked, found) ->
+                    (int) Math.min(Integer.MAX_VALUE, RamUsageEstimator.sizeOf(asked.query()) + found.ramBytesUsed()))
             .expireAfterAccess(Duration.ofMinutes(1))
             .build();
 

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.PriorityQueue;
 import org.apache.lucene.index.BinaryDocValues;
 import org.apache.lucene.index.DocValues;
 import org.apache.lucene.index.IndexReader;
@@ -44,7 +45,7 @@ final class LuceneRelevance implements Relevance {
         this.eligible = new FixedBitSet(reader.maxDoc() + 1);
         this.likeness = new float[meaning == null ? 0 : reader.maxDoc()];
         markEligible(searcher, search.strict());
-        this.words = new LuceneWordScores(reader, search.weighing()).of(eligible);
+        this.words = LuceneWordScores.of(reader, search.weighing(), eligible);
         long vectorsUntil =
                 meaning == null ? 0 : compare(meaning, earlier == null ? Long.MAX_VALUE : earlier.vectorsUntil());
         this.scale = earlier != null ? earlier : search.scaleFor(words, likeness, vectorsUntil);
@@ -57,7 +58,7 @@ final class LuceneRelevance implements Relevance {
 
     @Override
     public List<Place> page(@Nullable Place after, int size) throws IOException {
-        var best = new java.util.PriorityQueue<>(RISING);
+        var best = new PriorityQueue<>(RISING);
         float least = Float.NEGATIVE_INFINITY;
         boolean byWordsAlone = needsAMatch && likeness.length == 0;
         for (LeafReaderContext leaf : reader.leaves()) {

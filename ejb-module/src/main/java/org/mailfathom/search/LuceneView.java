@@ -21,6 +21,7 @@ import org.apache.lucene.search.ScoreMode;
 import org.apache.lucene.search.Scorer;
 import org.apache.lucene.search.Sort;
 import org.apache.lucene.search.SortField;
+import org.apache.lucene.search.TopFieldCollectorManager;
 import org.apache.lucene.search.Weight;
 import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.FixedBitSet;
@@ -68,9 +69,7 @@ record LuceneView(IndexSearcher searcher) implements IndexView {
         FieldDoc last =
                 after == null ? null : new FieldDoc(documents - 1, 0, new Object[] {after.receivedAt(), after.key()});
         return Stream.of(searcher.search(
-                                query,
-                                new org.apache.lucene.search.TopFieldCollectorManager(
-                                        order, Math.min(size, documents), last, size))
+                                query, new TopFieldCollectorManager(order, Math.min(size, documents), last, size))
                         .scoreDocs)
                 .map(hit -> ((FieldDoc) hit).fields)
                 .map(values -> new Dated((Long) values[0], (Long) values[1]))

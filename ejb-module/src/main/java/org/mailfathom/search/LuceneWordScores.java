@@ -27,27 +27,32 @@ import org.apache.lucene.util.Bits;
 final class LuceneWordScores extends IndexSearcher {
     private final DocAndFloatFeatureBuffer batch = new DocAndFloatFeatureBuffer();
     private final Weighing weighing;
+    private final Bits eligible;
+    private final float[] totals;
 
-    LuceneWordScores(IndexReader reader, Weighing weighing) {
+    private LuceneWordScores(IndexReader reader, Weighing weighing, Bits eligible) {
         super(reader);
+        this.eligible = eligible;
+        this.totals = new float[reader.maxDoc()];
         this.weighing = weighing;
         setSimilarity(new BM25Similarity(Weighing.SATURATION, Weighing.BY_LENGTH));
     }
 
     /** By the number of the document; 0 for any other than these. One word after another, which is quicker than all in step. */
-    float[] of(Bits eligible) throws IOException {
-        float[] totals = new float[getIndexReader().maxDoc()];
+    static float[] of(IndexReader reader, Weighing weighing, Bits eligible) throws IOException {
+        return new LuceneWordScores(reader, weighing, eligible).addUp();
+    }
 
-        Finding add = (document, score) -> totals[document] += eligible.get(document) ? score : 0;
+    private float[] addUp() throws IOException {
         for (Weighing.Part part : weighing.parts()) {
             switch (part) {
-                case Weighing.Stem(String stem, float weight) -> scoreStem(stem, weight, add);
+                case Weighing.Stem(String stem, float weight) -> scoreStem(stem, weight);
                 case Weighing.SameForm(String word, float bonus) ->
-                    visit(new ConstantScoreQuery(new TermQuery(new Term(EmailDocument.TEXT, word))), bonus, add);
+                    add(new ConstantScoreQuery(new TermQuery(new Term(EmailDocument.TEXT, word))), bonus);
                 case Weighing.Phrase phrase -> {
                     var whole = new BooleanQuery.Builder().add(IndexQuery.withPhrase(phrase.words()), Occur.FILTER);
                     phrase.stems().forEach(stem -> whole.add(scored(stem), Occur.SHOULD));
-                    visit(whole.build(), phrase.weight(), add);
+                    add(whole.build(), phrase.weight());
                 }
             }
         }
@@ -74,17 +79,13 @@ final class LuceneWordScores extends IndexSearcher {
     }
 
     /** The same as {@link #scored}. Most words are in no file, and one plain walk then does. */
-    private void scoreStem(String stem, float weight, Finding add) throws IOException {
+    private void scoreStem(String stem, float weight) throws IOException {
         var inTheMail = new TermQuery(new Term(EmailDocument.STEMS, stem));
         var inAFile = new Term(EmailDocument.FILE_STEMS, stem);
-        visit(getIndexReader().docFreq(inAFile) == 0 ? inTheMail : scored(stem), weight, add);
+        add(getIndexReader().docFreq(inAFile) == 0 ? inTheMail : scored(stem), weight);
     }
 
-    private interface Finding {
-        void of(int document, float score);
-    }
-
-    private void visit(Query query, float boost, Finding finding) throws IOException {
+    private void add(Query query, float boost) throws IOException {
         Weight weight = createWeight(rewrite(query), ScoreMode.COMPLETE, boost);
         for (LeafReaderContext leaf : getLeafContexts()) {
             if (weight.scorer(leaf) instanceof Scorer scorer) {
@@ -92,7 +93,8 @@ final class LuceneWordScores extends IndexSearcher {
                 while (scorer.docID() != DocIdSetIterator.NO_MORE_DOCS) {
                     scorer.nextDocsAndScores(DocIdSetIterator.NO_MORE_DOCS, null, batch);
                     for (int at = 0; at < batch.size; at++) {
-                        finding.of(leaf.docBase + batch.docs[at], batch.features[at]);
+                        int document = leaf.docBase + batch.docs[at];
+                        totals[document] += eligible.get(document) ? batch.features[at] : 0;
                     }
                 }
             }

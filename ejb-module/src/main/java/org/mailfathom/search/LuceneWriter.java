@@ -8,6 +8,7 @@ import org.apache.lucene.document.Field;
 import org.apache.lucene.document.LongPoint;
 import org.apache.lucene.document.NumericDocValuesField;
 import org.apache.lucene.document.SortedDocValuesField;
+import org.apache.lucene.document.StringField;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.util.BytesRef;
@@ -38,7 +39,7 @@ record LuceneWriter(IndexWriter writer, Stems stemmer) implements IndexStore.Res
     private record Fields(Document document, Stems stemmer) implements IndexFields {
         @Override
         public void exact(String field, String value) {
-            document.add(new org.apache.lucene.document.StringField(field, value, Field.Store.NO));
+            document.add(new StringField(field, value, Field.Store.NO));
         }
 
         @Override

@@ -49,6 +49,10 @@ final class OpenSearchStore implements IndexStore {
     public synchronized void open() throws IOException {
         // No erasure would reach what Lucene has left in the home.
         Directories.delete(home.index());
+        check();
+    }
+
+    private synchronized void check() throws IOException {
         Optional<String> known = database.call(OpenSearchIndexRow::nameIn);
         if (known.isEmpty() || !isUsable(known.get())) {
             replace(known);
@@ -61,7 +65,7 @@ final class OpenSearchStore implements IndexStore {
     @Override
     public void mend() throws IOException {
         if (lost || System.nanoTime() - nextCheck >= 0) {
-            open();
+            check();
         }
     }
 

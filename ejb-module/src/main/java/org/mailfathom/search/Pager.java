@@ -3,7 +3,6 @@ package org.mailfathom.search;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +13,6 @@ import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.database.Database;
-import org.mailfathom.database.Transaction;
 import org.mailfathom.mailbox.VisibleEmail;
 
 /**
@@ -32,44 +30,36 @@ record Pager<P>(Database database, Scope scope, Hits<P> hits, ToLongFunction<P> 
 
     /** A page ends early where the room is full. The renderer is first given the keys of all that it may be asked for. */
     <T> Page<T, P> page(
-            @Nullable P after, int size, Predicate<T> room, Function<Set<Long>, Function<VisibleEmail, T>> renderer) {
-        // One transaction serves the renderer too: to begin one costs as much as a query.
-        return database.call(transaction -> {
-            try {
-                return fill(transaction, after, size, room, renderer);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        });
-    }
-
-    private <T> Page<T, P> fill(
-            Transaction transaction,
-            @Nullable P after,
-            int size,
-            Predicate<T> room,
-            Function<Set<Long>, Function<VisibleEmail, T>> renderer)
+            @Nullable P after, int size, Predicate<T> room, Function<Set<Long>, Function<VisibleEmail, T>> renderer)
             throws IOException {
         P last = after;
         List<T> items = new ArrayList<>();
         while (true) {
             // One more than is wanted shows whether there is a next page.
             int asked = size - items.size() + 1;
+            // Outside the transaction, since the index may be on another machine.
             List<P> found = hits.after(last, asked);
-            Map<Long, VisibleEmail> visible = VisibleEmail.among(
-                    transaction, found.stream().map(keyOf::applyAsLong).toList(), scope.accountIds());
-            Function<VisibleEmail, T> render = renderer.apply(visible.keySet());
-            for (P hit : found) {
-                if (visible.get(keyOf.applyAsLong(hit)) instanceof VisibleEmail email) {
-                    Optional<T> item = items.size() < size
-                            ? Optional.of(render.apply(email)).filter(room)
-                            : Optional.empty();
-                    if (item.isEmpty()) {
-                        return new Page<>(items, Optional.of(requireNonNull(last)));
+            int passed = database.call(transaction -> {
+                // One transaction serves the renderer too: to begin one costs as much as a query.
+                Map<Long, VisibleEmail> visible = VisibleEmail.among(
+                        transaction, found.stream().map(keyOf::applyAsLong).toList(), scope.accountIds());
+                Function<VisibleEmail, T> render = renderer.apply(visible.keySet());
+                for (int at = 0; at < found.size(); at++) {
+                    if (visible.get(keyOf.applyAsLong(found.get(at))) instanceof VisibleEmail email) {
+                        Optional<T> item = items.size() < size
+                                ? Optional.of(render.apply(email)).filter(room)
+                                : Optional.empty();
+                        if (item.isEmpty()) {
+                            return at;
+                        }
+                        items.add(item.get());
                     }
-                    items.add(item.get());
                 }
-                last = hit;
+                return found.size();
+            });
+            last = passed > 0 ? found.get(passed - 1) : last;
+            if (passed < found.size()) {
+                return new Page<>(items, Optional.of(requireNonNull(last)));
             }
             if (found.size() < asked) {
                 return new Page<>(items, Optional.empty());

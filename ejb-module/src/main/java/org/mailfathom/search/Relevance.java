@@ -3,6 +3,7 @@ package org.mailfathom.search;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
+import java.util.PriorityQueue;
 import org.apache.lucene.search.Query;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.embedding.Embeddings;
@@ -58,7 +59,7 @@ interface Relevance {
 
         /** The last of the best, or 0 if there are fewer; and the very best. */
         private static float[] ends(float[] scores) {
-            var best = new java.util.PriorityQueue<>(Collections.nCopies(SPREAD_OVER, 0f));
+            var best = new PriorityQueue<>(Collections.nCopies(SPREAD_OVER, 0f));
             float last = 0;
             for (float score : scores) {
                 if (score > last) {

@@ -2,6 +2,7 @@ package org.mailfathom.search;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.LinkedHashMultiset;
 import com.google.common.collect.Multiset;
 import java.util.Iterator;
 import java.util.function.ObjIntConsumer;
@@ -29,7 +30,7 @@ final class WeightedWords {
         TYPE.freeze();
     }
 
-    private final Multiset<String> words = com.google.common.collect.LinkedHashMultiset.create(256);
+    private final Multiset<String> words = LinkedHashMultiset.create(256);
 
     void add(@Nullable String text, int weight) {
         for (var walk = new Words(requireNonNullElse(text, "")); walk.next(); ) {

@@ -5,6 +5,7 @@ import org.apache.lucene.analysis.TokenStream;
 import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
 import org.apache.lucene.document.Field;
 import org.apache.lucene.document.FieldType;
+import org.apache.lucene.document.TextField;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.query.Words;
 
@@ -23,7 +24,7 @@ final class WordField extends Field {
         }
     }
 
-    private static final FieldType TYPE = new FieldType(org.apache.lucene.document.TextField.TYPE_NOT_STORED);
+    private static final FieldType TYPE = new FieldType(TextField.TYPE_NOT_STORED);
 
     static {
         TYPE.setOmitNorms(true);

@@ -1,6 +1,8 @@
 package org.mailfathom.smtp;
 
 import com.google.common.base.Throwables;
+import jakarta.mail.AuthenticationFailedException;
+import jakarta.mail.MessagingException;
 import java.time.Duration;
 import java.util.Optional;
 import org.mailfathom.accounts.Proof;
@@ -17,7 +19,7 @@ public final class SmtpLogin {
         try (var line = new SmtpLine(server, proof, Sockets.of(SmtpLine.PREFIX, server, timeout))) {
             line.logIn();
             return Optional.empty();
-        } catch (jakarta.mail.MessagingException e) {
+        } catch (MessagingException e) {
             return Optional.of(describe(server, proof, e));
         }
     }
@@ -27,9 +29,7 @@ public final class SmtpLogin {
         String said =
                 PlainText.line(String.valueOf(Throwables.getRootCause(failure).getMessage()));
         return server.host() + ":" + server.port()
-                + (failure instanceof jakarta.mail.AuthenticationFailedException
-                        ? " rejected the login: "
-                        : " cannot be used: ")
+                + (failure instanceof AuthenticationFailedException ? " rejected the login: " : " cannot be used: ")
                 + proof.hiddenIn(said);
     }
 }

@@ -2,6 +2,7 @@ package org.mailfathom.smtp;
 
 import static java.util.Objects.requireNonNull;
 
+import jakarta.mail.AuthenticationFailedException;
 import jakarta.mail.MessagingException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -136,7 +137,7 @@ public final class Submission implements AutoCloseable {
             } catch (MessagingException | IOException failure) {
                 // With no final dot, the server holds nothing that it may deliver.
                 Optional<Reply> refusal = line.refusal();
-                tokenRejected = proof.isToken() && failure instanceof jakarta.mail.AuthenticationFailedException;
+                tokenRejected = proof.isToken() && failure instanceof AuthenticationFailedException;
                 LOG.warning("Account " + account.id() + " could not send: "
                         + refusal.map(reply -> "its server answered " + reply.code())
                                 .orElseGet(() -> SmtpLogin.describe(server, proof, failure)));

@@ -83,7 +83,8 @@ public class Synchronization {
     }
 
     private AccountStatus status(Transaction transaction, AccountSettings account) {
-        SyncProgress.State state = workers.stateOf(account.id());
+        Optional<LeaseRows.Holder> holder = workers.holderOf(account.id());
+        SyncProgress.State state = workers.stateOf(account.id(), holder);
         Map<Long, WantedMail.Backlog> backlog =
                 workshop.wanted(transaction, account).backlogByFolder();
         List<FolderStatus> folders =
@@ -106,7 +107,7 @@ public class Synchronization {
         return new AccountStatus(
                 account.id(),
                 account.isLocal(),
-                workers.holderOf(account.id()).map(LeaseRows.Holder::name).orElse(null),
+                holder.map(LeaseRows.Holder::name).orElse(null),
                 state.phase().word,
                 state.nextRunDueAt(),
                 state.failures(),

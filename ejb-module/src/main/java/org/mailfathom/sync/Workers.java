@@ -158,11 +158,10 @@ public final class Workers {
                 running.get(accountId) instanceof Running one && one.worker().offer(look));
     }
 
-    SyncProgress.State stateOf(String accountId) {
+    SyncProgress.State stateOf(String accountId, Optional<LeaseRows.Holder> holder) {
         return running.get(accountId) instanceof Running one
                 ? one.worker().state()
-                : holderOf(accountId)
-                        .map(LeaseRows.Holder::state)
+                : holder.map(LeaseRows.Holder::state)
                         .map(state -> Json.load(state.getBytes(UTF_8), SyncProgress.State.class))
                         .orElse(SyncProgress.State.NONE);
     }

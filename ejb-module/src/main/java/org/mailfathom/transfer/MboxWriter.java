@@ -3,6 +3,7 @@ package org.mailfathom.transfer;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import jakarta.mail.internet.MimeUtility;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -45,9 +46,7 @@ final class MboxWriter {
 
     /** A folder's name stays text: what is not printable ASCII is encoded. */
     private static String header(String name, String value) throws IOException {
-        String encoded = jakarta.mail.internet.MimeUtility.encodeText(PlainText.line(value), "UTF-8", "Q");
-        return name + ": "
-                + jakarta.mail.internet.MimeUtility.fold(name.length() + 2, encoded)
-                        .replace("\r\n", "\n") + "\n";
+        String encoded = MimeUtility.encodeText(PlainText.line(value), "UTF-8", "Q");
+        return name + ": " + MimeUtility.fold(name.length() + 2, encoded).replace("\r\n", "\n") + "\n";
     }
 }

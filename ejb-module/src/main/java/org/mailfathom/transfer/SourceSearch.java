@@ -21,6 +21,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.eclipse.angus.mail.imap.protocol.BASE64MailboxDecoder;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.imap.FolderRole;
 import org.mailfathom.imap.MailFlags;
@@ -256,7 +257,7 @@ public final class SourceSearch {
     private static String nameOf(Path path) {
         String name = String.valueOf(path.getFileName());
         return name.startsWith(".") && isMaildir(path)
-                ? org.eclipse.angus.mail.imap.protocol.BASE64MailboxDecoder.decode(
+                ? BASE64MailboxDecoder.decode(
                         name.substring(1).replace('.', '/').replaceAll("&(?![\\w+,]*-)", "&-"))
                 : MBOX_SUFFIX
                         .matcher(KMAIL_FOLDERS.matcher(name).replaceFirst("$1"))

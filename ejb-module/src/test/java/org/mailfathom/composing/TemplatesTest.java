@@ -8,6 +8,8 @@ import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jsoup.Jsoup;
+import org.jsoup.nodes.Document;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -53,7 +55,7 @@ class TemplatesTest extends WritingTestBase {
                         "Dear {{{name}}},",
                         "<p>Dear {{&name}}, <a href=\"https://club.example/?who={{name}}\">see</a></p>")
                 .fill(Map.of("name", name, "email", "never@example.org"));
-        org.jsoup.nodes.Document page = org.jsoup.Jsoup.parse(filled.htmlBody());
+        Document page = Jsoup.parse(filled.htmlBody());
 
         assertThat(filled.subject()).isEqualTo("Hello " + name.replace("\r\n", " "));
         assertThat(filled.plainTextBody()).isEqualTo("Dear " + name.replace("\r", "") + ",");

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -247,7 +248,7 @@ class SettingsFileTest {
                 text.replace(
                         at, at + random.nextInt(8), String.valueOf(alphabet.charAt(random.nextInt(alphabet.length()))));
             }
-            assertThat(org.assertj.core.api.Assertions.catchThrowable(() -> parse(text.toString())))
+            assertThat(Assertions.catchThrowable(() -> parse(text.toString())))
                     .as(text.toString())
                     .satisfiesAnyOf(
                             thrown -> assertThat(thrown).isNull(),

@@ -20,6 +20,7 @@ import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import org.apache.commons.csv.CSVFormat;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -192,7 +193,7 @@ class ContactFileTest {
 
         assertThat(List.of(csv, cards))
                 .allSatisfy(file -> assertThat(peopleOf(read(file.toString()))).containsExactly(contact.person()));
-        assertThat(org.apache.commons.csv.CSVFormat.RFC4180
+        assertThat(CSVFormat.RFC4180
                         .parse(new StringReader(csv.toString().substring(1)))
                         .getRecords()
                         .getLast()

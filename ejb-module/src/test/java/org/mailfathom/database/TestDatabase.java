@@ -1,5 +1,6 @@
 package org.mailfathom.database;
 
+import com.zaxxer.hikari.HikariDataSource;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.Persistence;
@@ -11,7 +12,7 @@ import org.mailfathom.config.Settings;
 
 /** The real schema, database and EclipseLink, with transactions of its own in place of the container's. */
 public final class TestDatabase implements Database, AutoCloseable {
-    private final com.zaxxer.hikari.HikariDataSource pool = new com.zaxxer.hikari.HikariDataSource();
+    private final HikariDataSource pool = new HikariDataSource();
     private final EntityManagerFactory factory;
 
     @SuppressWarnings("ThreadLocalUsage") // one for each database

@@ -2,6 +2,7 @@ package org.mailfathom.kernel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import java.io.IOException;
@@ -85,7 +86,7 @@ public final class StandInSite implements AutoCloseable {
         });
     }
 
-    private void note(com.sun.net.httpserver.HttpExchange exchange) throws IOException {
+    private void note(HttpExchange exchange) throws IOException {
         requests.incrementAndGet();
         if (exchange.getRequestMethod().equals("POST")) {
             posts.add(exchange.getRequestURI() + " "

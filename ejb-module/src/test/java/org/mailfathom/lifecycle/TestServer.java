@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Function;
+import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.Assumptions;
 import org.mailfathom.access.Caller;
 import org.mailfathom.access.Credentials;
@@ -35,6 +36,7 @@ import org.mailfathom.mailbox.AttachmentDownloads;
 import org.mailfathom.mailbox.Reading;
 import org.mailfathom.mailbox.SavedFile;
 import org.mailfathom.mailbox.Summary;
+import org.mailfathom.nodes.Leases;
 import org.mailfathom.review.Reviews;
 import org.mailfathom.search.AccountListing;
 import org.mailfathom.search.Backlog;
@@ -82,12 +84,15 @@ public final class TestServer implements AutoCloseable {
 
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
     private String databaseSection = "";
+    private String ownDatabase;
     private String indexPrefix;
     private TestDatabase database;
     private Wiring wiring;
+    private boolean onlyNode;
 
     public TestServer() {
         this(ON_POSTGRESQL, ON_OPENSEARCH);
+        onlyNode = ON_POSTGRESQL && ON_OPENSEARCH;
     }
 
     public TestServer(boolean onPostgres, boolean onOpenSearch) {
@@ -101,8 +106,9 @@ public final class TestServer implements AutoCloseable {
             indexPrefix = onOpenSearch ? OpenSearchServer.shared().newPrefix() : null;
             if (onPostgres) {
                 writeSecret("database-password", PostgresServer.PASSWORD);
-                databaseSection = "database: {url: '" + PostgresServer.shared().newDatabase()
-                        + "', username: mf, password: 'file:database-password'}\n";
+                ownDatabase = PostgresServer.shared().newDatabase();
+                databaseSection =
+                        "database: {url: '" + ownDatabase + "', username: mf, password: 'file:database-password'}\n";
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -181,6 +187,9 @@ public final class TestServer implements AutoCloseable {
         standIns.putAll(Map.of(Settings.class, settings, Database.class, database, Clock.class, clock));
         wiring = new Wiring(standIns);
         bean(Engine.class).start(Thread.ofPlatform().daemon().factory(), timer);
+        if (onlyNode) {
+            eventually(() -> assertThat(bean(Leases.class).holds(Leases.SERVER)).isTrue());
+        }
     }
 
     public void stop() throws IOException {
@@ -222,7 +231,7 @@ public final class TestServer implements AutoCloseable {
         return as("assistant", useCase, call);
     }
 
-    public static void eventually(org.awaitility.core.ThrowingRunnable assertion) {
+    public static void eventually(ThrowingRunnable assertion) {
         await().atMost(PATIENCE)
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(15))
@@ -363,5 +372,8 @@ public final class TestServer implements AutoCloseable {
         timer.shutdownNow();
         deleteIndex();
         Directories.delete(home.directory());
+        if (ownDatabase != null) {
+            PostgresServer.shared().drop(ownDatabase);
+        }
     }
 }

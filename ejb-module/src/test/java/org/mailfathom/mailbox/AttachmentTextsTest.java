@@ -71,18 +71,18 @@ class AttachmentTextsTest extends MirrorTestBase {
                 .put("damaged 1.pdf", "%PDF-1.7 and no more".getBytes(UTF_8))
                 .put("damaged 2.docx", Arrays.copyOf(whole, 40))
                 .put("damaged 3.xlsx", new byte[] {1, 2, 3})
-                .put("oversized 1.pdf", new byte[51 << 20])
                 .put("complex 1.pdf", Documents.exhaustingPdf())
                 .put("kind 1.exe", "MZ".getBytes(UTF_8))
                 .buildOrThrow();
         imap.deliver(Mail.about("older").with("good.docx", BYTES, whole));
         files.forEach((name, bytes) -> imap.deliver(Mail.about("bad").with(name, BYTES, bytes)));
+        imap.deliver(Mail.about("bad").with("oversized 1.pdf", BYTES, new byte[51 << 20]));
         server.mirror(imap);
         server.awaitFiles();
 
         assertThat(server.subjects("fine")).containsExactly("older");
         assertThat(server.list("subject:bad"))
-                .hasSameSizeAs(files.keySet())
+                .hasSize(files.size() + 1)
                 .flatMap(Summary::attachments)
                 .allSatisfy(file -> assertThatThrownBy(() -> page(file, null), file.fileName())
                         .hasMessageStartingWith("no_text")

@@ -10,6 +10,7 @@ import jakarta.mail.Folder;
 import jakarta.mail.Message;
 import jakarta.mail.Store;
 import jakarta.mail.internet.MimeMessage;
+import jakarta.mail.search.SubjectTerm;
 import java.io.ByteArrayInputStream;
 import java.util.ArrayList;
 import java.util.List;
@@ -129,8 +130,7 @@ class DovecotTidyingTest extends TidyingTestBase {
     private void mark(String name, String subject, boolean deleted) throws Exception {
         Folder folder = client.getFolder(name);
         folder.open(Folder.READ_WRITE);
-        folder.setFlags(
-                folder.search(new jakarta.mail.search.SubjectTerm(subject)), new Flags(Flags.Flag.DELETED), deleted);
+        folder.setFlags(folder.search(new SubjectTerm(subject)), new Flags(Flags.Flag.DELETED), deleted);
         folder.close(false);
     }
 

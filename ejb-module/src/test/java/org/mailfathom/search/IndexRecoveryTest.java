@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -78,13 +79,13 @@ class IndexRecoveryTest extends MirrorTestBase {
         long uid = imap.deliver(Mail.about("first"));
         server.mirror(imap);
         server.stop();
-        org.apache.commons.io.file.PathUtils.copyDirectory(server.home.index(), saved);
+        PathUtils.copyDirectory(server.home.index(), saved);
         imap.expunge("INBOX", uid);
         imap.deliver(Mail.about("second"));
         server.mirror(imap);
         server.stop();
         Directories.delete(server.home.index());
-        org.apache.commons.io.file.PathUtils.copyDirectory(saved, server.home.index());
+        PathUtils.copyDirectory(saved, server.home.index());
 
         server.mirror(imap);
 

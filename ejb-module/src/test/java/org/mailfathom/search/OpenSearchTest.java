@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -71,7 +72,7 @@ class OpenSearchTest {
         server.mirror(imap);
         String before = indexName();
         server.stop();
-        org.apache.commons.io.file.PathUtils.copyDirectory(server.home.database(), saved);
+        PathUtils.copyDirectory(server.home.database(), saved);
         server.mirror(imap);
         long uid = imap.deliver(Mail.about("second"));
         server.awaitMirror();
@@ -81,7 +82,7 @@ class OpenSearchTest {
         server.stop();
         imap.expunge("INBOX", uid);
         Directories.delete(server.home.database());
-        org.apache.commons.io.file.PathUtils.copyDirectory(saved, server.home.database());
+        PathUtils.copyDirectory(saved, server.home.database());
 
         server.restart();
         server.runJobs();

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Uninterruptibles;
+import jakarta.mail.MessagingException;
+import jakarta.mail.Store;
 import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -164,9 +166,8 @@ public final class Dovecot implements AutoCloseable {
     }
 
     /** The owner's own mail client. */
-    public jakarta.mail.Store client() throws jakarta.mail.MessagingException {
-        jakarta.mail.Store store =
-                jakarta.mail.Session.getInstance(new Properties()).getStore("imap");
+    public Store client() throws MessagingException {
+        Store store = jakarta.mail.Session.getInstance(new Properties()).getStore("imap");
         store.connect("127.0.0.1", port, USER, PASSWORD);
         return store;
     }

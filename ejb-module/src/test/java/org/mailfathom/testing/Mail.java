@@ -66,6 +66,11 @@ public final class Mail {
         String head = headers.entrySet().stream()
                 .map(header -> header.getKey() + ": " + header.getValue() + "\n")
                 .collect(joining());
-        return (head + "\n" + body + "\n").replace("\n", "\r\n").getBytes(UTF_8);
+        // In parts, since a body may be a good share of the heap.
+        return com.google.common.primitives.Bytes.concat(lines(head + "\n"), lines(body), lines("\n"));
+    }
+
+    private static byte[] lines(String text) {
+        return text.replace("\n", "\r\n").getBytes(UTF_8);
     }
 }

@@ -53,6 +53,7 @@ public final class OpenSearchServer {
                 .redirectErrorStream(true)
                 .redirectOutput(directory.resolve("output").toFile());
         builder.environment().put("OPENSEARCH_PATH_CONF", directory.toString());
+        builder.environment().put("OPENSEARCH_TMPDIR", directory.toString());
         builder.environment().put("OPENSEARCH_JAVA_HOME", System.getProperty("java.home"));
         process = builder.start();
         Runtime.getRuntime().addShutdownHook(new Thread(this::stop));

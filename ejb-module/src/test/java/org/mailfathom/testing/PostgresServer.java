@@ -60,6 +60,16 @@ public final class PostgresServer {
         return shared;
     }
 
+    /** Each is hundreds of files, and all of a run's would take minutes to delete at its end. */
+    public void drop(String url) throws IOException {
+        try (Connection connection = connect("jdbc:postgresql://127.0.0.1:" + port + "/postgres");
+                Statement statement = connection.createStatement()) {
+            statement.execute("drop database if exists " + url.substring(url.lastIndexOf('/') + 1) + " with (force)");
+        } catch (SQLException e) {
+            throw new IOException(e);
+        }
+    }
+
     /** Gives its URL. The login is mf. */
     public String newDatabase() throws IOException {
         String name = "test" + databases.incrementAndGet();

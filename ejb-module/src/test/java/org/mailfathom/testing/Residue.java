@@ -3,6 +3,7 @@ package org.mailfathom.testing;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -24,6 +25,7 @@ import org.apache.lucene.index.Terms;
 import org.apache.lucene.index.TermsEnum;
 import org.apache.lucene.store.FSDirectory;
 import org.h2.compress.CompressLZF;
+import org.h2.mvstore.DataUtils;
 
 /** Looks for a word in all of a home's files: as it stands, in base64, under zstd or H2's compression, and among the index's terms. */
 public final class Residue {
@@ -46,7 +48,8 @@ public final class Residue {
                 found.add(home.relativize(file).getName(0).toString());
             }
         }
-        if (indexHolds(home.resolve("index"), word)) {
+        // With OpenSearch, the home has none.
+        if (Files.exists(home.resolve("index")) && indexHolds(home.resolve("index"), word)) {
             found.add("index");
         }
         return found;
@@ -82,7 +85,7 @@ public final class Residue {
 
     private static byte[] frameAt(byte[] bytes, int at) {
         try {
-            long length = com.github.luben.zstd.Zstd.findFrameCompressedSize(bytes, at, bytes.length - at);
+            long length = Zstd.findFrameCompressedSize(bytes, at, bytes.length - at);
             try (var in = new ZstdInputStream(new ByteArrayInputStream(bytes, at, (int) length))) {
                 return in.readAllBytes();
             }
@@ -114,20 +117,20 @@ public final class Residue {
         try {
             int end = chunk.position() + chunk.getInt();
             chunk.getShort();
-            org.h2.mvstore.DataUtils.readVarInt(chunk);
-            org.h2.mvstore.DataUtils.readVarInt(chunk);
-            int keys = org.h2.mvstore.DataUtils.readVarInt(chunk);
+            DataUtils.readVarInt(chunk);
+            DataUtils.readVarInt(chunk);
+            int keys = DataUtils.readVarInt(chunk);
             int type = chunk.get();
             if ((type & 1) != 0) {
                 chunk.position(chunk.position() + Long.BYTES * (keys + 1));
-                IntStream.rangeClosed(0, keys).forEach(child -> org.h2.mvstore.DataUtils.readVarLong(chunk));
+                IntStream.rangeClosed(0, keys).forEach(child -> DataUtils.readVarLong(chunk));
             }
             if (end < chunk.position() || type > 7 || type < 0) {
                 return null;
             }
             byte[] page = new byte[0];
             if ((type & 2) != 0) {
-                int saved = org.h2.mvstore.DataUtils.readVarInt(chunk);
+                int saved = DataUtils.readVarInt(chunk);
                 page = new byte[Math.min(end - chunk.position() + saved, 1 << 24)];
                 new CompressLZF()
                         .expand(

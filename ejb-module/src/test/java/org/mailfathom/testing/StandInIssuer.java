@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.security.Key;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
@@ -93,7 +94,7 @@ public final class StandInIssuer implements AutoCloseable {
         return Date.from(Instant.now().plus(time));
     }
 
-    public static String pem(String kind, java.security.Key key) {
+    public static String pem(String kind, Key key) {
         return "-----BEGIN " + kind + " KEY-----\n" + Base64.getMimeEncoder().encodeToString(key.getEncoded())
                 + "\n-----END " + kind + " KEY-----\n";
     }

@@ -3,6 +3,7 @@ package org.mailfathom.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.util.concurrent.Uninterruptibles;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
@@ -87,7 +88,7 @@ public final class StandInProvider implements AutoCloseable {
         try (exchange) {
             JsonNode request = Json.MAPPER.readTree(exchange.getRequestBody());
             requests.add(request);
-            com.google.common.util.concurrent.Uninterruptibles.awaitUninterruptibly(held);
+            Uninterruptibles.awaitUninterruptibly(held);
             Reply reply = ("Bearer " + KEY).equals(exchange.getRequestHeaders().getFirst("Authorization"))
                     ? fault.apply(request)
                     : new Reply(

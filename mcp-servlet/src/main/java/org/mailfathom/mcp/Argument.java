@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.google.common.collect.Iterables;
+import com.google.common.primitives.Primitives;
 import jakarta.validation.constraints.Max;
 import jakarta.validation.constraints.Min;
 import jakarta.validation.constraints.Size;
@@ -170,7 +171,7 @@ record Argument(RecordComponent component) {
     }
 
     private Kind kind() {
-        Class<?> type = com.google.common.primitives.Primitives.wrap(component.getType());
+        Class<?> type = Primitives.wrap(component.getType());
         Map<Class<?>, Kind> kinds = Map.of(
                 String.class,
                 Kind.STRING,

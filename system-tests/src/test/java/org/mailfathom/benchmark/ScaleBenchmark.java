@@ -23,8 +23,8 @@ import org.mailfathom.testing.PostgresServer;
 import org.mailfathom.testing.ScriptedImap;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** What {@code bin/scale-benchmark} runs. */
 @Command(
@@ -36,11 +36,8 @@ public final class ScaleBenchmark implements Callable<Integer> {
     private static final int SEARCHES = 300;
     private static final Duration AT_REST = Duration.ofSeconds(60);
 
-    @Parameters(index = "0", description = "A folder of .eml files, or a Maildir.")
-    Path folder;
-
-    @Parameters(index = "1", description = "JSON Lines, each with a search as keywords.")
-    Path queryFile;
+    @Mixin
+    Material material;
 
     @Option(
             names = "--mails",
@@ -63,14 +60,14 @@ public final class ScaleBenchmark implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        List<String> queries = SpeedBenchmark.keywordsIn(queryFile);
+        List<String> queries = material.keywords();
         postgres = PostgresServer.shared();
         openSearch = OpenSearchServer.shared();
         String url = postgres.newDatabase();
         Path home = Files.createTempDirectory("scale-benchmark");
         String stores = Served.sharedStores(home, url, "off");
         try (var small = new ScriptedImap();
-                var served = new Served(SpeedBenchmark.MFCTL, Corpus.of(folder, mails), home, stores)) {
+                var served = new Served(SpeedBenchmark.MFCTL, Corpus.of(material.folder, mails), home, stores)) {
             System.out.printf("%n| CPU time, in ms | Node | PostgreSQL | OpenSearch |%n|---|---|---|---|%n");
             charge("Each of " + mails + " mails, until it is searchable", served, mails, served::awaitMirror);
             Step searching = () -> Timing.percentiles(

@@ -28,12 +28,11 @@ import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.mailfathom.kernel.Directories;
-import org.mailfathom.kernel.Json;
 import org.mailfathom.testing.Dovecot;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** What {@code bin/speed-benchmark} runs. */
 @Command(
@@ -55,11 +54,8 @@ public final class SpeedBenchmark implements Callable<Integer> {
     private static final String IDLE = "A pass with nothing new";
     private static final String DISK = "Disk";
 
-    @Parameters(index = "0", description = "A folder of .eml files, or a Maildir.")
-    Path folder;
-
-    @Parameters(index = "1", description = "JSON Lines, each with a search as keywords.")
-    Path queryFile;
+    @Mixin
+    Material material;
 
     @Option(
             names = "--mails",
@@ -85,13 +81,13 @@ public final class SpeedBenchmark implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        queries = keywordsIn(queryFile);
+        queries = material.keywords();
         bootOnce();
         for (int size : sizes) {
             figures.clear();
             Path work = Files.createTempDirectory("speed-benchmark");
             try (var dovecot = new Dovecot("", "separator = /", "default_vsz_limit = 4G")) {
-                Corpus corpus = Corpus.of(folder, size);
+                Corpus corpus = Corpus.of(material.folder, size);
                 long bytes = deliver(dovecot, corpus, 0, size);
                 // Dovecot indexes a folder when it is first selected and read, and neither is to pay for that.
                 fetchAll(dovecot);
@@ -116,12 +112,6 @@ public final class SpeedBenchmark implements Callable<Integer> {
             }
         }
         return 0;
-    }
-
-    static List<String> keywordsIn(Path file) throws IOException {
-        return Json.MAPPER.readerFor(JsonNode.class).<JsonNode>readValues(file.toFile()).readAll().stream()
-                .map(query -> query.path("keywords").asText())
-                .toList();
     }
 
     private static void bootOnce() throws IOException, InterruptedException {

@@ -10,6 +10,8 @@ import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import org.jsoup.Jsoup;
+import org.jsoup.nodes.Element;
 
 /** Just enough of a browser to follow redirects and fill in an authorization server's forms, as ann. */
 final class Browser {
@@ -23,10 +25,7 @@ final class Browser {
         HttpResponse<String> page =
                 client.send(HttpRequest.newBuilder(URI.create(url)).build(), HttpResponse.BodyHandlers.ofString());
         for (int step = 0;
-                step < 6
-                        && org.jsoup.Jsoup.parse(page.body(), page.uri().toString())
-                                        .selectFirst("form")
-                                instanceof org.jsoup.nodes.Element form;
+                step < 6 && Jsoup.parse(page.body(), page.uri().toString()).selectFirst("form") instanceof Element form;
                 step++) {
             String fields = form.select("input[name]").stream()
                     .map(input -> input.attr("name") + "="

@@ -1,5 +1,6 @@
 package org.mailfathom.web;
 
+import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletRequest;
@@ -11,7 +12,7 @@ import org.mailfathom.access.CallerBinding;
 
 /** Makes the credential that was let in the caller of the request's thread. */
 @WebFilter("/*")
-public class CallerFilter implements jakarta.servlet.Filter {
+public class CallerFilter implements Filter {
 
     @Override
     public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)

@@ -1,6 +1,7 @@
 package org.mailfathom.web;
 
 import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.inject.Produces;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.Liveness;
@@ -11,7 +12,7 @@ import org.mailfathom.lifecycle.Engine;
 @ApplicationScoped
 public class HealthChecks {
 
-    @jakarta.enterprise.inject.Produces
+    @Produces
     @Liveness
     @ApplicationScoped
     HealthCheck live(Engine engine) {
@@ -20,7 +21,7 @@ public class HealthChecks {
                 .build();
     }
 
-    @jakarta.enterprise.inject.Produces
+    @Produces
     @Readiness
     @ApplicationScoped
     HealthCheck ready(Engine engine) {

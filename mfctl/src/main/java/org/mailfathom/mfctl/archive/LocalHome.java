@@ -2,6 +2,7 @@ package org.mailfathom.mfctl.archive;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Uninterruptibles;
+import com.sun.security.auth.module.UnixSystem;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -63,8 +64,7 @@ final class LocalHome implements Closeable {
 
     /** What root wrote here, the server could not read. */
     static void requireOwn(Home home) throws IOException {
-        if (!Files.getAttribute(home.directory(), "unix:uid")
-                .equals((int) new com.sun.security.auth.module.UnixSystem().getUid())) {
+        if (!Files.getAttribute(home.directory(), "unix:uid").equals((int) new UnixSystem().getUid())) {
             String owner = Files.getOwner(home.directory()).getName();
             throw new CommandFailure(home.directory() + " belongs to " + owner + ". Run this as that user: sudo -u "
                     + Texts.shellWord(owner) + " …");

@@ -2,7 +2,9 @@ package org.mailfathom.mfctl.demo;
 
 import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
+import com.icegreen.greenmail.imap.AuthorizationException;
 import com.icegreen.greenmail.imap.ImapHostManager;
+import com.icegreen.greenmail.store.FolderException;
 import com.icegreen.greenmail.store.MailFolder;
 import com.icegreen.greenmail.user.GreenMailUser;
 import com.icegreen.greenmail.user.MessageDeliveryHandler;
@@ -61,7 +63,7 @@ final class DemoMailServer implements Closeable {
                         flags(mail),
                         Date.from(mail.receivedAt()));
             }
-        } catch (com.icegreen.greenmail.store.FolderException | com.icegreen.greenmail.imap.AuthorizationException e) {
+        } catch (FolderException | AuthorizationException e) {
             throw new IllegalStateException("The sample mailbox could not be filled", e);
         }
         return mails.size();

@@ -1,6 +1,7 @@
 package org.mailfathom.mfctl.login;
 
 import com.google.common.hash.Hashing;
+import com.nimbusds.jose.util.X509CertUtils;
 import java.io.IOException;
 import java.net.URI;
 import java.security.GeneralSecurityException;
@@ -62,8 +63,6 @@ final class ServerCertificate {
     }
 
     static @Nullable X509Certificate decode(@Nullable String saved) {
-        return saved == null
-                ? null
-                : com.nimbusds.jose.util.X509CertUtils.parse(Base64.getDecoder().decode(saved));
+        return saved == null ? null : X509CertUtils.parse(Base64.getDecoder().decode(saved));
     }
 }

@@ -9,6 +9,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.logging.Formatter;
 import java.util.logging.LogRecord;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -18,7 +19,7 @@ import java.util.stream.Stream;
  * but the JDK. A failure is given by its types and places. Its own words are left out unless they are known to speak of
  * the machine, since a parser's may quote mail.
  */
-public final class LogLine extends java.util.logging.Formatter {
+public final class LogLine extends Formatter {
     /** For hunting a fault: whole failures follow their lines, and may quote mail. */
     private static final boolean TRACES = Boolean.getBoolean("mailfathom.log.traces");
 

@@ -86,9 +86,8 @@ final class MicroCommand {
     private static List<String> tuning() {
         int release = Runtime.version().feature();
         List<String> options = new ArrayList<>(words("-Xmx512m -XX:+UseSerialGC -XX:-UsePerfData"));
-        // As it comes, the optimizing compiler takes a third of two cores through all of a first sync. These leave it
-        // the
-        // hottest code alone, and in smaller pieces.
+        // As it comes, the optimizing compiler takes a third of two cores through all of a first sync.
+        // These leave it the hottest code alone, and in smaller pieces.
         options.addAll(
                 words(
                         "-XX:Tier4InvocationThreshold=50000 -XX:Tier4MinInvocationThreshold=6000 -XX:Tier4CompileThreshold=150000"));

@@ -3,11 +3,14 @@ package org.mailfathom.system.probe;
 import jakarta.ws.rs.ApplicationPath;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Application;
 import java.util.Set;
+import org.mailfathom.admin.GuardEveryRoute;
+import org.mailfathom.admin.ProblemMapper;
 
 /** A route whose author forgot to say who may call it, under an application of its own with the real guard. */
 @ApplicationPath("/api/admin/probe")
-public class ForgetfulResource extends jakarta.ws.rs.core.Application {
+public class ForgetfulResource extends Application {
 
     @Path("undeclared")
     public static class Undeclared {
@@ -19,7 +22,6 @@ public class ForgetfulResource extends jakarta.ws.rs.core.Application {
 
     @Override
     public Set<Class<?>> getClasses() {
-        return Set.of(
-                Undeclared.class, org.mailfathom.admin.GuardEveryRoute.class, org.mailfathom.admin.ProblemMapper.class);
+        return Set.of(Undeclared.class, GuardEveryRoute.class, ProblemMapper.class);
     }
 }

@@ -1,5 +1,6 @@
 package org.mailfathom.system.probe;
 
+import com.google.common.base.Defaults;
 import jakarta.ejb.Stateless;
 import jakarta.enterprise.inject.spi.Bean;
 import jakarta.enterprise.inject.spi.BeanManager;
@@ -100,7 +101,7 @@ public class UseCaseProbe extends HttpServlet {
             method.invoke(
                     useCase,
                     Stream.of(method.getParameterTypes())
-                            .map(com.google.common.base.Defaults::defaultValue)
+                            .map(Defaults::defaultValue)
                             .toArray());
             return true;
         } catch (ReflectiveOperationException failure) {
