@@ -1,17 +1,33 @@
 package org.mailfathom.mailbox;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdCompressCtx;
 import com.github.luben.zstd.ZstdDecompressCtx;
+import com.github.luben.zstd.ZstdDictCompress;
+import com.github.luben.zstd.ZstdDictDecompress;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.mailfathom.kernel.ResourceText;
 
 /** The compression of all that is stored about a mail. */
 final class Zstandard {
     private static final int LEVEL = 3;
+
+    /**
+     * What most mail says: usual headers, markup and phrases, and the keys of our JSON. It saves an eighth on small mail.
+     * One that was trained on a mailbox would save more, but no erasure could reach it.
+     * No stored row opens without these very bytes, so they never change.
+     */
+    private static final byte[] DICTIONARY =
+            ResourceText.of(Zstandard.class, "zstd-dictionary.bin").getBytes(UTF_8);
+
+    private static final ZstdDictCompress FOR_COMPRESSING = new ZstdDictCompress(DICTIONARY, LEVEL);
+    private static final ZstdDictDecompress FOR_EXPANDING = new ZstdDictDecompress(DICTIONARY);
 
     // To set a context up costs as much as to use it for a usual mail.
     private static final Queue<ZstdCompressCtx> COMPRESSORS = new ConcurrentLinkedQueue<>();
@@ -20,13 +36,14 @@ final class Zstandard {
     private Zstandard() {}
 
     static byte[] compress(byte[] plain) {
-        return with(COMPRESSORS, () -> new ZstdCompressCtx().setLevel(LEVEL), context -> context.compress(plain));
+        return with(
+                COMPRESSORS, () -> new ZstdCompressCtx().loadDict(FOR_COMPRESSING), context -> context.compress(plain));
     }
 
     static byte[] expand(byte[] compressed) {
         return with(
                 EXPANDERS,
-                ZstdDecompressCtx::new,
+                () -> new ZstdDecompressCtx().loadDict(FOR_EXPANDING),
                 context -> context.decompress(compressed, Math.toIntExact(Zstd.getFrameContentSize(compressed))));
     }
 

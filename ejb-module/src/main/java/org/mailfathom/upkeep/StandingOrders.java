@@ -1,16 +1,10 @@
 package org.mailfathom.upkeep;
 
 import jakarta.inject.Inject;
-import jakarta.persistence.PersistenceException;
-import java.sql.SQLException;
 import java.time.Clock;
-import java.time.Duration;
-import java.time.LocalDate;
-import java.time.ZonedDateTime;
 import java.util.logging.Logger;
 import org.mailfathom.config.Settings;
 import org.mailfathom.database.Database;
-import org.mailfathom.database.DatabaseFile;
 import org.mailfathom.database.Transaction;
 import org.mailfathom.enrichment.Reembedding;
 import org.mailfathom.jobs.Job;
@@ -25,22 +19,27 @@ import org.mailfathom.search.MailIndex;
 @Component
 public final class StandingOrders {
     private static final Logger LOG = Logger.getLogger(StandingOrders.class.getName());
-    private static final int QUIET_HOUR = 4;
-    private static final long WORTH_A_COMPACTION = 200_000_000;
 
     private final Settings settings;
     private final Database database;
     private final MailIndex index;
     private final Reembedding reembedding;
     private final Clock clock;
-    private LocalDate lastWeighed = LocalDate.EPOCH;
+    private final Thrift thrift;
 
     @Inject
-    public StandingOrders(Settings settings, Database database, MailIndex index, Reembedding reembedding, Clock clock) {
+    public StandingOrders(
+            Settings settings,
+            Database database,
+            MailIndex index,
+            Reembedding reembedding,
+            Thrift thrift,
+            Clock clock) {
         this.settings = settings;
         this.database = database;
         this.index = index;
         this.reembedding = reembedding;
+        this.thrift = thrift;
         this.clock = clock;
     }
 
@@ -66,7 +65,7 @@ public final class StandingOrders {
                             settings.accountIds())
                     .forEach(account -> rederive(transaction, account));
         });
-        compactIfWasteful();
+        thrift.compactIfWasteful();
     }
 
     /** One that was begun under the older parser is replaced. Once added, the operator may cancel it like any other. */
@@ -84,25 +83,5 @@ public final class StandingOrders {
                     transaction.update("update account set parser = ? where id = ?", Product.PARSER, accountId);
                     LOG.info("This release parses mail better, so that of account " + accountId + " is parsed again");
                 });
-    }
-
-    /** H2 gives no room back by itself. A compaction holds up every call, and so waits for the night. */
-    private void compactIfWasteful() {
-        ZonedDateTime now = clock.instant().atZone(settings.server().timeZone());
-        if (settings.database() == null
-                && now.getHour() == QUIET_HOUR
-                && !now.toLocalDate().equals(lastWeighed)) {
-            lastWeighed = now.toLocalDate();
-            DatabaseFile file = DatabaseFile.of(settings.home());
-            try {
-                long live = file.liveBytes();
-                if (file.sizeBytes() - live > Math.max(live, WORTH_A_COMPACTION)) {
-                    database.run(
-                            transaction -> new JobRows(transaction).scheduleCompaction(clock.instant(), Duration.ZERO));
-                }
-            } catch (SQLException e) {
-                throw new PersistenceException(e);
-            }
-        }
     }
 }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Table;
 import com.google.common.collect.Tables;
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -181,11 +182,12 @@ public final class SpeedBenchmark implements Callable<Integer> {
                     new Crowd(served, queries).callUntil(corpus.size() + more, CROWD_AT_MOST));
             served.awaitMirror();
             note("The same peak, with those clients and that mail", OURS, Footprint.megabytes(footprint.peakBytes()));
-            compact(home);
+            Duration lull = awaitCompaction(home, bytes);
             note(
                     String.format(
                             Locale.ROOT,
-                            "Disk after a compaction, with %,d mails of %s",
+                            "Disk after a lull of %d s, with %,d mails of %s",
+                            lull.toSeconds(),
                             corpus.size() + more,
                             Footprint.megabytes(bytes)),
                     OURS,
@@ -208,14 +210,15 @@ public final class SpeedBenchmark implements Callable<Integer> {
                         .collect(joining(", "));
     }
 
-    private static void compact(Path home) throws IOException, InterruptedException {
-        Process mfctl = new ProcessBuilder(MFCTL.toString(), "jobs", "compact", "--wait", "--home", home.toString())
-                .redirectErrorStream(true)
-                .start();
-        List<String> said = mfctl.inputReader(UTF_8).lines().toList();
-        if (mfctl.waitFor() != 0) {
-            throw new IOException("The compaction failed: " + said);
+    /** The server compacts by itself, if it finds that worth while. It waits the longer, the more there is to write. */
+    private static Duration awaitCompaction(Path home, long mailBytes) throws InterruptedException {
+        File database = home.resolve("database").toFile();
+        long before = Footprint.bytesIn(database);
+        var clock = Stopwatch.createStarted();
+        while (Footprint.bytesIn(database) >= before && clock.elapsed().toSeconds() < 90 + mailBytes / 5_000_000) {
+            Thread.sleep(1_000);
         }
+        return clock.elapsed();
     }
 
     private void measureCalls(Served served) throws IOException, InterruptedException {
@@ -253,7 +256,6 @@ public final class SpeedBenchmark implements Callable<Integer> {
     private void measureIdlePasses(Served served, Path home) throws IOException, InterruptedException {
         served.awaitMirror();
         Thread.sleep(5_000);
-        long before = Footprint.bytesIn(home.toFile());
         Map<String, Duration> passes = new HashMap<>();
         while (passes.size() < 10) {
             JsonNode account = served.admin("/mailbox/synchronization");
@@ -266,14 +268,15 @@ public final class SpeedBenchmark implements Callable<Integer> {
             }
             Thread.sleep(300);
         }
-        note(
-                IDLE,
-                OURS,
-                String.format(
-                        Locale.ROOT,
-                        "%s at most; the files grew by %,d bytes in 10",
-                        Timing.seconds(Collections.max(passes.values())),
-                        Footprint.bytesIn(home.toFile()) - before));
+        note(IDLE, OURS, Timing.seconds(Collections.max(passes.values())) + " at most");
+        // H2 writes over no page that is younger than 45 seconds.
+        List<String> growth = new ArrayList<>();
+        for (int minute = 0; minute < 2; minute++) {
+            long before = Footprint.bytesIn(home.toFile());
+            Thread.sleep(60_000);
+            growth.add(String.format(Locale.ROOT, "%,d", Footprint.bytesIn(home.toFile()) - before));
+        }
+        note("Bytes that the files grow in each of two minutes, at a pass a second", OURS, String.join("; ", growth));
     }
 
     private void note(String name, String contender, String figure) {

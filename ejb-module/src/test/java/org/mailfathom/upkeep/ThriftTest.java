@@ -1,0 +1,92 @@
+package org.mailfathom.upkeep;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.time.ZonedDateTime;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.mailfathom.audit.AuditEvent;
+import org.mailfathom.audit.AuditTrail;
+import org.mailfathom.config.Settings;
+import org.mailfathom.database.DatabaseFile;
+import org.mailfathom.database.FileStore;
+import org.mailfathom.lifecycle.MirrorTestBase;
+import org.mailfathom.lifecycle.TestServer;
+import org.mailfathom.testing.Mail;
+
+class ThriftTest extends MirrorTestBase {
+
+    @BeforeEach
+    void start() throws IOException {
+        TestServer.assumeH2();
+        imap.deliver(Mail.about("kept"));
+        server.poll = Duration.ofHours(1);
+        server.start(TestServer.account("work", imap));
+        TestServer.eventually(() -> assertThat(server.subjects("")).containsExactly("kept"));
+        skipTo(12);
+    }
+
+    @Test
+    void aLullGivesTheRoomBackButNoMoreThanOnceAnHour() throws IOException {
+        waste(60);
+
+        call();
+        assertThat(megabytesAfter(Duration.ofSeconds(30))).isGreaterThan(55);
+        assertThat(megabytesAfter(Duration.ofSeconds(31))).isLessThan(5);
+        assertThat(server.subjects("")).containsExactly("kept");
+
+        waste(60);
+        assertThat(megabytesAfter(Duration.ofMinutes(30))).isGreaterThan(55);
+        assertThat(megabytesAfter(Duration.ofMinutes(31))).isLessThan(5);
+    }
+
+    @Test
+    void aLittleIsNotWorthThePause() throws IOException {
+        waste(20);
+
+        assertThat(megabytesAfter(Duration.ofMinutes(5))).isGreaterThan(15);
+    }
+
+    @Test
+    void aServerThatIsNeverLeftAloneTakesTheNight() throws IOException {
+        waste(220);
+
+        skipTo(3);
+        call();
+        assertThat(megabytesAfter(Duration.ZERO)).isGreaterThan(200);
+        skipTo(4);
+        call();
+        assertThat(megabytesAfter(Duration.ZERO)).isLessThan(5);
+    }
+
+    private void skipTo(int hour) {
+        ZonedDateTime now = server.clock
+                .instant()
+                .atZone(server.bean(Settings.class).server().timeZone());
+        ZonedDateTime today = now.withHour(hour).withMinute(1);
+        server.clock.advance(Duration.between(now, today.isAfter(now) ? today : today.plusDays(1)));
+    }
+
+    private void call() {
+        var event = new AuditEvent(
+                server.clock.instant(), "mcp", "assistant", null, "list_emails", AuditEvent.OK, null, List.of());
+        server.bean(AuditTrail.class).record(event, "owner", List.of());
+    }
+
+    private void waste(int megabytes) throws IOException {
+        FileStore files = server.bean(FileStore.class);
+        while (DatabaseFile.of(server.home).sizeBytes() / 1_000_000 < megabytes) {
+            files.deleteUnlessHeld(
+                    files.store(out -> out.write(new byte[4_000_000])).id());
+        }
+    }
+
+    private long megabytesAfter(Duration time) {
+        server.clock.advance(time);
+        server.runJobs();
+        return DatabaseFile.of(server.home).sizeBytes() / 1_000_000;
+    }
+}
