@@ -14,7 +14,7 @@ public final class Demand {
     private static final Duration AFTER_MANY = Duration.ofSeconds(2);
 
     /** Searches that never let up must not stop the work for good. */
-    private static final Duration LONGEST_FOR_SEARCHES = Duration.ofMillis(200);
+    private static final Duration LONGEST_FOR_SEARCHES = Duration.ofSeconds(1);
 
     /** One search is seldom the last. */
     private static final Duration AFTER_A_SEARCH = Duration.ofMillis(30);

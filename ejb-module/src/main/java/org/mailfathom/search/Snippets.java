@@ -2,13 +2,11 @@ package org.mailfathom.search;
 
 import com.google.common.base.CharMatcher;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.ToLongFunction;
 import org.mailfathom.kernel.Texts;
 import org.mailfathom.mime.Body;
 import org.mailfathom.search.Highlights.Hit;
@@ -19,7 +17,18 @@ final class Snippets {
     private static final int BEFORE = 60;
     private static final int AFTER = 110;
 
-    private record Window(int start, int end, List<Hit> hits, boolean folded) {}
+    private record Window(int start, int end, List<Hit> hits, boolean folded) {
+        /** How many further words and phrases it would show. */
+        int newsBeside(Set<Object> shown) {
+            Set<Object> news = new HashSet<>();
+            for (Hit hit : hits) {
+                if (!shown.contains(hit.sought())) {
+                    news.add(hit.sought());
+                }
+            }
+            return news.size();
+        }
+    }
 
     private Snippets() {}
 
@@ -32,22 +41,21 @@ final class Snippets {
         return of(new Body(text, List.of(), false), highlights, 1).stream().findAny();
     }
 
-    private static List<String> of(Body body, Highlights highlights, int most) {
+    private static List<String> of(Body body, Highlights highlights, int wanted) {
         List<Window> windows = windows(body, highlights.in(body.text()));
         List<Window> chosen = new ArrayList<>();
         Set<Object> shown = new HashSet<>();
-        while (chosen.size() < most && !windows.isEmpty()) {
-            ToLongFunction<Window> news = window -> window.hits().stream()
-                    .map(Hit::sought)
-                    .distinct()
-                    .filter(sought -> !shown.contains(sought))
-                    .count();
-            Window best = Collections.max(
-                    windows,
-                    Comparator.comparingLong(news)
-                            .thenComparing(window -> !window.folded())
-                            .thenComparingInt(window -> -window.start()));
-            if (!chosen.isEmpty() && news.applyAsLong(best) == 0) {
+        while (chosen.size() < wanted && !windows.isEmpty()) {
+            Window best = windows.getFirst();
+            int most = best.newsBeside(shown);
+            for (Window window : windows) {
+                int news = window.newsBeside(shown);
+                if (news > most || (news == most && best.folded() && !window.folded())) {
+                    best = window;
+                    most = news;
+                }
+            }
+            if (!chosen.isEmpty() && most == 0) {
                 break;
             }
             windows.remove(best);

@@ -83,8 +83,11 @@ final class ClassicProtocol {
             JsonRpcErrors.send(response, 200, message.get("id"), ErrorCodes.INVALID_PARAMS, "Invalid params");
             return;
         }
+        byte[] body = SdkParts.JSON.writeValueAsBytes(answer);
         response.setContentType("application/json");
-        response.getOutputStream().write(SdkParts.JSON.writeValueAsBytes(answer));
+        // It then leaves in one write, and not in chunks.
+        response.setContentLength(body.length);
+        response.getOutputStream().write(body);
     }
 
     private static McpStatelessServerHandler handler(Toolbox toolbox) {

@@ -87,11 +87,11 @@ final class MicroCommand {
         int release = Runtime.version().feature();
         List<String> options = new ArrayList<>(words("-Xmx512m -XX:+UseSerialGC -XX:-UsePerfData"));
         // As it comes, the optimizing compiler takes a third of two cores through all of a first sync.
-        // These leave it the hottest code alone, and in smaller pieces.
+        // These leave it hotter code, in smaller pieces. Higher thresholds keep it from the code of a search.
         options.addAll(
                 words(
-                        "-XX:Tier4InvocationThreshold=50000 -XX:Tier4MinInvocationThreshold=6000 -XX:Tier4CompileThreshold=150000"));
-        options.addAll(words("-XX:Tier4BackEdgeThreshold=400000 -XX:Tier3InvocationThreshold=400"));
+                        "-XX:Tier4InvocationThreshold=15000 -XX:Tier4MinInvocationThreshold=1800 -XX:Tier4CompileThreshold=45000"));
+        options.addAll(words("-XX:Tier4BackEdgeThreshold=120000 -XX:Tier3InvocationThreshold=400"));
         options.addAll(words("-XX:MaxInlineLevel=6 -XX:FreqInlineSize=120 -XX:InlineSmallCode=1000"));
         if (offersHugePages()) {
             options.add("-XX:+UseTransparentHugePages");
