@@ -43,26 +43,18 @@ public final class AuditTrail {
     private final AtomicLong dropped = new AtomicLong();
     private final Signal signal = new Signal();
     private Instant nextExpiry = Instant.EPOCH;
-    private volatile Instant lastCall;
 
     @Inject
     public AuditTrail(Settings settings, Database database, Clock clock) {
         this.settings = settings.audit();
         this.database = database;
         this.clock = clock;
-        this.lastCall = clock.instant();
     }
 
     public void record(AuditEvent event, String member, List<String> accounts) {
-        lastCall = clock.instant();
         if (!waiting.offer(new Entry(event, member, accounts))) {
             dropped.incrementAndGet();
         }
-    }
-
-    /** Or the start, if there has been none. */
-    public Instant lastCall() {
-        return lastCall;
     }
 
     /** Runs until {@link #stop}. */

@@ -68,9 +68,12 @@ public final class DatabaseFile {
 
     /** About what would be left after a compaction. */
     public long liveBytes() throws SQLException {
+        gate.readLock().lock();
         try (Connection connection = connect()) {
             var store = storeOf(connection).getFileStore();
             return sizeBytes() / 100 * store.getFillRate() / 100 * store.getChunksFillRate();
+        } finally {
+            gate.readLock().unlock();
         }
     }
 

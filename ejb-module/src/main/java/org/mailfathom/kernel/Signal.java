@@ -14,6 +14,7 @@ public final class Signal {
     private static final Logger LOG = Logger.getLogger(Signal.class.getName());
     private static final Duration AFTER_A_FAULT = Duration.ofSeconds(20);
 
+    private static final Duration REPORT_EVERY = Duration.ofMinutes(5);
     private final Semaphore raised = new Semaphore(0);
     private volatile boolean stopped;
 
@@ -40,19 +41,21 @@ public final class Signal {
         repeat(what, rest, AFTER_A_FAULT, step);
     }
 
-    /** The log hears of a lasting fault no more often for a shorter pause. */
+    /** The log hears of a lasting fault at once, and then only now and then. */
     public void repeat(String what, Duration rest, Duration afterAFault, Step step) {
         long quietUntil = System.nanoTime();
         while (!stopped) {
             try {
-                if (!step.take()) {
+                boolean more = step.take();
+                quietUntil = System.nanoTime();
+                if (!more) {
                     rest(rest);
                 }
             } catch (IOException | RuntimeException | VirtualMachineError e) {
                 // A full disk is in the log already, once.
                 boolean noRoom = DiskFull.caused(e);
                 boolean news = !stopped && !noRoom && System.nanoTime() - quietUntil >= 0;
-                quietUntil = news ? System.nanoTime() + AFTER_A_FAULT.toNanos() : quietUntil;
+                quietUntil = news ? System.nanoTime() + REPORT_EVERY.toNanos() : quietUntil;
                 LOG.log(news ? Level.SEVERE : Level.FINE, what + " failed, and is tried again", e);
                 rest(noRoom ? LOOK_FOR_ROOM : afterAFault);
             }

@@ -3,6 +3,7 @@ package org.mailfathom.search;
 import com.google.common.base.Stopwatch;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.mailfathom.kernel.Component;
@@ -20,6 +21,7 @@ public final class Demand {
     private static final Duration AFTER_A_SEARCH = Duration.ofMillis(30);
 
     private final AtomicInteger running = new AtomicInteger();
+    private final AtomicLong requests = new AtomicLong();
     private volatile long busyUntil = System.nanoTime();
     private volatile long quietFrom = System.nanoTime();
 
@@ -37,6 +39,15 @@ public final class Demand {
         if (changes >= MANY) {
             jobAtWork();
         }
+    }
+
+    /** One that was let in with a credential or a member's session. */
+    public void requested() {
+        requests.incrementAndGet();
+    }
+
+    public long requestsSoFar() {
+        return requests.get();
     }
 
     public void jobAtWork() {

@@ -1,16 +1,15 @@
 package org.mailfathom.upkeep;
 
-import com.google.common.collect.Comparators;
 import jakarta.inject.Inject;
 import jakarta.persistence.PersistenceException;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import org.mailfathom.audit.AuditTrail;
 import org.mailfathom.config.Settings;
 import org.mailfathom.database.Database;
 import org.mailfathom.database.DatabaseFile;
+import org.mailfathom.database.Disk;
 import org.mailfathom.jobs.JobRows;
 import org.mailfathom.kernel.Component;
 import org.mailfathom.search.Demand;
@@ -36,25 +35,27 @@ public final class Thrift {
     private final Settings settings;
     private final Database database;
     private final Demand demand;
-    private final AuditTrail audit;
+
     private final Clock clock;
-    private Instant lastWork = Instant.EPOCH;
+    private long requestsSeen;
+    private Instant lastWork;
     private Instant nextWeighing = Instant.EPOCH;
 
     @Inject
-    public Thrift(Settings settings, Database database, Demand demand, AuditTrail audit, Clock clock) {
+    public Thrift(Settings settings, Database database, Demand demand, Clock clock) {
         this.settings = settings;
         this.database = database;
         this.demand = demand;
-        this.audit = audit;
         this.clock = clock;
+        this.lastWork = clock.instant();
     }
 
     synchronized void compactIfWasteful() {
         Instant now = clock.instant();
-        lastWork = demand.isMailPouringIn() ? now : lastWork;
-        long quietMinutes = Duration.between(Comparators.max(lastWork, audit.lastCall()), now)
-                .toMinutes();
+        long requests = demand.requestsSoFar();
+        lastWork = requests != requestsSeen || demand.isMailPouringIn() ? now : lastWork;
+        requestsSeen = requests;
+        long quietMinutes = Duration.between(lastWork, now).toMinutes();
         boolean night = now.atZone(settings.server().timeZone()).getHour() == NIGHT_HOUR;
         if (settings.database() != null || now.isBefore(nextWeighing) || (quietMinutes < 1 && !night)) {
             return;
@@ -64,13 +65,24 @@ public final class Thrift {
         try {
             long live = file.liveBytes();
             long unused = file.sizeBytes() - live;
-            if ((quietMinutes > live / BYTES_FOR_A_MINUTE && unused > Math.max(live / 5, WORTH_A_LULL))
-                    || (night && unused > Math.max(live, WORTH_A_NIGHT))) {
+            boolean lull = quietMinutes > live / BYTES_FOR_A_MINUTE
+                    && unused > Math.max(live / 5, WORTH_A_LULL)
+                    && Disk.of(settings.home()).hasRoomFor(live)
+                    && !isAnActionUnderWay(now);
+            if (lull || (night && unused > Math.max(live, WORTH_A_NIGHT))) {
                 database.run(transaction -> new JobRows(transaction).scheduleCompaction(now, Duration.ZERO));
                 nextWeighing = now.plus(BETWEEN_ORDERS);
             }
         } catch (SQLException e) {
             throw new PersistenceException(e);
         }
+    }
+
+    /** Or about to be: a campaign is queued again between two of its mails. */
+    private boolean isAnActionUnderWay(Instant now) {
+        return !database.call(transaction -> transaction.numbers(
+                        "select 1 from action where state = 'RUNNING' or (state = 'QUEUED' and due_at <= ?) limit 1",
+                        now.plus(Duration.ofMinutes(1)).toEpochMilli()))
+                .isEmpty();
     }
 }

@@ -2,6 +2,7 @@ package org.mailfathom.kernel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.nimbusds.jose.util.X509CertUtils;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
@@ -37,6 +38,10 @@ public final class StandInSite implements AutoCloseable {
     private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(3);
 
     public StandInSite(Path directory) throws IOException, GeneralSecurityException, InterruptedException {
+        this(directory, "client.example");
+    }
+
+    public StandInSite(Path directory, String name) throws IOException, GeneralSecurityException, InterruptedException {
         Path file = directory.resolve("site.p12");
         new ProcessBuilder(
                         System.getProperty("java.home") + "/bin/keytool",
@@ -48,7 +53,7 @@ public final class StandInSite implements AutoCloseable {
                         "-dname",
                         "CN=site",
                         "-ext",
-                        "san=dns:client.example",
+                        "san=dns:" + name,
                         "-storepass",
                         new String(PASSWORD),
                         "-keystore",
@@ -65,7 +70,11 @@ public final class StandInSite implements AutoCloseable {
         server.setHttpsConfigurator(new HttpsConfigurator(context));
         server.setExecutor(threads);
         server.start();
-        url = "https://client.example:" + server.getAddress().getPort();
+        url = "https://" + name + ":" + server.getAddress().getPort();
+    }
+
+    public String pem() {
+        return X509CertUtils.toPEMString(certificate);
     }
 
     public void serve(String path, int status, String body) {

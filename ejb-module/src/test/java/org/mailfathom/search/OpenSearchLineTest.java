@@ -3,6 +3,7 @@ package org.mailfathom.search;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
@@ -14,12 +15,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.mailfathom.config.Home;
 import org.mailfathom.config.OpenSearchSettings;
 import org.mailfathom.config.SettingsFile;
+import org.mailfathom.kernel.StandInSite;
 
 /** The login and the refusals, against a stand-in. */
 class OpenSearchLineTest {
@@ -75,6 +78,26 @@ class OpenSearchLineTest {
                 .hasMessageContaining(cause)
                 .message()
                 .doesNotContain("sesame");
+    }
+
+    @Test
+    void overTlsNothingIsSentUnlessTheCertificateIsTrustedAndForThatName() throws Exception {
+        try (var site = new StandInSite(home, "localhost")) {
+            site.serve("/", 403, "");
+            Files.writeString(home.resolve("cluster.pem"), site.pem());
+            String trusting = "url: '" + site.url + "', trustedCertificate: 'file:cluster.pem'";
+
+            assertThat(OpenSearchLine.faultOf(read("url: '" + site.url + "'")))
+                    .get(STRING)
+                    .contains("PKIX");
+            assertThat(OpenSearchLine.faultOf(read(trusting.replace("localhost", "127.0.0.1"))))
+                    .get(STRING)
+                    .contains("127.0.0.1");
+            assertThat(site.posts).isEmpty();
+
+            assertThat(OpenSearchLine.faultOf(read(trusting))).get(STRING).contains("check the login");
+            assertThat(site.posts).hasSize(1);
+        }
     }
 
     private OpenSearchSettings read(String keys) throws IOException {

@@ -5,16 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.ZonedDateTime;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.mailfathom.audit.AuditEvent;
-import org.mailfathom.audit.AuditTrail;
 import org.mailfathom.config.Settings;
 import org.mailfathom.database.DatabaseFile;
 import org.mailfathom.database.FileStore;
+import org.mailfathom.database.StoredFile;
 import org.mailfathom.lifecycle.MirrorTestBase;
 import org.mailfathom.lifecycle.TestServer;
+import org.mailfathom.search.Demand;
 import org.mailfathom.testing.Mail;
 
 class ThriftTest extends MirrorTestBase {
@@ -44,10 +45,19 @@ class ThriftTest extends MirrorTestBase {
     }
 
     @Test
-    void aLittleIsNotWorthThePause() throws IOException {
-        waste(20);
+    void aJobAtWorkIsNoLull() throws IOException {
+        waste(60);
 
-        assertThat(megabytesAfter(Duration.ofMinutes(5))).isGreaterThan(15);
+        server.bean(Demand.class).jobAtWork();
+
+        assertThat(megabytesAfter(Duration.ofMinutes(5))).isGreaterThan(55);
+    }
+
+    @Test
+    void aLittleIsNotWorthThePause() throws IOException {
+        waste(10);
+
+        assertThat(megabytesAfter(Duration.ofMinutes(5))).isGreaterThan(5);
     }
 
     @Test
@@ -71,17 +81,18 @@ class ThriftTest extends MirrorTestBase {
     }
 
     private void call() {
-        var event = new AuditEvent(
-                server.clock.instant(), "mcp", "assistant", null, "list_emails", AuditEvent.OK, null, List.of());
-        server.bean(AuditTrail.class).record(event, "owner", List.of());
+        server.bean(Demand.class).requested();
+        server.runJobs();
     }
 
     private void waste(int megabytes) throws IOException {
         FileStore files = server.bean(FileStore.class);
+        // All are stored before any is deleted, or H2 might use the room again.
+        List<StoredFile> stored = new ArrayList<>();
         while (DatabaseFile.of(server.home).sizeBytes() / 1_000_000 < megabytes) {
-            files.deleteUnlessHeld(
-                    files.store(out -> out.write(new byte[4_000_000])).id());
+            stored.add(files.store(out -> out.write(new byte[4_000_000])));
         }
+        stored.forEach(file -> files.deleteUnlessHeld(file.id()));
     }
 
     private long megabytesAfter(Duration time) {

@@ -182,12 +182,12 @@ public final class SpeedBenchmark implements Callable<Integer> {
                     new Crowd(served, queries).callUntil(corpus.size() + more, CROWD_AT_MOST));
             served.awaitMirror();
             note("The same peak, with those clients and that mail", OURS, Footprint.megabytes(footprint.peakBytes()));
-            Duration lull = awaitCompaction(home, bytes);
+            String lull = awaitCompaction(home, bytes);
             note(
                     String.format(
                             Locale.ROOT,
-                            "Disk after a lull of %d s, with %,d mails of %s",
-                            lull.toSeconds(),
+                            "Disk after a lull of %s, with %,d mails of %s",
+                            lull,
                             corpus.size() + more,
                             Footprint.megabytes(bytes)),
                     OURS,
@@ -211,14 +211,15 @@ public final class SpeedBenchmark implements Callable<Integer> {
     }
 
     /** The server compacts by itself, if it finds that worth while. It waits the longer, the more there is to write. */
-    private static Duration awaitCompaction(Path home, long mailBytes) throws InterruptedException {
+    private static String awaitCompaction(Path home, long mailBytes) throws InterruptedException {
         File database = home.resolve("database").toFile();
         long before = Footprint.bytesIn(database);
         var clock = Stopwatch.createStarted();
         while (Footprint.bytesIn(database) >= before && clock.elapsed().toSeconds() < 90 + mailBytes / 5_000_000) {
             Thread.sleep(1_000);
         }
-        return clock.elapsed();
+        return Timing.seconds(clock.elapsed())
+                + (Footprint.bytesIn(database) < before ? " and a compaction" : " and no compaction");
     }
 
     private void measureCalls(Served served) throws IOException, InterruptedException {

@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Set;
@@ -63,9 +64,10 @@ final class Backup {
     }
 
     void write(OutputStream out) throws IOException, SQLException {
-        Closeable alone = LockFile.take(home.backupLock())
-                .orElseThrow(() -> new CommandFailure(
-                        "Another backup, or a compaction, is running. Try again when it has ended."));
+        Closeable alone = LockFile.take(home.backupLock(), Duration.ofMinutes(10))
+                .orElseThrow(
+                        () -> new CommandFailure(
+                                "Another backup, or a compaction, has been running for 10 minutes. Try again when it has ended."));
         try (alone;
                 LocalHome local = LocalHome.open(home);
                 var tar = new TarArchiveOutputStream(new ZstdOutputStream(out, 3).setChecksum(true), UTF_8.name())) {

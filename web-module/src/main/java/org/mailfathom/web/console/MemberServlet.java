@@ -15,6 +15,7 @@ import org.mailfathom.access.SignIns;
 import org.mailfathom.admin.ProblemDetails;
 import org.mailfathom.config.Settings;
 import org.mailfathom.kernel.Refusal;
+import org.mailfathom.search.Demand;
 import org.mailfathom.web.oauth.ServerMetadataServlet;
 
 /** A page for a member. Only the cookie signs one in, and only a POST of our own form changes anything. */
@@ -26,6 +27,9 @@ abstract class MemberServlet extends HttpServlet {
 
     @Inject
     transient SignIns signIns;
+
+    @Inject
+    transient Demand demand;
 
     abstract void get(Exchange exchange, SignIns.Visit visit) throws IOException;
 
@@ -65,6 +69,7 @@ abstract class MemberServlet extends HttpServlet {
             }
             return;
         }
+        demand.requested();
         CallerBinding binding = visit.member().bind();
         try (binding) {
             limit(exchange);
