@@ -67,8 +67,11 @@ class ProviderSignInTest extends WritingTestBase {
                 .doesNotHaveDuplicates();
         assertThat(Residue.of("refreshtoken", server.home.directory())).isEmpty();
         assertThat(Residue.of("accesstoken", server.home.directory())).isEmpty();
-        assertThat(Files.getPosixFilePermissions(server.home.secrets().resolve("token.key")))
-                .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+        // A node is given its key, and makes none.
+        if (!TestServer.ON_POSTGRESQL || !TestServer.ON_OPENSEARCH) {
+            assertThat(Files.getPosixFilePermissions(server.home.secrets().resolve("token.key")))
+                    .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+        }
     }
 
     @Test
