@@ -256,6 +256,16 @@
         <version>0.8.15</version>
       </dependency>
       <dependency>
+        <groupId>org.apache.james</groupId>
+        <artifactId>apache-mime4j-core</artifactId>
+        <version>0.8.15</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.james.jdkim</groupId>
+        <artifactId>apache-jdkim-library</artifactId>
+        <version>0.5</version>
+      </dependency>
+      <dependency>
         <groupId>org.apache.commons</groupId>
         <artifactId>commons-text</artifactId>
         <version>1.15.0</version>

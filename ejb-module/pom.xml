@@ -112,6 +112,10 @@
       <artifactId>apache-mime4j-dom</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.apache.james.jdkim</groupId>
+      <artifactId>apache-jdkim-library</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.logging.log4j</groupId>
       <artifactId>log4j-to-jul</artifactId>
       <scope>runtime</scope>
