@@ -58,7 +58,7 @@ interface IndexStore {
     /** From its return on, no crash takes back what was written. */
     default void commit() throws IOException {}
 
-    /** Rewrites whatever holds a deleted email, whose words would else stay in the files and the statistics. */
+    /** Rewrites whatever holds a deleted email, whose words would else stay in the files. */
     void expunge() throws IOException;
 
     /** Copies what of it lies in the home, as it is now. It goes on changing meanwhile. */

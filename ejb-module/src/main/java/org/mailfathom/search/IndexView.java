@@ -12,7 +12,7 @@ interface IndexView {
     /** A place in the order of arrival, which a cursor can take up again while mail keeps arriving. */
     record Dated(long receivedAt, long key) {}
 
-    /** A word of the index, how many edits it is from another, and how many emails have it. */
+    /** A word of the index, how many edits it is from another, and how many emails in scope have it. */
     record Neighbour(String word, int edits, int emails) {
         /** Both stores give the edits as a share of the shorter word, taken from 1. */
         static Neighbour of(String typed, String word, float likeness, int emails) {
@@ -45,14 +45,14 @@ interface IndexView {
 
     List<Dated> byDate(Query query, boolean newestFirst, @Nullable Dated after, int size) throws IOException;
 
-    /** Those with the same first letter. They may be of any account. */
-    List<Neighbour> neighboursOf(String field, String word, int edits) throws IOException;
+    /** All with the same first letter that an email in scope has. */
+    List<Neighbour> neighboursOf(String field, String word, int edits, Query scope) throws IOException;
 
     /** The values that begin with {@code @}, of these accounts at least. */
     List<String> domainsIn(String field, List<String> accountIds) throws IOException;
 
-    /** Of these accounts at least. */
-    Weighing.Statistics statisticsOf(List<String> stems, List<String> accountIds) throws IOException;
+    /** Of the emails in scope alone. The index's own figures would let other people's mail show in a ranking. */
+    Weighing.Statistics statisticsOf(List<String> stems, Query scope) throws IOException;
 
     Relevance rank(Relevance.Search search) throws IOException;
 

@@ -77,12 +77,16 @@ record LuceneView(IndexSearcher searcher) implements IndexView {
     }
 
     @Override
-    public List<Neighbour> neighboursOf(String field, String word, int edits) throws IOException {
+    public List<Neighbour> neighboursOf(String field, String word, int edits, Query scope) throws IOException {
+        var statistics = new LuceneStatistics(searcher, scope);
         List<Neighbour> found = new ArrayList<>();
         if (MultiTerms.getTerms(reader(), field) instanceof Terms terms) {
             var near = new FuzzyTermsEnum(terms, new Term(field, word), edits, 1, true);
             for (BytesRef term = near.next(); term != null; term = near.next()) {
-                found.add(Neighbour.of(word, term.utf8ToString(), near.getBoost(), near.docFreq()));
+                int emails = statistics.emailsWith(term, List.of(field));
+                if (emails > 0) {
+                    found.add(Neighbour.of(word, term.utf8ToString(), near.getBoost(), emails));
+                }
             }
         }
         return found;
@@ -101,16 +105,18 @@ record LuceneView(IndexSearcher searcher) implements IndexView {
     }
 
     @Override
-    public Weighing.Statistics statisticsOf(List<String> stems, List<String> accountIds) throws IOException {
+    public Weighing.Statistics statisticsOf(List<String> stems, Query scope) throws IOException {
+        var statistics = new LuceneStatistics(searcher, scope);
         List<Integer> holders = new ArrayList<>();
         for (String stem : stems) {
-            holders.add(reader().docFreq(new Term(EmailDocument.STEMS, stem))
-                    + reader().docFreq(new Term(EmailDocument.FILE_STEMS, stem)));
+            holders.add(
+                    statistics.emailsWith(new BytesRef(stem), List.of(EmailDocument.STEMS, EmailDocument.FILE_STEMS)));
         }
+        LuceneStatistics.Lengths text = statistics.lengthsOf(EmailDocument.STEMS);
         return new Weighing.Statistics(
-                reader().getDocCount(EmailDocument.STEMS),
-                usualLength(EmailDocument.STEMS),
-                usualLength(EmailDocument.FILE_STEMS),
+                text.emails(),
+                text.mean(),
+                statistics.lengthsOf(EmailDocument.FILE_STEMS).mean(),
                 holders);
     }
 
@@ -122,10 +128,6 @@ record LuceneView(IndexSearcher searcher) implements IndexView {
     @Override
     public OptionalLong version() {
         return OptionalLong.of(((DirectoryReader) reader()).getVersion());
-    }
-
-    private int usualLength(String field) throws IOException {
-        return (int) Math.max(1, reader().getSumTotalTermFreq(field) / Math.max(1, reader().getDocCount(field)));
     }
 
     private IndexReader reader() {

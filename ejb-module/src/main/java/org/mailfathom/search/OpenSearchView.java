@@ -1,5 +1,6 @@
 package org.mailfathom.search;
 
+import com.google.common.collect.Lists;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -16,7 +17,11 @@ import org.jspecify.annotations.Nullable;
 /** Reads the index in OpenSearch. Each request sees it as it then is. */
 record OpenSearchView(OpenSearchLine line, String index) implements IndexView {
     private static final int PAGE = 10_000;
-    private static final int NEIGHBOURS = 50;
+
+    /** In effect all. The suggester knows no scope, so other people's words would fill any shorter list. */
+    private static final int NEIGHBOURS = 100_000_000;
+
+    private static final int WORDS_PER_REQUEST = 500;
 
     @Override
     public int count(Query query) throws IOException {
@@ -65,7 +70,7 @@ record OpenSearchView(OpenSearchLine line, String index) implements IndexView {
     }
 
     @Override
-    public List<Neighbour> neighboursOf(String field, String word, int edits) throws IOException {
+    public List<Neighbour> neighboursOf(String field, String word, int edits, Query scope) throws IOException {
         Object asked = Map.of(
                 "field",
                 field,
@@ -77,7 +82,7 @@ record OpenSearchView(OpenSearchLine line, String index) implements IndexView {
                 1_000_000_000,
                 "size",
                 NEIGHBOURS);
-        return search(Map.of(
+        List<JsonNode> suggested = search(Map.of(
                         "size",
                         0,
                         "track_total_hits",
@@ -86,12 +91,37 @@ record OpenSearchView(OpenSearchLine line, String index) implements IndexView {
                         Map.of("near", Map.of("text", word, "term", asked))))
                 .at("/suggest/near/0/options")
                 .valueStream()
-                .map(near -> Neighbour.of(
-                        word,
-                        near.path("text").asText(),
-                        near.path("score").floatValue(),
-                        near.path("freq").asInt()))
                 .toList();
+        List<Neighbour> found = new ArrayList<>();
+        for (List<JsonNode> some : Lists.partition(suggested, WORDS_PER_REQUEST)) {
+            List<String> words =
+                    some.stream().map(near -> near.path("text").asText()).toList();
+            JsonNode counts = countEach(field, words, scope);
+            for (int at = 0; at < words.size(); at++) {
+                int emails = counts.path(at).path("doc_count").asInt();
+                if (emails > 0) {
+                    found.add(Neighbour.of(
+                            word, words.get(at), some.get(at).path("score").floatValue(), emails));
+                }
+            }
+        }
+        return found;
+    }
+
+    /** One bucket for each word, in their order. */
+    private JsonNode countEach(String field, List<String> words, Query scope) throws IOException {
+        List<Object> filters =
+                words.stream().map(word -> OpenSearchQuery.term(field, word)).toList();
+        return search(Map.of(
+                        "size",
+                        0,
+                        "track_total_hits",
+                        false,
+                        "query",
+                        OpenSearchQuery.unscored(IndexQuery.both(IndexQuery.anyTerm(field, words), scope)),
+                        "aggs",
+                        Map.of("words", Map.of("filters", Map.of("filters", filters)))))
+                .at("/aggregations/words/buckets");
     }
 
     @Override
@@ -110,7 +140,7 @@ record OpenSearchView(OpenSearchLine line, String index) implements IndexView {
     }
 
     @Override
-    public Weighing.Statistics statisticsOf(List<String> stems, List<String> accountIds) throws IOException {
+    public Weighing.Statistics statisticsOf(List<String> stems, Query scope) throws IOException {
         Map<String, Object> figures = new HashMap<>();
         for (String field : List.of(EmailDocument.STEMS, EmailDocument.FILE_STEMS)) {
             figures.put(field, Map.of("stats", Map.of("field", OpenSearchWriter.lengthOf(field))));
@@ -122,7 +152,7 @@ record OpenSearchView(OpenSearchLine line, String index) implements IndexView {
                         "size",
                         0,
                         "query",
-                        OpenSearchQuery.unscored(IndexQuery.inAccounts(accountIds)),
+                        OpenSearchQuery.unscored(scope),
                         "aggs",
                         figures))
                 .path("aggregations");

@@ -94,7 +94,7 @@ public final class Ranker {
             throw Refusal.invalidCursor();
         }
         Relevance.Scale scale = earlier == null ? null : earlier.scale();
-        var weighing = new Weighing(inquiry, wish, corrections.values(), scale == null ? null : scale.statistics());
+        var weighing = new Weighing(view, scope, wish, corrections.values(), scale == null ? null : scale.statistics());
         return new Ranked(
                 view.rank(new Relevance.Search(strict, wish, weighing, meaning, scale)),
                 new Highlights(wish, corrections.values()),

@@ -15,7 +15,7 @@ import org.mailfathom.kernel.Json;
  * @param profileId of the vectors that it used, or 0 for none
  */
 record SearchCursor(Relevance.Place last, Relevance.Scale scale, Map<String, String> corrections, long profileId) {
-    /** Each number takes the same room whatever its value, since a cursor's length is no secret and the counts cover all accounts. */
+    /** Each number takes the same room whatever its value, so a page can keep room for its cursor before it is filled. */
     record Packed(String numbers, Map<String, String> corrections) {}
 
     /** No cursor with these is longer. */

@@ -1,6 +1,5 @@
 package org.mailfathom.search;
 
-import com.google.common.collect.Iterables;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -15,7 +14,6 @@ record Typos(IndexView view, Query scope) {
     private static final int MOST_WORDS = 6;
     private static final int SHORTEST = 4;
     private static final int FOR_TWO_EDITS = 8;
-    private static final int CANDIDATES = 8;
 
     /** Somebody else may have made the same slip. */
     private static final int NEXT_TO_NOTHING = 2;
@@ -47,20 +45,16 @@ record Typos(IndexView view, Query scope) {
     private Optional<String> nearest(String word, int edits, int leastCount) throws IOException {
         List<IndexView.Neighbour> candidates = new ArrayList<>();
         for (String field : List.of(EmailDocument.TEXT, EmailDocument.FILE_TEXT)) {
-            candidates.addAll(view.neighboursOf(field, word, edits));
+            candidates.addAll(view.neighboursOf(field, word, edits, scope));
         }
         candidates.removeIf(other -> other.word().equals(word)
                 || other.emails() < leastCount
                 || other.word().length() < SHORTEST
                 || Stems.isTooCommon(other.word()));
-        candidates.sort(Comparator.comparingInt(IndexView.Neighbour::edits)
-                .thenComparing(IndexView.Neighbour::emails, Comparator.reverseOrder())
-                .thenComparing(IndexView.Neighbour::word));
-        for (IndexView.Neighbour candidate : Iterables.limit(candidates, CANDIDATES)) {
-            if (countOf(candidate.word(), leastCount) == leastCount) {
-                return Optional.of(candidate.word());
-            }
-        }
-        return Optional.empty();
+        return candidates.stream()
+                .min(Comparator.comparingInt(IndexView.Neighbour::edits)
+                        .thenComparing(IndexView.Neighbour::emails, Comparator.reverseOrder())
+                        .thenComparing(IndexView.Neighbour::word))
+                .map(IndexView.Neighbour::word);
     }
 }

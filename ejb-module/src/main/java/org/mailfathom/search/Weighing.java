@@ -1,5 +1,6 @@
 package org.mailfathom.search;
 
+import org.apache.lucene.search.Query;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import java.io.IOException;
@@ -27,7 +28,7 @@ final class Weighing {
 
     private static final int MOST_STEMS = 100;
 
-    /** The number of emails, the usual lengths of their text and of their files, and how many hold each stem of the query. */
+    /** The number of emails in scope, the usual lengths of their text and of their files, and how many hold each stem of the query. */
     record Statistics(int emails, int length, int fileLength, List<Integer> holders) {}
 
     /** An email's score is the sum of these. */
@@ -48,7 +49,7 @@ final class Weighing {
     private final List<String> sought;
     private final Statistics statistics;
 
-    Weighing(Finder.Inquiry inquiry, Wish wish, Collection<String> corrections, @Nullable Statistics earlier)
+    Weighing(IndexView view, Query scope, Wish wish, Collection<String> corrections, @Nullable Statistics earlier)
             throws IOException {
         this.wish = wish;
         this.corrections = corrections;
@@ -60,7 +61,7 @@ final class Weighing {
                 .toList();
         this.statistics = earlier != null
                 ? earlier
-                : inquiry.view().statisticsOf(sought, inquiry.scope().accountIds());
+                : view.statisticsOf(sought, scope);
     }
 
     Statistics statistics() {
