@@ -13,9 +13,16 @@ import org.jspecify.annotations.Nullable;
 final class Envelopes {
     private static final int LONGEST_ENCODED_SUBJECT = 32 * 1024;
     private static final Pattern BRACKETED = Pattern.compile("<([^<>]++)>");
-    private static final Set<String> BULK = Set.of("bulk", "list", "junk", "auto_reply");
-    private static final List<String> MACHINE_HEADERS =
-            List.of("list-id", "list-unsubscribe", "list-post", "x-autoreply", "x-autorespond", "x-failed-recipients");
+    private static final Set<String> BULK = Set.of("bulk", "junk");
+    private static final List<String> LIST_HEADERS = List.of("list-id", "list-unsubscribe", "list-post");
+    private static final List<String> MACHINE_HEADERS = List.of("x-autoreply", "x-autorespond", "x-failed-recipients");
+
+    /** How absence notices begin. Some servers mark them with no header. */
+    private static final Pattern ABSENCE_SUBJECT = Pattern.compile(
+            "(?iu)(?:auto(?:matic)?[- ]?(?:reply|response)|auto|out of (?:the )?office(?: auto-?reply)?|automatische antwort"
+                    + "|abwesenheitsnotiz|réponse automatique|respuesta automática|resposta automática|risposta automatica"
+                    + "|automatisch antwoord|autosvar|automatiskt svar|автоматический ответ|自动回复|自动答复|自動応答)\\h?[:：]");
+
     private static final Pattern MACHINE_SENDER = Pattern.compile(
             "(?i)(?:^|[-_.+])(?:no[-_.]?reply|do[-_.]?not[-_.]?reply|mailer-daemon)(?:[-_.+][^@]*+)?(?:@|$)");
 
@@ -96,15 +103,36 @@ final class Envelopes {
         return id.isEmpty() ? null : PlainText.cut(id.toLowerCase(Locale.ROOT), Limits.LIST_ID);
     }
 
-    /** RFC 3834 §2 and §5, RFC 2369, and what autoresponders write instead. */
     private static boolean isAutomatic(Headers headers, @Nullable Address from) {
+        return isListMail(headers) || isMarkedAsMachineWritten(headers, from);
+    }
+
+    /** An absence notice, a bounce, a receipt or a notification. A person's post to a list is none. */
+    static boolean isMachineWritten(Headers headers, Envelope envelope) {
+        boolean answers = envelope.inReplyTo() != null || !envelope.references().isEmpty();
+        return isMarkedAsMachineWritten(headers, envelope.from())
+                || (answers && ABSENCE_SUBJECT.matcher(envelope.subject()).lookingAt());
+    }
+
+    /** RFC 2369 and RFC 2919. */
+    private static boolean isListMail(Headers headers) {
+        return headers.first("precedence").equalsIgnoreCase("list") || hasAny(headers, LIST_HEADERS);
+    }
+
+    /** RFC 3834 §2 and §5, and what autoresponders write instead. */
+    private static boolean isMarkedAsMachineWritten(Headers headers, @Nullable Address from) {
+        String precedence = headers.first("precedence").toLowerCase(Locale.ROOT);
         return isSubmittedByMachine(headers)
-                || BULK.contains(headers.first("precedence").toLowerCase(Locale.ROOT))
-                || MACHINE_HEADERS.stream()
-                        .anyMatch(name -> !headers.first(name).isEmpty())
+                || precedence.equals("auto_reply")
+                || (BULK.contains(precedence) && !isListMail(headers))
+                || hasAny(headers, MACHINE_HEADERS)
                 || headers.first("return-path").equals("<>")
                 || headers.first("content-type").regionMatches(true, 0, "multipart/report", 0, 16)
                 || (from != null && MACHINE_SENDER.matcher(from.address()).find());
+    }
+
+    private static boolean hasAny(Headers headers, List<String> names) {
+        return names.stream().anyMatch(name -> !headers.first(name).isEmpty());
     }
 
     static boolean isSubmittedByMachine(Headers headers) {

@@ -8,7 +8,11 @@ public final class Subjects {
         return ReplyPhrases.isReplySubject(subject) ? subject : ("Re: " + subject).strip();
     }
 
+    public static boolean isForward(String subject) {
+        return ReplyPhrases.isForwardSubject(subject);
+    }
+
     public static String ofForward(String subject) {
-        return ReplyPhrases.isForwardSubject(subject) ? subject : ("Fwd: " + subject).strip();
+        return isForward(subject) ? subject : ("Fwd: " + subject).strip();
     }
 }

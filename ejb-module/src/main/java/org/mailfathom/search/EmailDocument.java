@@ -23,7 +23,7 @@ import org.mailfathom.mime.ParsedMail;
 /** The fields that the index holds for an email. It stores no text: results are read from the database. */
 final class EmailDocument {
     /** Raise it with any change here or in {@code Words}: an index of another format is built anew. */
-    static final int FORMAT = 4;
+    static final int FORMAT = 5;
 
     static final String KEY = "key";
     static final String THREAD = "thread";
@@ -33,7 +33,10 @@ final class EmailDocument {
     static final String RECEIVED = "received";
     static final String SIZE = "size";
 
-    static final String AUTOMATIC = "automatic";
+    static final String KIND = "kind";
+    static final String MESSAGE_HASH = "messageHash";
+    static final String PARENT_HASH = "parentHash";
+    static final String FIRST_RECIPIENT = "firstRecipient";
     static final String FLAG = "flag";
 
     static final String CATEGORY = "category";
@@ -113,6 +116,7 @@ final class EmailDocument {
         var fields = new EmailDocument(document);
         fields.addPlace(visible);
         fields.addEnvelope(mail.envelope());
+        LastWords.write(document, mail);
         fields.exact(CATEGORY, mail.traits().category().word());
         fields.flag(IS_SPAM, spam);
         for (Attachment attachment : mail.attachments()) {
@@ -182,7 +186,6 @@ final class EmailDocument {
             words(LIST, list);
             document.name(LIST_ID, Texts.abbreviated(list, 320));
         }
-        document.number(AUTOMATIC, envelope.automatic() ? 1 : 0);
     }
 
     private void party(Party party, Address mailbox) {

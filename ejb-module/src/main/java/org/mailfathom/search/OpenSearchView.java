@@ -1,7 +1,7 @@
 package org.mailfathom.search;
 
-import com.google.common.collect.Lists;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -148,13 +148,7 @@ record OpenSearchView(OpenSearchLine line, String index) implements IndexView {
         for (int at = 0; at < stems.size(); at++) {
             figures.put("stem" + at, Map.of("filter", OpenSearchQuery.of(IndexQuery.withStem(stems.get(at)))));
         }
-        JsonNode found = search(Map.of(
-                        "size",
-                        0,
-                        "query",
-                        OpenSearchQuery.unscored(scope),
-                        "aggs",
-                        figures))
+        JsonNode found = search(Map.of("size", 0, "query", OpenSearchQuery.unscored(scope), "aggs", figures))
                 .path("aggregations");
         return new Weighing.Statistics(
                 found.path(EmailDocument.STEMS).path("count").asInt(),

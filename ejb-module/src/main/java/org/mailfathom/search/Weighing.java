@@ -1,6 +1,5 @@
 package org.mailfathom.search;
 
-import org.apache.lucene.search.Query;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import java.io.IOException;
@@ -9,6 +8,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.apache.lucene.search.Query;
 import org.jspecify.annotations.Nullable;
 
 /** What each of a wish's words counts in BM25. Each arrival changes its statistics, so a search's later pages bring those of its first. */
@@ -59,9 +59,7 @@ final class Weighing {
                 .distinct()
                 .limit(MOST_STEMS)
                 .toList();
-        this.statistics = earlier != null
-                ? earlier
-                : view.statisticsOf(sought, scope);
+        this.statistics = earlier != null ? earlier : view.statisticsOf(sought, scope);
     }
 
     Statistics statistics() {

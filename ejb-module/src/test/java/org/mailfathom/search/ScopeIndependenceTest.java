@@ -30,7 +30,8 @@ class ScopeIndependenceTest extends MirrorTestBase {
                 .toList();
 
         assertAnswersOutlast(
-                queries, outside -> IntStream.range(0, 30)
+                queries,
+                outside -> IntStream.range(0, 30)
                         .forEach(number -> outside.accept(randomMail(random, WORDS.subList(0, 3), 400))));
     }
 
@@ -53,7 +54,8 @@ class ScopeIndependenceTest extends MirrorTestBase {
                 .collect(Collectors.joining(" "));
 
         assertAnswersOutlast(
-                List.of("restorant"), outside -> outside.accept(Mail.about("words").saying(nearer)));
+                List.of("restorant"),
+                outside -> outside.accept(Mail.about("words").saying(nearer)));
 
         assertThat(search("restorant").warnings()).containsExactly("restorant was also searched as restaurant.");
     }
@@ -104,8 +106,9 @@ class ScopeIndependenceTest extends MirrorTestBase {
                     "narrow",
                     Finder.class,
                     finder -> finder.ask(QueryText.parse(query), Filters.NONE, inquiry -> {
-                        Relevance relevance =
-                                server.bean(Ranker.class).rank(inquiry, false, null).relevance();
+                        Relevance relevance = server.bean(Ranker.class)
+                                .rank(inquiry, false, null)
+                                .relevance();
                         return List.of(relevance.scale(), relevance.page(null, 50));
                     })));
         }
