@@ -4,11 +4,15 @@ import static java.util.stream.Collectors.joining;
 
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.config.DatabaseSettings;
 import org.mailfathom.config.Secret;
@@ -24,13 +28,53 @@ public final class Postgres {
     private Postgres() {}
 
     static Connection connect(DatabaseSettings settings) throws SQLException {
+        Connection connection = open(settings);
+        // Our queries are short, and compiling one takes longer than to run it. Every commit must be on the disk.
+        // These are no options of the login, since PgBouncer refuses or drops those.
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("set jit = off; set lock_timeout = '30s'; set synchronous_commit = on");
+            return connection;
+        } catch (SQLException e) {
+            connection.close();
+            throw e;
+        }
+    }
+
+    /** Our locks and settings belong to a session, so each connection must keep one that no other uses. */
+    static void requireOwnSessions(DatabaseSettings settings) throws SQLException {
+        try (Connection one = open(settings);
+                Connection other = open(settings)) {
+            Set<Long> sessions = new HashSet<>();
+            Set<Long> others = new HashSet<>();
+            // A pooler hands out the session that was freed last, or each in turn. Two queries in a row catch both.
+            for (int round = 0; round < 3; round++) {
+                Collections.addAll(sessions, sessionOf(one), sessionOf(one));
+                Collections.addAll(others, sessionOf(other), sessionOf(other));
+            }
+            if (sessions.size() > 1 || others.size() > 1 || sessions.equals(others)) {
+                throw new SQLException(
+                        "A pooler shares its sessions between connections, as PgBouncer does in transaction mode. "
+                                + Product.NAME
+                                + " keeps locks and settings in a session. Connect to PostgreSQL itself, or give this database pool_mode = session",
+                        "08004");
+            }
+        }
+    }
+
+    private static long sessionOf(Connection connection) throws SQLException {
+        try (Statement statement = connection.createStatement();
+                ResultSet row = statement.executeQuery("select pg_backend_pid()")) {
+            row.next();
+            return row.getLong(1);
+        }
+    }
+
+    private static Connection open(DatabaseSettings settings) throws SQLException {
         var source = new PGSimpleDataSource();
         source.setApplicationName(THIS_PROCESS);
 
         source.setTcpKeepAlive(true);
         source.setReWriteBatchedInserts(true);
-        // Our queries are short, and compiling one takes longer than to run it. Every commit must be on the disk.
-        source.setOptions("-c jit=off -c lock_timeout=30s -c synchronous_commit=on");
         try {
             source.setUrl(settings.url());
         } catch (IllegalArgumentException malformed) {

@@ -23,6 +23,7 @@ public final class Tenancy implements AutoCloseable {
     private Tenancy(DatabaseSettings settings, boolean shared) throws SQLException {
         this.shared = shared;
         this.settings = settings;
+        Postgres.requireOwnSessions(settings);
         holding = lock();
     }
 
