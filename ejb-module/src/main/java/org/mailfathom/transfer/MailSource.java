@@ -18,6 +18,11 @@ import org.mailfathom.mime.PlainText;
  */
 public record MailSource(
         Path file, Kind kind, String folder, @Nullable MailFlags flags, long sizeBytes) {
+    /** An email has no flag for this, so a keyword stands for it, as {@link #FORWARDED} does in IMAP itself. */
+    static final String ANSWERED = "$Answered";
+
+    static final String FORWARDED = "$Forwarded";
+
     private static final int LONGEST_PATH = 500;
     private static final int MOST_KEYWORDS = 64;
 

@@ -1,10 +1,10 @@
 package org.mailfathom.transfer;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -41,9 +41,14 @@ final class Marginalia {
     private static final int LONGEST_VALUE = 16_384;
 
     private static final int MOZILLA_READ = 0x1;
+    private static final int MOZILLA_REPLIED = 0x2;
     private static final int MOZILLA_MARKED = 0x4;
     private static final int MOZILLA_EXPUNGED = 0x8;
+    private static final int MOZILLA_FORWARDED = 0x1000;
     private static final int MOZILLA_IMAP_DELETED = 0x20_0000;
+
+    /** Before it had tags, Thunderbird kept the number of a mail's one label in these bits. */
+    private static final int MOZILLA_LABEL = 0x0E00_0000;
 
     private final Map<String, StringBuilder> first = new HashMap<>();
     private @Nullable StringBuilder open;
@@ -117,14 +122,29 @@ final class Marginalia {
         boolean flagged = (bits("x-mozilla-status") & MOZILLA_MARKED) != 0
                 || labels.filter(Labels::flagged).isPresent()
                 || value("x-status").filter(status -> status.contains("F")).isPresent();
-        String keywords = Stream.of("x-mozilla-keys", "x-keywords")
+        List<String> keywords = keywords();
+        labels.map(Labels::keywords).ifPresent(keywords::addAll);
+        return MailSource.flagsOf(seen, flagged, String.join(" ", keywords));
+    }
+
+    private List<String> keywords() {
+        List<String> keywords = new ArrayList<>();
+        if ((bits("x-mozilla-status") & MOZILLA_REPLIED) != 0
+                || value("x-status").filter(status -> status.contains("A")).isPresent()) {
+            keywords.add(MailSource.ANSWERED);
+        }
+        if ((bits("x-mozilla-status") & MOZILLA_FORWARDED) != 0) {
+            keywords.add(MailSource.FORWARDED);
+        }
+        long label = (bits("x-mozilla-status2") & MOZILLA_LABEL) >> Integer.numberOfTrailingZeros(MOZILLA_LABEL);
+        if (label > 0) {
+            keywords.add("$label" + label);
+        }
+        Stream.of("x-mozilla-keys", "x-keywords")
                 .flatMap(name -> value(name).stream())
                 .map(MailParser::headerText)
-                .collect(joining(" "));
-        return MailSource.flagsOf(
-                seen,
-                flagged,
-                keywords + " " + String.join(" ", labels.map(Labels::keywords).orElse(List.of())));
+                .forEach(keywords::add);
+        return keywords;
     }
 
     /** When the last server took it, or else when it was written. */

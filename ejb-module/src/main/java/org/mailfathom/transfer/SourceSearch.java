@@ -111,7 +111,7 @@ public final class SourceSearch {
 
     private void maildir(Path directory, String folder) throws IOException {
         Path names = directory.resolveSibling("dovecot-keywords");
-        Map<Character, String> keywords = new HashMap<>();
+        Map<Character, String> keywords = new HashMap<>(Map.of('R', MailSource.ANSWERED, 'P', MailSource.FORWARDED));
         for (String line : Files.isRegularFile(names)
                 ? new String(Files.readAllBytes(names), UTF_8).lines().toList()
                 : List.<String>of()) {

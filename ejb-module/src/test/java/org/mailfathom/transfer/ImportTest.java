@@ -96,6 +96,31 @@ class ImportTest extends MirrorTestBase {
     }
 
     @Test
+    void whatWasAnsweredForwardedOrTaggedStaysSo() throws IOException {
+        String separator = "From - Mon Jan 01 00:00:00 2024\nX-Mozilla-Status: ";
+        write(
+                "Mail/Inbox",
+                separator + "0007\nX-Mozilla-Status2: 00000000\nX-Mozilla-Keys: $label1\n  travel   \n"
+                        + text(Mail.about("answered")) + "\n"
+                        + separator + "1001\nX-Mozilla-Status2: 10000000\n" + text(Mail.about("forwarded")) + "\n"
+                        + separator + "0000\nX-Mozilla-Status2: 06000000\n" + text(Mail.about("labelled")) + "\n"
+                        + separator + "0001\nX-Mozilla-Status2: 00200000\n" + text(Mail.about("deleted")));
+        write("Mail/Files/cur/1.eml", "X-Mozilla-Status: 0003\n" + text(Mail.about("file")));
+        write("Mail/Maildir/cur/2:2,PRS", text(Mail.about("named")));
+        write("Mail/mutt.mbox", FROM + "Status: RO\nX-Status: A\n" + text(Mail.about("mutt")));
+
+        assertThat(importFrom("Mail").deleted()).isOne();
+        assertThat(described())
+                .containsExactlyInAnyOrder(
+                        "answered [INBOX] read starred [$Answered, $label1, travel]",
+                        "forwarded [INBOX] read [$Forwarded]",
+                        "labelled [INBOX] [$label3]",
+                        "file [Files] read [$Answered]",
+                        "named [Maildir] read [$Answered, $Forwarded]",
+                        "mutt [mutt] read [$Answered]");
+    }
+
+    @Test
     void aMaildirAndFoldersOfEmlHoldTheSameMailAsOneEmail() throws IOException {
         Mail both = Mail.about("both");
         write("Maildir/cur/1.host:2,FSa", text(both));
