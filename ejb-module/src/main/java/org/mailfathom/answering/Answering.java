@@ -17,17 +17,13 @@ import org.mailfathom.access.Requires;
 import org.mailfathom.config.ChatSettings;
 import org.mailfathom.config.Settings;
 import org.mailfathom.database.Database;
-import org.mailfathom.documents.FileText;
 import org.mailfathom.kernel.Json;
 import org.mailfathom.kernel.Permission;
 import org.mailfathom.kernel.Refusal;
 import org.mailfathom.kernel.ResourceText;
 import org.mailfathom.kernel.Room;
 import org.mailfathom.kernel.Texts;
-import org.mailfathom.mailbox.AttachmentTexts;
-import org.mailfathom.mailbox.Derived;
 import org.mailfathom.mailbox.Summary;
-import org.mailfathom.mailbox.VisibleEmail;
 import org.mailfathom.mime.PlainText;
 import org.mailfathom.models.Masking;
 import org.mailfathom.models.ModelFault;
@@ -49,7 +45,6 @@ public class Answering {
     private static final String NO_EVIDENCE =
             "There is no evidence in the mail that was found, so this cannot be answered.";
     private static final int MOST_EMAILS = 12;
-    private static final int MAIL_CHARACTERS = 20_000;
     private static final int LONGEST_ANSWER = 10_000;
 
     /** Fewer than English has, since other languages do. */
@@ -93,26 +88,46 @@ public class Answering {
             throw Refusal.invalidArgument("question is blank.");
         }
         Retrieval.Retrieved found = retrieval.forQuestion(question, Filters.within(accounts, folders), MOST_EMAILS);
-        List<Exhibit> exhibits = exhibitsOf(found);
-        if (exhibits.isEmpty()) {
-            runs.end(runs.begin(chat, found.accountIds(), exhibits, 0, found.degraded()), "NothingFound", 0, List.of());
+        if (found.emails().isEmpty()) {
+            runs.end(runs.begin(chat, found.accountIds(), List.of(), 0, found.degraded()), "NothingFound", 0, List.of());
             return new Answered(
                     NO_EVIDENCE, List.of(), null, 0, found.freshness(), found.warnings(), Summary.UNTRUSTED);
         }
-        String message = Json.of(new Message(
-                LocalDate.ofInstant(clock.instant(), settings.server().timeZone()),
-                Masking.of(question),
-                Lists.transform(exhibits, Exhibit::shown)));
-        int tokens = (INSTRUCTIONS + message).getBytes(UTF_8).length / BYTES_PER_TOKEN + chat.maxAnswerTokens();
+        return askWithin(chat.contextTokens(), true, chat, question, found);
+    }
+
+    /** If the provider cuts the prompt, the question is asked once more, within the tokens that it did read. */
+    private Answered askWithin(
+            int contextTokens, boolean firstTry, ChatSettings chat, String question, Retrieval.Retrieved found) {
+        int promptTokens = contextTokens - Math.min(chat.maxAnswerTokens(), contextTokens / 4);
+        Exhibits fitted = Exhibits.of(database, found, promptTokens * BYTES_PER_TOKEN - bytesOf(messageOf(question, List.of())));
+        List<Exhibit> exhibits = fitted.list();
+        if (exhibits.isEmpty()) {
+            throw contextTooSmall();
+        }
+        String message = messageOf(question, exhibits);
+        int tokens = bytesOf(message) / BYTES_PER_TOKEN + chat.maxAnswerTokens();
         long run = runs.begin(chat, found.accountIds(), exhibits, tokens, found.degraded());
         try {
             ProviderLine.Completion completion =
                     provider.complete(chat.endpoint(), INSTRUCTIONS, message, chat.maxAnswerTokens());
             tokens = completion.tokens() > 0 ? completion.tokens() : tokens;
+            if (completion.cutTo() > 0) {
+                runs.end(run, "PromptCut", tokens, List.of());
+                if (!firstTry) {
+                    throw contextTooSmall();
+                }
+                return askWithin(completion.cutTo(), false, chat, question, found);
+            }
             ModelReply reply = ModelReply.of(completion.text());
             List<Citation> citations = reply.citationsFrom(exhibits);
             runs.end(run, citations.isEmpty() ? "NoEvidence" : "Answered", tokens, citations);
-            return answered(reply, citations, exhibits.size(), found);
+            List<String> warnings = new ArrayList<>(found.warnings());
+            if (fitted.reduced()) {
+                warnings.add("The model's context of " + contextTokens
+                        + " tokens held only a part of the mail that was found. The operator can give the model a larger one, and name its size as chat.contextTokens.");
+            }
+            return answered(reply, citations, exhibits.size(), found.freshness(), warnings);
         } catch (ModelFault fault) {
             runs.end(run, Texts.title(fault.kind()), fault.kind().mayBeBilled() ? tokens : 0, List.of());
             throw Refusal.of(
@@ -125,23 +140,27 @@ public class Answering {
         }
     }
 
-    private List<Exhibit> exhibitsOf(Retrieval.Retrieved found) {
-        var room = new Room(MAIL_CHARACTERS);
-        return found.emails().stream()
-                .map(VisibleEmail::email)
-                .map(email -> database.call(transaction -> Exhibit.of(
-                        email,
-                        Derived.of(transaction, email),
-                        AttachmentTexts.stored(transaction, email.key(), FileText.LONGEST),
-                        found.highlights())))
-                .filter(exhibit -> room.admits(exhibit.shown()))
-                .toList();
+    private String messageOf(String question, List<Exhibit> exhibits) {
+        return Json.of(new Message(
+                LocalDate.ofInstant(clock.instant(), settings.server().timeZone()),
+                Masking.of(question),
+                Lists.transform(exhibits, Exhibit::shown)));
+    }
+
+    /** Of the whole prompt. */
+    private static int bytesOf(String message) {
+        return (INSTRUCTIONS + message).getBytes(UTF_8).length;
+    }
+
+    private static Refusal contextTooSmall() {
+        return Refusal.of(
+                Refusal.Code.PROVIDER_FAILED,
+                "The model's context is too small for the question and its mail. Use search_emails. The operator can give the model a larger one, and name its size as chat.contextTokens.");
     }
 
     private static Answered answered(
-            ModelReply reply, List<Citation> citations, int emailsRead, Retrieval.Retrieved found) {
+            ModelReply reply, List<Citation> citations, int emailsRead, Freshness freshness, List<String> warnings) {
         Room room = Room.ofOneResult();
-        List<String> warnings = new ArrayList<>(found.warnings());
         String said = new Room(LONGEST_ANSWER).take(PlainText.tidied(reply.answer()), 0);
         if (said.length() < PlainText.tidied(reply.answer()).length()) {
             warnings.add("The answer was cut. Ask a narrower question.");
@@ -157,7 +176,7 @@ public class Answering {
                 room.take(citations.stream().distinct().toList()),
                 citations.isEmpty() ? said : null,
                 emailsRead,
-                found.freshness(),
+                freshness,
                 warnings,
                 Summary.UNTRUSTED);
     }

@@ -53,7 +53,8 @@ record Exhibit(Email email, String subject, Shown shown, List<Original> original
 
     record Original(String text, @Nullable AttachmentId attachment) {}
 
-    static Exhibit of(Email email, ParsedMail mail, SortedMap<Integer, FileText> files, Highlights highlights) {
+    /** Each text has its usual length, divided by {@code divisor}. */
+    static Exhibit of(Email email, ParsedMail mail, SortedMap<Integer, FileText> files, Highlights highlights, int divisor) {
         Envelope envelope = mail.envelope();
         List<Original> originals = new ArrayList<>(
                 List.of(new Original(mail.body().text(), null), new Original(envelope.subject(), null)));
@@ -66,7 +67,7 @@ record Exhibit(Email email, String subject, Shown shown, List<Original> original
                 .forEach(file -> {
                     String name = mail.attachments().get(file.getKey()).fileName();
                     shown.add(new File(
-                            Masking.of(name), excerpt(name, file.getValue().text(), LONGEST_FILE, highlights)));
+                            Masking.of(name), excerpt(name, file.getValue().text(), LONGEST_FILE / divisor, highlights)));
                     originals.add(new Original(file.getValue().text(), new AttachmentId(email.id(), file.getKey())));
                 });
         return new Exhibit(
@@ -78,7 +79,7 @@ record Exhibit(Email email, String subject, Shown shown, List<Original> original
                         people(envelope.to()),
                         email.receivedAt(),
                         Masking.of(envelope.subject()),
-                        excerpt(envelope.subject(), mail.body().text(), LONGEST_TEXT, highlights),
+                        excerpt(envelope.subject(), mail.body().text(), LONGEST_TEXT / divisor, highlights),
                         shown),
                 originals);
     }

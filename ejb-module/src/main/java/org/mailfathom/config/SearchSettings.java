@@ -24,8 +24,9 @@ public record SearchSettings(
      * @param dimensions 0 for the model's own number
      * @param dailyCharacters 0 for no ceiling
      * @param leastSimilarity below this cosine, two texts have nothing to do with each other
+     * @param queryPrefix absent for the one that the model's name suggests; so too {@code passagePrefix}
      */
-    public record Provided(ModelEndpoint endpoint, int dimensions, long dailyCharacters, float leastSimilarity) {}
+    public record Provided(ModelEndpoint endpoint, int dimensions, long dailyCharacters, float leastSimilarity, @Nullable String queryPrefix, @Nullable String passagePrefix) {}
 
     static SearchSettings read(Section search, Home home) {
         Semantic semantic = search.allow("semantic", "provider", "opensearch")
@@ -46,7 +47,7 @@ public record SearchSettings(
                 semantic,
                 new Provided(
                         ModelEndpoint.read(
-                                provider, home, 30, "dimensions", "dailyCharacterLimit", "minSimilarityPercent"),
+                                provider, home, 30, "dimensions", "dailyCharacterLimit", "minSimilarityPercent", "queryPrefix", "passagePrefix"),
                         provider.optional("dimensions")
                                 .map(number -> number.number(8, 8_192))
                                 .orElse(0),
@@ -57,7 +58,16 @@ public record SearchSettings(
                         provider.optional("minSimilarityPercent")
                                         .map(percent -> percent.number(0, 99))
                                         .orElse(30)
-                                / 100f),
+                                / 100f,
+                        prefix(provider, "queryPrefix"),
+                        prefix(provider, "passagePrefix")),
                 opensearch);
+    }
+
+    private static @Nullable String prefix(Section provider, String key) {
+        return provider.optional(key)
+                .map(Value::text)
+                .map(text -> text.equalsIgnoreCase("none") ? "" : text + " ")
+                .orElse(null);
     }
 }

@@ -101,7 +101,7 @@ public final class Embeddings {
         String key = profile.id() + " " + query;
         float[] vector = again && recentQueries.getIfPresent(key) instanceof float[] known
                 ? known
-                : embed(profile, List.of(forTheModel(profile).apply(query)), () -> {})
+                : vectorsOf(profile, List.of(profile.geometry().prefixes().query() + forTheModel(profile).apply(query)), () -> {})
                         .getFirst();
         recentQueries.put(key, vector);
         return new Meaning(
@@ -117,8 +117,13 @@ public final class Embeddings {
         return profile.geometry().isLocal() ? UnaryOperator.identity() : Masking::of;
     }
 
-    /** {@code between} is run before each piece of work that takes this machine's time. */
-    List<float[]> embed(Profile profile, List<String> texts, Runnable between) throws ModelFault {
+    /** For passages. {@code between} is run before each piece of work that takes this machine's time. */
+    List<float[]> embed(Profile profile, List<String> passages, Runnable between) throws ModelFault {
+        String prefix = profile.geometry().prefixes().passage();
+        return vectorsOf(profile, passages.stream().map(prefix::concat).toList(), between);
+    }
+
+    private List<float[]> vectorsOf(Profile profile, List<String> texts, Runnable between) throws ModelFault {
         if (!profile.geometry().isLocal()) {
             return texts.isEmpty() ? List.of() : fromTheProvider(profile, texts);
         }

@@ -10,15 +10,16 @@ import org.mailfathom.models.LocalModel;
  * @param provider {@code local}, or a base URL
  * @param requested the number of dimensions that is asked for, or 0 for the model's own
  */
-public record Geometry(String provider, String model, int requested) {
-    public static final Geometry LOCAL = new Geometry("local", LocalModel.NAME, 0);
+public record Geometry(String provider, String model, int requested, Prefixes prefixes) {
+    public static final Geometry LOCAL = new Geometry("local", LocalModel.NAME, 0, Prefixes.NONE);
 
     public static Optional<Geometry> declaredIn(SearchSettings search) {
         return search.provider() instanceof SearchSettings.Provided provided
                 ? Optional.of(new Geometry(
                         provided.endpoint().baseUrl().toString(),
                         provided.endpoint().model(),
-                        provided.dimensions()))
+                        provided.dimensions(),
+ Prefixes.of(provided)))
                 : Optional.of(LOCAL).filter(unused -> search.semantic() == SearchSettings.Semantic.LOCAL);
     }
 

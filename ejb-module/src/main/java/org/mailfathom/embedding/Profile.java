@@ -18,11 +18,11 @@ public record Profile(long id, Standing standing, Geometry geometry, int dimensi
 
     public static Optional<Profile> that(Transaction transaction, Standing standing) {
         return transaction.first(
-                "select id, provider, model, requested, dimension from embedding_profile where standing = ?",
+                "select id, provider, model, requested, dimension, query_prefix, passage_prefix from embedding_profile where standing = ?",
                 row -> new Profile(
                         row.getLong(1),
                         standing,
-                        new Geometry(row.getString(2), row.getString(3), row.getInt(4)),
+                        new Geometry(row.getString(2), row.getString(3), row.getInt(4), new Prefixes(row.getString(6), row.getString(7))),
                         row.getInt(5)),
                 standing.name());
     }
@@ -31,11 +31,13 @@ public record Profile(long id, Standing standing, Geometry geometry, int dimensi
     public static Profile create(Transaction transaction, Standing standing, Geometry geometry) {
         retire(transaction, standing);
         transaction.update(
-                "insert into embedding_profile (id, standing, provider, model, requested, dimension) values (nextval('embedding_profile_ids'), ?, ?, ?, ?, 0)",
+                "insert into embedding_profile (id, standing, provider, model, requested, dimension, query_prefix, passage_prefix) values (nextval('embedding_profile_ids'), ?, ?, ?, ?, 0, ?, ?)",
                 standing.name(),
                 geometry.provider(),
                 geometry.model(),
-                geometry.requested());
+                geometry.requested(),
+ geometry.prefixes().query(),
+ geometry.prefixes().passage());
         return that(transaction, standing).orElseThrow();
     }
 

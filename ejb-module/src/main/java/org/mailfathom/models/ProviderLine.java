@@ -14,7 +14,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.SocketTimeoutException;
-import java.net.URI;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,6 +22,7 @@ import java.util.TreeMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.logging.Logger;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLSocketFactory;
@@ -40,8 +40,18 @@ public final class ProviderLine {
     private static final int LARGEST_REPLY = 32 << 20;
     private static final Duration LONGEST_WAIT = Duration.ofHours(1);
 
-    /** A chat model's reply. {@code tokens} is 0 where the provider does not say. */
-    public record Completion(String text, int tokens) {}
+    /** No model's context is smaller. A lower count has another cause, such as a cache. */
+    private static final int MIN_CONTEXT = 1_024;
+
+    private static final Pattern WORD = Pattern.compile("[A-Za-z]+|\\d+");
+
+    /**
+     * A chat model's reply.
+     *
+     * @param tokens 0 where the provider does not say
+     * @param cutTo the tokens that the provider has cut the prompt down to, and then there is no text; else 0
+     */
+    public record Completion(String text, int tokens, int cutTo) {}
 
     private final Alarms alarms;
 
@@ -84,7 +94,7 @@ public final class ProviderLine {
     public Completion complete(ModelEndpoint endpoint, String instructions, String message, int mostTokens)
             throws ModelFault {
         // OpenAI's newer models refuse the old name, and many other servers know no other.
-        String limit = endpoint.baseUrl().getHost().matches("(?i)(.*\\.)?(openai\\.com|azure\\.com)")
+        String limit = endpoint.isAzure() || endpoint.baseUrl().getHost().matches("(?i)(.*\\.)?(openai\\.com|azure\\.com)")
                 ? "max_completion_tokens"
                 : "max_tokens";
         JsonNode reply = post(
@@ -99,6 +109,11 @@ public final class ProviderLine {
                         List.of(
                                 ImmutableMap.of("role", "system", "content", instructions),
                                 ImmutableMap.of("role", "user", "content", message))));
+        int tokens = Math.max(0, reply.at("/usage/total_tokens").asInt());
+        int read = reply.at("/usage/prompt_tokens").asInt();
+        if (wasCut(instructions + message, read, reply.path("system_fingerprint").asText().equals("fp_ollama"))) {
+            return new Completion("", tokens, read);
+        }
         JsonNode text = reply.at("/choices/0/message/content");
         if (reply.at("/choices/0/finish_reason").asText().equals("length")) {
             throw malformed("it was cut off at chat.maxAnswerTokens");
@@ -106,8 +121,17 @@ public final class ProviderLine {
         if (!text.isTextual() || text.asText().isBlank()) {
             throw malformed("it holds no message");
         }
-        return new Completion(
-                text.asText(), Math.max(0, reply.at("/usage/total_tokens").asInt()));
+        return new Completion(text.asText(), tokens, 0);
+    }
+
+    /**
+     * Ollama drops the start of a prompt that is too long, and only its count of tokens shows that. The count is then
+     * that of its context or of half of it, to within a few tokens. At any provider, each word takes at least a token.
+     */
+    private static boolean wasCut(String prompt, int tokensRead, boolean ollama) {
+        boolean atAContextsSize = tokensRead + 1 - Integer.highestOneBit(tokensRead + 1) <= 4;
+        return tokensRead >= MIN_CONTEXT
+                && (tokensRead < WORD.matcher(prompt).results().count() || (ollama && atAContextsSize));
     }
 
     public static ModelFault malformed(String why) {
@@ -118,7 +142,7 @@ public final class ProviderLine {
         var clock = Stopwatch.createStarted();
         try {
             var connection = (HttpURLConnection)
-                    URI.create(endpoint.baseUrl() + route).toURL().openConnection();
+                    endpoint.urlOf(route).toURL().openConnection();
             // A socket's timeout alone would let a reply that trickles go on for ever.
             Future<?> deadline = alarms.timer()
                     .schedule(connection::disconnect, endpoint.timeout().toMillis(), TimeUnit.MILLISECONDS);
@@ -151,7 +175,11 @@ public final class ProviderLine {
         connection.setReadTimeout((int) endpoint.timeout().toMillis());
         connection.setRequestProperty("Content-Type", "application/json");
         if (endpoint.apiKey() instanceof Secret key) {
-            connection.setRequestProperty("Authorization", "Bearer " + key.reveal());
+            if (endpoint.isAzure()) {
+                connection.setRequestProperty("api-key", key.reveal());
+            } else {
+                connection.setRequestProperty("Authorization", "Bearer " + key.reveal());
+            }
         }
         connection.setDoOutput(true);
         // Streamed, and so never sent a second time behind our back.

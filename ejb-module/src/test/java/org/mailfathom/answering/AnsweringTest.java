@@ -95,6 +95,55 @@ class AnsweringTest extends MirrorTestBase {
                 .doesNotContain("482913", "4111", "lawyer");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"The slates of the roof are sound. ", "屋根の瓦は丈夫です roof 。"})
+    void aPromptThatTheModelCutsInSilenceIsSentAgainToFit(String filler) throws IOException {
+        deliverLongMail(filler);
+        provider.contextTokens = 4_096;
+        start("");
+
+        Answering.Answered answered = ask("What does the survey of the roof say?");
+
+        assertThat(answered.answer()).isEqualTo("It is sound.");
+        assertThat(answered.emailsRead()).isGreaterThan(2);
+        assertThat(answered.warnings()).singleElement().asString().contains("4096 tokens", "chat.contextTokens");
+        assertThat(audit()).map(Json::of).filteredOn(run -> run.contains("PromptCut")).hasSize(1);
+    }
+
+    @Test
+    void aPromptFitsAContextThatIsKnownAtTheFirstTry() throws IOException {
+        deliverLongMail("The slates of the roof are sound. ");
+        provider.contextTokens = 2_048;
+        start(", contextTokens: 2048");
+
+        assertThat(ask("What does the survey of the roof say?").answer()).isEqualTo("It is sound.");
+        assertThat(provider.requests).hasSize(1);
+    }
+
+    @Test
+    void aPromptThatIsCutAgainIsAFailure() throws IOException {
+        deliverLongMail("The slates of the roof are sound. ");
+        provider.contextTokens = 4_096;
+        provider.fault = request -> {
+            provider.contextTokens = provider.requests.size() == 1 ? 4_096 : 1_024;
+            return null;
+        };
+        start("");
+
+        assertThatThrownBy(() -> ask("What does the survey of the roof say?"))
+                .hasMessageContainingAll("provider_failed", "context");
+    }
+
+    @Test
+    void aDeploymentAtAzureAnswers() throws IOException {
+        provider.model = message -> "It is \"4200 euros\".";
+        server.moreSettings = "chat: {" + provider.azureSetting("/chat/completions?api-version=2025-01-01-preview") + "}";
+        server.mirror(imap);
+
+        assertThat(ask("What does the roof cost?").citations()).hasSize(1);
+        assertThat(provider.requests.getFirst().has("max_completion_tokens")).isTrue();
+    }
+
     @Test
     void withNoEvidenceItSaysSo() throws IOException {
         server.moreCredentials = "{name: guest, apiKey: 'file:other-key', accounts: []}";
@@ -151,6 +200,13 @@ class AnsweringTest extends MirrorTestBase {
         server.clock.advance(Duration.ofHours(1));
         ask("roof");
         assertThat(provider.requests).hasSize(3);
+    }
+
+    private void deliverLongMail(String filler) {
+        for (int number = 0; number < 12; number++) {
+            imap.deliver(Mail.about("Roof survey " + number).saying(filler.repeat(200)));
+        }
+        provider.model = message -> "{\"answer\": \"It is sound.\", \"citations\": [{\"quote\": \"Roof survey\"}]}";
     }
 
     private void start(String more) throws IOException {

@@ -14,6 +14,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.mailfathom.database.Database;
 import org.mailfathom.lifecycle.MirrorTestBase;
 import org.mailfathom.lifecycle.TestServer;
@@ -84,6 +86,47 @@ class ProviderEmbeddingTest extends MirrorTestBase {
         eventually(() -> assertThat(server.bean(Database.class)
                         .<List<Long>>call(transaction -> transaction.numbers("select count(*) from email_vectors")))
                 .containsExactly(2L));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "intfloat/multilingual-e5-large, 'query: ', 'passage: '",
+        "nomic-embed-text:latest, 'search_query: ', 'search_document: '",
+        "'mail, queryPrefix: \"Q:\", passagePrefix: \"P:\"', 'Q: ', 'P: '"
+    })
+    void aModelGetsThePrefixesThatItWasTrainedWith(String model, String query, String passage) throws IOException {
+        start(model, "");
+        activateAndBuild();
+        assertThat(provider.embedded()).hasSize(2).allMatch(text -> text.startsWith(passage));
+
+        assertThat(server.found("hound")).containsExactly("Rex");
+        assertThat(provider.embedded().getLast()).isEqualTo(query + "hound");
+    }
+
+    @Test
+    void vectorsThatWereMadeWithNoPrefixMeetNoneUntilTheyAreReplaced() throws IOException {
+        start("nomic-embed-text", ", queryPrefix: none, passagePrefix: none");
+        activateAndBuild();
+        start("nomic-embed-text", "");
+        imap.deliver(Mail.about("Due").saying("Here is the bill."));
+        eventually(() -> assertThat(server.found("invoice")).containsExactly("Due"));
+        assertThat(provider.embedded()).noneMatch(text -> text.startsWith("search_"));
+        assertThat(admin(EmbeddingAdministration::status).activationOutstanding()).isTrue();
+
+        provider.requests.clear();
+        activateAndBuild();
+        assertThat(server.found("hound")).containsExactly("Rex");
+        assertThat(provider.embedded()).hasSize(4).allMatch(text -> text.startsWith("search_"));
+    }
+
+    @Test
+    void aDeploymentAtAzureEmbeds() throws IOException {
+        server.search = "semantic: provider, provider: {" + provider.azureSetting("") + "}";
+        server.mirror(imap);
+        activateAndBuild();
+
+        assertThat(server.found("hound")).containsExactly("Rex");
+        assertThat(provider.requests).allMatch(request -> request.path("encoding_format").asText().equals("float"));
     }
 
     @Test

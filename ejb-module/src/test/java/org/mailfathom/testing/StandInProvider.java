@@ -44,6 +44,9 @@ public final class StandInProvider implements AutoCloseable {
     /** From a request to the reply that it gets in place of the usual one, or to null. */
     public volatile Function<JsonNode, Reply> fault = request -> null;
 
+    /** Above 0, it acts as Ollama does: it cuts a longer prompt to this many tokens, and says only how many it read. */
+    public volatile int contextTokens;
+
     private final HttpServer server;
     private volatile CountDownLatch held = new CountDownLatch(0);
 
@@ -55,6 +58,9 @@ public final class StandInProvider implements AutoCloseable {
         }
         server.createContext("/v1/embeddings", exchange -> serve(exchange, StandInProvider::embeddings));
         server.createContext("/v1/chat/completions", exchange -> serve(exchange, this::completion));
+        server.createContext(
+                "/openai/deployments/mail/embeddings", exchange -> serve(exchange, StandInProvider::embeddings));
+        server.createContext("/openai/deployments/mail/chat/completions", exchange -> serve(exchange, this::completion));
         server.setExecutor(Executors.newVirtualThreadPerTaskExecutor());
         server.start();
     }
@@ -66,6 +72,11 @@ public final class StandInProvider implements AutoCloseable {
     /** The keys of an endpoint in the configuration. */
     public String setting(String modelName) {
         return "baseUrl: '%s', model: %s, apiKey: 'file:third-key'".formatted(url(), modelName);
+    }
+
+    /** The same for a deployment at Azure, with whatever follows its name in the URL. */
+    public String azureSetting(String rest) {
+        return setting("any").replace("/v1", "/openai/deployments/mail" + rest);
     }
 
     /** Requests get no answer until {@link #release}. */
@@ -89,7 +100,7 @@ public final class StandInProvider implements AutoCloseable {
             JsonNode request = Json.MAPPER.readTree(exchange.getRequestBody());
             requests.add(request);
             Uninterruptibles.awaitUninterruptibly(held);
-            Reply reply = ("Bearer " + KEY).equals(exchange.getRequestHeaders().getFirst("Authorization"))
+            Reply reply = isAdmitted(exchange)
                     ? fault.apply(request)
                     : new Reply(
                             401,
@@ -99,6 +110,14 @@ public final class StandInProvider implements AutoCloseable {
             exchange.sendResponseHeaders(sent.status(), 0);
             exchange.getResponseBody().write(sent.body().getBytes(UTF_8));
         }
+    }
+
+    /** Azure takes a key in a header of its own, and no request without the version of its API. */
+    private static boolean isAdmitted(HttpExchange exchange) {
+        return exchange.getRequestURI().getPath().startsWith("/openai/deployments/")
+                ? KEY.equals(exchange.getRequestHeaders().getFirst("api-key"))
+                        && String.valueOf(exchange.getRequestURI().getQuery()).matches("api-version=\\d{4}-.*")
+                : ("Bearer " + KEY).equals(exchange.getRequestHeaders().getFirst("Authorization"));
     }
 
     /** Last first: only {@code index} says which text a vector is for. */
@@ -132,13 +151,18 @@ public final class StandInProvider implements AutoCloseable {
     }
 
     private Object completion(JsonNode request) {
-        String said =
-                model.apply(Json.load(request.at("/messages/1/content").asText().getBytes(UTF_8), JsonNode.class));
+        int sent = request.path("messages").toString().getBytes(UTF_8).length / 4;
+        int read = contextTokens > 0 ? Math.min(sent, contextTokens) : 900;
+        String said = contextTokens > 0 && sent > contextTokens
+                ? "I see some emails, and no question."
+                : model.apply(Json.load(request.at("/messages/1/content").asText().getBytes(UTF_8), JsonNode.class));
         return Map.of(
                 "object",
                 "chat.completion",
+                "system_fingerprint",
+                contextTokens > 0 ? "fp_ollama" : "fp_1",
                 "usage",
-                Map.of("prompt_tokens", 900, "completion_tokens", 100, "total_tokens", 1_000),
+                Map.of("prompt_tokens", read, "completion_tokens", 100, "total_tokens", read + 100),
                 "choices",
                 List.of(Map.of(
                         "index", 0, "finish_reason", "stop", "message", Map.of("role", "assistant", "content", said))));
