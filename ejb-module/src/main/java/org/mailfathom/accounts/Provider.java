@@ -16,20 +16,25 @@ import org.mailfathom.kernel.Texts;
  * A big mail provider, as {@code providers.json} describes it.
  *
  * @param domains of the addresses that it hands out
+ * @param imapAliases other names of its IMAP server
  * @param spfInclude what the SPF record of a domain that it hosts must include
  * @param advice what to give as the password, where that is not the usual one
  * @param passwordsWork false where IMAP takes nothing but OAuth
- * @param authenticationServers the authserv-ids that it writes, and takes out of arriving mail
+ * @param authenticationServers the authserv-ids that it writes above all that a sender wrote. An empty one is a header
+ *     with no name, and {@code *.example.org} is any host under that domain
+ * @param splitsAuthenticationResults it writes several such headers, of which the last has its result for SPF
  */
 public record Provider(
         String name,
         List<String> domains,
         Host imap,
+        List<String> imapAliases,
         Host smtp,
         @Nullable String spfInclude,
         @Nullable String advice,
         boolean passwordsWork,
-        List<String> authenticationServers) {
+        List<String> authenticationServers,
+        boolean splitsAuthenticationResults) {
 
     public record Host(String host, int port, Security security) {}
 
@@ -46,7 +51,9 @@ public record Provider(
     /** A bridge on loopback is not known by its host: any server may be there. */
     public static Optional<Provider> ofImapHost(String host) {
         return KNOWN.stream()
-                .filter(provider -> provider.imap.host().equalsIgnoreCase(host) && !ServerSettings.isLoopback(host))
+                .filter(provider -> provider.imap.host().equalsIgnoreCase(host)
+                        || provider.imapAliases.contains(Texts.caseless(host)))
+                .filter(unused -> !ServerSettings.isLoopback(host))
                 .findFirst();
     }
 
@@ -61,5 +68,15 @@ public record Provider(
     /** The domains at which very many people have their address. */
     public static Stream<String> allDomains() {
         return KNOWN.stream().flatMap(provider -> provider.domains.stream());
+    }
+
+    public boolean authenticatesAs(String server) {
+        return isAmong(authenticationServers, server);
+    }
+
+    private static boolean isAmong(List<String> patterns, String host) {
+        return patterns.stream()
+                .anyMatch(pattern ->
+                        pattern.startsWith("*.") ? host.endsWith(pattern.substring(1)) : host.equals(pattern));
     }
 }

@@ -89,7 +89,8 @@ public class Answering {
         }
         Retrieval.Retrieved found = retrieval.forQuestion(question, Filters.within(accounts, folders), MOST_EMAILS);
         if (found.emails().isEmpty()) {
-            runs.end(runs.begin(chat, found.accountIds(), List.of(), 0, found.degraded()), "NothingFound", 0, List.of());
+            runs.end(
+                    runs.begin(chat, found.accountIds(), List.of(), 0, found.degraded()), "NothingFound", 0, List.of());
             return new Answered(
                     NO_EVIDENCE, List.of(), null, 0, found.freshness(), found.warnings(), Summary.UNTRUSTED);
         }
@@ -100,7 +101,8 @@ public class Answering {
     private Answered askWithin(
             int contextTokens, boolean firstTry, ChatSettings chat, String question, Retrieval.Retrieved found) {
         int promptTokens = contextTokens - Math.min(chat.maxAnswerTokens(), contextTokens / 4);
-        Exhibits fitted = Exhibits.of(database, found, promptTokens * BYTES_PER_TOKEN - bytesOf(messageOf(question, List.of())));
+        Exhibits fitted =
+                Exhibits.of(database, found, promptTokens * BYTES_PER_TOKEN - bytesOf(messageOf(question, List.of())));
         List<Exhibit> exhibits = fitted.list();
         if (exhibits.isEmpty()) {
             throw contextTooSmall();
@@ -124,8 +126,9 @@ public class Answering {
             runs.end(run, citations.isEmpty() ? "NoEvidence" : "Answered", tokens, citations);
             List<String> warnings = new ArrayList<>(found.warnings());
             if (fitted.reduced()) {
-                warnings.add("The model's context of " + contextTokens
-                        + " tokens held only a part of the mail that was found. The operator can give the model a larger one, and name its size as chat.contextTokens.");
+                warnings.add(
+                        "The model's context of " + contextTokens
+                                + " tokens held only a part of the mail that was found. The operator can give the model a larger one, and name its size as chat.contextTokens.");
             }
             return answered(reply, citations, exhibits.size(), found.freshness(), warnings);
         } catch (ModelFault fault) {

@@ -54,7 +54,8 @@ record Exhibit(Email email, String subject, Shown shown, List<Original> original
     record Original(String text, @Nullable AttachmentId attachment) {}
 
     /** Each text has its usual length, divided by {@code divisor}. */
-    static Exhibit of(Email email, ParsedMail mail, SortedMap<Integer, FileText> files, Highlights highlights, int divisor) {
+    static Exhibit of(
+            Email email, ParsedMail mail, SortedMap<Integer, FileText> files, Highlights highlights, int divisor) {
         Envelope envelope = mail.envelope();
         List<Original> originals = new ArrayList<>(
                 List.of(new Original(mail.body().text(), null), new Original(envelope.subject(), null)));
@@ -67,7 +68,8 @@ record Exhibit(Email email, String subject, Shown shown, List<Original> original
                 .forEach(file -> {
                     String name = mail.attachments().get(file.getKey()).fileName();
                     shown.add(new File(
-                            Masking.of(name), excerpt(name, file.getValue().text(), LONGEST_FILE / divisor, highlights)));
+                            Masking.of(name),
+                            excerpt(name, file.getValue().text(), LONGEST_FILE / divisor, highlights)));
                     originals.add(new Original(file.getValue().text(), new AttachmentId(email.id(), file.getKey())));
                 });
         return new Exhibit(

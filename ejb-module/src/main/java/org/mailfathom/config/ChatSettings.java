@@ -5,7 +5,8 @@ package org.mailfathom.config;
  *
  * @param contextTokens what the prompt and the answer may have together
  */
-public record ChatSettings(ModelEndpoint endpoint, int contextTokens, int maxAnswerTokens, int questionsPerHour, int tokensPerHour) {
+public record ChatSettings(
+        ModelEndpoint endpoint, int contextTokens, int maxAnswerTokens, int questionsPerHour, int tokensPerHour) {
     private static final int OLLAMA_PORT = 11_434;
 
     /** Ollama's default on most machines, which no request to this API can raise. */
@@ -14,7 +15,8 @@ public record ChatSettings(ModelEndpoint endpoint, int contextTokens, int maxAns
     private static final int MAX_CONTEXT = 10_000_000;
 
     static ChatSettings read(Section chat, Home home) {
-        ModelEndpoint endpoint = ModelEndpoint.read(chat, home, 60, "contextTokens", "maxAnswerTokens", "questionsPerHour", "tokensPerHour");
+        ModelEndpoint endpoint = ModelEndpoint.read(
+                chat, home, 60, "contextTokens", "maxAnswerTokens", "questionsPerHour", "tokensPerHour");
         return new ChatSettings(
                 endpoint,
                 chat.optional("contextTokens")

@@ -14,9 +14,14 @@ import org.jspecify.annotations.Nullable;
  * @param apiVersion what Azure wants in the query of each call to a deployment
  */
 public record ModelEndpoint(
-        URI baseUrl, @Nullable String apiVersion, String model, @Nullable Secret apiKey, Duration timeout) {
+        URI baseUrl,
+        @Nullable String apiVersion,
+        String model,
+        @Nullable Secret apiKey,
+        Duration timeout) {
     private static final Pattern API_VERSION = Pattern.compile("\\?api-version=([\\w.-]{1,40})$");
-    private static final String AZURE_RESOURCE = "(?i)https://[\\w-]+\\.(openai|cognitiveservices|services\\.ai)\\.azure\\.(com|us|cn)";
+    private static final String AZURE_RESOURCE =
+            "(?i)https://[\\w-]+\\.(openai|cognitiveservices|services\\.ai)\\.azure\\.(com|us|cn)";
     private static final String AZURE_DEPLOYMENT = ".*/openai/deployments/[^/]+";
     private static final String AZURE_VERSION = "2024-10-21";
 

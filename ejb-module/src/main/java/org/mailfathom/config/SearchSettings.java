@@ -26,7 +26,13 @@ public record SearchSettings(
      * @param leastSimilarity below this cosine, two texts have nothing to do with each other
      * @param queryPrefix absent for the one that the model's name suggests; so too {@code passagePrefix}
      */
-    public record Provided(ModelEndpoint endpoint, int dimensions, long dailyCharacters, float leastSimilarity, @Nullable String queryPrefix, @Nullable String passagePrefix) {}
+    public record Provided(
+            ModelEndpoint endpoint,
+            int dimensions,
+            long dailyCharacters,
+            float leastSimilarity,
+            @Nullable String queryPrefix,
+            @Nullable String passagePrefix) {}
 
     static SearchSettings read(Section search, Home home) {
         Semantic semantic = search.allow("semantic", "provider", "opensearch")
@@ -47,7 +53,14 @@ public record SearchSettings(
                 semantic,
                 new Provided(
                         ModelEndpoint.read(
-                                provider, home, 30, "dimensions", "dailyCharacterLimit", "minSimilarityPercent", "queryPrefix", "passagePrefix"),
+                                provider,
+                                home,
+                                30,
+                                "dimensions",
+                                "dailyCharacterLimit",
+                                "minSimilarityPercent",
+                                "queryPrefix",
+                                "passagePrefix"),
                         provider.optional("dimensions")
                                 .map(number -> number.number(8, 8_192))
                                 .orElse(0),

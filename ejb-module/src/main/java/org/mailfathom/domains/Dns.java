@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.kernel.Texts;
 import org.xbill.DNS.ExtendedResolver;
@@ -25,6 +26,10 @@ final class Dns {
     private static final Duration EACH = Duration.ofSeconds(4);
     private static final Duration ALL = Duration.ofSeconds(15);
 
+    /** RFC 2606 and RFC 6761. */
+    private static final Pattern RESERVED =
+            Pattern.compile("(?:.*\\.)?(?:example\\.(?:com|net|org)|example|test|invalid|localhost)");
+
     /** No answer is not the answer that there is no record. */
     static final class NoAnswer extends Exception {
         private static final long serialVersionUID = 1;
@@ -37,6 +42,11 @@ final class Dns {
     Dns(@Nullable InetSocketAddress server) {
         resolver = server == null ? new ExtendedResolver() : new SimpleResolver(server);
         resolver.setTimeout(EACH);
+    }
+
+    /** No real server knows such a name, so the system's resolver is not asked for it. */
+    static boolean isReserved(String name) {
+        return RESERVED.matcher(Texts.caseless(name)).matches();
     }
 
     /** A long text comes in pieces (RFC 7208 §3.3). */

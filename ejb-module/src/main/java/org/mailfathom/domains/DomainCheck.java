@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.accounts.Provider;
@@ -17,10 +16,6 @@ import org.mailfathom.kernel.Texts;
 
 /** Checks the domains that an account sends from. No caller names one, so no lookup can carry a word to an outsider. */
 public record DomainCheck(AccountSettings account, @Nullable InetSocketAddress dnsServer) {
-    /** RFC 2606 and RFC 6761. */
-    private static final Pattern RESERVED =
-            Pattern.compile("(?:.*\\.)?(?:example\\.(?:com|net|org)|example|test|invalid|localhost)");
-
     private static final int MOST_DOMAINS = 5;
 
     private interface Check {
@@ -41,7 +36,7 @@ public record DomainCheck(AccountSettings account, @Nullable InetSocketAddress d
             var whole = new Verdict.Of(domain, "DNS", List.of());
             if (Provider.allDomains().anyMatch(domain::equals)) {
                 verdicts.add(whole.ok("The domain is the provider's own, and so are its records."));
-            } else if (dnsServer == null && RESERVED.matcher(domain).matches()) {
+            } else if (dnsServer == null && Dns.isReserved(domain)) {
                 verdicts.add(whole.ok("The domain is reserved for examples and tests, and was not looked up."));
             } else if (verdicts.stream()
                             .filter(verdict -> verdict.check().equals("MX"))

@@ -101,7 +101,11 @@ public final class Embeddings {
         String key = profile.id() + " " + query;
         float[] vector = again && recentQueries.getIfPresent(key) instanceof float[] known
                 ? known
-                : vectorsOf(profile, List.of(profile.geometry().prefixes().query() + forTheModel(profile).apply(query)), () -> {})
+                : vectorsOf(
+                                profile,
+                                List.of(profile.geometry().prefixes().query()
+                                        + forTheModel(profile).apply(query)),
+                                () -> {})
                         .getFirst();
         recentQueries.put(key, vector);
         return new Meaning(

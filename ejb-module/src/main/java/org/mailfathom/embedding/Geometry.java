@@ -19,7 +19,7 @@ public record Geometry(String provider, String model, int requested, Prefixes pr
                         provided.endpoint().baseUrl().toString(),
                         provided.endpoint().model(),
                         provided.dimensions(),
- Prefixes.of(provided)))
+                        Prefixes.of(provided)))
                 : Optional.of(LOCAL).filter(unused -> search.semantic() == SearchSettings.Semantic.LOCAL);
     }
 

@@ -22,7 +22,11 @@ public record Profile(long id, Standing standing, Geometry geometry, int dimensi
                 row -> new Profile(
                         row.getLong(1),
                         standing,
-                        new Geometry(row.getString(2), row.getString(3), row.getInt(4), new Prefixes(row.getString(6), row.getString(7))),
+                        new Geometry(
+                                row.getString(2),
+                                row.getString(3),
+                                row.getInt(4),
+                                new Prefixes(row.getString(6), row.getString(7))),
                         row.getInt(5)),
                 standing.name());
     }
@@ -36,8 +40,8 @@ public record Profile(long id, Standing standing, Geometry geometry, int dimensi
                 geometry.provider(),
                 geometry.model(),
                 geometry.requested(),
- geometry.prefixes().query(),
- geometry.prefixes().passage());
+                geometry.prefixes().query(),
+                geometry.prefixes().passage());
         return that(transaction, standing).orElseThrow();
     }
 

@@ -21,7 +21,11 @@ public record SenderVerification(AuthorAuthentication authorAuthentication) {
     }
 
     public static SenderVerification of(List<AuthenticationResult> results, AccountSettings account) {
-        return new SenderVerification(trusted(results, account)
+        List<AuthenticationResult> trusted = trusted(results, account).toList();
+        // As within one header, DKIM and SPF decide only where DMARC has no result.
+        boolean byDmarc = trusted.stream().anyMatch(AuthenticationResult::reportsDmarc);
+        return new SenderVerification(trusted.stream()
+                .filter(result -> result.reportsDmarc() || !byDmarc)
                 .map(result -> switch (result.verdict()) {
                     case AUTHENTICATED -> AuthorAuthentication.AUTHENTICATED;
                     case FAILED -> AuthorAuthentication.FAILED;
@@ -34,29 +38,39 @@ public record SenderVerification(AuthorAuthentication authorAuthentication) {
 
     /** Reads down from the top, and stops at the first header that a sender could have written (RFC 8601 §7.1). */
     public static Stream<AuthenticationResult> trusted(List<AuthenticationResult> results, AccountSettings account) {
-        return results.stream()
-                .takeWhile(result -> isOwn(result, account))
-                // One header is all that a server surely wrote, unless the operator vouches that it strips forged ones.
-                .limit(account.authenticationServers().isEmpty() ? 1 : results.size());
-    }
-
-    private static boolean isOwn(AuthenticationResult result, AccountSettings account) {
         if (!account.authenticationServers().isEmpty()) {
-            return account.authenticationServers().contains(result.server());
+            // The operator vouches that these servers strip forged headers.
+            return results.stream()
+                    .takeWhile(result -> account.authenticationServers().contains(result.server()));
         }
         if (account.isLocal()) {
             // Nobody knows which server wrote what.
-            return false;
+            return Stream.empty();
         }
-        String host = Texts.caseless(account.imap().host());
-        if (Provider.ofImapHost(host)
-                .filter(provider -> provider.authenticationServers().contains(result.server()))
-                .isPresent()) {
-            return true;
+        return Provider.ofImapHost(account.imap().host())
+                .filter(provider -> !provider.authenticationServers().isEmpty())
+                .map(provider -> writtenBy(provider, results))
+                .orElseGet(() -> results.stream().limit(1).filter(result -> isOwn(result, account)));
+    }
+
+    /** The topmost. Where the provider writes several, they end with its result for SPF, or at the next Received header. */
+    private static Stream<AuthenticationResult> writtenBy(Provider provider, List<AuthenticationResult> results) {
+        int count = 1;
+        while (provider.splitsAuthenticationResults()
+                && count < results.size()
+                && !results.get(count - 1).reportsSpf()
+                && results.get(count).continuesHop()) {
+            count++;
         }
-        // Any sender can write the server's name. None can write above the server's own Received header.
+        return results.stream().limit(count).takeWhile(result -> provider.authenticatesAs(result.server()));
+    }
+
+    /** Any sender can write the server's name. None can write above the server's own Received header. */
+    private static boolean isOwn(AuthenticationResult result, AccountSettings account) {
         return result.aboveAllReceived()
-                && Stream.of(Texts.domainOf(account.address()), Texts.siteOf(host))
+                && Stream.of(
+                                Texts.domainOf(account.address()),
+                                Texts.siteOf(Texts.caseless(account.imap().host())))
                         .anyMatch(domain -> result.server().equals(domain)
                                 || result.server().endsWith("." + domain));
     }

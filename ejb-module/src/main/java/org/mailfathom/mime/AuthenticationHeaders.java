@@ -24,10 +24,15 @@ final class AuthenticationHeaders {
         String domain = soleAuthorDomain(headers);
         DkimSignatures signatures = DkimSignatures.of(headers);
         boolean aboveAllReceived = true;
+        boolean continuesHop = false;
         for (Headers.Field field : headers.fields()) {
-            aboveAllReceived &= !field.name().equals("received");
-            if (field.name().equals("authentication-results") && results.size() < Limits.AUTHENTICATION_RESULTS) {
-                results.add(read(field.value(), aboveAllReceived, domain, signatures));
+            if (field.name().equals("received")) {
+                aboveAllReceived = false;
+                continuesHop = false;
+            } else if (field.name().equals("authentication-results")
+                    && results.size() < Limits.AUTHENTICATION_RESULTS) {
+                results.add(read(field.value(), aboveAllReceived, continuesHop, domain, signatures));
+                continuesHop = true;
             }
         }
         return List.copyOf(results);
@@ -48,7 +53,7 @@ final class AuthenticationHeaders {
     }
 
     private static AuthenticationResult read(
-            String header, boolean aboveAllReceived, String domain, DkimSignatures signatures) {
+            String header, boolean aboveAllReceived, boolean continuesHop, String domain, DkimSignatures signatures) {
         String text = BLANKS.matcher(Ascii.toLowerCase(HeaderSyntax.withoutComments(header)))
                 .replaceAll(" ")
                 .replace(" =", "=");
@@ -60,6 +65,9 @@ final class AuthenticationHeaders {
         return new AuthenticationResult(
                 named ? PlainText.cut(unquoted(first), LONGEST_SERVER).replaceAll("[^!-~]", "?") : "",
                 aboveAllReceived,
+                continuesHop,
+                results.stream().anyMatch(result -> result.method().equals("dmarc")),
+                results.stream().anyMatch(result -> result.method().equals("spf")),
                 verdict(results, domain),
                 results.stream()
                         .filter(result -> result.method().equals("dkim") && result.passed())

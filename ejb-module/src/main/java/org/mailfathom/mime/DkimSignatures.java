@@ -21,7 +21,7 @@ record DkimSignatures(List<Map<String, String>> signatures) {
                 .filter(tags -> ("." + domain).endsWith("." + tags.getOrDefault("d", "")))
                 .allMatch(tags -> Splitter.on(':')
                         .splitToList(tags.getOrDefault("h", ""))
-                        .containsAll(List.of(Unsubscription.HEADER, Unsubscription.POST_HEADER)));
+                        .containsAll(Unsubscription.SIGNED_HEADERS));
     }
 
     private static Map<String, String> tagsOf(String header) {

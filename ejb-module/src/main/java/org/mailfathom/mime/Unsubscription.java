@@ -17,6 +17,10 @@ public record Unsubscription(
         @Nullable String link, @Nullable String mailto, boolean oneClick) {
     static final String HEADER = "list-unsubscribe";
     static final String POST_HEADER = "list-unsubscribe-post";
+
+    /** What a signature must cover before the link may be posted to (RFC 8058 §4). */
+    public static final List<String> SIGNED_HEADERS = List.of(HEADER, POST_HEADER);
+
     private static final Pattern TARGET = Pattern.compile("<((?i:https?://|mailto:)[!-;=?-~]{1,4000}+)>");
 
     static Unsubscription read(Headers headers) {

@@ -94,9 +94,10 @@ public final class ProviderLine {
     public Completion complete(ModelEndpoint endpoint, String instructions, String message, int mostTokens)
             throws ModelFault {
         // OpenAI's newer models refuse the old name, and many other servers know no other.
-        String limit = endpoint.isAzure() || endpoint.baseUrl().getHost().matches("(?i)(.*\\.)?(openai\\.com|azure\\.com)")
-                ? "max_completion_tokens"
-                : "max_tokens";
+        String limit =
+                endpoint.isAzure() || endpoint.baseUrl().getHost().matches("(?i)(.*\\.)?(openai\\.com|azure\\.com)")
+                        ? "max_completion_tokens"
+                        : "max_tokens";
         JsonNode reply = post(
                 endpoint,
                 "/chat/completions",
@@ -111,7 +112,10 @@ public final class ProviderLine {
                                 ImmutableMap.of("role", "user", "content", message))));
         int tokens = Math.max(0, reply.at("/usage/total_tokens").asInt());
         int read = reply.at("/usage/prompt_tokens").asInt();
-        if (wasCut(instructions + message, read, reply.path("system_fingerprint").asText().equals("fp_ollama"))) {
+        if (wasCut(
+                instructions + message,
+                read,
+                reply.path("system_fingerprint").asText().equals("fp_ollama"))) {
             return new Completion("", tokens, read);
         }
         JsonNode text = reply.at("/choices/0/message/content");
@@ -141,8 +145,7 @@ public final class ProviderLine {
     private JsonNode post(ModelEndpoint endpoint, String route, Map<String, Object> request) throws ModelFault {
         var clock = Stopwatch.createStarted();
         try {
-            var connection = (HttpURLConnection)
-                    endpoint.urlOf(route).toURL().openConnection();
+            var connection = (HttpURLConnection) endpoint.urlOf(route).toURL().openConnection();
             // A socket's timeout alone would let a reply that trickles go on for ever.
             Future<?> deadline = alarms.timer()
                     .schedule(connection::disconnect, endpoint.timeout().toMillis(), TimeUnit.MILLISECONDS);

@@ -9,6 +9,8 @@ import jakarta.ejb.Stateless;
 import jakarta.ejb.TransactionAttribute;
 import jakarta.ejb.TransactionAttributeType;
 import jakarta.inject.Inject;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.List;
@@ -23,6 +25,7 @@ import org.mailfathom.composing.Writing;
 import org.mailfathom.config.AccountSettings;
 import org.mailfathom.config.Settings;
 import org.mailfathom.database.Database;
+import org.mailfathom.domains.DkimVerification;
 import org.mailfathom.kernel.EmailId;
 import org.mailfathom.kernel.GuardedFetcher;
 import org.mailfathom.kernel.Permission;
@@ -30,6 +33,8 @@ import org.mailfathom.kernel.Refusal;
 import org.mailfathom.kernel.Texts;
 import org.mailfathom.kernel.ToolCategory;
 import org.mailfathom.mailbox.Derived;
+import org.mailfathom.mailbox.RawMail;
+import org.mailfathom.mailbox.RawStore;
 import org.mailfathom.mailbox.SenderVerification;
 import org.mailfathom.mailbox.VisibleEmail;
 import org.mailfathom.mime.Address;
@@ -69,13 +74,16 @@ public class Unsubscribing {
             @Nullable String link,
             @Nullable String advice) {}
 
-    private record Source(EmailId id, AccountSettings account, ParsedMail mail) {}
+    private record Source(EmailId id, long key, AccountSettings account, ParsedMail mail) {}
 
     @Inject
     Settings settings;
 
     @Inject
     Database database;
+
+    @Inject
+    RawStore rawStore;
 
     @Inject
     Actions actions;
@@ -100,6 +108,7 @@ public class Unsubscribing {
                                 transaction, id, caller.grant().accounts())
                         .map(visible -> new Source(
                                 id,
+                                visible.email().key(),
                                 settings.account(visible.email().accountId()),
                                 Derived.of(transaction, visible.email()))))
                 .orElseThrow(EmailId::notFound);
@@ -119,24 +128,29 @@ public class Unsubscribing {
                     link,
                     "Nothing was done: the email's sender is forged. Its link is untrusted, and best not opened.");
         }
-        return byOneClick(source, offered)
+        var dkim = new DkimVerification(settings.roster().dnsServer());
+        return repeated(Way.ONE_CLICK, source)
+                .or(() -> repeated(Way.MAIL, source))
+                .or(() -> byOneClick(source, offered, dkim))
                 .or(() -> byMail(source, offered))
                 .orElseGet(
                         () -> new Unsubscribed(
                                 Way.LINK,
                                 null,
                                 link,
-                                "Nothing was done: the email has no signed one-click link, and no address that this credential can write to. Give the owner the link, which is untrusted, to open."));
+                                dkim.wasUnanswered()
+                                        ? "Nothing was done: the DNS gave no answer for the key of the email's signature. Try again later, or give the owner the link, which is untrusted, to open."
+                                        : "Nothing was done: the email has no signed one-click link, and no address that this credential can write to. Give the owner the link, which is untrusted, to open."));
     }
 
-    private Optional<Unsubscribed> byOneClick(Source source, Unsubscription offered) {
-        Optional<String> signer = SenderVerification.trusted(source.mail().authenticationResults(), source.account())
-                .flatMap(result -> result.listSigners().stream())
-                .findFirst();
+    private Optional<Unsubscribed> byOneClick(Source source, Unsubscription offered, DkimVerification dkim) {
         if (!offered.oneClick()
-                || signer.isEmpty()
                 || source.account().isLocal()
                 || !(uriOf(requireNonNull(offered.link())) instanceof URI link)) {
+            return Optional.empty();
+        }
+        Optional<String> signer = signerOf(source, dkim);
+        if (signer.isEmpty()) {
             return Optional.empty();
         }
         Envelope envelope = source.mail().envelope();
@@ -197,8 +211,34 @@ public class Unsubscribing {
                 });
     }
 
-    /** A repeat gets the same action, unless that has come to nothing. */
+    /** The server's word comes first, since it needs no lookup. */
+    private Optional<String> signerOf(Source source, DkimVerification dkim) {
+        Optional<String> vouched = SenderVerification.trusted(source.mail().authenticationResults(), source.account())
+                .flatMap(result -> result.listSigners().stream())
+                .findFirst();
+        if (vouched.isPresent()) {
+            return vouched;
+        }
+        RawMail raw = rawStore.load(List.of(source.key())).stream().findFirst().orElseThrow(EmailId::notFound);
+        try {
+            return dkim.signerOf(raw.bytes(), Unsubscription.SIGNED_HEADERS);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** A repeat gets the same action, whatever the DNS says by then. */
+    private Optional<Unsubscribed> repeated(Way way, Source source) {
+        return actions.repeated(keyOf(way, source)).map(action -> outcomeOf(way, action));
+    }
+
     private Unsubscribed once(Way way, Source source, Function<RequestKey, Action> submit) {
+        RequestKey key = keyOf(way, source);
+        return outcomeOf(way, actions.repeated(key).orElseGet(() -> submit.apply(key)));
+    }
+
+    /** The first key that is unused, or whose action has not come to nothing. */
+    private RequestKey keyOf(Way way, Source source) {
         for (int number = 0; ; number++) {
             RequestKey key = RequestKey.of("unsubscribe", way + source.id().value() + number, source.id());
             Action action = actions.repeated(key).orElse(null);
@@ -206,13 +246,13 @@ public class Unsubscribing {
                     || !action.state().hasEnded()
                     || action.state() == ActionState.COMPLETED
                     || action.state() == ActionState.UNKNOWN) {
-                return new Unsubscribed(
-                        way,
-                        actions.report(actions.awaitOutcome(action == null ? submit.apply(key) : action)),
-                        null,
-                        null);
+                return key;
             }
         }
+    }
+
+    private Unsubscribed outcomeOf(Way way, Action action) {
+        return new Unsubscribed(way, actions.report(actions.awaitOutcome(action)), null, null);
     }
 
     private static @Nullable URI uriOf(String link) {

@@ -107,7 +107,10 @@ class AnsweringTest extends MirrorTestBase {
         assertThat(answered.answer()).isEqualTo("It is sound.");
         assertThat(answered.emailsRead()).isGreaterThan(2);
         assertThat(answered.warnings()).singleElement().asString().contains("4096 tokens", "chat.contextTokens");
-        assertThat(audit()).map(Json::of).filteredOn(run -> run.contains("PromptCut")).hasSize(1);
+        assertThat(audit())
+                .map(Json::of)
+                .filteredOn(run -> run.contains("PromptCut"))
+                .hasSize(1);
     }
 
     @Test
@@ -137,7 +140,8 @@ class AnsweringTest extends MirrorTestBase {
     @Test
     void aDeploymentAtAzureAnswers() throws IOException {
         provider.model = message -> "It is \"4200 euros\".";
-        server.moreSettings = "chat: {" + provider.azureSetting("/chat/completions?api-version=2025-01-01-preview") + "}";
+        server.moreSettings =
+                "chat: {" + provider.azureSetting("/chat/completions?api-version=2025-01-01-preview") + "}";
         server.mirror(imap);
 
         assertThat(ask("What does the roof cost?").citations()).hasSize(1);

@@ -76,7 +76,8 @@ class PgBouncerTest {
         PostgresServer postgres = PostgresServer.shared();
         int port = Ports.free();
         Path users = Files.writeString(scratch.resolve("users"), "\"mf\" \"" + PostgresServer.PASSWORD + "\"\n");
-        Path configuration = Files.writeString(scratch.resolve("pgbouncer.ini"), """
+        Path configuration =
+                Files.writeString(scratch.resolve("pgbouncer.ini"), """
                 [databases]
                 * = host=127.0.0.1 port=%d
                 [pgbouncer]
@@ -112,6 +113,7 @@ class PgBouncerTest {
         }
         String text = "database: {url: '%s', username: mf, password: 'file:%s'}"
                 .formatted(url, Files.writeString(scratch.resolve("password"), PostgresServer.PASSWORD));
-        return SettingsFile.parse(new Home(scratch), text, key -> Optional.empty()).database();
+        return SettingsFile.parse(new Home(scratch), text, key -> Optional.empty())
+                .database();
     }
 }

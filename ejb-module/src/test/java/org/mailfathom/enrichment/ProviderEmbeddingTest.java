@@ -111,7 +111,8 @@ class ProviderEmbeddingTest extends MirrorTestBase {
         imap.deliver(Mail.about("Due").saying("Here is the bill."));
         eventually(() -> assertThat(server.found("invoice")).containsExactly("Due"));
         assertThat(provider.embedded()).noneMatch(text -> text.startsWith("search_"));
-        assertThat(admin(EmbeddingAdministration::status).activationOutstanding()).isTrue();
+        assertThat(admin(EmbeddingAdministration::status).activationOutstanding())
+                .isTrue();
 
         provider.requests.clear();
         activateAndBuild();
@@ -126,7 +127,8 @@ class ProviderEmbeddingTest extends MirrorTestBase {
         activateAndBuild();
 
         assertThat(server.found("hound")).containsExactly("Rex");
-        assertThat(provider.requests).allMatch(request -> request.path("encoding_format").asText().equals("float"));
+        assertThat(provider.requests)
+                .allMatch(request -> request.path("encoding_format").asText().equals("float"));
     }
 
     @Test

@@ -1,6 +1,7 @@
 package org.mailfathom.mime;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.mailfathom.mime.Mails.parse;
 
 import java.util.List;
@@ -36,8 +37,8 @@ class AuthenticationTest {
             """)
     void onlyAPassForTheFromDomainAuthenticates(String clauses, Verdict verdict) {
         assertThat(results("Authentication-Results: MX.example.com 1; " + clauses + "\r\nFrom: ann@example.org"))
-                .usingRecursiveFieldByFieldElementComparatorIgnoringFields("listSigners")
-                .containsExactly(new AuthenticationResult("mx.example.com", true, verdict, List.of()));
+                .map(AuthenticationResult::server, AuthenticationResult::verdict)
+                .containsExactly(tuple("mx.example.com", verdict));
     }
 
     @ParameterizedTest
@@ -72,7 +73,8 @@ class AuthenticationTest {
                 Authentication-Results: forged; none
                 From: ann@example.org"""))
                 .containsExactly(
-                        new AuthenticationResult("", true, Verdict.AUTHENTICATED, List.of()),
-                        new AuthenticationResult("forged", false, Verdict.NOT_ESTABLISHED, List.of()));
+                        new AuthenticationResult("", true, false, true, true, Verdict.AUTHENTICATED, List.of()),
+                        new AuthenticationResult(
+                                "forged", false, false, false, false, Verdict.NOT_ESTABLISHED, List.of()));
     }
 }

@@ -1,5 +1,6 @@
 package org.mailfathom.organize;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.mailfathom.review.ActionState.COMPLETED;
@@ -9,6 +10,7 @@ import static org.mailfathom.review.ActionState.UNKNOWN;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -20,11 +22,14 @@ import org.mailfathom.kernel.StandInSite;
 import org.mailfathom.organize.Unsubscribing.Way;
 import org.mailfathom.review.ActionReport;
 import org.mailfathom.review.Reviews;
+import org.mailfathom.testing.DkimKey;
 import org.mailfathom.testing.Mail;
+import org.mailfathom.testing.StandInDns;
 
 class UnsubscribeTest extends TidyingTestBase {
     private static final String COVERED =
             "v=1; d=shop.example; s=a; h=From:Subject:List-Unsubscribe:\n List-Unsubscribe-Post; b=abc";
+    private static final String SIGNED = "From:To:Subject:List-Unsubscribe:List-Unsubscribe-Post";
     private static final String TRUST = "authenticationServers: [mx.example.org]";
 
     private static Mail newsletter(String subject, String target) {
@@ -34,6 +39,18 @@ class UnsubscribeTest extends TidyingTestBase {
                 .header("DKIM-Signature", COVERED)
                 .header("List-Unsubscribe", target)
                 .header("List-Unsubscribe-Post", "List-Unsubscribe=One-Click");
+    }
+
+    /** As a server delivers it that writes no Authentication-Results. */
+    private static Mail unchecked(String subject, String link) {
+        return Mail.about(subject)
+                .from("news@shop.example")
+                .header("List-Unsubscribe", "\n <" + link + ">")
+                .header("List-Unsubscribe-Post", "List-Unsubscribe=One-Click");
+    }
+
+    private void deliver(String mail) {
+        imap.deliver(mail.getBytes(UTF_8), Instant.EPOCH);
     }
 
     private Unsubscribing.Unsubscribed unsubscribe(String credential, String query) {
@@ -111,6 +128,70 @@ class UnsubscribeTest extends TidyingTestBase {
                 .allSatisfy(answer -> assertThat(Arrays.asList(answer.method(), answer.action(), answer.link()))
                         .containsExactly(Way.LINK, null, link));
         assertThatThrownBy(() -> unsubscribe("trusted", "personal")).hasMessageContaining("no List-Unsubscribe");
+    }
+
+    @Test
+    void withNoWordFromTheServerTheSignatureIsCheckedHereAndOnlyThenIsItsKeyLookedUp(@TempDir Path directory)
+            throws Exception {
+        var key = new DkimKey("shop.example", "news", 2_048);
+        try (var site = new StandInSite(directory);
+                var dns = new StandInDns()) {
+            site.serve("/leave", 202, "");
+            dns.publish(key.record());
+            deliver("DKIM-Signature: broken\r\n"
+                    + key.sign(
+                            unchecked("weekly", site.url + "/leave").header("To", "Zoë <ann@example.org>"),
+                            "sha256",
+                            SIGNED));
+            server.standIns.put(GuardedFetcher.class, site.fetcher(InetAddress::isLoopbackAddress));
+            server.moreSettings = dns.setting();
+            start();
+            server.read(server.only("weekly"));
+            assertThat(dns.asked).isEmpty();
+
+            dns.failing = true;
+            assertThat(unsubscribe("assistant", "weekly").advice()).contains("DNS gave no answer");
+            dns.failing = false;
+            ActionReport waiting = unsubscribe("assistant", "weekly").action();
+            assertThat(factsOf(review(waiting))).containsEntry("Signed by", List.of("shop.example"));
+            server.decide(waiting.actionId(), Reviews.Decision.APPROVE);
+
+            dns.publish("");
+            assertEnded(unsubscribe("assistant", "weekly").action(), COMPLETED, 1, 0, 0, 0);
+            assertThat(site.posts).hasSize(1);
+            assertThat(dns.asked).containsOnly("news._domainkey.shop.example");
+        }
+    }
+
+    @Test
+    void aSignatureThatDoesNotHoldHereIsOnlyALink() throws Exception {
+        String link = "https://shop.example/leave";
+        var key = new DkimKey("shop.example", "news", 1_024);
+        var weak = new DkimKey("shop.example", "weak", 512);
+        var unasked = new DkimKey("shop.example", "unasked", 1_024);
+        Map<String, String> mails = Map.of(
+                "relinked",
+                        key.sign(unchecked("relinked", link), "sha256", SIGNED).replace("/leave", "/other"),
+                "rewritten", key.sign(unchecked("rewritten", link), "sha256", SIGNED) + "More.\r\n",
+                "outdated", key.sign(unchecked("outdated", link), "sha1", SIGNED),
+                "short", weak.sign(unchecked("short", link), "sha256", SIGNED),
+                "unknown",
+                        new DkimKey("shop.example", "gone", 1_024).sign(unchecked("unknown", link), "sha256", SIGNED),
+                "uncovered", unasked.sign(unchecked("uncovered", link), "sha256", "From:To:List-Unsubscribe"));
+        try (var dns = new StandInDns()) {
+            dns.publish(key.record() + weak.record() + unasked.record());
+            mails.values().forEach(this::deliver);
+            deliver(key.sign(unchecked("sound", link), "sha256", SIGNED));
+            server.moreSettings = dns.setting();
+            start();
+
+            assertThat(mails.keySet())
+                    .allSatisfy(subject -> assertThat(
+                                    unsubscribe("assistant", subject).method())
+                            .isEqualTo(Way.LINK));
+            assertThat(unsubscribe("assistant", "sound").method()).isEqualTo(Way.ONE_CLICK);
+            assertThat(dns.asked).doesNotContain("unasked._domainkey.shop.example");
+        }
     }
 
     @Test

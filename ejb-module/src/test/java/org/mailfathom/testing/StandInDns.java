@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.xbill.DNS.DClass;
@@ -19,6 +20,10 @@ import org.xbill.DNS.Type;
 /** A DNS resolver on loopback that knows only what a test has told it. */
 public final class StandInDns implements AutoCloseable {
     public volatile boolean failing;
+
+    /** The names that were looked up. */
+    public final List<String> asked = new CopyOnWriteArrayList<>();
+
     private final List<Record> records = new CopyOnWriteArrayList<>();
     private final DatagramSocket socket = new DatagramSocket(0, InetAddress.getLoopbackAddress());
 
@@ -29,6 +34,10 @@ public final class StandInDns implements AutoCloseable {
     /** The configuration's key that leads here. */
     public String setting() {
         return "dns: {server: 127.0.0.1, port: " + socket.getLocalPort() + "}";
+    }
+
+    public InetSocketAddress address() {
+        return (InetSocketAddress) socket.getLocalSocketAddress();
     }
 
     /** Each line as in a zone file, with no class and no time: "example.org MX 10 mx.example.org". */
@@ -53,6 +62,7 @@ public final class StandInDns implements AutoCloseable {
                 socket.receive(packet);
                 var message = new Message(packet.getData());
                 Record question = message.getQuestion();
+                asked.add(question.getName().toString(true));
                 List<Record> known = records.stream()
                         .filter(record -> record.getName().equals(question.getName()))
                         .toList();

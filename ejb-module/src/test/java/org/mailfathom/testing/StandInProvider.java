@@ -60,7 +60,8 @@ public final class StandInProvider implements AutoCloseable {
         server.createContext("/v1/chat/completions", exchange -> serve(exchange, this::completion));
         server.createContext(
                 "/openai/deployments/mail/embeddings", exchange -> serve(exchange, StandInProvider::embeddings));
-        server.createContext("/openai/deployments/mail/chat/completions", exchange -> serve(exchange, this::completion));
+        server.createContext(
+                "/openai/deployments/mail/chat/completions", exchange -> serve(exchange, this::completion));
         server.setExecutor(Executors.newVirtualThreadPerTaskExecutor());
         server.start();
     }
@@ -155,7 +156,8 @@ public final class StandInProvider implements AutoCloseable {
         int read = contextTokens > 0 ? Math.min(sent, contextTokens) : 900;
         String said = contextTokens > 0 && sent > contextTokens
                 ? "I see some emails, and no question."
-                : model.apply(Json.load(request.at("/messages/1/content").asText().getBytes(UTF_8), JsonNode.class));
+                : model.apply(
+                        Json.load(request.at("/messages/1/content").asText().getBytes(UTF_8), JsonNode.class));
         return Map.of(
                 "object",
                 "chat.completion",
