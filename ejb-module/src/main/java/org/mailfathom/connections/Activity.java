@@ -19,10 +19,13 @@ import org.mailfathom.database.Database;
 import org.mailfathom.database.Disk;
 import org.mailfathom.database.ServerKey;
 import org.mailfathom.database.Transaction;
+import org.mailfathom.kernel.ActionId;
 import org.mailfathom.kernel.EmailId;
 import org.mailfathom.kernel.NewestFirst;
 import org.mailfathom.mailbox.Summary;
 import org.mailfathom.mailbox.VisibleEmail;
+import org.mailfathom.review.Action;
+import org.mailfathom.review.ActionRows;
 
 /** What one of a member's credentials has done, from the audit. */
 @Stateless
@@ -37,7 +40,12 @@ public class Activity {
     /** A connection by its id, or else an entry of the configuration by its name. */
     public record Whose(String key, boolean isEntry) {}
 
-    /** {@code subjects} are of the first few emails, as far as the member may still see them. */
+    /**
+     * One call.
+     *
+     * @param subjects of the first few emails, as far as the credential could reach them and the member still can
+     * @param action the last that it named, as that stands now
+     */
     public record Event(
             Instant at,
             String operation,
@@ -45,7 +53,8 @@ public class Activity {
             @Nullable String permission,
             int emailCount,
             List<String> subjects,
-            List<String> actionIds) {}
+            List<String> actionIds,
+            @Nullable Action action) {}
 
     /** So many calls on one day went alike. */
     public record Calls(LocalDate day, String operation, String outcome, long count) {}
@@ -59,7 +68,8 @@ public class Activity {
             String operation,
             String outcome,
             @Nullable String permission,
-            List<String> ids) {}
+            List<String> ids,
+            List<String> accounts) {}
 
     @Inject
     Settings settings;
@@ -90,7 +100,7 @@ public class Activity {
         LocalDate today = LocalDate.ofInstant(clock.instant(), settings.server().timeZone());
         return database.call(transaction -> {
             List<Row> rows = transaction.list(
-                    "select id, happened_at, operation, outcome, permission, ids" + OF
+                    "select id, happened_at, operation, outcome, permission, ids, accounts" + OF
                             + " and id < ? order by credential, member_name, id desc limit ?",
                     row -> new Row(
                             row.getLong(1),
@@ -98,7 +108,8 @@ public class Activity {
                             row.getString(3),
                             row.getString(4),
                             row.getString(5),
-                            Splitter.on(' ').omitEmptyStrings().splitToList(row.getString(6))),
+                            Splitter.on(' ').omitEmptyStrings().splitToList(row.getString(6)),
+                            Splitter.on(' ').omitEmptyStrings().splitToList(row.getString(7))),
                     credential,
                     member,
                     paging.below(cursor),
@@ -133,6 +144,10 @@ public class Activity {
     private static Event eventOf(Transaction transaction, Row row, List<String> accounts) {
         List<String> emails =
                 row.ids().stream().filter(id -> id.startsWith("e")).toList();
+        List<String> actionIds =
+                row.ids().stream().filter(id -> id.startsWith("x")).toList();
+        List<String> reached =
+                accounts.stream().filter(row.accounts()::contains).toList();
         return new Event(
                 row.at(),
                 row.operation(),
@@ -141,9 +156,15 @@ public class Activity {
                 emails.size(),
                 emails.stream()
                         .limit(EMAILS_NAMED)
-                        .flatMap(id -> VisibleEmail.find(transaction, new EmailId(id), accounts).stream())
+                        .flatMap(id -> VisibleEmail.find(transaction, new EmailId(id), reached).stream())
                         .map(email -> Summary.of(email).subject())
                         .toList(),
-                row.ids().stream().filter(id -> id.startsWith("x")).toList());
+                actionIds,
+                actionIds.isEmpty()
+                        ? null
+                        : new ActionRows(transaction)
+                                .find(new ActionId(actionIds.getLast()))
+                                .filter(action -> action.terms().requester().member().equals(Caller.member().name()))
+                                .orElse(null));
     }
 }

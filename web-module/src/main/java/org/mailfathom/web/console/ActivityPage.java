@@ -1,5 +1,6 @@
 package org.mailfathom.web.console;
 
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import com.google.common.collect.Table;
@@ -7,15 +8,21 @@ import com.google.common.collect.TreeBasedTable;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.audit.AuditEvent;
 import org.mailfathom.connections.Activity;
 import org.mailfathom.kernel.Permission;
+import org.mailfathom.kernel.Refusal;
 import org.mailfathom.kernel.Texts;
 import org.mailfathom.mcp.Tool;
 import org.mailfathom.mcp.ToolCatalog;
+import org.mailfathom.review.Action;
+import org.mailfathom.review.Lane;
+import org.mailfathom.review.Manner;
 
 /** One connection: what it may do, a chart of its calls, and what it read, changed and was refused. */
 record ActivityPage(
@@ -32,7 +39,8 @@ record ActivityPage(
     enum Kind {
         READ("Read", "open"),
         CHANGED("Change", "warn"),
-        REFUSED("Refused", "bad");
+        REFUSED("Refused", "bad"),
+        FAILED("Failed", "over");
 
         final String word;
         final String tone;
@@ -43,7 +51,12 @@ record ActivityPage(
         }
 
         static Kind of(String operation, String outcome) {
-            return !outcome.equals(AuditEvent.OK) ? REFUSED : READING.contains(operation) ? READ : CHANGED;
+            if (outcome.equals(AuditEvent.OK)) {
+                return READING.contains(operation) ? READ : CHANGED;
+            }
+            return outcome.equals(AuditEvent.REFUSED) || outcome.equals(Refusal.Code.RECIPIENT_BARRED.word())
+                    ? REFUSED
+                    : FAILED;
         }
     }
 
@@ -85,26 +98,53 @@ record ActivityPage(
     }
 
     private static String labelOf(Kind kind, long count) {
-        return Words.count(
-                count,
-                switch (kind) {
-                    case READ -> "read";
-                    case CHANGED -> "change";
-                    case REFUSED -> "refusal";
-                });
+        return switch (kind) {
+            case READ -> Words.count(count, "read");
+            // The member may have rejected it.
+            case CHANGED -> Words.count(count, "request") + " for a change";
+            case REFUSED -> Words.count(count, "refusal");
+            case FAILED -> Words.count(count, "failure");
+        };
+    }
+
+    private static String mailsOf(int count) {
+        return count == 0 ? "" : Words.count(count, "mail");
+    }
+
+    /** The answer to a change of many emails names its action, and none of them. */
+    private static String changeOf(Activity.Event event) {
+        if (!(event.action() instanceof Action action)) {
+            return mailsOf(event.emailCount());
+        }
+        int items = action.terms().items();
+        int changed = action.counts().completed();
+        String mails = action.terms().lane() != Lane.IMAP || action.terms().manner() != Manner.IN_STEPS
+                ? mailsOf(event.emailCount())
+                : action.state().hasEnded() && changed < items
+                        ? String.format(Locale.ROOT, "%,d of %s", changed, mailsOf(items))
+                        : mailsOf(items);
+        String state = switch (action.state()) {
+            case COMPLETED -> "";
+            case AWAITING_REVIEW -> "waiting for you";
+            default -> action.state().word();
+        };
+        return Stream.of(mails, state).filter(part -> !part.isEmpty()).collect(joining(" · "));
     }
 
     private static Line lineOf(Activity.Event event, ZoneId zone) {
         Kind kind = Kind.of(event.operation(), event.outcome());
-        String detail = kind != Kind.REFUSED
-                ? event.emailCount() == 0 ? "" : Words.count(event.emailCount(), "mail")
-                : Optional.ofNullable(event.permission())
+        String detail = switch (kind) {
+            case READ -> mailsOf(event.emailCount());
+            case CHANGED -> changeOf(event);
+            case REFUSED, FAILED ->
+                Optional.ofNullable(event.permission())
                         .flatMap(Permission::named)
                         .map(missing -> "It may not " + missing.meaning())
                         .orElse(
                                 event.outcome().equals(AuditEvent.REFUSED)
                                         ? "It may not do that"
                                         : Words.capital(event.outcome().replace('_', ' ')));
+        };
         return new Line(
                 Words.moment(event.at(), zone),
                 kind.word,
