@@ -42,6 +42,10 @@ const { page, look, pressByKeyboard, close } = await openBrowser(origin, picture
 await page.goto(kept.page);
 if (password === "provider") {
   await look("signin");
+  // A first try fails at the provider, and the second must still lead to the consent page.
+  await page.getByText("Sign in with").click();
+  await page.getByRole("link", { name: "Cancel" }).click();
+  await page.getByRole("alert").waitFor();
   await page.getByText("Sign in with").click();
   await page.fill("[name=login]", member);
   await page.fill("[name=password]", "any");
@@ -92,6 +96,7 @@ const activity = await look("activity");
 assert.ok(activity.includes(emails[0].subject) && activity.includes("Refused"), activity);
 
 await pressByKeyboard("Revoke it for good");
+await pressByKeyboard("Revoke it");
 delete kept.page;
 await assert.rejects(list(), UnauthorizedError);
 assert.ok(kept.page, "the client has not been sent back for consent");

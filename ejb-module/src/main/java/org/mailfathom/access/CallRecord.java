@@ -37,7 +37,12 @@ public final class CallRecord {
 
     /** Of the call and its answer, only the ids are kept. */
     public void done(Caller.Credential caller, String operation, JsonNode exchange) {
-        record(caller, operation, AuditEvent.failureOfAll(exchange).orElse(AuditEvent.OK), null, AuditEvent.idsIn(exchange));
+        record(
+                caller,
+                operation,
+                AuditEvent.failureOfAll(exchange).orElse(AuditEvent.OK),
+                null,
+                AuditEvent.idsIn(exchange));
     }
 
     /** How long a tool took, and what came of it: {@code ok}, or the code of its failure. */

@@ -164,7 +164,10 @@ public class Activity {
                         ? null
                         : new ActionRows(transaction)
                                 .find(new ActionId(actionIds.getLast()))
-                                .filter(action -> action.terms().requester().member().equals(Caller.member().name()))
+                                .filter(action -> action.terms()
+                                        .requester()
+                                        .member()
+                                        .equals(Caller.member().name()))
                                 .orElse(null));
     }
 }

@@ -148,8 +148,8 @@ public class Authorizing {
         if (!TokenIssuing.areOurs(request.getResources(), settings.server())) {
             throw back.refusal(
                     "invalid_target",
-                    "The client asks for another resource than "
-                            + settings.server().resource(Surface.MCP) + ".");
+                    "The client asks for another resource than this server. Set its server URL to "
+                            + settings.server().resource(Surface.MCP) + ", and connect again.");
         }
         List<Permission> asked = TokenIssuing.permissionsIn(request.getScope())
                 .orElseThrow(() ->

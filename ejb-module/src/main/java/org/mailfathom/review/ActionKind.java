@@ -26,7 +26,7 @@ public interface ActionKind<F> {
         return Soundness.SOUND;
     }
 
-    /** A kind that never waits is never shown. */
+    /** A kind that never waits is never shown. For a local change or one of a folder, the title outlives the input, and so must name nobody. */
     default Headline headline(F frozen) {
         return new Headline(traits().title(), "", "Approve");
     }

@@ -85,6 +85,14 @@ public record ActionRows(Transaction transaction) {
                 action.id().value());
     }
 
+    /** The title that it had while its input was kept. Only those that name nobody are stored. */
+    Optional<String> title(Action action) {
+        return transaction.first(
+                "select title from action where id = ? and title is not null",
+                row -> row.getString(1),
+                action.id().value());
+    }
+
     /** Calls that count or look up a member's actions before they add one take turns. */
     public void lockMember(String member) {
         transaction.list("select name from member where name = ? for update", row -> row.getString(1), member);
@@ -99,6 +107,7 @@ public record ActionRows(Transaction transaction) {
                 "serial",
                 transaction.numbers("select nextval('action_serials')").getFirst());
         columns.put("kind", terms.kind());
+        columns.put("title", lastingTitleOf(proposal, terms));
         columns.put("lane", terms.lane().name());
         columns.put("manner", terms.manner().name());
         columns.put("account_id", terms.accountId());
@@ -127,6 +136,13 @@ public record ActionRows(Transaction transaction) {
         announceIfWaiting(action);
         Optional.ofNullable(proposal.plan())
                 .ifPresent(plan -> new ChunkRows(transaction, terms.id()).insert(plan.chunks()));
+    }
+
+    /** The other titles hold an address or a folder's name, which must go with the input. */
+    private static <F> @Nullable String lastingTitleOf(Proposal<F> proposal, Terms terms) {
+        return terms.lane() == Lane.LOCAL || (terms.lane() == Lane.IMAP && terms.manner() != Manner.IN_STEPS)
+                ? proposal.kind().headline(proposal.frozen()).title()
+                : null;
     }
 
     private void announceIfWaiting(Action action) {

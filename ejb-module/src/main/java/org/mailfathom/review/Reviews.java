@@ -1,11 +1,13 @@
 package org.mailfathom.review;
 
+import com.google.common.collect.ImmutableMap;
 import jakarta.ejb.Stateless;
 import jakarta.ejb.TransactionAttribute;
 import jakarta.ejb.TransactionAttributeType;
 import jakarta.inject.Inject;
 import java.time.Clock;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
@@ -33,10 +35,31 @@ public class Reviews {
     public enum Decision {
         APPROVE,
         REJECT,
-        CANCEL
+        CANCEL;
+
+        /** Whether the action stands as this decision has left it, so that a second click has got what it asked for. */
+        public boolean holdsFor(Action action, int shownVersion) {
+            boolean cancelled =
+                    action.state() == ActionState.CANCELLED || Setback.REST_CANCELLED.equals(action.setback());
+            return switch (this) {
+                case APPROVE ->
+                    action.decidedBy() != null
+                            && action.version() == shownVersion
+                            && action.state() != ActionState.REJECTED
+                            && !cancelled;
+                case REJECT -> action.state() == ActionState.REJECTED;
+                case CANCEL -> cancelled;
+            };
+        }
     }
 
-    public record Item(Action action, Headline headline) {}
+    /**
+     * An action, and what has become of it since it ran.
+     *
+     * @param deliveries how many of its recipients are in each state, by the state's stored name. In a list, a campaign has none
+     * @param undos every attempt to take it back
+     */
+    public record Item(Action action, Headline headline, Map<String, Integer> deliveries, List<Action> undos) {}
 
     /** {@code waitingInAll} counts also those that the list has no room for. */
     public record Overview(List<Item> waiting, long waitingInAll, List<Item> coming, List<Item> recent) {}
@@ -108,8 +131,7 @@ public class Reviews {
 
     @SignedIn
     public Item summary(ActionId id) {
-        Action action = actions.current(mine(id));
-        return item(kinds.of(action), action);
+        return item(actions.current(mine(id)), true);
     }
 
     /** Says whether it counted: a second click, and one on a page that is out of date, do not. */
@@ -127,17 +149,19 @@ public class Reviews {
         });
         if (counted.get()) {
             record.add(member, Texts.word(decision), AuditEvent.OK, List.of(id.value()));
+        }
+        if (counted.get() || decision.holdsFor(action, shownVersion)) {
             actions.awaitOutcome(action);
         }
         return counted.get();
     }
 
-    /** The moves, flags and deletions of the days for which they can be undone, newest first: also those of rules, and those that nobody reviewed. */
+    /** The moves, flags, deletions and changes of folders of the days for which they can be undone, newest first: also those of rules, and those that nobody reviewed. */
     @SignedIn
     public Changes changes(@Nullable ActionId before) {
         List<Item> items = items("member_name = ? and serial < "
                         + (before == null ? Long.MAX_VALUE : mine(before).serial())
-                        + " and manner = 'IN_STEPS' and lane = 'IMAP' and completed > 0 and changed_at > "
+                        + " and (manner = 'IN_STEPS' or kind = 'folder') and lane = 'IMAP' and completed > 0 and changed_at > "
                         + clock.instant().minus(ActionRows.INPUT_KEPT).toEpochMilli()
                         + " order by member_name, serial desc limit " + (MOST_LISTED + 1))
                 .toList();
@@ -183,15 +207,39 @@ public class Reviews {
                         .where(clause, Caller.member().name()))
                 .stream()
                 .map(actions::current)
-                .map(action -> item(kinds.of(action), action));
+                .map(action -> item(action, false));
     }
 
-    private <F> Item item(ActionKind<F> kind, Action action) {
+    /** A campaign can have many thousand recipients, which are counted only where it is shown {@code alone}. */
+    private Item item(Action action, boolean alone) {
+        Lane lane = action.terms().lane();
+        Headline headline = headline(kinds.of(action), action);
         return new Item(
                 action,
-                frozen(kind, action)
-                        .map(kind::headline)
-                        .orElse(new Headline(kind.traits().title(), "", "")));
+                MailtoUnsubscribe.is(action) ? MailtoUnsubscribe.headline(headline) : headline,
+                (lane == Lane.SMTP && action.hasBegun()) || (lane == Lane.CAMPAIGN && alone)
+                        ? deliveriesOf(action)
+                        : Map.of(),
+                action.hasBegun() && lane == Lane.IMAP
+                        ? database.call(transaction -> Undoing.undosOf(transaction, action))
+                        : List.of());
+    }
+
+    private <F> Headline headline(ActionKind<F> kind, Action action) {
+        return frozen(kind, action)
+                .map(kind::headline)
+                .orElseGet(() -> new Headline(
+                        database.call(transaction -> new ActionRows(transaction).title(action))
+                                .orElse(kind.traits().title()),
+                        "",
+                        ""));
+    }
+
+    private Map<String, Integer> deliveriesOf(Action action) {
+        return ImmutableMap.copyOf(database.<List<Map.Entry<String, Integer>>>call(transaction -> transaction.list(
+                "select state, count(*) from delivery where action_id = ? group by state",
+                row -> Map.entry(row.getString(1), row.getInt(2)),
+                action.id().value())));
     }
 
     private <F> Review review(ActionKind<F> kind, Action action, String person) {
@@ -203,13 +251,14 @@ public class Reviews {
                                 instanceof Soundness.Stale(Setback cause)
                 ? actions.change(action.id(), locked -> locked.outdate(cause, clock.instant()))
                 : action;
-        return new Review(item(kind, checked), showing(kind, checked, person), undoing.isPossible(checked));
+        return new Review(item(checked, true), showing(kind, checked, person), undoing.isPossible(checked));
     }
 
     private <F> Showing showing(ActionKind<F> kind, Action action, String person) {
         return frozen(kind, action)
                 .map(input ->
                         kind instanceof Browsable<F> many ? many.show(action, input, person) : kind.show(action, input))
+                .map(showing -> MailtoUnsubscribe.is(action) ? MailtoUnsubscribe.showing(showing) : showing)
                 .orElse(Showing.of(List.of()));
     }
 

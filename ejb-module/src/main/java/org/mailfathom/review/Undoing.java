@@ -43,9 +43,11 @@ public final class Undoing {
         Proposal<?> proposal = reversal(done).needing(List.of());
         return actions.durably(transaction -> {
             new ActionRows(transaction).lockMember(member);
-            Action undo = actions.enqueue(transaction, done.terms().requester(), proposal, member);
-            requireOnly(transaction, done);
-            return undo;
+            // The other click of a double click may have come first.
+            return undosOf(transaction, done).stream()
+                    .filter(Undoing::counts)
+                    .findFirst()
+                    .orElseGet(() -> actions.enqueue(transaction, done.terms().requester(), proposal, member));
         });
     }
 
@@ -62,7 +64,7 @@ public final class Undoing {
                 .findFirst();
     }
 
-    private static List<Action> undosOf(Transaction transaction, Action done) {
+    static List<Action> undosOf(Transaction transaction, Action done) {
         return new ActionRows(transaction).where("undoes = ?", done.id().value());
     }
 

@@ -5,6 +5,7 @@ import jakarta.ejb.TransactionAttribute;
 import jakarta.ejb.TransactionAttributeType;
 import jakarta.inject.Inject;
 import java.time.Clock;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -33,12 +34,13 @@ import org.mailfathom.search.Freshness;
 @Stateless
 @TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
 public class MemberAccounts {
-    /** {@code owner} is absent for the member's own. The counts are of the shown folders, as the server lists them. */
+    /** {@code owner} is absent for the member's own. The counts are of the shown folders, from the day {@code since} on if older mail is not mirrored. */
     public record Health(
             String accountId,
             String address,
             @Nullable String owner,
             boolean local,
+            @Nullable LocalDate since,
             long listed,
             long stored,
             Freshness freshness,
@@ -101,21 +103,29 @@ public class MemberAccounts {
 
     private Health healthOf(Transaction transaction, AccountSettings account, String member) {
         List<Folder> shown = FolderTree.of(transaction, List.of(account.id())).where(Folder::isShown);
-        Map<Long, WantedMail.Backlog> lacking = WantedMail.of(
-                        transaction, account, settings.server().timeZone())
-                .backlogByFolder();
-        long listed = shown.stream()
-                .mapToLong(folder -> folder.checkpoint().messageCount())
-                .sum();
+        WantedMail queue = WantedMail.of(transaction, account, settings.server().timeZone());
+        Map<Long, WantedMail.Backlog> lacking = queue.backlogByFolder();
         long wanted = shown.stream()
                 .flatMap(folder -> Stream.ofNullable(lacking.get(folder.id())))
                 .mapToLong(WantedMail.Backlog::count)
                 .sum();
+        // The server's own count of a folder includes the mail that is too old to be mirrored.
+        long listed = account.earliestDate() == null
+                ? shown.stream()
+                        .mapToLong(folder -> folder.checkpoint().messageCount())
+                        .sum()
+                : transaction
+                        .numbers(
+                                "select count(*) from placement where folder_id = any(?) and retired_at is null and received_at >= ?",
+                                shown.stream().map(Folder::id).toList(),
+                                queue.earliest().toEpochMilli())
+                        .getFirst();
         return new Health(
                 account.id(),
                 account.address(),
                 account.member().equals(member) ? null : account.member(),
                 account.isLocal(),
+                account.earliestDate(),
                 Math.max(listed, wanted),
                 Math.max(0, listed - wanted),
                 freshness.of(transaction, account.id()),

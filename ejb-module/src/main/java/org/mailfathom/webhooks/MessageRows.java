@@ -89,10 +89,10 @@ record MessageRows(Transaction transaction, String webhookId) {
     int replay(@Nullable String id, Instant now) {
         return transaction.update(
                 "update webhook_message set state = 'PENDING', failures = 0, due_at = ? where webhook_id = ? and "
-                        + (id == null ? "state = 'FAILED' and type <> ?" : "id = ?"),
+                        + (id == null ? "state = ?" : "id = ?"),
                 now.toEpochMilli(),
                 webhookId,
-                requireNonNullElse(id, Message.TEST));
+                requireNonNullElse(id, Message.State.FAILED.name()));
     }
 
     boolean hasDeliveredAfter(Message message) {

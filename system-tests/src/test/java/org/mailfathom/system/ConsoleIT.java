@@ -140,7 +140,10 @@ class ConsoleIT {
         assertThat(browser.send("POST", path, form, FORM, ann, "Origin: " + PUBLIC_URL)
                         .status())
                 .isEqualTo(303);
-        assertThat(browser.send("POST", path, form, FORM, ann).status()).isEqualTo(409);
+        assertThat(browser.send("POST", path, form, FORM, ann).status()).isEqualTo(303);
+        assertThat(browser.send("POST", path, form.replace("approve", "reject"), FORM, ann)
+                        .status())
+                .isEqualTo(409);
         home.awaitState("assistant", id, "sent");
         assertThat(deliveriesOf("guarded")).isOne();
     }

@@ -1,5 +1,6 @@
 package org.mailfathom.web;
 
+import jakarta.enterprise.inject.spi.CDI;
 import jakarta.servlet.RequestDispatcher;
 import jakarta.servlet.annotation.WebServlet;
 import jakarta.servlet.http.HttpServlet;
@@ -9,14 +10,19 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.regex.Pattern;
 import org.mailfathom.admin.ProblemDetails;
+import org.mailfathom.config.Settings;
 import org.mailfathom.kernel.Refusal;
+import org.mailfathom.web.console.ProblemPage;
 
 /** Stands in for the container's error page, which names its version and can show a stack trace. */
 @WebServlet("/WEB-INF/error")
 public class ErrorPage extends HttpServlet {
     private static final long serialVersionUID = 1;
     private static final Logger LOG = Logger.getLogger(ErrorPage.class.getName());
+    private static final Pattern FOR_PROGRAMS = Pattern.compile(
+            "/(mcp|api|uploads|metrics|openapi|health|\\.well-known|oauth/(token|revoke|register))(/.*)?");
 
     @Override
     protected void service(HttpServletRequest request, HttpServletResponse response) {
@@ -26,6 +32,7 @@ public class ErrorPage extends HttpServlet {
             LOG.log(Level.SEVERE, "A request has failed", failure);
         }
         send(
+                request,
                 response,
                 ProblemDetails.of(
                         status,
@@ -34,6 +41,28 @@ public class ErrorPage extends HttpServlet {
                             case 500 -> Refusal.internalError().advice();
                             default -> "The request was not accepted.";
                         }));
+    }
+
+    /** A browser gets a page, but not at the routes of programs: some HTTP libraries ask for HTML by default. */
+    static void send(HttpServletRequest request, HttpServletResponse response, ProblemDetails problem) {
+        String path = request.getAttribute(RequestDispatcher.ERROR_REQUEST_URI) instanceof String original
+                ? original
+                : request.getRequestURI();
+        if (!String.valueOf(request.getHeader("Accept")).startsWith("text/html")
+                || FOR_PROGRAMS.matcher(path).matches()) {
+            send(response, problem);
+            return;
+        }
+        try {
+            ProblemPage.show(
+                    request,
+                    response,
+                    CDI.current().select(Settings.class).get().server(),
+                    problem.status(),
+                    problem.detail());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     static void send(HttpServletResponse response, ProblemDetails problem) {

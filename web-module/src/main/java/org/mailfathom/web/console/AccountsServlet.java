@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.access.SignIns;
+import org.mailfathom.kernel.Refusal;
 import org.mailfathom.upkeep.MemberAccounts;
 import org.mailfathom.upkeep.Run;
 
@@ -84,7 +85,10 @@ public class AccountsServlet extends MemberServlet {
 
     @Override
     void post(Exchange exchange, SignIns.Visit visit) {
-        accounts.cancel(exchange.segments().getFirst());
+        if (!exchange.field("decision").equals("cancel")) {
+            throw Refusal.invalidArgument("A job can only be cancelled.");
+        }
+        unlessGone(() -> accounts.cancel(exchange.segments().getFirst()));
         exchange.goTo("/accounts");
     }
 
@@ -100,6 +104,7 @@ public class AccountsServlet extends MemberServlet {
                 troubled ? "bad" : complete ? "good" : "open",
                 (health.stored() < health.listed() ? String.format(Locale.ROOT, "%,d of ", health.stored()) : "")
                         + Words.count(health.listed(), "mail") + " in its folders"
+                        + (health.since() == null ? "" : " since " + Words.day(health.since()))
                         + (health.local()
                                 ? ""
                                 : asked == null

@@ -20,9 +20,11 @@ import org.mailfathom.kernel.Refusal;
 public class ClientsServlet extends MemberServlet {
     private static final long serialVersionUID = 1;
 
+    record Registered(String clientId, @Nullable String secret) {}
+
     record Listing(
             List<OAuthClient> clients,
-            ClientDirectory.@Nullable Registered made,
+            @Nullable Registered made,
             String typedName,
             String typedRedirects,
             @Nullable String problem)
@@ -50,17 +52,19 @@ public class ClientsServlet extends MemberServlet {
     void post(Exchange exchange, SignIns.Visit visit) throws IOException {
         String id = exchange.segments().getFirst();
         if (!id.isEmpty()) {
-            clients.remove(id);
-            exchange.goTo("/clients");
+            confirm(exchange, visit, () -> removalOf(id), () -> clients.remove(id), "/clients");
             return;
         }
         String name = exchange.field("name");
         String redirects = exchange.field("redirects");
         try {
-            ClientDirectory.Registered made = clients.register(
-                    name,
-                    Splitter.on(CharMatcher.whitespace()).omitEmptyStrings().splitToList(redirects),
-                    !exchange.field("secret").isEmpty());
+            Registered made = once(exchange, Registered.class, () -> {
+                ClientDirectory.Registered registered = clients.register(
+                        name,
+                        Splitter.on(CharMatcher.whitespace()).omitEmptyStrings().splitToList(redirects),
+                        !exchange.field("secret").isEmpty());
+                return new Registered(registered.client().id(), registered.secret());
+            });
             exchange.show(HttpServletResponse.SC_OK, new Listing(clients.list(), made, "", "", null), visit);
         } catch (Refusal refusal) {
             exchange.show(
@@ -68,5 +72,19 @@ public class ClientsServlet extends MemberServlet {
                     new Listing(clients.list(), null, name, redirects, refusal.advice()),
                     visit);
         }
+    }
+
+    private Page.Confirmation removalOf(String id) {
+        OAuthClient client = clients.list().stream()
+                .filter(one -> one.id().equals(id))
+                .findAny()
+                .orElseThrow(() -> Refusal.notFound("No such client."));
+        return new Page.Confirmation(
+                "Remove " + client.name() + "?",
+                "Every member's connections through it end, and what they have waiting or scheduled never runs.",
+                "Remove it",
+                "/clients/" + id,
+                "remove",
+                "/clients");
     }
 }

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.access.SignIns;
 import org.mailfathom.connections.Activity;
+import org.mailfathom.connections.ConnectionView;
 import org.mailfathom.connections.Connections;
 import org.mailfathom.kernel.Refusal;
 import org.mailfathom.kernel.Surface;
@@ -88,9 +89,27 @@ public class ConnectionsServlet extends MemberServlet {
     }
 
     @Override
-    void post(Exchange exchange, SignIns.Visit visit) {
+    void post(Exchange exchange, SignIns.Visit visit) throws IOException {
         String id = exchange.segments().getFirst();
-        connections.revoke(id);
-        exchange.goTo("/connections/" + id);
+        confirm(
+                exchange,
+                visit,
+                () -> revocationOf(id),
+                () -> connections.revoke(id),
+                "/connections/" + SignInServlet.asParameter(id));
+    }
+
+    private Page.Confirmation revocationOf(String id) {
+        ConnectionView connection = connections.overview().connections().stream()
+                .filter(one -> one.connection().equals(id))
+                .findAny()
+                .orElseThrow(() -> Refusal.notFound("No such connection."));
+        return new Page.Confirmation(
+                "Revoke " + connection.name() + "?",
+                "Its token stops working, and what it has waiting or scheduled never runs.",
+                "Revoke it",
+                "/connections/" + id,
+                "revoke",
+                "/connections/" + id);
     }
 }

@@ -74,6 +74,14 @@ public class ConsentServlet extends MemberServlet {
         }
     }
 
+    /** The form carries the client's request in a field. */
+    @Override
+    String destination(Exchange exchange) {
+        return exchange.request().getMethod().equals("POST")
+                ? exchange.path() + "?" + exchange.field("request")
+                : super.destination(exchange);
+    }
+
     @Override
     void get(Exchange exchange, SignIns.Visit visit) throws IOException {
         String query = Strings.nullToEmpty(exchange.request().getQueryString());

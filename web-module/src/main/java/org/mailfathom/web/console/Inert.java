@@ -15,6 +15,9 @@ final class Inert {
     private static final Pattern INVISIBLE = Pattern.compile(
             "[\\p{Cf}\\u115F\\u1160\\u3164\\uFFA0\\x{E0100}-\\x{E01EF}&&[^\\u200C-\\u200F]]|[\\u200C-\\u200F\\uFE00-\\uFE0F]{3,}+");
 
+    /** A short cell with a digit in it, such as a sum or a date, which a line break would falsify. */
+    private static final Pattern FIGURE = Pattern.compile("(?=.{1,20}$).*\\d.*");
+
     /** No attribute that names an address or a style, so also nothing that hides. */
     private static final Safelist STRUCTURE = new Safelist()
             .addTags(
@@ -84,6 +87,9 @@ final class Inert {
         Document clean = new Cleaner(STRUCTURE).clean(document);
         clean.getAllElements()
                 .forEach(element -> element.textNodes().forEach(node -> node.text(text(node.getWholeText()))));
+        clean.select("td, th").stream()
+                .filter(cell -> FIGURE.matcher(cell.text()).matches())
+                .forEach(cell -> cell.addClass("figure"));
         clean.outputSettings().prettyPrint(false);
         return clean.body().html();
     }

@@ -9,14 +9,17 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.security.MessageDigest;
+import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.mailfathom.access.Caller;
 import org.mailfathom.access.CallerBinding;
 import org.mailfathom.access.SignIns;
 import org.mailfathom.admin.ProblemDetails;
 import org.mailfathom.config.Settings;
+import org.mailfathom.connections.FormSubmissions;
+import org.mailfathom.kernel.Json;
 import org.mailfathom.kernel.Refusal;
 import org.mailfathom.search.Demand;
-import org.mailfathom.web.oauth.ServerMetadataServlet;
 
 /** A page for a member. Only the cookie signs one in, and only a POST of our own form changes anything. */
 abstract class MemberServlet extends HttpServlet {
@@ -31,12 +34,78 @@ abstract class MemberServlet extends HttpServlet {
     @Inject
     transient Demand demand;
 
+    @Inject
+    transient FormSubmissions submissions;
+
     abstract void get(Exchange exchange, SignIns.Visit visit) throws IOException;
 
     abstract void post(Exchange exchange, SignIns.Visit visit) throws IOException, ServletException;
 
     /** Before any of a form is read. */
     void limit(Exchange exchange) {}
+
+    /** The page that says why a request was refused. */
+    Page refused(Exchange exchange, Refusal refusal) {
+        return refusal.code() == Refusal.Code.NOT_FOUND
+                ? new Page.Message(
+                        "Nothing is here", "The link is wrong or too old, or it is meant for another member.")
+                : new Page.Message("Nothing was done", refusal.advice());
+    }
+
+    /** Makes something once for each time that its form was filled in. */
+    <T extends Record> T once(Exchange exchange, Class<T> type, Supplier<T> making) {
+        return exchange.field("formId").isEmpty()
+                ? making.get()
+                : submissions.once(
+                        exchange.path()
+                                + Json.of(new TreeMap<>(exchange.request().getParameterMap())),
+                        type,
+                        making);
+    }
+
+    /** Asks the member first, and ends something for good only on their answer. */
+    static void confirm(
+            Exchange exchange, SignIns.Visit visit, Supplier<Page.Confirmation> question, Runnable ending, String next)
+            throws IOException {
+        if (exchange.field("confirmed").equals("yes")) {
+            unlessGone(ending);
+            exchange.goTo(next);
+        } else {
+            exchange.show(HttpServletResponse.SC_OK, question.get(), visit);
+        }
+    }
+
+    /** The second click of a double click finds that the first has ended it. */
+    static void unlessGone(Runnable ending) {
+        try {
+            ending.run();
+        } catch (Refusal refusal) {
+            if (refusal.code() != Refusal.Code.NOT_FOUND) {
+                throw refusal;
+            }
+        }
+    }
+
+    /** The page that a member who had to sign in first is led to. */
+    String destination(Exchange exchange) {
+        String query = exchange.request().getQueryString();
+        return query == null ? exchange.path() : exchange.path() + "?" + query;
+    }
+
+    /** Answers a request that has no session. */
+    void askToSignIn(Exchange exchange, boolean posted) throws IOException {
+        String next = SignInServlet.destination(destination(exchange));
+        if (posted) {
+            exchange.show(
+                    HttpServletResponse.SC_FORBIDDEN,
+                    Page.SignIn.of(settings, "", next, "You are not signed in, so nothing was done."),
+                    null);
+        } else if (SignInServlet.fitsInUrl(next)) {
+            exchange.goTo(next.equals("/") ? "/signin" : "/signin?next=" + SignInServlet.asParameter(next));
+        } else {
+            exchange.show(HttpServletResponse.SC_OK, Page.SignIn.of(settings, "", next, null), null);
+        }
+    }
 
     @Override
     protected void doGet(HttpServletRequest request, HttpServletResponse response)
@@ -55,23 +124,18 @@ abstract class MemberServlet extends HttpServlet {
                 .flatMap(token -> Caller.Unprivileged.VISITOR.call(() -> signIns.resume(token)))
                 .orElse(null);
         if (visit == null) {
-            String next = SignInServlet.destination(
-                    exchange.path().equals(ServerMetadataServlet.AUTHORIZE)
-                            ? exchange.path() + "?" + exchange.request().getQueryString()
-                            : exchange.path());
-            if (posted) {
-                exchange.show(
-                        HttpServletResponse.SC_FORBIDDEN,
-                        Page.SignIn.of(settings, "", next, "You are not signed in, so nothing was done."),
-                        null);
-            } else {
-                exchange.goTo(next.equals("/") ? "/signin" : "/signin?next=" + SignInServlet.asParameter(next));
-            }
+            askToSignIn(exchange, posted);
             return;
         }
         demand.requested();
         CallerBinding binding = visit.member().bind();
         try (binding) {
+            answer(exchange, visit, posted);
+        }
+    }
+
+    private void answer(Exchange exchange, SignIns.Visit visit, boolean posted) throws IOException, ServletException {
+        try {
             limit(exchange);
             if (!posted) {
                 get(exchange, visit);
@@ -85,15 +149,7 @@ abstract class MemberServlet extends HttpServlet {
             }
         } catch (RuntimeException failure) {
             Refusal refusal = Refusal.behind(failure).orElseThrow(() -> failure);
-            int status = ProblemDetails.of(refusal).status();
-            exchange.show(
-                    status,
-                    status == HttpServletResponse.SC_NOT_FOUND
-                            ? new Page.Message(
-                                    "Nothing is here",
-                                    "The link is wrong or too old, or it is meant for another member.")
-                            : new Page.Message("Nothing was done", refusal.advice()),
-                    visit);
+            exchange.show(ProblemDetails.of(refusal).status(), refused(exchange, refusal), visit);
         }
     }
 }

@@ -20,7 +20,7 @@ import org.mailfathom.kernel.Refusal;
 import org.mailfathom.kernel.Surface;
 import org.mailfathom.kernel.Texts;
 
-/** Makes a connection, and shows its token in the answer to that form, and never again. */
+/** Makes a connection, and shows its token in the answer to that form, and on no other page. */
 @WebServlet("/connections/new")
 public class NewConnectionServlet extends MemberServlet {
     private static final long serialVersionUID = 1;
@@ -53,6 +53,8 @@ public class NewConnectionServlet extends MemberServlet {
         }
     }
 
+    record Issued(String id, String name, String token) {}
+
     @Inject
     transient Connections connections;
 
@@ -66,9 +68,13 @@ public class NewConnectionServlet extends MemberServlet {
     void post(Exchange exchange, SignIns.Visit visit) throws IOException {
         AccessProfile profile = exchange.choice("profile", AccessProfile.READ_ONLY);
         Choice choice = ChoiceForm.posted(exchange, profile);
-        Connections.Made made;
+        Issued made;
         try {
-            made = connections.create(exchange.field("name"), choice);
+            made = once(exchange, Issued.class, () -> {
+                Connections.Made created = connections.create(exchange.field("name"), choice);
+                return new Issued(
+                        created.connection().connection(), created.connection().name(), created.token());
+            });
         } catch (Refusal refusal) {
             exchange.show(
                     ProblemDetails.of(refusal).status(),
@@ -83,8 +89,8 @@ public class NewConnectionServlet extends MemberServlet {
         exchange.show(
                 HttpServletResponse.SC_OK,
                 new Made(
-                        made.connection().name(),
-                        "/connections/" + made.connection().connection(),
+                        made.name(),
+                        "/connections/" + made.id(),
                         settings.server().resource(Surface.MCP),
                         made.token(),
                         Stream.of(ClientSetup.values())

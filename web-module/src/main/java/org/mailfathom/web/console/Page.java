@@ -17,6 +17,20 @@ interface Page {
         }
     }
 
+    /**
+     * Asks whether something is to be ended for good.
+     *
+     * @param action where the answer is posted, with {@code verb} as its field "do"
+     * @param back the page that was left
+     */
+    record Confirmation(String title, String text, String button, String action, String verb, String back)
+            implements Page {
+        @Override
+        public String template() {
+            return "confirm";
+        }
+    }
+
     record SignIn(
             String name,
             String next,
@@ -34,7 +48,7 @@ interface Page {
         }
 
         public String providerPath() {
-            return "/signin/oidc?next=" + SignInServlet.asParameter(next);
+            return "/signin/oidc?next=" + SignInServlet.asParameter(ProviderSignInServlet.destination(next));
         }
 
         @Override

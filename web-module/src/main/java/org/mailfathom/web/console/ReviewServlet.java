@@ -53,7 +53,9 @@ public class ReviewServlet extends MemberServlet {
                 .filter(known -> Texts.word(known).equals(exchange.field("decision")))
                 .findAny()
                 .orElseThrow(() -> Refusal.invalidArgument("The decision must be approve or reject."));
-        if (reviews.decide(id, decision, numberIn(exchange.field("version")).orElse(0))) {
+        int version = numberIn(exchange.field("version")).orElse(0);
+        if (reviews.decide(id, decision, version)
+                || decision.holdsFor(reviews.summary(id).action(), version)) {
             exchange.goTo("/review/" + id.value());
         } else {
             exchange.show(

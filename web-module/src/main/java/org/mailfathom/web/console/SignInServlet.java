@@ -15,15 +15,18 @@ import org.mailfathom.access.SignIns;
 import org.mailfathom.config.Settings;
 import org.mailfathom.kernel.Texts;
 import org.mailfathom.web.Peers;
-import org.mailfathom.web.oauth.ServerMetadataServlet;
 
 /** The way into the console. */
 @WebServlet("/signin")
 public class SignInServlet extends HttpServlet {
     private static final long serialVersionUID = 1;
-    private static final Pattern OWN_PAGE = Pattern.compile(
-            "/(review|upload)/[a-z2-7]{17}|/(accounts|clients|connections(/entry)?(/\\w[\\w.-]{0,63})?)|"
-                    + ServerMetadataServlet.AUTHORIZE + "\\?[!-~&&[^#\\\\]]{1,2500}");
+
+    /** A path of this server with its query. No spelling that a browser takes for another host gets through. */
+    private static final Pattern OWN_PAGE =
+            Pattern.compile("/(?!sign)[a-z]{1,20}(/\\w[\\w.-]{0,63}){0,2}/?(\\?[!-~&&[^#]]{0,6000})?");
+
+    /** The server takes 8 KB of headers, and a browser repeats the URL in Referer. */
+    private static final int MAX_PARAMETER_LENGTH = 3_000;
 
     @Inject
     transient Settings settings;
@@ -34,6 +37,10 @@ public class SignInServlet extends HttpServlet {
     /** One of our own pages, whatever was asked for. */
     static String destination(String wanted) {
         return OWN_PAGE.matcher(wanted).matches() ? wanted : "/";
+    }
+
+    static boolean fitsInUrl(String destination) {
+        return asParameter(destination).length() <= MAX_PARAMETER_LENGTH;
     }
 
     static String asParameter(String destination) {

@@ -15,6 +15,12 @@ public class SignOutServlet extends MemberServlet {
         exchange.goTo("/");
     }
 
+    /** The first click of a double click has ended the session. */
+    @Override
+    void askToSignIn(Exchange exchange, boolean posted) {
+        exchange.goTo("/signin");
+    }
+
     @Override
     void post(Exchange exchange, SignIns.Visit visit) {
         Caller.Unprivileged.VISITOR.run(

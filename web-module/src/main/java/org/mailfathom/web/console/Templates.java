@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.access.SignIns;
+import org.mailfathom.kernel.RandomTokens;
 import org.mailfathom.kernel.ResourceText;
 
 /** Fills in the console's templates. Every value is escaped, and its invisible characters are made visible. */
@@ -33,6 +34,8 @@ final class Templates {
                                 visit.member().name(),
                                 "formToken",
                                 visit.formToken(),
+                                "formId",
+                                RandomTokens.random(""),
                                 "atReviews",
                                 section.matches("|/review|/upload"),
                                 "atConnections",

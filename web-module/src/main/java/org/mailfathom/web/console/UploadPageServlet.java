@@ -29,7 +29,9 @@ public class UploadPageServlet extends MemberServlet {
             String requester,
             String fileName,
             String mediaType,
-            @Nullable String received) implements Page {
+            @Nullable String received,
+            @Nullable String problem)
+            implements Page {
         @Override
         public String template() {
             return "upload";
@@ -57,18 +59,19 @@ public class UploadPageServlet extends MemberServlet {
 
     @Override
     void get(Exchange exchange, SignIns.Visit visit) throws IOException {
-        Upload upload = uploads.describe(new UploadId(exchange.segments().getFirst()));
-        exchange.show(
-                HttpServletResponse.SC_OK,
-                new UploadPage(
-                        upload.id().value(),
-                        upload.requester().label(),
-                        upload.fileName(),
-                        upload.mediaType(),
-                        upload.content()
-                                .map(file -> ReviewPage.sizeOf(file.sizeBytes()))
-                                .orElse(null)),
-                visit);
+        exchange.show(HttpServletResponse.SC_OK, page(exchange, null), visit);
+    }
+
+    /** The form is shown again, for another file. */
+    @Override
+    Page refused(Exchange exchange, Refusal refusal) {
+        try {
+            return page(exchange, refusal.advice());
+        } catch (Refusal gone) {
+            return new Page.Message(
+                    "Nothing is here",
+                    "The link is wrong or more than a day old, or it is meant for another member. Ask the agent for a new one.");
+        }
     }
 
     @Override
@@ -86,5 +89,18 @@ public class UploadPageServlet extends MemberServlet {
             file.delete();
         }
         exchange.goTo("/upload/" + id.value());
+    }
+
+    private UploadPage page(Exchange exchange, @Nullable String problem) {
+        Upload upload = uploads.describe(new UploadId(exchange.segments().getFirst()));
+        return new UploadPage(
+                upload.id().value(),
+                upload.requester().label(),
+                upload.fileName(),
+                upload.mediaType(),
+                upload.content()
+                        .map(file -> ReviewPage.sizeOf(file.sizeBytes()))
+                        .orElse(null),
+                problem);
     }
 }

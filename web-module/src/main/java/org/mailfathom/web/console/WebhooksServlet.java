@@ -88,24 +88,40 @@ public class WebhooksServlet extends MemberServlet {
             create(exchange, visit);
             return;
         }
+        if (exchange.field("do").equals("delete")) {
+            confirm(exchange, visit, () -> deletionOf(id), () -> webhooks.delete(id), "/webhooks");
+            return;
+        }
         switch (exchange.field("do")) {
             case "test" -> webhooks.test(id);
             case "replay" -> webhooks.replay(id, Strings.emptyToNull(exchange.field("message")));
-            case "delete" -> webhooks.delete(id);
             default -> throw Refusal.invalidArgument("A webhook can be tested, replayed or deleted.");
         }
-        exchange.goTo(exchange.field("do").equals("delete") ? "/webhooks" : "/webhooks/" + id);
+        exchange.goTo("/webhooks/" + id);
+    }
+
+    private Page.Confirmation deletionOf(String id) {
+        return new Page.Confirmation(
+                "Delete " + webhooks.open(id, null).standing().name() + "?",
+                "Its log and the messages that are pending go with it.",
+                "Delete it",
+                "/webhooks/" + id,
+                "delete",
+                "/webhooks/" + id);
     }
 
     private void create(Exchange exchange, SignIns.Visit visit) throws IOException {
         try {
-            MemberWebhooks.Made made = webhooks.create(
-                    exchange.field("name"),
-                    exchange.field("url"),
-                    exchange.fields("event").stream()
-                            .flatMap(word -> NewsType.named(word).stream())
-                            .toList(),
-                    exchange.fields("account"));
+            MemberWebhooks.Made made = once(
+                    exchange,
+                    MemberWebhooks.Made.class,
+                    () -> webhooks.create(
+                            exchange.field("name"),
+                            exchange.field("url"),
+                            exchange.fields("event").stream()
+                                    .flatMap(word -> NewsType.named(word).stream())
+                                    .toList(),
+                            exchange.fields("account")));
             exchange.show(HttpServletResponse.SC_OK, one(made.webhook(), null, made.secret()), visit);
         } catch (Refusal refusal) {
             exchange.show(ProblemDetails.of(refusal).status(), listing(exchange, visit, refusal.advice()), visit);

@@ -2,6 +2,7 @@ package org.mailfathom.web.console;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
@@ -9,11 +10,16 @@ import java.util.Locale;
 /** How the console says numbers, times and settings. */
 final class Words {
     private static final DateTimeFormatter MOMENT = DateTimeFormatter.ofPattern("d MMM, HH:mm:ss", Locale.UK);
+    private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("d MMMM yyyy", Locale.UK);
 
     private Words() {}
 
     static String moment(Instant time, ZoneId zone) {
         return MOMENT.format(time.atZone(zone));
+    }
+
+    static String day(LocalDate day) {
+        return DAY.format(day);
     }
 
     static String capital(String text) {
