@@ -50,6 +50,7 @@ public final class DemoCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         int chosen = choosePort();
+        boolean alone = DemoHomes.allRunning().isEmpty();
         Home home = DemoHomes.create();
         try (var mailServer = new DemoMailServer()) {
             System.err.println("Starting a sample mail server, and MailFathom on it…");
@@ -63,7 +64,7 @@ public final class DemoCommand implements Callable<Integer> {
                         settings.server().localUrl(),
                         settings.mcp().authentication().getFirst().revealKey());
                 awaitMirror(endpoint);
-                introduce(endpoint, count, settings.members().getFirst());
+                introduce(endpoint, count, settings.members().getFirst(), alone ? "--demo" : DemoHomes.option(home));
                 return server.awaitExit();
             }
         }
@@ -126,7 +127,7 @@ public final class DemoCommand implements Callable<Integer> {
         }
     }
 
-    private static void introduce(Endpoint endpoint, int count, MemberSettings owner) {
+    private static void introduce(Endpoint endpoint, int count, MemberSettings owner, String option) {
         List<List<String>> rows = new ArrayList<>(List.of(List.of("DATE", "FROM", "SUBJECT")));
         for (JsonNode match : endpoint.callTool("search_emails", Map.of("queryText", FIRST_SEARCH, "resultLimit", 3))
                 .path("matches")) {
@@ -153,8 +154,8 @@ public final class DemoCommand implements Callable<Integer> {
 
                 Try it in another terminal, or give the mailbox to an AI client:
 
-                  %7$s call --demo search_emails '{"queryText": "%5$s"}'
-                  %7$s connect --demo claude-code
+                  %7$s call %11$s search_emails '{"queryText": "%5$s"}'
+                  %7$s connect %11$s claude-code
 
                 Ctrl-C stops the demo and removes its data.
                 """,
@@ -167,7 +168,7 @@ public final class DemoCommand implements Callable<Integer> {
                 Installation.command(),
                 owner.name(),
                 requireNonNull(owner.password()).reveal(),
-                askToReply(endpoint));
+                askToReply(endpoint), option);
     }
 
     /** Does what an agent would, and gives the link to the review. */

@@ -1,5 +1,12 @@
 package org.mailfathom.mfctl.demo;
 
+import java.net.URI;
+import static java.util.stream.Collectors.joining;
+import java.util.HashMap;
+import com.google.common.collect.Iterables;
+import java.util.Map;
+import org.mailfathom.kernel.Texts;
+
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -29,14 +36,34 @@ public final class DemoHomes {
         return new Home(Files.createTempDirectory(PREFIX));
     }
 
+    /** Of several, none is chosen: a change could else be made in the wrong one. */
     public static Home running() throws IOException {
-        for (Home home : all()) {
-            if (HomeLock.runningServer(home).isPresent()) {
-                return home;
-            }
+        Map<Home, URI> running = allRunning();
+        if (running.isEmpty()) {
+            throw new CommandFailure(
+                    "No demo is running. Start one in another terminal: " + Installation.command() + " demo");
         }
-        throw new CommandFailure(
-                "No demo is running. Start one in another terminal: " + Installation.command() + " demo");
+        if (running.size() > 1) {
+            throw new CommandFailure(running.size() + " demos are running. In place of --demo, name the one that you mean:"
+                    + running.entrySet().stream()
+                            .map(demo -> "\n  " + option(demo.getKey()) + "    (at " + demo.getValue() + ")")
+                            .sorted()
+                            .collect(joining()));
+        }
+        return Iterables.getOnlyElement(running.keySet());
+    }
+
+    /** The option that reaches this demo and no other, now and after another has started. */
+    static String option(Home home) {
+        return "--home " + Texts.shellWord(home.directory().toString());
+    }
+
+    static Map<Home, URI> allRunning() throws IOException {
+        Map<Home, URI> running = new HashMap<>();
+        for (Home home : all()) {
+            HomeLock.runningServer(home).ifPresent(url -> running.put(home, url));
+        }
+        return running;
     }
 
     /** Only this user's own: anybody can make a directory of such a name. */
