@@ -20,10 +20,13 @@ import org.mailfathom.kernel.Surface;
  */
 public record ServerSettings(InetAddress bind, int port, URI publicUrl, ZoneId timeZone, List<Network> trustedProxies) {
 
+    /** Not the JVM's own choice: that is ::1 in Payara, and 127.0.0.1 in the launcher that tells Payara where to listen. */
+    private static final InetAddress LOOPBACK = InetAddresses.forString("127.0.0.1");
+
     static ServerSettings read(Section server) {
         server.allow("bind", "port", "publicUrl", "timeZone", "trustedProxies");
         InetAddress bind =
-                server.optional("bind").map(ServerSettings::address).orElse(InetAddress.getLoopbackAddress());
+                server.optional("bind").map(ServerSettings::address).orElse(LOOPBACK);
         int port = server.optional("port").map(Value::port).orElse(8080);
         List<Network> proxies = server.list("trustedProxies").stream()
                 .map(proxy -> Network.parse(proxy.text())
@@ -85,13 +88,13 @@ public record ServerSettings(InetAddress bind, int port, URI publicUrl, ZoneId t
     }
 
     private static URI localUrl(InetAddress bind, int port) {
-        InetAddress host = bind.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : bind;
+        InetAddress host = bind.isAnyLocalAddress() ? LOOPBACK : bind;
         return URI.create("http://" + InetAddresses.toUriString(host) + ":" + port);
     }
 
     static InetAddress address(Value value) {
         if (value.text().equalsIgnoreCase("localhost")) {
-            return InetAddress.getLoopbackAddress();
+            return LOOPBACK;
         }
         if (!InetAddresses.isInetAddress(value.text())) {
             throw value.refused("is not an IP address, such as 127.0.0.1");
