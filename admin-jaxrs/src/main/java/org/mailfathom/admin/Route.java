@@ -26,6 +26,7 @@ public record Route(Method method) {
             JobResource.class,
             FolderResource.class,
             AccountResource.class,
+            MemberResource.class,
             AuditResource.class,
             ConnectionResource.class,
             ContactResource.class,

@@ -121,12 +121,37 @@ public record ConnectionRows(Transaction transaction) {
     }
 
     /** Says false if it was spent before. Of two at once, one is. A spent one is known until the time given. */
-    public boolean spend(Token token, Instant knownUntil) {
+    private boolean spend(Token token, Instant knownUntil) {
         return transaction.update(
                         "update connection_token set spent = true, expires_at = ? where digest = ? and not spent",
                         knownUntil.toEpochMilli(),
                         token.digest())
                 > 0;
+    }
+
+    /** Spends the connection's other refresh tokens too, so that only one line of them goes on. */
+    public boolean spendWithSiblings(Token token, Instant knownUntil) {
+        if (!spend(token, knownUntil)) {
+            return false;
+        }
+        transaction.update(
+                "update connection_token set spent = true, expires_at = ? where connection_id = ? and kind = 'REFRESH' and not spent",
+                knownUntil.toEpochMilli(),
+                token.connection().id());
+        return true;
+    }
+
+    /** Whether it is among the last refresh tokens that its connection has spent, and is known beyond the time given. */
+    public boolean wasSpentLast(Token token, Instant knownBeyond) {
+        return !transaction
+                .numbers(
+                        """
+                select 1 from connection_token where digest = ? and kind = 'REFRESH' and expires_at > ? and expires_at = (
+                    select max(expires_at) from connection_token where connection_id = ? and kind = 'REFRESH' and spent)""",
+                        token.digest(),
+                        knownBeyond.toEpochMilli(),
+                        token.connection().id())
+                .isEmpty();
     }
 
     /** Says whether it had not ended yet. */
@@ -144,7 +169,9 @@ public record ConnectionRows(Transaction transaction) {
     /** Stores the endings that the configuration and the time have brought about, so that no later change undoes one. */
     public void settle(Roster roster, Instant now) {
         for (ClientConnection connection : where("ending is null")) {
-            connection.endingUnder(roster, now).ifPresent(ending -> end(connection, ending, now));
+            if (!Absences.memberMayReturn(transaction, roster, connection.member(), now)) {
+                connection.endingUnder(roster, now).ifPresent(ending -> end(connection, ending, now));
+            }
         }
     }
 

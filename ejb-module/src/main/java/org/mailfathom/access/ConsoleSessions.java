@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.mailfathom.audit.AuditEvent;
 import org.mailfathom.config.MemberSettings;
+import org.mailfathom.config.Secret;
 import org.mailfathom.config.Settings;
 import org.mailfathom.database.Database;
 import org.mailfathom.database.Disk;
@@ -105,7 +106,8 @@ public final class ConsoleSessions {
     private Optional<String> passwordProofOf(MemberSettings member) {
         return Optional.ofNullable(member.password())
                 .filter(unused -> settings.roster().signIn().passwords())
-                .map(secret -> digestOf(secret.reveal()));
+                .flatMap(Secret::revealIfPossible)
+                .map(this::digestOf);
     }
 
     private Optional<String> providerProofOf(MemberSettings member) {

@@ -75,8 +75,12 @@ public class Account {
     /** Notes a successful login, and says whether the last one was to another mailbox. */
     public boolean loggedInElsewhere(MailServer server) {
         String before = login;
-        login = Texts.caseless(server.username() + " at " + server.host());
+        login = loginOf(server);
         return before != null && !before.equals(login);
+    }
+
+    static String loginOf(MailServer server) {
+        return Texts.caseless(server.username() + " at " + server.host());
     }
 
     public boolean isLocal() {

@@ -1,49 +1,100 @@
 package org.mailfathom.accounts;
 
+import com.google.common.collect.Maps;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.access.MemberRegister;
 import org.mailfathom.config.AccountSettings;
+import org.mailfathom.config.ConfigurationException;
 import org.mailfathom.config.Roster;
 import org.mailfathom.config.Settings;
+import org.mailfathom.database.ServerKey;
 import org.mailfathom.database.Transaction;
+import org.mailfathom.kernel.Json;
 import org.mailfathom.kernel.Product;
+import org.mailfathom.kernel.Texts;
 
-/** Gives each configured member and account its row. One that leaves the configuration keeps its row and its mail. */
+/**
+ * Gives each configured account its row, and refuses another mailbox under the id of a stored one. An account that
+ * leaves the configuration keeps its row and its mail.
+ */
 public final class AccountRegister {
+    /** What an account is. {@code mailbox} is null for a local one. Both texts are null in a row from before they were stored. */
+    private record Description(
+            String member,
+            boolean local,
+            @Nullable String address,
+            @Nullable String mailbox) {
+        static Description of(AccountSettings account) {
+            return new Description(
+                    account.member(),
+                    account.isLocal(),
+                    Texts.caseless(account.address()),
+                    account.isLocal()
+                            ? null
+                            : Account.loginOf(account.imap()) + ":"
+                                    + account.imap().port());
+        }
+    }
+
+    /** {@code login} is the last that worked. */
+    private record Row(
+            Description description, @Nullable String login, boolean imported, boolean removed, boolean erased) {}
+
     private AccountRegister() {}
 
-    /** By SQL alone, since {@code mfctl} does it too. It writes only what has changed. */
-    public static void update(Transaction transaction, Roster roster) {
+    /** By SQL alone, since {@code mfctl} does it too. It writes only what has changed, and the members first. */
+    public static void update(Transaction transaction, Roster roster, ServerKey serverKey, Instant now) {
         transaction.excludeOtherNodes("roster");
-        Set<String> members = Set.copyOf(transaction.list("select name from member", row -> row.getString(1)));
-        transaction.batch(
-                "insert into member (name) values (?)",
-                roster.members().stream()
-                        .filter(member -> !members.contains(member.name()))
-                        .toList(),
-                member -> Transaction.values(member.name()));
-        Map<String, List<Object>> known = new HashMap<>();
+        new MemberRegister(transaction).update(roster, serverKey, now);
+        Map<String, Row> stored = new HashMap<>();
         transaction.forEach(
-                "select id, member_name, local_only from account where not erased",
-                row -> known.put(row.getString(1), List.of(row.getString(2), row.getBoolean(3))));
+                "select id, member_name, local_only, address, mailbox, login, imported, removed_at is not null, erased from account",
+                row -> stored.put(
+                        row.getString(1),
+                        new Row(
+                                new Description(
+                                        row.getString(2), row.getBoolean(3), row.getString(4), row.getString(5)),
+                                row.getString(6),
+                                row.getBoolean(7),
+                                row.getBoolean(8),
+                                row.getBoolean(9))));
         for (AccountSettings account : roster.accounts()) {
-            if (!List.<Object>of(account.member(), account.isLocal()).equals(known.get(account.id()))
-                    && transaction.update(
-                                    "update account set member_name = ?, local_only = ?, erased = false where id = ?",
-                                    account.member(),
-                                    account.isLocal(),
-                                    account.id())
-                            == 0) {
+            Description current = Description.of(account);
+            Row before = stored.remove(account.id());
+            if (before == null) {
                 transaction.update(
-                        "insert into account (id, member_name, local_only, parser, revision) values (?, ?, ?, ?, 0)",
+                        "insert into account (id, member_name, local_only, address, mailbox, parser, revision) values (?, ?, ?, ?, ?, ?, 0)",
                         account.id(),
-                        account.member(),
-                        account.isLocal(),
+                        current.member(),
+                        current.local(),
+                        current.address(),
+                        current.mailbox(),
                         Product.PARSER);
+            } else if (before.removed()
+                    || before.erased()
+                    || !before.description().equals(current)) {
+                if (!before.erased() && !isSame(before, account) && hasData(transaction, account.id(), before)) {
+                    requireInheritCode(roster, account.id(), before.description(), current);
+                }
+                transaction.update(
+                        "update account set member_name = ?, local_only = ?, address = ?, mailbox = ?, removed_at = null, erased = false where id = ?",
+                        current.member(),
+                        current.local(),
+                        current.address(),
+                        current.mailbox(),
+                        account.id());
             }
         }
+        transaction.batch(
+                "update account set removed_at = ? where id = ?",
+                Maps.filterValues(stored, row -> !row.removed()).keySet(),
+                id -> Transaction.values(now.toEpochMilli(), id));
     }
 
     /** Those that have left the configuration, and of which something is stored. */
@@ -52,5 +103,47 @@ public final class AccountRegister {
                 "select id from account where not erased and not (id = any(?)) order by id",
                 row -> row.getString(1),
                 settings.accountIds());
+    }
+
+    private static boolean isSame(Row row, AccountSettings account) {
+        Description before = row.description();
+        Description now = Description.of(account);
+        boolean sameLogin =
+                !account.isLocal() && Account.loginOf(account.imap()).equals(row.login());
+        boolean sameMailbox =
+                before.mailbox() == null ? sameLogin : before.mailbox().equals(now.mailbox());
+        if (!before.member().equals(now.member())) {
+            // The new member could read all of it on the mail server anyway, but for what was imported.
+            return sameMailbox && !row.imported();
+        }
+        boolean sameAddress = Objects.equals(before.address(), now.address());
+        if (before.local() && now.local()) {
+            return !row.removed() || sameAddress || before.address() == null;
+        }
+        // An address may move to another provider, and a login that has never worked may be mended.
+        return sameLogin
+                || sameMailbox
+                || (!row.removed() && (sameAddress || (row.login() == null && !row.imported())));
+    }
+
+    private static boolean hasData(Transaction transaction, String id, Row row) {
+        return row.login() != null
+                || Stream.of("folder", "signature", "draft", "action", "suppression", "refresh_token")
+                        .anyMatch(table -> !transaction
+                                .numbers("select 1 from " + table + " where account_id = ? limit 1", id)
+                                .isEmpty());
+    }
+
+    /** The code stands for this one change, so one that is left in the file allows no other. */
+    private static void requireInheritCode(Roster roster, String id, Description before, Description now) {
+        String code = Json.revisionOf(List.of(id, before, now));
+        if (!roster.inheritCodes().contains(code)) {
+            throw new ConfigurationException(
+                    "accounts[" + id + "] is not the account whose data is stored under that id: that one had another "
+                            + (before.member().equals(now.member()) ? "address or login" : "member, " + before.member())
+                            + ". Choose another id; or leave the entry out, run mfctl account erase --account " + id
+                            + ", and add it again. To let it keep the stored mail, drafts and signature, write inherit: "
+                            + code + " in the entry");
+        }
     }
 }

@@ -32,6 +32,7 @@ public record AccountSettings(
         @Nullable MailOAuth oauth,
         List<String> excludedFolders,
         List<String> hiddenFolders,
+        List<String> includedFolders,
         @Nullable LocalDate earliestDate,
         @Nullable Long dailyDownloadBytes,
         List<String> authenticationServers,
@@ -58,7 +59,8 @@ public record AccountSettings(
                 "dailyDownloadLimit",
                 "authenticationServers",
                 "contacts",
-                "sending");
+                "sending",
+                "inherit");
         String id = account.required("id").name();
         boolean local = account.optional("local").map(Value::flag).orElse(false);
         for (String key : local ? List.of("imap", "smtp", "oauth") : List.<String>of()) {
@@ -74,7 +76,7 @@ public record AccountSettings(
         Optional<MailOAuth> oauth = account.optional("oauth").map(block -> MailOAuth.read(block.section(), home));
         Optional<MailOAuth.Issuer> provider = oauth.map(MailOAuth::provider);
         Optional<Value> certificate = account.optional("trustedCertificate");
-        Section folders = account.section("folders").allow("exclude", "hidden");
+        Section folders = account.section("folders").allow("exclude", "hidden", "include");
         return new AccountSettings(
                 id,
                 address,
@@ -104,6 +106,7 @@ public record AccountSettings(
                 oauth.orElse(null),
                 folderNames(folders, "exclude"),
                 folderNames(folders, "hidden"),
+                folderNames(folders, "include"),
                 account.optional("earliestDate").map(Value::date).orElse(null),
                 account.optional("dailyDownloadLimit").map(Value::bytes).orElse(null),
                 account.list("authenticationServers").stream()

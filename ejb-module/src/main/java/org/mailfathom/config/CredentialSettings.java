@@ -5,6 +5,7 @@ import java.security.PublicKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.kernel.Permission;
 import org.mailfathom.kernel.Surface;
@@ -21,6 +22,7 @@ public record CredentialSettings(
         String name,
         @Nullable Secret apiKey,
         @Nullable PublicKey publicKey,
+        @Nullable Secret publicKeyFile,
         @Nullable OAuthSettings oauth,
         List<Permission> permissions,
         boolean grantWritten,
@@ -83,6 +85,7 @@ public record CredentialSettings(
                 name.name(),
                 apiKey.orElse(null),
                 publicKey.orElse(null),
+                entry.optional("publicKey").map(key -> key.secret(home)).orElse(null),
                 oauth.orElse(null),
                 written.orElse(Permission.of(surface)),
                 written.isPresent(),
@@ -108,6 +111,7 @@ public record CredentialSettings(
                 null,
                 null,
                 null,
+                null,
                 Permission.of(surface),
                 false,
                 false,
@@ -123,6 +127,7 @@ public record CredentialSettings(
                 name,
                 apiKey,
                 publicKey,
+                publicKeyFile,
                 oauth,
                 actor.within(permissions),
                 grantWritten,
@@ -139,6 +144,7 @@ public record CredentialSettings(
                 name,
                 apiKey,
                 publicKey,
+                publicKeyFile,
                 oauth,
                 List.of(),
                 true,
@@ -148,6 +154,12 @@ public record CredentialSettings(
                 List.of(),
                 narrowed,
                 review);
+    }
+
+    /** The file of one of its keys has been deleted or emptied, or can no longer be read. */
+    boolean hasLostAKey() {
+        return Stream.of(apiKey, publicKeyFile)
+                .anyMatch(key -> key != null && key.revealIfPossible().isEmpty());
     }
 
     public boolean isAnonymous() {

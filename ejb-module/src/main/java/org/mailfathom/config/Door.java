@@ -57,6 +57,15 @@ public record Door(
                 .toList();
     }
 
+    Door withoutLostKeys() {
+        return new Door(
+                surface,
+                authentication.stream().filter(entry -> !entry.hasLostAKey()).toList(),
+                callsPerMinute,
+                failuresPerMinute,
+                toolCategories);
+    }
+
     Door without(ToolCategory category) {
         return new Door(
                 surface,

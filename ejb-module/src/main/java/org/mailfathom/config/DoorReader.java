@@ -8,7 +8,9 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.mailfathom.kernel.Surface;
 import org.mailfathom.kernel.ToolCategory;
 
@@ -18,10 +20,18 @@ final class DoorReader {
     private final List<MemberSettings> members;
     private final List<AccountSettings> accounts;
     private final Home home;
+    private final boolean running;
     private final Set<Object> keysInUse = new HashSet<>();
     private final Map<List<String>, Surface> audiences = new HashMap<>();
 
-    DoorReader(ServerSettings server, List<MemberSettings> members, List<AccountSettings> accounts, Home home) {
+    /** For a server that is {@code running}, an entry whose key's file is gone is left out. A start refuses it. */
+    DoorReader(
+            ServerSettings server,
+            List<MemberSettings> members,
+            List<AccountSettings> accounts,
+            Home home,
+            boolean running) {
+        this.running = running;
         this.server = server;
         this.members = members;
         this.accounts = accounts;
@@ -33,9 +43,14 @@ final class DoorReader {
                 surface == Surface.MCP
                         ? new String[] {"authentication", "allowAnonymous", "rateLimit", "toolCategories"}
                         : new String[] {"authentication", "allowAnonymous", "rateLimit"});
-        List<CredentialSettings> entries = door.named("authentication", "name", entry -> entry(entry, surface));
+        List<Optional<CredentialSettings>> written = door.named(
+                "authentication",
+                "name",
+                entry -> running && hasLostAKey(entry) ? Optional.empty() : Optional.of(entry(entry, surface)));
+        List<CredentialSettings> entries =
+                written.stream().flatMap(Optional::stream).toList();
         if (door.optional("allowAnonymous").map(Value::flag).orElse(false)) {
-            if (!entries.isEmpty()
+            if (!written.isEmpty()
                     || !server.bind().isLoopbackAddress()
                     || !ServerSettings.isLoopback(server.publicUrl().getHost())) {
                 throw door.required("allowAnonymous")
@@ -60,6 +75,15 @@ final class DoorReader {
                                 .map(name -> name.constant(ToolCategory.class))
                                 .collect(toUnmodifiableSet()))
                         .orElse(Set.of(ToolCategory.values())));
+    }
+
+    private boolean hasLostAKey(Section entry) {
+        return Stream.of("apiKey", "publicKey")
+                .flatMap(key -> entry.optional(key).stream())
+                .map(Value::text)
+                .filter(Secret::isReference)
+                .anyMatch(reference ->
+                        new Secret(reference, home).revealIfPossible().isEmpty());
     }
 
     private CredentialSettings entry(Section section, Surface surface) {

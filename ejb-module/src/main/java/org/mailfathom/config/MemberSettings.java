@@ -41,7 +41,7 @@ public record MemberSettings(
     }
 
     private static MemberSettings read(Section member, SignInSettings signIn, Home home) {
-        member.allow("name", "password", "subject", "issuer", "permissions", "mcp", "allowUnreviewed");
+        member.allow("name", "password", "subject", "issuer", "permissions", "mcp", "allowUnreviewed", "inherit");
         Optional<String> issuer = member.optional("issuer")
                 .map(OAuthSettings::issuer)
                 .or(() -> Optional.ofNullable(signIn.oidc()).map(SignInSettings.Oidc::issuer));

@@ -6,7 +6,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.kernel.Surface;
 
-/** Who there is, what they have, and who gets in. It follows the file while the server runs. The first member is the owner. */
+/**
+ * Who there is, what they have, and who gets in. It follows the file while the server runs. The first member is the owner.
+ *
+ * @param inheritCodes each lets one member or account keep what is stored under its name for another
+ */
 public record Roster(
         List<MemberSettings> members,
         List<AccountSettings> accounts,
@@ -17,12 +21,29 @@ public record Roster(
         List<RuleSettings> rules,
         SpamSettings spam,
         WebhookSettings webhooks,
-        @Nullable InetSocketAddress dnsServer) {
+        @Nullable InetSocketAddress dnsServer,
+        List<String> inheritCodes) {
     public Door door(Surface surface) {
         return switch (surface) {
             case MCP -> mcp;
             case ADMIN -> admin;
         };
+    }
+
+    /** Without the entries whose key's file is gone. */
+    public Roster withoutLostKeys() {
+        return new Roster(
+                members,
+                accounts,
+                mcp.withoutLostKeys(),
+                admin.withoutLostKeys(),
+                signIn,
+                authorizationServer,
+                rules,
+                spam,
+                webhooks,
+                dnsServer,
+                inheritCodes);
     }
 
     /** With each entry as it holds for its own member. One whose member has MCP turned off holds nothing. */

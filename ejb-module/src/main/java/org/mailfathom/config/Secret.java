@@ -23,6 +23,15 @@ public record Secret(String reference, Home home) {
         return value;
     }
 
+    /** Empty where it is missing, empty or unreadable. */
+    public Optional<String> revealIfPossible() {
+        try {
+            return Optional.of(reveal());
+        } catch (ConfigurationException unusable) {
+            return Optional.empty();
+        }
+    }
+
     public Optional<Path> file() {
         String name = reference.substring(reference.indexOf(':') + 1);
         if (reference.startsWith("env:")) {

@@ -25,8 +25,7 @@ public record ServerSettings(InetAddress bind, int port, URI publicUrl, ZoneId t
 
     static ServerSettings read(Section server) {
         server.allow("bind", "port", "publicUrl", "timeZone", "trustedProxies");
-        InetAddress bind =
-                server.optional("bind").map(ServerSettings::address).orElse(LOOPBACK);
+        InetAddress bind = server.optional("bind").map(ServerSettings::address).orElse(LOOPBACK);
         int port = server.optional("port").map(Value::port).orElse(8080);
         List<Network> proxies = server.list("trustedProxies").stream()
                 .map(proxy -> Network.parse(proxy.text())

@@ -4,6 +4,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.kernel.Json;
 import org.snakeyaml.engine.v2.api.Dump;
 import org.snakeyaml.engine.v2.api.DumpSettings;
@@ -26,10 +28,72 @@ public final class SettingsEditor {
      * @param account its keys, in order; a value is a string, a number or a map of those
      */
     public static String withAccount(Home home, Map<String, Object> account) {
-        String text = YamlDocument.read(home.configuration());
+        return edit(home, YamlDocument.read(home.configuration()), text -> insert(home.configuration(), text, account));
+    }
+
+    /** The text with these ids added to the {@code accounts} of an entry under {@code mcp}, which gets that key if it lacks it. */
+    public static String withAccountsOfEntry(Home home, String configuration, String entryName, List<String> ids) {
+        String edited = edit(home, configuration, text -> {
+            MappingNode entry = entry(home, text, entryName);
+            if (keyIn(entry, "accounts").isPresent()) {
+                return text;
+            }
+            int end = end(text, entry.getValue().getLast().getValueNode());
+            String key = "accounts: " + Json.of(ids);
+            if (entry.getFlowStyle() == FlowStyle.FLOW) {
+                return text.substring(0, end) + ", " + key + text.substring(end);
+            }
+            int nextLine = text.indexOf('\n', end - 1) + 1;
+            int column = entry.getValue()
+                    .getFirst()
+                    .getKeyNode()
+                    .getStartMark()
+                    .orElseThrow()
+                    .getColumn();
+            return text.substring(0, nextLine) + key.indent(column) + text.substring(nextLine);
+        });
+        List<String> named = SettingsFile.parseWithoutSecrets(home, edited)
+                .mcp()
+                .entry(entryName)
+                .orElseThrow()
+                .accounts();
+        for (String id : ids) {
+            if (!named.contains(id)) {
+                edited = edit(home, edited, text -> {
+                    NodeTuple accounts =
+                            keyIn(entry(home, text, entryName), "accounts").orElseThrow();
+                    return insert(text, accounts.getKeyNode(), accounts.getValueNode(), id);
+                });
+            }
+        }
+        return edited;
+    }
+
+    private static MappingNode entry(Home home, String text, String name) {
+        Node mcp = keyIn(YamlDocument.parse(home.configuration(), text), "mcp")
+                .orElseThrow()
+                .getValueNode();
+        var entries = (SequenceNode) keyIn(mcp, "authentication").orElseThrow().getValueNode();
+        return (MappingNode) entries.getValue().stream()
+                .filter(entry -> keyIn(entry, "name").orElseThrow().getValueNode() instanceof ScalarNode value
+                        && value.getValue().strip().equals(name))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private static Optional<NodeTuple> keyIn(@Nullable Node mapping, String name) {
+        return (mapping instanceof MappingNode keys ? keys.getValue() : List.<NodeTuple>of())
+                .stream()
+                        .filter(tuple -> tuple.getKeyNode() instanceof ScalarNode key
+                                && key.getValue().equalsIgnoreCase(name))
+                        .findFirst();
+    }
+
+    /** The change sees plain line ends, and a last one. */
+    private static String edit(Home home, String text, UnaryOperator<String> change) {
         String lineEnd = text.contains("\r\n") ? "\r\n" : "\n";
-        String edited = insert(home.configuration(), text.replace("\r\n", "\n").stripTrailing() + "\n", account)
-                .replace("\n", lineEnd);
+        String edited =
+                change.apply(text.replace("\r\n", "\n").stripTrailing() + "\n").replace("\n", lineEnd);
         SettingsFile.parseWithoutSecrets(home, edited);
         return edited;
     }
@@ -37,14 +101,10 @@ public final class SettingsEditor {
     /** The file's text with these keys under {@code database}, in place of any that it has. With none, it has no such section. */
     public static String withDatabase(Home home, Map<String, String> database) {
         String text = YamlDocument.read(home.configuration());
-        for (NodeTuple tuple : YamlDocument.parse(home.configuration(), text) instanceof MappingNode root
-                ? root.getValue()
-                : List.<NodeTuple>of()) {
-            if (tuple.getKeyNode() instanceof ScalarNode key && key.getValue().equalsIgnoreCase("database")) {
-                text = text.substring(0, offset(text, key.getStartMark()))
-                        + text.substring(end(text, tuple.getValueNode()));
-                break;
-            }
+        if (keyIn(YamlDocument.parse(home.configuration(), text), "database").orElse(null)
+                instanceof NodeTuple section) {
+            text = text.substring(0, offset(text, section.getKeyNode().getStartMark()))
+                    + text.substring(end(text, section.getValueNode()));
         }
         String edited = database.isEmpty()
                 ? text
@@ -55,16 +115,19 @@ public final class SettingsEditor {
     }
 
     private static String insert(Path file, String text, Map<String, Object> account) {
-        List<NodeTuple> keys = YamlDocument.parse(file, text) instanceof MappingNode root ? root.getValue() : List.of();
-        for (NodeTuple tuple : keys) {
-            if (tuple.getKeyNode() instanceof ScalarNode key && key.getValue().equalsIgnoreCase("accounts")) {
-                return insert(text, key, tuple.getValueNode(), account);
-            }
-        }
-        return text + "\naccounts:\n" + item(account, 2);
+        return keyIn(YamlDocument.parse(file, text), "accounts")
+                .map(accounts -> insert(text, accounts.getKeyNode(), accounts.getValueNode(), account))
+                .orElseGet(() -> text + "\naccounts:\n" + item(account, 2));
     }
 
-    private static String insert(String text, Node key, Node list, Map<String, Object> account) {
+    private static String insert(String text, Node key, Node list, Object account) {
+        if (account instanceof String
+                && list instanceof SequenceNode items
+                && items.getValue().isEmpty()) {
+            return text.substring(0, offset(text, list.getStartMark()))
+                    + Json.of(List.of(account))
+                    + text.substring(offset(text, list.getEndMark()));
+        }
         if (list instanceof SequenceNode items && !items.getValue().isEmpty()) {
             int end = end(text, items.getValue().getLast());
             if (items.getFlowStyle() == FlowStyle.FLOW) {
@@ -102,7 +165,7 @@ public final class SettingsEditor {
         return text.offsetByCodePoints(0, mark.orElseThrow().getIndex());
     }
 
-    private static String item(Map<String, Object> account, int indent) {
+    private static String item(Object account, int indent) {
         var options = DumpSettings.builder()
                 .setSchema(new CoreSchema())
                 .setDefaultFlowStyle(FlowStyle.BLOCK)

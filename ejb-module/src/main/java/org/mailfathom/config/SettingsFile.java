@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.config.Settings.SyncSettings;
 import org.mailfathom.kernel.Surface;
@@ -59,7 +60,7 @@ public final class SettingsFile {
         return parseWithoutSecrets(home, YamlDocument.read(home.configuration()));
     }
 
-    static Settings parseWithoutSecrets(Home home, String text) {
+    public static Settings parseWithoutSecrets(Home home, String text) {
         return parse(home, text, new Origin(home.configuration(), name -> Optional.empty(), false));
     }
 
@@ -106,10 +107,11 @@ public final class SettingsFile {
                         .map(hours -> hours.number(1, 720))
                         .orElse(72)),
                 storage());
-        return new Settings(home, origin, fixed, fixed.sync(), roster(requireNonNullElse(running, fixed)));
+        return new Settings(
+                home, origin, fixed, fixed.sync(), roster(requireNonNullElse(running, fixed), running != null));
     }
 
-    private Roster roster(Settings.Fixed fixed) {
+    private Roster roster(Settings.Fixed fixed, boolean running) {
         SignInSettings signIn = SignInSettings.read(root.section("signIn"), home);
         List<MemberSettings> members = MemberSettings.readAll(root, signIn, home);
         List<String> names = members.stream().map(MemberSettings::name).toList();
@@ -127,7 +129,7 @@ public final class SettingsFile {
                     .fault(
                             "beside database lets several nodes run, and each must open the same refresh tokens. Set storage.tokenKey: to file:secrets/token.key if the home has that file, and else to a long random secret. Then restart");
         }
-        var doors = new DoorReader(fixed.server(), members, accounts, home);
+        var doors = new DoorReader(fixed.server(), members, accounts, home, running);
         Door mcp = doors.read(root.section("mcp"), Surface.MCP);
         return new Roster(
                 members,
@@ -139,7 +141,12 @@ public final class SettingsFile {
                 RuleSettings.readAll(root, accountIds),
                 SpamSettings.read(root, accountIds),
                 WebhookSettings.read(root.section("webhooks"), names, accountIds, home),
-                dnsServer());
+                dnsServer(),
+                Stream.of("members", "accounts")
+                        .flatMap(key -> root.list(key).stream())
+                        .flatMap(entry -> entry.section().optional("inherit").stream())
+                        .map(Value::text)
+                        .toList());
     }
 
     private @Nullable InetSocketAddress dnsServer() {

@@ -31,6 +31,7 @@ import org.mailfathom.access.Admits;
 import org.mailfathom.access.Caller;
 import org.mailfathom.access.ClientConnection;
 import org.mailfathom.access.ConnectionRows;
+import org.mailfathom.config.LoopbackAliases;
 import org.mailfathom.config.ServerSettings;
 import org.mailfathom.config.Settings;
 import org.mailfathom.database.Database;
@@ -48,6 +49,9 @@ public class TokenIssuing {
 
     /** How long a refresh token lasts unused, and how long a spent one is still known for what it is. */
     private static final Duration REFRESH_LIFETIME = Duration.ofDays(90);
+
+    /** A client may refresh from two processes at once, or again after an answer that it never got. */
+    private static final Duration ROTATION_GRACE = Duration.ofSeconds(30);
 
     @Inject
     Settings settings;
@@ -91,11 +95,12 @@ public class TokenIssuing {
 
     /** RFC 8707. With none named, it is the MCP surface too. */
     static boolean areOurs(@Nullable List<URI> resources, ServerSettings server) {
-        URI own = URI.create(server.resource(Surface.MCP));
+
         return resources == null
                 || resources.stream()
                         .allMatch(resource -> URI.create(resource.toString().replaceFirst("/$", ""))
-                                .equals(own));
+                                .equals(URI.create(LoopbackAliases.publicUrl(server, resource.getRawAuthority())
+                                        + Surface.MCP.path())));
     }
 
     /** Scopes of others, such as offline_access, are passed over. Empty if one looks like ours, and is none of the MCP surface. */
@@ -137,7 +142,7 @@ public class TokenIssuing {
         return exchange(refresh, asked.isEmpty() ? refresh.permissions() : asked);
     }
 
-    /** What comes a second time has been in two hands, and there is no telling which is the client's. */
+    /** What comes a second time, after the grace, has been in two hands, and there is no telling which is the client's. */
     private Tokens exchange(ConnectionRows.Token presented, List<Permission> permissions) {
         Instant now = clock.instant();
         ClientConnection connection = presented.connection();
@@ -145,7 +150,9 @@ public class TokenIssuing {
             var rows = new ConnectionRows(transaction);
             // The connection before its tokens, as a revocation locks them.
             transaction.update("update client_connection set established = true where id = ?", connection.id());
-            if (!rows.spend(presented, now.plus(REFRESH_LIFETIME))) {
+            Instant knownUntil = now.plus(REFRESH_LIFETIME);
+            if (!rows.spendWithSiblings(presented, knownUntil)
+                    && !rows.wasSpentLast(presented, knownUntil.minus(ROTATION_GRACE))) {
                 return Optional.empty();
             }
             transaction.update(

@@ -5,7 +5,6 @@ import jakarta.inject.Inject;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import org.mailfathom.config.Roster;
 import org.mailfathom.config.Settings;
 import org.mailfathom.database.Database;
 import org.mailfathom.database.Transaction;
@@ -26,37 +25,6 @@ public final class BookUpkeep {
     public BookUpkeep(Settings settings, Database database) {
         this.settings = settings;
         this.database = database;
-    }
-
-    /** The owner may have been given a name. */
-    public void followOwner(Roster roster) {
-        database.run(transaction -> {
-            String owner = roster.members().getFirst().name();
-            boolean renamed =
-                    roster.members().stream().noneMatch(member -> member.name().equals(Settings.DEFAULT_OWNER))
-                            && transaction
-                                    .numbers(
-                                            "select 1 from contact where member_name = ? union select 1 from contact_erasure where member_name = ?",
-                                            owner,
-                                            owner)
-                                    .isEmpty();
-            if (renamed) {
-                for (String table : List.of(
-                        "contact",
-                        "contact_address",
-                        "contact_erasure",
-                        "contact_list",
-                        "template",
-                        "suppression",
-                        "delivery",
-                        "webhook")) {
-                    transaction.update(
-                            "update " + table + " set member_name = ? where member_name = ?",
-                            owner,
-                            Settings.DEFAULT_OWNER);
-                }
-            }
-        });
     }
 
     /** A folder may have been hidden. */

@@ -12,7 +12,6 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
 import org.mailfathom.access.Caller;
 import org.mailfathom.access.Credentials;
-import org.mailfathom.accounts.AccountRegister;
 import org.mailfathom.audit.AuditTrail;
 import org.mailfathom.config.Settings;
 import org.mailfathom.contacts.ContactCollector;
@@ -101,7 +100,7 @@ public final class Engine {
     }
 
     public void start(ThreadFactory factory, ScheduledExecutorService timer) throws IOException {
-        database.run(transaction -> AccountRegister.update(transaction, settings.roster()));
+        reloading.store(settings.roster());
         database.run(transaction -> {
             // Another node may be running one.
             if (!settings.isShared()

@@ -13,13 +13,11 @@ import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.access.Credentials;
-import org.mailfathom.accounts.AccountRegister;
 import org.mailfathom.config.ConfigurationException;
 import org.mailfathom.config.Roster;
 import org.mailfathom.config.Settings;
 import org.mailfathom.connections.ConnectionKeeper;
 import org.mailfathom.contacts.BookUpkeep;
-import org.mailfathom.database.Database;
 import org.mailfathom.database.Disk;
 import org.mailfathom.kernel.Component;
 import org.mailfathom.kernel.Signal;
@@ -42,7 +40,7 @@ public final class Reloading {
             @Nullable String fault) {}
 
     private final Settings settings;
-    private final Database database;
+    private final RosterStore rosters;
     private final Credentials credentials;
     private final Workers workers;
     private final WriteLines lines;
@@ -61,7 +59,7 @@ public final class Reloading {
     @Inject
     public Reloading(
             Settings settings,
-            Database database,
+            RosterStore rosters,
             Credentials credentials,
             Workers workers,
             WriteLines lines,
@@ -71,7 +69,7 @@ public final class Reloading {
         this.node = node;
         this.connections = connections;
         this.settings = settings;
-        this.database = database;
+        this.rosters = rosters;
         this.credentials = credentials;
         this.workers = workers;
         this.lines = lines;
@@ -88,11 +86,14 @@ public final class Reloading {
         return restartNeededFor;
     }
 
+    void store(Roster roster) {
+        rosters.store(roster);
+    }
+
     /** Rows and folder rules come first, so that no credential ever reaches an account that is not ready for it. */
     synchronized void put(Roster roster, List<Credentials.Key> keys, ThreadFactory threads) {
         if (!signal.isStopped()) {
-            database.run(transaction -> AccountRegister.update(transaction, roster));
-            books.followOwner(roster);
+            rosters.store(roster);
             Set<String> stopped = workers.prepareFor(roster.accounts());
             settings.adopt(roster);
             credentials.adopt(keys);
@@ -115,6 +116,9 @@ public final class Reloading {
             // An editor may be in the middle of writing, and half a file can be a valid one.
             if (now.equals(lastSeen)) {
                 take(now, threads);
+                if (fault != null) {
+                    revokeLostKeys();
+                }
             }
             lastSeen = now;
             settleConnections();
@@ -137,6 +141,7 @@ public final class Reloading {
     private void settleConnections() {
         Roster roster = settings.roster();
         if ((!roster.equals(lastSettled) || sinceSettled.elapsed().compareTo(SETTLE_EVERY) > 0) && !node.isAtOdds()) {
+            rosters.store(roster);
             Stream.of(lastSettled, roster).filter(Objects::nonNull).distinct().forEach(connections::settleUnder);
             lastSettled = roster;
             sinceSettled.reset().start();
@@ -161,12 +166,15 @@ public final class Reloading {
         if (!roster.equals(settings.roster()) || !now.keys().equals(credentials.keys())) {
             if (roster.accounts().equals(settings.accounts())
                     && roster.members().equals(settings.members())) {
-                // With no write, so that a key can be revoked whatever state the disk is in.
+                storeIfPossible(roster);
                 settings.adopt(roster);
                 credentials.adopt(now.keys());
             } else {
                 try {
                     Disk.fromTheReserve(() -> put(roster, now.keys(), threads));
+                } catch (ConfigurationException refused) {
+                    report(refused.getMessage(), null);
+                    return;
                 } catch (RuntimeException e) {
                     report(
                             "its accounts and members cannot be stored. That is tried again; an edit that leaves them as they were needs no write",
@@ -183,6 +191,30 @@ public final class Reloading {
             if (!restartNeededFor.isEmpty()) {
                 LOG.warning("What has changed under " + String.join(", ", restartNeededFor) + " takes a restart");
             }
+        }
+    }
+
+    /** A key can be revoked whatever state the disk is in. {@link #settleConnections} makes up for the write. */
+    private void storeIfPossible(Roster roster) {
+        try {
+            rosters.store(roster);
+        } catch (RuntimeException e) {
+            LOG.log(Level.FINE, "The edited credentials could not be stored yet", e);
+        }
+    }
+
+    /** While the file is refused, a key still stops working once its own file is deleted or holds another. */
+    private void revokeLostKeys() {
+        Roster roster = settings.roster().withoutLostKeys();
+        Set<Credentials.Key> inFiles = Set.copyOf(Credentials.keysOf(roster));
+        List<Credentials.Key> keys =
+                credentials.keys().stream().filter(inFiles::contains).toList();
+        if (!roster.equals(settings.roster()) || !keys.equals(credentials.keys())) {
+            settings.adopt(roster);
+            credentials.adopt(keys);
+            LOG.warning(
+                    "A key's file has been deleted or changed, so that key is revoked. These entries are in effect:");
+            credentials.report();
         }
     }
 

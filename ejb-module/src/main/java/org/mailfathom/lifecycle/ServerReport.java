@@ -7,6 +7,7 @@ import jakarta.inject.Inject;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.access.Caller;
+import org.mailfathom.access.MemberRegister;
 import org.mailfathom.access.Requires;
 import org.mailfathom.accounts.AccountRegister;
 import org.mailfathom.config.Settings;
@@ -25,6 +26,7 @@ public class ServerReport {
      * @param configurationFault why an edit is not in effect
      * @param restartNeededFor the keys at the top of the file whose change is waiting for one
      * @param removedAccounts those that have left the configuration, and whose mail is still stored
+     * @param removedMembers likewise
      */
     public record ServerState(
             boolean diskFull,
@@ -33,7 +35,8 @@ public class ServerReport {
             boolean configurationAccepted,
             @Nullable String configurationFault,
             List<String> restartNeededFor,
-            List<String> removedAccounts) {}
+            List<String> removedAccounts,
+            List<String> removedMembers) {}
 
     @Inject
     Settings settings;
@@ -56,6 +59,9 @@ public class ServerReport {
                 fault == null,
                 whole ? fault : null,
                 reloading.restartNeededFor(),
-                whole ? database.call(transaction -> AccountRegister.removed(transaction, settings)) : List.of());
+                whole ? database.call(transaction -> AccountRegister.removed(transaction, settings)) : List.of(),
+                whole
+                        ? database.call(transaction -> new MemberRegister(transaction).removed(settings.roster()))
+                        : List.of());
     }
 }

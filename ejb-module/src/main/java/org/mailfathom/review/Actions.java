@@ -15,6 +15,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.mailfathom.access.Absences;
 import org.mailfathom.access.Caller;
 import org.mailfathom.access.Credentials;
 import org.mailfathom.access.Requester;
@@ -47,11 +48,14 @@ public final class Actions {
     private final Settings settings;
     private final Database database;
     private final Credentials credentials;
+    private final Absences absences;
     private final Node node;
     private final Clock clock;
 
     @Inject
-    public Actions(Settings settings, Database database, Credentials credentials, Node node, Clock clock) {
+    public Actions(
+            Settings settings, Database database, Credentials credentials, Absences absences, Node node, Clock clock) {
+        this.absences = absences;
         this.node = node;
         this.settings = settings;
         this.database = database;
@@ -182,9 +186,17 @@ public final class Actions {
     public void withdrawWhatLostItsGrant() {
         for (Action action :
                 database.call(transaction -> new ActionRows(transaction).where("due_at >= 0 and needs <> ''"))) {
-            if (!isStillAllowed(action.terms()) && isLossFinal()) {
+            if (!isStillAllowed(action.terms()) && isLossFinal(action.terms())) {
                 change(action.id(), locked -> locked.outdate(Setback.GRANT_LOST, clock.instant()));
             }
+        }
+    }
+
+    /** Ends what an entry of the configuration has pending, whether or not one of that name is there now. */
+    public static void withdrawAllOf(Transaction transaction, String credential, Instant now) {
+        var rows = new ActionRows(transaction);
+        for (Action action : rows.where("due_at >= 0 and needs <> '' and lower(credential) = ?", credential)) {
+            rows.change(action.id(), now, locked -> locked.outdate(Setback.GRANT_LOST, now));
         }
     }
 
@@ -193,7 +205,7 @@ public final class Actions {
         if (action.state.hasEnded() || action.state == ActionState.RUNNING) {
             return action;
         }
-        if (!isStillAllowed(action.terms()) && isLossFinal()) {
+        if (!isStillAllowed(action.terms()) && isLossFinal(action.terms())) {
             return change(action.id(), locked -> locked.outdate(Setback.GRANT_LOST, clock.instant()));
         }
         return action.expiresAt() instanceof Instant deadline && !deadline.isAfter(clock.instant())
@@ -201,8 +213,9 @@ public final class Actions {
                 : action;
     }
 
-    boolean isLossFinal() {
-        return !node.isAtOdds();
+    /** Not while the nodes' files differ, nor while what is missing from the file may yet come back. */
+    boolean isLossFinal(Terms terms) {
+        return !node.isAtOdds() && !absences.mayReturn(terms.requester(), List.of(terms.accountId()));
     }
 
     boolean isStillAllowed(Terms terms) {

@@ -62,7 +62,7 @@ public final class Performer {
 
     private <F> Conclusion run(ActionKind<F> kind, Action action) throws IOException {
         if (!actions.isStillAllowed(action.terms())) {
-            return actions.isLossFinal()
+            return actions.isLossFinal(action.terms())
                     ? Outcome.ended(ActionState.STALE, Setback.GRANT_LOST)
                     : Outcome.retry(Setback.GRANT_LOST);
         }

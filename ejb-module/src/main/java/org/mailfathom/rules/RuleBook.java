@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.mailfathom.access.Absences;
 import org.mailfathom.access.Caller;
 import org.mailfathom.access.Credentials;
 import org.mailfathom.access.Requester;
@@ -29,9 +30,11 @@ public final class RuleBook {
     private final Settings settings;
     private final Database database;
     private final Credentials credentials;
+    private final Absences absences;
 
     @Inject
-    public RuleBook(Settings settings, Database database, Credentials credentials) {
+    public RuleBook(Settings settings, Database database, Credentials credentials, Absences absences) {
+        this.absences = absences;
         this.settings = settings;
         this.database = database;
         this.credentials = credentials;
@@ -96,13 +99,53 @@ public final class RuleBook {
                 > 0;
     }
 
-    /** Makes each stop final. */
+    /** Stops the rules of an entry of the configuration for good. */
+    public static void stopAllOf(Transaction transaction, String credential) {
+        stop(
+                transaction,
+                stored(transaction).stream()
+                        .filter(rule ->
+                                requireNonNull(rule.owner()).credential().equalsIgnoreCase(credential))
+                        .toList());
+    }
+
+    /** No rule holds for a later account of the same id. One that has no account left is deleted. */
+    public static void eraseAccount(Transaction transaction, String accountId) {
+        for (Rule rule : stored(transaction)) {
+            List<String> left = rule.settings().accounts().stream()
+                    .filter(id -> !id.equals(accountId))
+                    .toList();
+            if (left.isEmpty()) {
+                delete(transaction, requireNonNull(rule.owner()), rule.name());
+            } else if (left.size() < rule.settings().accounts().size()) {
+                transaction.update(
+                        "update saved_rule set content = ? where requester = ? and name_key = ?",
+                        Json.store(new Rule(rule.settings().in(left), rule.owner(), rule.approved(), false)),
+                        rule.ownerKey(),
+                        Texts.caseless(rule.name()));
+            }
+        }
+    }
+
+    private static List<Rule> stored(Transaction transaction) {
+        return transaction.list("select content from saved_rule", row -> Json.load(row.getBytes(1), Rule.class));
+    }
+
+    /** Makes each stop final, unless its cause is something that has only just left the configuration. */
     public void settle() {
-        List<Rule> stopped = saved("not stopped").stream().filter(Rule::stopped).toList();
-        database.run(transaction -> transaction.batch(
+        List<Rule> stopped = saved("not stopped").stream()
+                .filter(rule -> rule.stopped()
+                        && !absences.mayReturn(
+                                requireNonNull(rule.owner()), rule.settings().accounts()))
+                .toList();
+        database.run(transaction -> stop(transaction, stopped));
+    }
+
+    private static void stop(Transaction transaction, List<Rule> rules) {
+        transaction.batch(
                 "update saved_rule set stopped = true where requester = ? and name_key = ?",
-                stopped,
-                rule -> Transaction.values(rule.ownerKey(), Texts.caseless(rule.name()))));
+                rules,
+                rule -> Transaction.values(rule.ownerKey(), Texts.caseless(rule.name())));
     }
 
     /** Each as its credential's grant leaves it now. */

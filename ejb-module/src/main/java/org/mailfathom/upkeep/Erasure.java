@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.access.Caller;
@@ -43,6 +44,7 @@ import org.mailfathom.mailbox.FolderTree;
 import org.mailfathom.mailbox.RawStore;
 import org.mailfathom.outbox.DeliveryLog;
 import org.mailfathom.review.ActionErasure;
+import org.mailfathom.rules.RuleBook;
 import org.mailfathom.search.Indexer;
 import org.mailfathom.sync.Workers;
 
@@ -75,6 +77,20 @@ public class Erasure {
     /** {@code compaction} is the job after which no file holds the mail. */
     public record Erased(
             String account, @Nullable String folder, int erasedEmailCount, boolean emailsRemain, JobId compaction) {}
+
+    /** {@code accounts} were the member's, have been removed too, and go with them. */
+    public record MemberPreview(
+            String member,
+            List<String> accounts,
+            long erasableEmailCount,
+            long erasableByteCount,
+            long contactCount,
+            long listCount,
+            long templateCount,
+            long suppressionCount) {}
+
+    /** {@code emailsRemain} is true until all is gone. */
+    public record MemberErased(String member, int erasedEmailCount, boolean emailsRemain, JobId compaction) {}
 
     @Inject
     Settings settings;
@@ -112,6 +128,52 @@ public class Erasure {
     @Requires(Permission.ADMIN_ERASE)
     public Erased eraseAccount(@Nullable String account) {
         return erase(transaction -> mailOfRemoved(transaction, account), null, this::eraseTheRest);
+    }
+
+    @Requires(Permission.ADMIN_ERASE)
+    public MemberPreview previewMember(@Nullable String name) {
+        return database.call(transaction -> {
+            MemberErasure member = MemberErasure.of(transaction, settings.roster(), name);
+            List<String> accounts = member.accounts();
+            List<ErasableMail.Size> sizes = accounts.stream()
+                    .map(account -> ErasableMail.all(transaction, account).size())
+                    .toList();
+            return new MemberPreview(
+                    member.member(),
+                    accounts,
+                    sizes.stream().mapToLong(ErasableMail.Size::count).sum(),
+                    sizes.stream().mapToLong(ErasableMail.Size::sizeBytes).sum(),
+                    member.count("contact"),
+                    member.count("contact_list"),
+                    member.count("template"),
+                    member.count("suppression"));
+        });
+    }
+
+    /** Their accounts go first, a batch with each call. All else goes with the last batch. */
+    @Requires(Permission.ADMIN_ERASE)
+    public MemberErased eraseMember(@Nullable String name) {
+        MemberPreview left = previewMember(name);
+        Consumer<Transaction> theRest =
+                transaction -> new MemberErasure(transaction, left.member()).erase(clock.instant());
+        if (left.accounts().isEmpty()) {
+            Job compaction = database.call(transaction -> {
+                theRest.accept(transaction);
+                return new JobRows(transaction).scheduleCompaction(clock.instant(), Duration.ZERO);
+            });
+            database.run(Transaction::flushToDisk);
+            return new MemberErased(left.member(), 0, false, compaction.id());
+        }
+        boolean last = left.accounts().size() == 1;
+        Erased batch = erase(
+                transaction -> mailOfRemoved(transaction, left.accounts().getFirst()), null, (transaction, account) -> {
+                    eraseTheRest(transaction, account);
+                    if (last) {
+                        theRest.accept(transaction);
+                    }
+                });
+        return new MemberErased(
+                left.member(), batch.erasedEmailCount(), batch.emailsRemain() || !last, batch.compaction());
     }
 
     private Erased erase(
@@ -179,8 +241,17 @@ public class Erasure {
                 "webhook_message")) {
             transaction.update("delete from " + table + " where account_id = ?", accountId);
         }
+        // Else they would reach a later account of the same id.
+        RuleBook.eraseAccount(transaction, accountId);
+        for (String table : List.of("client_connection", "webhook")) {
+            transaction.update(
+                    "update " + table
+                            + " set accounts = trim(replace(' ' || accounts || ' ', ?, ' ')) where position(? in ' ' || accounts || ' ') > 0",
+                    " " + accountId + " ",
+                    " " + accountId + " ");
+        }
         transaction.update(
-                "update account set erased = true, imported = false, login = null, problems = null where id = ?",
+                "update account set erased = true, imported = false, address = null, mailbox = null, login = null, problems = null where id = ?",
                 accountId);
         try {
             rawStore.deleteFilesOf(accountId);
@@ -229,19 +300,25 @@ public class Erasure {
                         .toList());
     }
 
-    private ErasableMail mailOfRemoved(Transaction transaction, @Nullable String named) {
-        Caller.credential().grant().requireEveryAccount();
-        List<String> removed = AccountRegister.removed(transaction, settings);
-        String account = removed.stream()
+    /** The removed account or member that an operator has named, in its own spelling. */
+    static String removedOne(String kind, @Nullable String named, List<String> removed, List<String> configured) {
+        return removed.stream()
                 .filter(id -> id.equalsIgnoreCase(named))
                 .min(Comparator.comparing(id -> !id.equals(named)))
                 .orElseThrow(() -> Refusal.invalidArgument(
-                        settings.accountIds().stream().anyMatch(id -> id.equalsIgnoreCase(named))
-                                ? "That account is still in the configuration, and its mail would come back. First remove it there."
-                                : "account must name one that has been removed from the configuration and not yet erased. "
+                        configured.stream().anyMatch(id -> id.equalsIgnoreCase(named))
+                                ? "That " + kind + " is still in the configuration. First remove the entry there."
+                                : kind
+                                        + " must name one that has been removed from the configuration and not yet erased. "
                                         + (removed.isEmpty()
                                                 ? "There is none."
                                                 : "Those are: " + String.join(", ", removed) + ".")));
+    }
+
+    private ErasableMail mailOfRemoved(Transaction transaction, @Nullable String named) {
+        Caller.credential().grant().requireEveryAccount();
+        List<String> removed = AccountRegister.removed(transaction, settings);
+        String account = removedOne("account", named, removed, settings.accountIds());
         if (!workers.hasLeft(account)) {
             throw Refusal.of(Refusal.Code.CONFLICT, "That account's mirror is still stopping. Try again in a moment.");
         }

@@ -21,8 +21,12 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.BeforeEach;
@@ -167,11 +171,52 @@ class AuthorizationTest extends ConnectingTestBase {
     void aReusedRefreshTokenEndsTheWholeFamily() throws ParseException {
         Tokens first = redeem(code(READ), "");
         Tokens second = renew(first, "");
+        server.clock.advance(Duration.ofSeconds(31));
 
         assertRefused("invalid_grant", () -> renew(first, ""));
         assertRefused("invalid_grant", () -> renew(second, ""));
         assertThat(opens(second)).isFalse();
         assertThat(statesOf("ann")).containsExactly("TokenReused");
+    }
+
+    @Test
+    void twoRefreshesOfOneTokenAtOnceBothSucceedAndEitherGoesOn() throws Exception {
+        Tokens first = redeem(code(READ), "");
+        List<Tokens> both = new ArrayList<>();
+        try (var threads = Executors.newCachedThreadPool()) {
+            Callable<Tokens> refresh = () -> renew(first, "");
+            for (Future<Tokens> answer : threads.invokeAll(List.of(refresh, refresh))) {
+                both.add(answer.get());
+            }
+        }
+        assertThat(both).allMatch(this::opens);
+
+        server.clock.advance(Duration.ofHours(1));
+        assertThat(opens(renew(both.getLast(), ""))).isTrue();
+        assertThat(statesOf("ann")).containsExactly("Live");
+
+        // Had a thief made the other refresh, this is where it shows.
+        server.clock.advance(Duration.ofMinutes(1));
+        assertRefused("invalid_grant", () -> renew(both.getFirst(), ""));
+        assertThat(statesOf("ann")).containsExactly("TokenReused");
+    }
+
+    @Test
+    void aRefreshTokenHasNoGraceOnceItsSuccessorHasBeenUsed() throws ParseException {
+        Tokens first = redeem(code(READ), "");
+        Tokens second = renew(first, "");
+        server.clock.advance(Duration.ofSeconds(1));
+        renew(second, "");
+
+        assertRefused("invalid_grant", () -> renew(first, ""));
+    }
+
+    @Test
+    void aScopeThatIsRepeatedCountsOnce() throws ParseException {
+        String twice = "scope=mailfathom.mail.read+mailfathom.mail.read";
+
+        assertThat(prompt(twice).suggested()).isEqualTo(READ);
+        assertThat(opens(renew(redeem(code(READ), ""), twice))).isTrue();
     }
 
     @Test

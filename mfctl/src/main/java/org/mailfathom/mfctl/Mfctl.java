@@ -18,6 +18,7 @@ import org.mailfathom.mfctl.admin.GrantsCommand;
 import org.mailfathom.mfctl.admin.IndexCommand;
 import org.mailfathom.mfctl.admin.JobsCommand;
 import org.mailfathom.mfctl.admin.MailboxCommand;
+import org.mailfathom.mfctl.admin.MemberCommand;
 import org.mailfathom.mfctl.admin.OutboxCommand;
 import org.mailfathom.mfctl.admin.RulesCommand;
 import org.mailfathom.mfctl.admin.SpamCommand;
@@ -54,6 +55,7 @@ public final class Mfctl {
             DemoCommand.class,
             ServeCommand.class,
             AccountCommand.class,
+            MemberCommand.class,
             ImportCommand.class,
             ExportCommand.class,
             BackupCommand.class,

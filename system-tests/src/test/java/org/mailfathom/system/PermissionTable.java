@@ -167,6 +167,8 @@ final class PermissionTable {
             .put("POST /api/admin/folders/erasure", ERASE)
             .put("GET /api/admin/accounts/erasure", ERASE)
             .put("POST /api/admin/accounts/erasure", ERASE)
+            .put("GET /api/admin/members/erasure", ERASE)
+            .put("POST /api/admin/members/erasure", ERASE)
             .put("GET /api/admin/connections", READ)
             .put("POST /api/admin/connections/revocation", OPERATE)
             .put("GET /api/admin/outbox/summary", READ)
@@ -252,8 +254,10 @@ final class PermissionTable {
             EmbeddingAdministration.status: mailfathom.admin.read
             Erasure.eraseAccount: mailfathom.admin.erase
             Erasure.eraseFolder: mailfathom.admin.erase
+            Erasure.eraseMember: mailfathom.admin.erase
             Erasure.previewAccount: mailfathom.admin.erase
             Erasure.previewFolder: mailfathom.admin.erase
+            Erasure.previewMember: mailfathom.admin.erase
             Folders.create: mailfathom.mail.folders.write
             Folders.delete: mailfathom.mail.delete
             Folders.rename: mailfathom.mail.folders.write

@@ -3,6 +3,7 @@ package org.mailfathom.mfctl.admin;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -17,8 +18,6 @@ import picocli.CommandLine.Option;
 
 /** Shows what would go, asks, erases batch after batch, and waits for the compaction. */
 public abstract class EraseCommand extends AdminCommand {
-    @Option(names = "--account", required = true, description = "Its id.")
-    String account = "";
 
     @Option(names = "--dry-run", description = "Only show what would go.")
     boolean dryRun;
@@ -41,8 +40,49 @@ public abstract class EraseCommand extends AdminCommand {
             name = "erase",
             description = "Erases all that is stored of an account that has been removed from the configuration.")
     public static final class OfAccount extends EraseCommand {
+        @Option(names = "--account", required = true, description = "Its id.")
+        String account = "";
+
         OfAccount() {
             super("/accounts/erasure", "its drafts, outbox, signature, refresh token and collected contacts");
+        }
+
+        @Override
+        Map<String, Object> target() {
+            return Map.of("account", account);
+        }
+    }
+
+    @Command(
+            name = "erase",
+            description =
+                    "Erases all that is stored of a member who has been removed from the configuration, and of their removed accounts.")
+    static final class OfMember extends EraseCommand {
+        @Option(names = "--member", required = true, description = "Their name.")
+        String member = "";
+
+        OfMember() {
+            super("/members/erasure", "their requests, rules, connections, clients and webhooks");
+        }
+
+        @Override
+        Map<String, Object> target() {
+            return Map.of("member", member);
+        }
+
+        @Override
+        String alsoGoes(JsonNode preview) {
+            List<String> accounts =
+                    preview.path("accounts").valueStream().map(JsonNode::asText).toList();
+            return String.format(
+                    Locale.ROOT,
+                    "%s%,d contacts, %,d lists, %,d templates, %,d suppressions, and %s",
+                    accounts.isEmpty() ? "" : "their accounts (" + String.join(", ", accounts) + "), ",
+                    preview.path("contactCount").asLong(),
+                    preview.path("listCount").asLong(),
+                    preview.path("templateCount").asLong(),
+                    preview.path("suppressionCount").asLong(),
+                    super.alsoGoes(preview));
         }
     }
 
@@ -50,6 +90,9 @@ public abstract class EraseCommand extends AdminCommand {
             name = "erase",
             description = "Erases the stored mail of an excluded folder, or the mail that was deleted on the server.")
     static final class OfFolder extends EraseCommand {
+        @Option(names = "--account", required = true, description = "Its id.")
+        String account = "";
+
         @Option(
                 names = "--folder",
                 description = "One under folders.exclude. Its subfolders go too, and what --deleted erases.")
@@ -74,8 +117,10 @@ public abstract class EraseCommand extends AdminCommand {
         }
     }
 
-    Map<String, Object> target() {
-        return Map.of("account", account);
+    abstract Map<String, Object> target();
+
+    String alsoGoes(JsonNode preview) {
+        return alsoGoes;
     }
 
     @Override
@@ -125,7 +170,7 @@ public abstract class EraseCommand extends AdminCommand {
                 "This erases %,d stored mails (%s), with %s. Nothing changes on a mail server.%s",
                 preview.path("erasableEmailCount").asLong(),
                 Output.size(preview.path("erasableByteCount").asLong()),
-                alsoGoes,
+                alsoGoes(preview),
                 kept == 0 ? "" : " " + kept + " more lie in a mirrored folder too, and stay.");
     }
 }

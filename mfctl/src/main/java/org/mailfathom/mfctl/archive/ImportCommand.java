@@ -23,9 +23,11 @@ import org.mailfathom.config.SettingsFile;
 import org.mailfathom.kernel.PrivateFile;
 import org.mailfathom.kernel.Texts;
 import org.mailfathom.mfctl.CommandFailure;
+import org.mailfathom.mfctl.GrantOption;
 import org.mailfathom.mfctl.HomeOption;
 import org.mailfathom.mfctl.JsonOption;
 import org.mailfathom.mfctl.Progress;
+import org.mailfathom.mfctl.Questions;
 import org.mailfathom.mfctl.server.HomeFiles;
 import org.mailfathom.mfctl.server.Installation;
 import org.mailfathom.mime.PlainText;
@@ -73,6 +75,9 @@ public final class ImportCommand implements Callable<Integer> {
 
     @Mixin
     HomeOption homeOption;
+
+    @Mixin
+    GrantOption grant;
 
     @Mixin
     JsonOption output;
@@ -139,7 +144,9 @@ public final class ImportCommand implements Callable<Integer> {
             Map<String, Object> account = new LinkedHashMap<>(ImmutableMap.of("id", id, "local", true));
             Optional.ofNullable(address).ifPresent(given -> account.put("address", given));
             Optional.ofNullable(member).ifPresent(given -> account.put("member", given));
-            PrivateFile.write(home.configuration(), SettingsEditor.withAccount(home, account));
+            PrivateFile.write(
+                    home.configuration(),
+                    grant.applyTo(home, SettingsEditor.withAccount(home, account), id, new Questions()));
             System.err.println("Added the local account \"" + id + "\" to " + home.configuration() + ".");
             return SettingsFile.readWithoutSecrets(home).account(id);
         }

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.accounts.AccountRegister;
 import org.mailfathom.config.DatabaseSettings;
@@ -18,6 +19,7 @@ import org.mailfathom.database.DirectDatabase;
 import org.mailfathom.database.Disk;
 import org.mailfathom.database.HomeDataSource;
 import org.mailfathom.database.Schema;
+import org.mailfathom.database.ServerKey;
 import org.mailfathom.database.Tenancy;
 import org.mailfathom.kernel.Texts;
 import org.mailfathom.mailbox.RawStore;
@@ -86,7 +88,8 @@ final class LocalHome implements Closeable {
             Schema.migrate(new HomeDataSource(settings));
         }
         DirectDatabase opened = database;
-        opened.run(transaction -> AccountRegister.update(transaction, settings.roster()));
+        var serverKey = new ServerKey(opened);
+        opened.run(transaction -> AccountRegister.update(transaction, settings.roster(), serverKey, Instant.now()));
         Disk.of(home).keepFree(settings.storage().keepFreeBytes());
         return new HomeDesk(settings, opened, new RawStore(settings, opened), Clock.systemUTC());
     }

@@ -168,7 +168,8 @@ public final class DemoCommand implements Callable<Integer> {
                 Installation.command(),
                 owner.name(),
                 requireNonNull(owner.password()).reveal(),
-                askToReply(endpoint), option);
+                askToReply(endpoint),
+                option);
     }
 
     /** Does what an agent would, and gives the link to the review. */

@@ -1,21 +1,21 @@
 package org.mailfathom.mfctl.demo;
 
-import java.net.URI;
 import static java.util.stream.Collectors.joining;
-import java.util.HashMap;
-import com.google.common.collect.Iterables;
-import java.util.Map;
-import org.mailfathom.kernel.Texts;
 
+import com.google.common.collect.Iterables;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.mailfathom.config.Home;
 import org.mailfathom.kernel.Directories;
+import org.mailfathom.kernel.Texts;
 import org.mailfathom.mfctl.CommandFailure;
 import org.mailfathom.mfctl.server.HomeLock;
 import org.mailfathom.mfctl.server.Installation;
@@ -44,11 +44,12 @@ public final class DemoHomes {
                     "No demo is running. Start one in another terminal: " + Installation.command() + " demo");
         }
         if (running.size() > 1) {
-            throw new CommandFailure(running.size() + " demos are running. In place of --demo, name the one that you mean:"
-                    + running.entrySet().stream()
-                            .map(demo -> "\n  " + option(demo.getKey()) + "    (at " + demo.getValue() + ")")
-                            .sorted()
-                            .collect(joining()));
+            throw new CommandFailure(
+                    running.size() + " demos are running. In place of --demo, name the one that you mean:"
+                            + running.entrySet().stream()
+                                    .map(demo -> "\n  " + option(demo.getKey()) + "    (at " + demo.getValue() + ")")
+                                    .sorted()
+                                    .collect(joining()));
         }
         return Iterables.getOnlyElement(running.keySet());
     }

@@ -154,6 +154,11 @@ public final class DoctorCommand implements Callable<Integer> {
                         "account " + account.asText(),
                         "removed, and its mail is hidden. This erases it: " + Installation.command()
                                 + " account erase --account " + account.asText())));
+        state.path("removedMembers")
+                .forEach(member -> report(Finding.ok(
+                        "member " + member.asText(),
+                        "removed, and their data is still stored. This erases it: " + Installation.command()
+                                + " member erase --member " + member.asText())));
     }
 
     private void checkIssuer(String issuer) {

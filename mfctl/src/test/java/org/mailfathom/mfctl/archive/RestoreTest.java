@@ -30,6 +30,7 @@ import org.mailfathom.config.SettingsFile;
 import org.mailfathom.database.DirectDatabase;
 import org.mailfathom.database.HomeDataSource;
 import org.mailfathom.database.Schema;
+import org.mailfathom.database.ServerKey;
 import org.mailfathom.kernel.Permission;
 import org.mailfathom.mfctl.CommandFailure;
 import org.mailfathom.mfctl.Progress;
@@ -133,10 +134,13 @@ class RestoreTest {
         String token;
         try (var database = new DirectDatabase(source)) {
             Schema.migrate(new HomeDataSource(source, null));
+            var serverKey = new ServerKey(database);
             token = database.call(transaction -> {
                 AccountRegister.update(
                         transaction,
-                        SettingsFile.read(source, name -> Optional.empty()).roster());
+                        SettingsFile.read(source, name -> Optional.empty()).roster(),
+                        serverKey,
+                        now);
                 new ConnectionRows(transaction).insert(connection);
                 return new ConnectionRows(transaction).issue(connection, ConnectionRows.Kind.KEY, null, null, null);
             });

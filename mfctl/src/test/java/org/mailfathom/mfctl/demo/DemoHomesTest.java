@@ -1,15 +1,16 @@
 package org.mailfathom.mfctl.demo;
 
-import java.io.IOException;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import org.junit.jupiter.api.BeforeEach;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.mailfathom.config.Home;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Test;
 
 class DemoHomesTest {
     private final String temporaryFiles = System.getProperty("java.io.tmpdir");
@@ -29,7 +30,9 @@ class DemoHomesTest {
 
     private Home demoAt(int port) throws IOException {
         var home = new Home(directory.resolve("mailfathom-demo-" + port));
-        Files.writeString(Files.createDirectories(home.run()).resolve("lock"), ProcessHandle.current().pid() + " http://127.0.0.1:" + port);
+        Files.writeString(
+                Files.createDirectories(home.run()).resolve("lock"),
+                ProcessHandle.current().pid() + " http://127.0.0.1:" + port);
         return home;
     }
 

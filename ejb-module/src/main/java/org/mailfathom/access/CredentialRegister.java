@@ -1,0 +1,78 @@
+package org.mailfathom.access;
+
+import java.security.PublicKey;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.config.CredentialSettings;
+import org.mailfathom.config.OAuthSettings;
+import org.mailfathom.config.Roster;
+import org.mailfathom.config.Secret;
+import org.mailfathom.database.ServerKey;
+import org.mailfathom.database.Transaction;
+import org.mailfathom.kernel.Json;
+import org.mailfathom.kernel.Texts;
+
+/** Remembers the entries under {@code mcp.authentication}, to tell one that comes back from another of its name. */
+public record CredentialRegister(Transaction transaction, ServerKey serverKey, Instant now) {
+    private record Row(
+            @Nullable String fingerprint, @Nullable Instant removedAt) {}
+
+    /**
+     * Writes only what has changed. Gives the names, in lower case, of the entries that are gone for good: each has been
+     * missing for too long, or has come back with another key or member.
+     */
+    public List<String> update(Roster roster) {
+        Map<String, Row> stored = new HashMap<>();
+        transaction.forEach(
+                "select name_key, fingerprint, removed_at from credential",
+                row -> stored.put(row.getString(1), new Row(row.getString(2), Transaction.time(row, "removed_at"))));
+        List<String> gone = new ArrayList<>();
+        for (CredentialSettings entry : roster.mcp().authentication()) {
+            String name = Texts.caseless(entry.name());
+            var current = new Row(fingerprintOf(entry), null);
+            Row before = stored.remove(name);
+            if (before != null
+                    && before.removedAt() instanceof Instant removedAt
+                    && !(Absences.isWithinGrace(removedAt, now)
+                            && Objects.equals(current.fingerprint(), before.fingerprint()))) {
+                gone.add(name);
+            }
+            if (before == null) {
+                transaction.update(
+                        "insert into credential (name_key, fingerprint) values (?, ?)", name, current.fingerprint());
+            } else if (!current.equals(before)) {
+                transaction.update(
+                        "update credential set fingerprint = coalesce(?, fingerprint), removed_at = null where name_key = ?",
+                        current.fingerprint(),
+                        name);
+            }
+        }
+        stored.forEach((name, missing) -> {
+            if (missing.removedAt() == null) {
+                transaction.update("update credential set removed_at = ? where name_key = ?", now.toEpochMilli(), name);
+            } else if (!Absences.isWithinGrace(missing.removedAt(), now)) {
+                transaction.update("delete from credential where name_key = ?", name);
+                gone.add(name);
+            }
+        });
+        return gone;
+    }
+
+    /** Null while its key cannot be read. */
+    private @Nullable String fingerprintOf(CredentialSettings entry) {
+        Optional<String> key = entry.apiKey() instanceof Secret secret ? secret.revealIfPossible() : Optional.of("");
+        return key.map(text -> serverKey.digest("credential "
+                        + Json.of(List.of(
+                                entry.member(),
+                                text,
+                                entry.publicKey() instanceof PublicKey publicKey ? publicKey.getEncoded() : "",
+                                entry.oauth() instanceof OAuthSettings oauth ? oauth.issuer() : ""))))
+                .orElse(null);
+    }
+}

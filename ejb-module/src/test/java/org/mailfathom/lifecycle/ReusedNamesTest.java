@@ -1,0 +1,270 @@
+package org.mailfathom.lifecycle;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.mailfathom.access.Admission;
+import org.mailfathom.access.Doorkeeper;
+import org.mailfathom.composing.Signatures;
+import org.mailfathom.config.ConfigurationException;
+import org.mailfathom.config.CredentialSettings;
+import org.mailfathom.connections.Choice;
+import org.mailfathom.connections.Connections;
+import org.mailfathom.contacts.Contacts;
+import org.mailfathom.contacts.Details;
+import org.mailfathom.contacts.Person;
+import org.mailfathom.contacts.Suppressions;
+import org.mailfathom.kernel.Json;
+import org.mailfathom.kernel.Permission;
+import org.mailfathom.kernel.Surface;
+import org.mailfathom.search.Filters;
+import org.mailfathom.search.Searching;
+import org.mailfathom.testing.Mail;
+import org.mailfathom.testing.Residue;
+import org.mailfathom.testing.ScriptedImap;
+import org.mailfathom.upkeep.Erasure;
+
+/** An account or a member that is given a name which another had before. */
+class ReusedNamesTest extends WritingTestBase {
+    private static final String ANN = "{name: ann, password: 'file:anns'}";
+    private static final String BO = "{name: bo, password: 'file:bos'}";
+
+    private final ScriptedImap other = new ScriptedImap();
+    private final String anns = TestServer.account("work", imap, "folders: {hidden: [HR]}", smtp.setting());
+    private final String bos = TestServer.account("work", other, "member: bo")
+            .replace("ann@", "bo@")
+            .replace("security:", "username: bo, security:");
+
+    @BeforeEach
+    void fill() throws IOException {
+        imap.deliver(Mail.about("open"));
+        imap.deliver(Mail.about("salary"), "HR");
+        other.deliver(Mail.about("his own"));
+        server.writeSecret("anns", "her long secret");
+        server.writeSecret("bos", "his long secret");
+        members(ANN, BO);
+    }
+
+    @AfterEach
+    void close() throws IOException {
+        other.close();
+    }
+
+    private void members(String... entries) {
+        server.moreSettings = "members: [" + String.join(", ", entries) + "]";
+        server.moreCredentials = TRUSTED
+                + (server.moreSettings.contains("name: bo")
+                        ? ", {name: his, apiKey: 'file:third-key', member: bo, review: none}"
+                        : "");
+    }
+
+    private void mirrorAnns() throws IOException {
+        server.start(anns);
+        server.awaitMirror();
+        server.as("trusted", Signatures.class, signatures -> signatures.set("work", "Yours, Ann", null));
+    }
+
+    private void giveBoAContact() {
+        server.as(
+                "his",
+                Contacts.class,
+                contacts -> contacts.create(
+                        null,
+                        new Person(
+                                "Cy Quokkazebrafinch",
+                                List.of("cy@example.net"),
+                                "cy@example.net",
+                                null,
+                                Details.NONE)));
+        server.as("his", Suppressions.class, suppressions -> suppressions.set("di@example.net", true, null));
+    }
+
+    private String bookOfBo() {
+        return Json.of(List.of(
+                server.as("his", Contacts.class, contacts -> contacts.get(null, null, "cy@example.net")),
+                server.as("his", Suppressions.class, suppressions -> suppressions.list(null, null))));
+    }
+
+    private String mailOfBo() {
+        return Json.of(server.as(
+                "his",
+                Searching.class,
+                searching -> searching.list("in:anywhere", Filters.NONE, Searching.Direction.NEWEST_FIRST, 10, null)));
+    }
+
+    private String fault() {
+        return server.as("operator", ServerReport.class, ServerReport::state).configurationFault();
+    }
+
+    private String awaitRefusal() {
+        TestServer.eventually(() -> assertThat(fault()).isNotNull());
+        return fault();
+    }
+
+    private static String inheritIn(String refusal) {
+        return refusal.replaceFirst("(?s).*(inherit: \\w+).*", "$1");
+    }
+
+    @Test
+    void anotherMailboxIsRefusedUnderARemovedAccountsIdAndStartsEmptyOnceThatIsErased() throws IOException {
+        mirrorAnns();
+        server.start();
+
+        server.configure(bos);
+        assertThat(awaitRefusal()).contains("mfctl account erase --account work");
+        assertThat(mailOfBo()).doesNotContain("open", "salary");
+
+        server.as("operator", Erasure.class, erasure -> erasure.eraseAccount("work"));
+        TestServer.eventually(() -> assertThat(mailOfBo()).contains("his own"));
+        assertThat(mailOfBo()).doesNotContain("open", "salary");
+        assertThat(Json.of(server.as("his", Signatures.class, signatures -> signatures.get("work"))))
+                .doesNotContain("Ann");
+    }
+
+    @Test
+    void aStartIsRefusedWhereAnIdNowMeansAnotherMailboxOrALocalAccount() throws IOException {
+        mirrorAnns();
+
+        for (String successor : List.of(
+                bos,
+                bos.replace("member: bo", "member: ann"),
+                TestServer.account("work", other, "member: bo"),
+                "{id: work, local: true, member: bo}",
+                "{id: work, local: true}")) {
+            server.stop();
+            server.configure(successor);
+            assertThatThrownBy(server::restart).as(successor).isInstanceOf(ConfigurationException.class);
+        }
+        server.start(anns);
+        assertThat(server.subjects("")).containsExactly("open");
+    }
+
+    @Test
+    void theSameMailboxKeepsItsMailWhenItComesBackOrIsGivenToAnotherMember() throws IOException {
+        mirrorAnns();
+        server.start();
+        server.clock.advance(Duration.ofDays(30));
+
+        server.start(anns);
+        assertThat(server.subjects("")).containsExactly("open");
+        server.start(anns.replace("id: work,", "id: work, member: bo,"));
+        assertThat(mailOfBo()).contains("open").doesNotContain("salary");
+    }
+
+    @Test
+    void theOperatorCanLetOneEntryInheritAndThatAllowsNoLaterOne() throws IOException {
+        mirrorAnns();
+        String archive = "{id: work, local: true, folders: {hidden: [HR]}, member: %s, %s}";
+        server.configure(archive.formatted("bo", ""));
+        String inherit = inheritIn(awaitRefusal());
+
+        server.configure(archive.formatted("bo", inherit));
+        TestServer.eventually(() -> assertThat(mailOfBo()).contains("open"));
+
+        server.configure(archive.formatted("ann", inherit));
+        assertThat(awaitRefusal()).contains("account erase");
+    }
+
+    @Test
+    void aConnectionDoesNotReachTheAccountThatFollowsAnErasedOne() throws IOException {
+        mirrorAnns();
+        String token = server.asMember(
+                        "ann",
+                        Connections.class,
+                        connections -> connections.create(
+                                "Laptop",
+                                new Choice(
+                                        List.of(Permission.MAIL_READ),
+                                        List.of("work"),
+                                        30,
+                                        CredentialSettings.Review.IRREVERSIBLE)))
+                .token();
+        server.start();
+        server.as("operator", Erasure.class, erasure -> erasure.eraseAccount("work"));
+
+        server.start(bos.replace("member: bo", "member: ann"));
+
+        assertThat(((Admission.Admitted) server.bean(Doorkeeper.class).admit(Surface.MCP, token, "127.0.0.1"))
+                        .credential()
+                        .grant()
+                        .accounts())
+                .isEmpty();
+    }
+
+    @Test
+    void aNewMemberIsRefusedUnderARemovedOnesNameAndStartsEmptyOnceThatIsErased() throws IOException {
+        server.start(bos);
+        TestServer.eventually(() -> assertThat(mailOfBo()).contains("his own"));
+        giveBoAContact();
+        members(ANN);
+        server.start();
+
+        server.writeSecret("bos", "the secret of another Bo");
+        members(ANN, BO);
+        server.configure();
+        assertThat(awaitRefusal()).contains("mfctl member erase --member bo");
+
+        var preview = server.as("operator", Erasure.class, erasure -> erasure.previewMember("bo"));
+        assertThat(preview)
+                .returns(1L, Erasure.MemberPreview::erasableEmailCount)
+                .returns(1L, Erasure.MemberPreview::contactCount);
+        TestServer.eventually(() -> assertThat(
+                        server.as("operator", Erasure.class, erasure -> erasure.eraseMember("bo"))
+                                .emailsRemain())
+                .isFalse());
+        TestServer.eventually(() -> assertThat(fault()).isNull());
+        assertThat(bookOfBo()).doesNotContain("Quokka", "di@example.net");
+        assertThat(server.storedEmails()).isZero();
+
+        TestServer.assumeH2();
+        server.runJobs();
+        server.stop();
+        assertThat(Residue.of("quokkazebrafinch", server.home.directory())).isEmpty();
+    }
+
+    @Test
+    void aMemberWhoIsInTheFileCannotBeErased() throws IOException {
+        server.start();
+
+        assertThatThrownBy(() -> server.as("operator", Erasure.class, erasure -> erasure.eraseMember("bo")))
+                .hasMessageContaining("still in the configuration");
+    }
+
+    @Test
+    void aMemberKeepsTheirBookAcrossAShortAbsenceAndAfterALongOneOnTheOperatorsWord() throws IOException {
+        server.start();
+        giveBoAContact();
+        members(ANN);
+        server.start();
+        members(ANN, BO);
+        server.start();
+        assertThat(bookOfBo()).contains("Quokka", "di@example.net");
+
+        members(ANN);
+        server.start();
+        server.clock.advance(Duration.ofDays(1));
+        members(ANN, BO);
+        server.configure();
+        members(ANN, BO.replace("}", ", " + inheritIn(awaitRefusal()) + "}"));
+        server.start();
+        assertThat(bookOfBo()).contains("Quokka", "di@example.net");
+    }
+
+    @Test
+    void theNextMemberInTheListDoesNotInheritTheRemovedOwnersBook() throws IOException {
+        members("{name: owner}", BO);
+        server.start();
+        server.as("trusted", Suppressions.class, suppressions -> suppressions.set("di@example.net", true, null));
+
+        members(BO);
+        server.start();
+
+        assertThat(bookOfBo()).doesNotContain("di@example.net");
+    }
+}

@@ -1,0 +1,72 @@
+package org.mailfathom.mfctl;
+
+import com.google.common.collect.Lists;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.config.CredentialSettings;
+import org.mailfathom.config.Home;
+import org.mailfathom.config.Settings;
+import org.mailfathom.config.SettingsEditor;
+import org.mailfathom.config.SettingsFile;
+import picocli.CommandLine.Option;
+
+/** Whether the key that {@code mfctl} made with the home reaches an account that is being added. */
+public final class GrantOption {
+    private static final String GENERATED = "assistant";
+
+    @Option(
+            names = "--grant",
+            negatable = true,
+            description = "Whether the key " + GENERATED
+                    + " reaches the new account. At a terminal you are asked. A script grants only the first.")
+    @Nullable
+    Boolean grant;
+
+    /** Gives the text of the configuration, which has the new account, with that key's accounts written out. */
+    public String applyTo(Home home, String text, String accountId, Questions questions) throws IOException {
+        Settings before = SettingsFile.readWithoutSecrets(home);
+        Settings after = SettingsFile.parseWithoutSecrets(home, text);
+        List<CredentialSettings> others = after.mcp().authentication().stream()
+                .filter(entry ->
+                        !entry.name().equals(GENERATED) && entry.accounts().contains(accountId))
+                .toList();
+        if (!others.isEmpty()) {
+            System.err.println("These entries name no accounts, and so reach the new one too: "
+                    + String.join(", ", Lists.transform(others, CredentialSettings::name)) + ".");
+        }
+        CredentialSettings key = before.mcp()
+                .entry(GENERATED)
+                .filter(entry -> entry.name().equals(GENERATED)
+                        && after.account(accountId).isOpenTo(entry.member()))
+                .orElse(null);
+        if (key == null) {
+            return text;
+        }
+        List<String> accounts = new ArrayList<>(key.accounts());
+        if (isGranted(before.roster().accountsOf(key.member()).isEmpty(), accountId, questions)) {
+            accounts.add(accountId);
+            System.err.println("The key " + GENERATED + " reaches: " + String.join(", ", accounts) + ".");
+        } else {
+            System.err.println("The key " + GENERATED + " does not reach " + accountId
+                    + ". To let it, add that id to its accounts in the configuration.");
+        }
+        return SettingsEditor.withAccountsOfEntry(home, text, GENERATED, accounts);
+    }
+
+    private boolean isGranted(boolean first, String accountId, Questions questions) throws IOException {
+        if (grant != null) {
+            return grant;
+        }
+        return Questions.isTerminal()
+                ? questions
+                        .ask(
+                                "Let every client that has the key " + GENERATED + " reach " + accountId
+                                        + "? yes or no",
+                                first ? "yes" : "no",
+                                "--grant")
+                        .matches("(?i)y|yes")
+                : first;
+    }
+}

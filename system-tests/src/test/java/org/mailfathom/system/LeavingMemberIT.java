@@ -1,0 +1,66 @@
+package org.mailfathom.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.mailfathom.testing.Ports;
+import org.mailfathom.testing.Residue;
+
+/** A member leaves and another takes the name, on a server whose file names only its port. */
+class LeavingMemberIT {
+    private static final String BO = ", {name: bo, password: 'file:bo'}";
+    private static final String HIS_KEY = ", {name: trusted, apiKey: 'file:trusted', member: bo}";
+
+    @Test
+    void theNewMemberIsRefusedUntilTheOldOneIsErased(@TempDir Path directory) throws IOException {
+        var home = new SendingHome(directory, Ports.free());
+        for (String name : List.of("assistant", "trusted", "operator", "ann", "bo")) {
+            Files.writeString(directory.resolve(name), SendingHome.secretOf(name));
+        }
+        String both = """
+                server: {port: %d}
+                search: {semantic: off}
+                members: [{name: ann, password: 'file:ann'}%s]
+                mcp: {authentication: [{name: assistant, apiKey: 'file:assistant'}%s]}
+                admin: {authentication: [{name: operator, apiKey: 'file:operator'}]}
+                """.formatted(home.port(), BO, HIS_KEY);
+        String withoutBo = both.replace(BO, "").replace(HIS_KEY, "");
+        Path file = Files.writeString(directory.resolve("mailfathom.yaml"), both);
+        Http his = home.as("trusted");
+
+        try (Program server = home.serve()) {
+            assertThat(his.result("create_upload", "{\"fileName\": \"a.txt\", \"mediaType\": \"text/plain\"}")
+                            .toString())
+                    .as("a link leads to where the server listens")
+                    .contains("http://127.0.0.1:" + home.port() + "/");
+            his.result(
+                    "create_contact",
+                    "{\"displayName\": \"Cy Quokkazebrafinch\", \"addresses\": [\"cy@example.net\"], \"preferredAddress\": \"cy@example.net\"}");
+            Files.writeString(file, withoutBo);
+            await().atMost(Program.PATIENCE)
+                    .until(() -> his.call("list_contacts", "{}").status() == 401);
+            Files.writeString(directory.resolve("bo"), "the secret of another Bo");
+            Files.writeString(file, both);
+            await().atMost(Program.PATIENCE).until(() -> server.err().contains("mfctl member erase --member bo"));
+
+            try (Program erase = home.mfctl("member", "erase", "--member", "bo", "--yes")) {
+                Program.Result erased = erase.finish("");
+                assertThat(erased.err()).contains("1 contacts");
+                assertThat(erased.out()).contains("No file of the home holds");
+            }
+
+            await().atMost(Program.PATIENCE)
+                    .pollInterval(Duration.ofMillis(500))
+                    .until(() -> his.call("list_contacts", "{}").status() == 200);
+            assertThat(his.result("list_contacts", "{}").path("contacts")).isEmpty();
+            assertThat(Residue.of("quokkazebrafinch", directory)).isEmpty();
+        }
+    }
+}
