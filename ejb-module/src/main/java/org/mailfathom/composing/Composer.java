@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.access.Caller;
+import org.mailfathom.answering.Answering;
 import org.mailfathom.config.AccountSettings;
 import org.mailfathom.config.Settings;
 import org.mailfathom.database.Database;
@@ -217,6 +218,9 @@ public final class Composer {
                     .files()
                     .subList(earlier.ownFiles(), earlier.letter().files().size()));
         }
-        return enclosures.allOf(source.email(), source.answer().mail());
+        return Stream.concat(
+                        enclosures.allOf(source.email(), source.answer().mail()).stream(),
+                        enclosures.inlineIn(source.email()).stream())
+                .toList();
     }
 }

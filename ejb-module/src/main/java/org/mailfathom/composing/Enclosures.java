@@ -1,7 +1,9 @@
 package org.mailfathom.composing;
 
+import com.google.common.io.ByteSource;
 import jakarta.inject.Inject;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -13,6 +15,7 @@ import org.mailfathom.database.FileStore;
 import org.mailfathom.database.StoredFile;
 import org.mailfathom.kernel.AttachmentId;
 import org.mailfathom.kernel.Component;
+import org.mailfathom.kernel.EmailId;
 import org.mailfathom.kernel.Permission;
 import org.mailfathom.kernel.Refusal;
 import org.mailfathom.kernel.UploadId;
@@ -22,6 +25,7 @@ import org.mailfathom.mailbox.Email;
 import org.mailfathom.mailbox.RawStore;
 import org.mailfathom.mailbox.VisibleEmail;
 import org.mailfathom.mime.Attachment;
+import org.mailfathom.mime.InlineFiles;
 import org.mailfathom.mime.ParsedMail;
 
 /** Finds the files that a mail is to carry, and copies those of stored mail: they must outlast it. */
@@ -79,6 +83,31 @@ public final class Enclosures {
                                             out -> rawStore.copyAttachment(email, index, out))));
                 })
                 .toList();
+    }
+
+    /** Its pasted pictures and its invitation. A forward has none of the original's layout, so they go as files. */
+    List<Wanted> inlineIn(Email email) {
+        ByteSource mail = rawStore.load(List.of(email.key())).stream()
+                .findFirst()
+                .orElseThrow(EmailId::notFound)
+                .bytes();
+        try (InputStream raw = mail.openStream()) {
+            return InlineFiles.list(raw).stream()
+                    .map(inline -> new Wanted(inline.file().sizeBytes(), true, () -> copyOf(email, mail, inline)))
+                    .toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private AttachedFile copyOf(Email email, ByteSource mail, InlineFiles.InlineFile inline) throws IOException {
+        // The description keeps it apart from the attachment with that index, and the id lets an erasure find it.
+        StoredFile content = files.storeOnce(new AttachmentId(email.id(), inline.index()), inline, out -> {
+            try (InputStream raw = mail.openStream()) {
+                InlineFiles.copy(raw, inline.index(), out);
+            }
+        });
+        return attached(inline.file().fileName(), inline.file().mediaType(), content);
     }
 
     static List<Wanted> kept(List<AttachedFile> attached) {

@@ -29,6 +29,11 @@ final class PartWalker {
         boolean receive(int index, Part part, InputStream content) throws IOException;
     }
 
+    /** Takes each part that belongs to the body and is no text: an embedded picture, font or style sheet, or an invitation. */
+    interface InlineReceiver {
+        void receive(Part part, InputStream content) throws IOException;
+    }
+
     /** The charset is the first label in the mail, which is the best guess for raw 8-bit headers */
     record Walked(
             Headers headers,
@@ -37,6 +42,7 @@ final class PartWalker {
             @Nullable Invitation invitation) {}
 
     private final Receiver receiver;
+    private final InlineReceiver inline;
     private final Set<Limitation> limitations = EnumSet.noneOf(Limitation.class);
     private final Set<String> referencedIds = new HashSet<>();
     private @Nullable Invitation invitation;
@@ -51,6 +57,11 @@ final class PartWalker {
     private boolean stopped;
 
     PartWalker(Receiver receiver) {
+        this(receiver, (part, content) -> {});
+    }
+
+    PartWalker(Receiver receiver, InlineReceiver inline) {
+        this.inline = inline;
         this.receiver = receiver;
     }
 
@@ -122,7 +133,14 @@ final class PartWalker {
                 && part.mediaType().startsWith("text/")
                 && part.fileName().isEmpty()
                 && !part.attached();
-        return otherRendering || isEmbedded(part, headers, parent) ? NO_TEXT : attach(part, content);
+        if (otherRendering) {
+            return NO_TEXT;
+        }
+        if (isEmbedded(part, headers, parent)) {
+            inline.receive(part, content);
+            return NO_TEXT;
+        }
+        return attach(part, content);
     }
 
     private Content multipart(Part part, Entity entity, int depth) throws IOException {
@@ -284,6 +302,7 @@ final class PartWalker {
         }
         // As an alternative it is the body for calendar programs (RFC 6047 §2.4), not a file.
         if (read && parent.equals("multipart/alternative") && !part.attached()) {
+            inline.receive(part, ahead.from(0));
             return NO_TEXT;
         }
         return attach(part.fileName().isEmpty() ? part.named("invite.ics") : part, ahead.from(0));
