@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a bounce (RFC 3464) or a complaint (RFC 5965) says. Anybody can write one.
+ * What a bounce (RFC 3464, or free text) or a complaint (RFC 5965) says. Anybody can write one.
  *
  * @param messageIds that the mail which it is about may have had, the likeliest first
  * @param listUnsubscribe that header of that mail, as far as it was returned
@@ -20,7 +20,7 @@ public record DeliveryReport(
     /**
      * A recipient for whom delivery has been given up.
      *
-     * @param addresses as it was written to, and as it was tried in the end
+     * @param addresses as it was written to, and as it was tried in the end; empty for whoever got a mail to one person
      * @param hard another mail to them would fail too
      */
     public record Failure(List<String> addresses, StatusCode status, boolean hard) {}

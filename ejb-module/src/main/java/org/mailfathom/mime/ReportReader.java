@@ -1,6 +1,7 @@
 package org.mailfathom.mime;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
@@ -14,7 +15,6 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.mailfathom.kernel.Texts;
 
 /** One pass over a report, for its fields and for the headers of the mail that it returns. */
 final class ReportReader {
@@ -32,6 +32,9 @@ final class ReportReader {
     private String listUnsubscribe = "";
     private @Nullable String complainant;
     private int parts;
+    private BounceText text = new BounceText("");
+    private boolean hasText;
+    private boolean hasFields;
 
     /** Some servers wrap their report in another multipart. */
     static boolean mayBeReport(Headers headers, Envelope envelope) {
@@ -43,7 +46,12 @@ final class ReportReader {
     DeliveryReport read(InputStream raw) throws IOException {
         Entity mail = Entity.mail(raw, ReportReader::ignore);
         walk(mail, 0);
-        Optional.ofNullable(Envelopes.read(mail.headers(), "").inReplyTo()).ifPresent(mentionedIds::add);
+        Envelope envelope = Envelopes.read(mail.headers(), "");
+        // A postmaster who merely replies returns no headers.
+        if (!hasFields && (!returnedIds.isEmpty() || !mail.headers().first("x-failed-recipients").isEmpty())) {
+            failures.addAll(text.failures(envelope.subject()));
+        }
+        Optional.ofNullable(envelope.inReplyTo()).ifPresent(mentionedIds::add);
         return new DeliveryReport(
                 Stream.concat(returnedIds.stream(), mentionedIds.stream())
                         .distinct()
@@ -66,14 +74,28 @@ final class ReportReader {
             Optional.ofNullable(Envelopes.read(returned, "").messageId()).ifPresent(returnedIds::add);
             listUnsubscribe = MailParser.headerText(returned.first("list-unsubscribe"));
         } else if (part.isReport()) {
-            String text = new String(
+            hasFields = true;
+            String fields = new String(
                     TransferEncoding.decode(entity, ReportReader::ignore).readNBytes(FIELD_BYTES), ISO_8859_1);
             for (String block : Iterables.limit(
-                    Splitter.on(BLANK_LINE).trimResults().omitEmptyStrings().split(text), MOST_RECIPIENTS)) {
+                    Splitter.on(BLANK_LINE).trimResults().omitEmptyStrings().split(fields), MOST_RECIPIENTS)) {
                 take(Entity.part(new ByteArrayInputStream((block + "\n\n").getBytes(ISO_8859_1)), ReportReader::ignore)
                         .headers());
             }
+        } else if (part.mediaType().startsWith("text/")) {
+            byte[] bytes = TransferEncoding.decode(entity, ReportReader::ignore).readNBytes(FIELD_BYTES);
+            take(new BounceText(BodyText.of(Content.of(part, bytes), ReportReader::ignore).text()));
         }
+    }
+
+    /** The first text is the notice. Any may hold the returned mail. */
+    private void take(BounceText next) {
+        if (!hasText) {
+            text = next;
+            hasText = true;
+        }
+        next.messageId().ifPresent(returnedIds::add);
+        listUnsubscribe = next.listUnsubscribe().orElse(listUnsubscribe);
     }
 
     private void take(Headers fields) {
@@ -81,33 +103,25 @@ final class ReportReader {
         if (word(fields, "feedback-type").matches("abuse|fraud")) {
             complainant = bare(fields.first("original-rcpt-to"));
         } else if (word(fields, "action").equals("failed")) {
-            String said = fields.first("diagnostic-code");
+            List<String> addresses = Stream.of("original-recipient", "final-recipient")
+                    .map(fields::first)
+                    .map(ReportReader::bare)
+                    .filter(address -> !address.isEmpty())
+                    .toList();
+            String diagnostic = fields.first("diagnostic-code");
             Optional<StatusCode> stated = StatusCode.in(fields.first("status"));
-            // Exim states 5.0.0 for all, and leaves the real code in the other server's words.
+            // Exim states 5.0.0 for all. It leaves the real code in the other server's words, and a cause of its own in the notice.
+            String said = diagnostic.isEmpty() && stated.map(StatusCode::isVague).orElse(true)
+                    ? addresses.stream().map(text::about).collect(joining("\n"))
+                    : diagnostic;
             StatusCode status = stated.filter(code -> !code.isVague())
                     .or(() -> StatusCode.in(said))
                     .or(() -> stated)
-                    .orElse(new StatusCode(5, 0, 0));
-            failures.add(new DeliveryReport.Failure(
-                    Stream.of("original-recipient", "final-recipient")
-                            .map(fields::first)
-                            .map(ReportReader::bare)
-                            .filter(address -> !address.isEmpty())
-                            .toList(),
-                    status,
-                    isHard(status, said)));
+                    .orElse(StatusCode.FAILED);
+            if (!addresses.isEmpty()) {
+                failures.add(new DeliveryReport.Failure(addresses, status, status.isHardBounce(said)));
+            }
         }
-    }
-
-    /** Microsoft says 5.4.1 of an unknown recipient, and Postfix 5.4.4 of an unknown domain. */
-    private static boolean isHard(StatusCode status, String said) {
-        if (status.isVague()) {
-            return status.kind() == 5 && (said.isEmpty() || StatusCode.saysNoSuchAddress(said));
-        }
-        return (status.isOfNoSuchAddress()
-                        || status.toString().equals("5.4.4")
-                        || (status.toString().equals("5.4.1") && said.contains("Recipient address rejected")))
-                && !Texts.caseless(said).contains("sender");
     }
 
     private static String word(Headers fields, String name) {

@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.database.Transaction;
@@ -16,6 +17,7 @@ import org.mailfathom.news.News;
 import org.mailfathom.review.Setback;
 import org.mailfathom.review.Terms;
 import org.mailfathom.smtp.Fate;
+import org.mailfathom.smtp.Offer;
 import org.mailfathom.smtp.Reply;
 
 /** Writes the log of deliveries, for ordinary mail and campaigns alike. Each method is part of the caller's transaction. */
@@ -83,7 +85,10 @@ public record DeliveryLog(Transaction transaction) {
     }
 
     public static Setback said(String code, Reply reply) {
-        return new Setback(code, "The mail server said: " + reply.text());
+        String said = "The mail server said: " + reply.text();
+        return (reply.saysLimitReached() ? Optional.of(SmtpStatus.LIMIT_REACHED) : SmtpStatus.disabledLoginIn(reply))
+                .map(known -> new Setback(known.code(), known.reason() + " " + said))
+                .orElse(new Setback(code, said));
     }
 
     /**
@@ -128,8 +133,8 @@ public record DeliveryLog(Transaction transaction) {
         }
     }
 
-    /** Tells the webhooks of one mail that the server has accepted. */
-    public void announce(Terms terms, List<Integer> places, Instant now) {
+    /** For one mail that the server has accepted: keeps the Message-ID that it named, and tells the webhooks. */
+    public void announce(Terms terms, List<Integer> places, Offer offer, Instant now) {
         List<String> ids = transaction.list(
                 "select id from delivery where action_id = ? and place between ? and ? and place = any(?) order by place",
                 row -> row.getString(1),
@@ -137,6 +142,9 @@ public record DeliveryLog(Transaction transaction) {
                 places.getFirst(),
                 places.getLast(),
                 places);
+        offer.messageId()
+                .ifPresent(named ->
+                        transaction.update("update delivery set server_message_id = ? where id = any(?)", named, ids));
         new News(
                         NewsType.MAIL_SENT,
                         terms.requester().member(),

@@ -62,7 +62,7 @@ public final class SendAction implements ActionKind<OutgoingEmail> {
 
     private static final Setback LOST = new Setback(
             "no_answer",
-            "The mail went out, and the server's answer never came. It may have been delivered,  so it is not sent again. Only its recipient can tell.");
+            "The mail went out, and the server's answer never came. It may have been delivered, so it is not sent again. Only its recipient can tell.");
 
     private final Settings settings;
     private final Database database;
@@ -73,6 +73,7 @@ public final class SendAction implements ActionKind<OutgoingEmail> {
     private final SentFiling filing;
     private final AnswerMarking marking;
     private final Logins logins;
+    private final SmtpStatus status;
     private final Alarms alarms;
     private final ServerKey serverKey;
     private final Clock clock;
@@ -88,11 +89,13 @@ public final class SendAction implements ActionKind<OutgoingEmail> {
             SentFiling filing,
             AnswerMarking marking,
             Logins logins,
+            SmtpStatus status,
             Alarms alarms,
             ServerKey serverKey,
             Clock clock) {
         this.serverKey = serverKey;
         this.logins = logins;
+        this.status = status;
         this.settings = settings;
         this.database = database;
         this.actions = actions;
@@ -148,6 +151,9 @@ public final class SendAction implements ActionKind<OutgoingEmail> {
                 instanceof Instant turn) {
             return Outcome.resumeAt(turn);
         }
+        if (status.pauseOf(rules.account()).orElse(null) instanceof Outcome pause) {
+            return pause;
+        }
         Proof proof;
         try {
             proof = logins.proofFor(
@@ -176,16 +182,16 @@ public final class SendAction implements ActionKind<OutgoingEmail> {
         }
         Delivery after = before.after(offer.fates(), date, clock.instant());
         Outcome outcome = (offer.tokenRejected()
-                        ? Outcome.retry(Setback.LOGIN_REJECTED)
+                        ? Outcome.retry(SmtpStatus.causeOfRejectedToken(offer))
                         : outcomeOf(after, offer.fates().values()))
                 .with(after.counts(), after);
-        return outcome.and(transaction -> {
+        return status.record(rules.account(), offer, outcome.and(transaction -> {
             log(transaction, attempt, after, offer);
             if (after.hasReachedAnybody() && !before.hasReachedAnybody()) {
                 onceSent.accept(transaction);
-                tidyUp(transaction, attempt, date);
+                tidyUp(transaction, attempt, offer, date);
             }
-        });
+        }));
     }
 
     private void log(Transaction transaction, Attempt<OutgoingEmail> attempt, Delivery after, Offer offer) {
@@ -200,13 +206,13 @@ public final class SendAction implements ActionKind<OutgoingEmail> {
                 .boxed()
                 .toList();
         if (!accepted.isEmpty()) {
-            log.announce(terms, accepted, clock.instant());
+            log.announce(terms, accepted, offer, clock.instant());
         }
     }
 
-    private void tidyUp(Transaction transaction, Attempt<OutgoingEmail> attempt, Instant date) {
+    private void tidyUp(Transaction transaction, Attempt<OutgoingEmail> attempt, Offer offer, Instant date) {
         if (settings.account(attempt.accountId()).sending().copyToSent()) {
-            actions.follow(transaction, attempt.action(), filing.proposal(attempt.accountId(), attempt.frozen(), date));
+            actions.follow(transaction, attempt.action(), filing.proposal(attempt.accountId(), attempt.frozen(), offer.messageId().orElse(null), date));
         }
         if (attempt.frozen().answered() instanceof Composed.Answered answered) {
             actions.follow(

@@ -85,6 +85,10 @@ public final class SendShowing {
                                         : recipient.state() == Recipient.State.UNKNOWN ? "unknown" : "not delivered");
                     }
                 }));
+        database.run(transaction -> transaction.forEach(
+                "select address from delivery where action_id = ? and state = 'BOUNCED' and address is not null",
+                row -> marks.put(row.getString(1), "bounced"),
+                action.id().value()));
         List<Showing.Fact> facts = new ArrayList<>(List.of(
                 people("From", List.of(letter.from()), Map.of()),
                 people("To", letter.to(), marks),

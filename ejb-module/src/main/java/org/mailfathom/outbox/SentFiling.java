@@ -1,14 +1,19 @@
 package org.mailfathom.outbox;
 
+import static java.util.Objects.requireNonNullElse;
+
 import jakarta.inject.Inject;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.composing.Letter;
 import org.mailfathom.composing.LetterWriter;
 import org.mailfathom.database.Database;
@@ -48,7 +53,12 @@ public final class SentFiling implements ActionKind<SentFiling.Copy> {
     private static final List<Duration> LOOKS =
             Stream.of(2, 10, 14, 25, 60, 300, 1_800).map(Duration::ofSeconds).toList();
 
-    public record Copy(Letter letter, String messageId, Instant date) {}
+    /** {@code serverMessageId} is the one that the SMTP server gave the mail in place of ours. Replies name that. */
+    public record Copy(Letter letter, String messageId, @Nullable String serverMessageId, Instant date) {
+        String deliveredId() {
+            return requireNonNullElse(serverMessageId, messageId);
+        }
+    }
 
     /** Where our own copy lies. */
     record Filed(long uidValidity, long uid) {}
@@ -68,10 +78,10 @@ public final class SentFiling implements ActionKind<SentFiling.Copy> {
         this.clock = clock;
     }
 
-    Proposal<Copy> proposal(String accountId, OutgoingEmail email, Instant date) {
+    Proposal<Copy> proposal(String accountId, OutgoingEmail email, @Nullable String serverMessageId, Instant date) {
         return new Proposal<>(
                 this,
-                new Copy(email.letter(), email.messageId(), date),
+                new Copy(email.letter(), email.messageId(), serverMessageId, date),
                 accountId,
                 List.of(),
                 Gravity.NONE,
@@ -123,7 +133,10 @@ public final class SentFiling implements ActionKind<SentFiling.Copy> {
                 .findFirst()
                 .map(Outcome::resumeAt)
                 .orElse(Outcome.completed(Counts.ONE_COMPLETED));
-        List<Long> found = folder.find(copy.messageId(), copy.date());
+        Set<Long> found = new HashSet<>(folder.find(copy.deliveredId(), copy.date()));
+        if (!copy.deliveredId().equals(copy.messageId())) {
+            found.addAll(folder.find(copy.messageId(), copy.date()));
+        }
         if (attempt.action().progress(Filed.class).orElse(null) instanceof Filed ours) {
             if (ours.uidValidity() != folder.uidValidity() || !found.contains(ours.uid()) || found.size() < 2) {
                 return next;
@@ -140,8 +153,8 @@ public final class SentFiling implements ActionKind<SentFiling.Copy> {
             return next;
         }
         try (LetterWriter.Spooled mail =
-                writer.spool(copy.letter(), new LetterWriter.Stamp(copy.messageId(), copy.date(), true))) {
-            long uid = folder.append(mail.file(), List.of(WritableFolder.SEEN), copy.messageId())
+                writer.spool(copy.letter(), new LetterWriter.Stamp(copy.deliveredId(), copy.date(), true))) {
+            long uid = folder.append(mail.file(), List.of(WritableFolder.SEEN), copy.deliveredId())
                     .orElse(0);
             mutations.add(Mutation.of("file-sent", new Location(sent, folder.uidValidity(), uid)));
             return next.with(Counts.ONE_COMPLETED, new Filed(folder.uidValidity(), uid));

@@ -26,6 +26,7 @@ import org.mailfathom.kernel.Component;
 import org.mailfathom.kernel.Refusal;
 import org.mailfathom.mime.Traits;
 import org.mailfathom.outbox.SendingRules;
+import org.mailfathom.outbox.SmtpStatus;
 import org.mailfathom.review.Action;
 import org.mailfathom.review.ActionState;
 import org.mailfathom.review.Actions;
@@ -63,6 +64,7 @@ public final class CampaignAction implements Browsable<Campaign> {
     private final LetterWriter writer;
     private final Leaving leaving;
     private final Logins logins;
+    private final SmtpStatus status;
     private final ServerKey serverKey;
     private final Clock clock;
 
@@ -76,6 +78,7 @@ public final class CampaignAction implements Browsable<Campaign> {
             LetterWriter writer,
             Leaving leaving,
             Logins logins,
+            SmtpStatus status,
             ServerKey serverKey,
             Clock clock) {
         this.settings = settings;
@@ -86,6 +89,7 @@ public final class CampaignAction implements Browsable<Campaign> {
         this.writer = writer;
         this.leaving = leaving;
         this.logins = logins;
+        this.status = status;
         this.serverKey = serverKey;
         this.clock = clock;
     }
@@ -155,8 +159,12 @@ public final class CampaignAction implements Browsable<Campaign> {
         if (due.isAfter(now)) {
             return Outcome.resumeAt(due);
         }
+        if (status.pauseOf(rules.account()).orElse(null) instanceof Outcome pause) {
+            return pause;
+        }
         try {
-            return turn.after(person, offer(attempt, count, person, rules.account()));
+            Offer offer = offer(attempt, count, person, rules.account());
+            return status.record(rules.account(), offer, turn.after(person, offer));
         } catch (TokenFault fault) {
             return Outcome.retry(fault.isPassing() ? Setback.UNREACHABLE : Setback.LOGIN_REJECTED);
         } catch (Refusal unwritable) {

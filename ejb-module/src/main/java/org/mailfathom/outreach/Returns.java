@@ -140,16 +140,18 @@ public final class Returns {
         boolean alone = mail.size() == 1;
         for (SentRows.Sent sent : Iterables.filter(mail, one -> one.accountId().equals(arrivedIn))) {
             // A complaint often hides who made it.
-            if (report.complainant() instanceof String named
-                    && (alone || named.equalsIgnoreCase(sent.address()))
+            if (report.complainant() instanceof String complainant
+                    && (alone || complainant.equalsIgnoreCase(sent.address()))
                     && rows.answer(sent.id(), DeliveryState.COMPLAINED, null)
                     && alone) {
                 suppress(transaction, sent, Suppression.Reason.COMPLAINED);
             }
             for (DeliveryReport.Failure failure : report.failures()) {
-                if (failure.addresses().stream().anyMatch(sent.address()::equalsIgnoreCase)
+                boolean named = failure.addresses().stream().anyMatch(sent.address()::equalsIgnoreCase);
+                if ((named || (alone && failure.addresses().isEmpty()))
                         && bounce(transaction, sent, failure)
                         && failure.hard()
+                        && named
                         && alone) {
                     suppress(transaction, sent, Suppression.Reason.BOUNCED);
                 }
@@ -161,7 +163,7 @@ public final class Returns {
     private boolean bounce(Transaction transaction, SentRows.Sent sent, DeliveryReport.Failure failure) {
         var cause = new Setback(
                 failure.hard() ? "hard_bounce" : "soft_bounce",
-                failure.status().meaning() + " (" + failure.status() + ").");
+                (failure.hard() ? "There is no such address" : failure.status().meaning()) + " (" + failure.status() + ").");
         boolean news = new SentRows(transaction).answer(sent.id(), DeliveryState.BOUNCED, cause);
         if (news) {
             new News(

@@ -22,7 +22,11 @@ record SentRows(Transaction transaction) {
     record Sent(String id, ActionId action, String member, String accountId, String address, boolean inCampaign) {}
 
     List<Sent> ofMessage(String messageId) {
-        return where("message_id = ?", messageId);
+        List<Sent> underOurs = where("message_id = ?", messageId);
+        if (!underOurs.isEmpty()) {
+            return underOurs;
+        }
+        return where("server_message_id = ?", messageId);
     }
 
     List<Sent> withId(String id) {

@@ -17,6 +17,7 @@ import org.mailfathom.database.ServerKey;
 import org.mailfathom.database.Transaction;
 import org.mailfathom.outbox.DeliveryLog;
 import org.mailfathom.outbox.DeliveryState;
+import org.mailfathom.outbox.SmtpStatus;
 import org.mailfathom.review.ActionState;
 import org.mailfathom.review.Conclusion;
 import org.mailfathom.review.Count;
@@ -70,12 +71,11 @@ record Turn(Terms terms, Count count, ServerKey serverKey, Clock clock) {
         Fate fate = Iterables.getOnlyElement(offer.fates().values());
         Setback said = requireNonNullElse(DeliveryLog.causeOf(fate), NO_ANSWER);
         if (offer.reached() == Offer.Step.SENDER) {
-            return Outcome.retry(offer.tokenRejected() ? Setback.LOGIN_REJECTED : said);
+            return Outcome.retry(offer.tokenRejected() ? SmtpStatus.causeOfRejectedToken(offer) : said);
         }
         return switch (fate) {
-            case Fate.Accepted accepted -> accepted(person);
+            case Fate.Accepted accepted -> accepted(person, offer);
             case Fate.Unknown unknown -> failed(person, DeliveryState.UNKNOWN, NO_ANSWER);
-            case Fate.Refused(Reply reply) when reply.saysTooMuch() -> putOff(person, false, said);
             case Fate.Refused refused ->
                 offer.noSuchAddress().isEmpty()
                         ? failed(person, DeliveryState.REFUSED, said)
@@ -85,11 +85,11 @@ record Turn(Terms terms, Count count, ServerKey serverKey, Clock clock) {
         };
     }
 
-    private Conclusion accepted(CampaignRows.Row person) {
+    private Conclusion accepted(CampaignRows.Row person, Offer offer) {
         count.complete();
         return goOn().and(settling(person, DeliveryState.ACCEPTED, null)
                 .andThen(transaction ->
-                        new DeliveryLog(transaction).announce(terms, List.of(person.place()), clock.instant())));
+                        new DeliveryLog(transaction).announce(terms, List.of(person.place()), offer, clock.instant())));
     }
 
     private Conclusion unknownAddress(CampaignRows.Row person, Setback said) {

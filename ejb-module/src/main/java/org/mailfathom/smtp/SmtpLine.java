@@ -10,10 +10,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.regex.Pattern;
 import org.eclipse.angus.mail.smtp.SMTPOutputStream;
 import org.eclipse.angus.mail.smtp.SMTPTransport;
 import org.mailfathom.accounts.Proof;
 import org.mailfathom.config.MailServer;
+import org.mailfathom.kernel.Texts;
 
 /**
  * Angus Mail's transport, one step at a time. Its own {@code sendMessage} has no pause before DATA, and does not say
@@ -22,26 +24,30 @@ import org.mailfathom.config.MailServer;
 final class SmtpLine extends SMTPTransport {
     static final String PREFIX = "mail.smtp";
 
+    private static final String NO_NAME = "[127.0.0.1]";
+    private static final Pattern DOMAIN = Pattern.compile("(?i)[a-z0-9][a-z0-9.-]*\\.[a-z][a-z0-9-]*");
+
     private final MailServer server;
     private final Proof proof;
 
     /** Since the last step began. Angus sends RSET after a refusal, and its own record then holds that answer. */
     private final List<Reply> replies = new ArrayList<>();
 
-    SmtpLine(MailServer server, Proof proof, Properties sockets) {
-        super(session(server, proof, sockets), new URLName("smtp", server.host(), server.port(), null, null, null));
+    SmtpLine(MailServer server, String ownAddress, Proof proof, Properties sockets) {
+        super(session(server, ownAddress, proof, sockets), new URLName("smtp", server.host(), server.port(), null, null, null));
         this.server = server;
         this.proof = proof;
     }
 
-    private static Session session(MailServer server, Proof proof, Properties properties) {
+    private static Session session(MailServer server, String ownAddress, Proof proof, Properties properties) {
         if (proof.isToken()) {
             properties.setProperty(PREFIX + ".auth.mechanisms", "XOAUTH2");
         }
         String starttls = String.valueOf(server.security() == MailServer.Security.STARTTLS);
         properties.setProperty(PREFIX + ".auth", "true");
-        // The default would tell the server this machine's name.
-        properties.setProperty(PREFIX + ".localhost", "[127.0.0.1]");
+        // The default would tell the server this machine's name. The account's domain is in the mail anyway.
+        String domain = Texts.domainOf(ownAddress);
+        properties.setProperty(PREFIX + ".localhost", DOMAIN.matcher(domain).matches() ? domain : NO_NAME);
         properties.setProperty(PREFIX + ".ssl.enable", String.valueOf(server.security() == MailServer.Security.TLS));
         properties.setProperty(PREFIX + ".starttls.enable", starttls);
         properties.setProperty(PREFIX + ".starttls.required", starttls);
@@ -88,6 +94,12 @@ final class SmtpLine extends SMTPTransport {
                 .findFirst()
                 .filter(Reply::declines)
                 .map(reply -> new Reply(reply.code(), proof.hiddenIn(reply.text())));
+    }
+
+    /** Some servers insist on a domain, and some refuse a client that greets them with one of their own. */
+    @Override
+    protected synchronized boolean ehlo(String name) throws MessagingException {
+        return super.ehlo(name) || (!name.equals(NO_NAME) && getLastReturnCode() / 100 == 5 && super.ehlo(NO_NAME));
     }
 
     @Override

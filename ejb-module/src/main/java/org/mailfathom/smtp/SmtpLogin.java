@@ -8,15 +8,25 @@ import java.util.Optional;
 import org.mailfathom.accounts.Proof;
 import org.mailfathom.accounts.Sockets;
 import org.mailfathom.config.MailServer;
+import org.mailfathom.kernel.Texts;
 import org.mailfathom.mime.PlainText;
 
 /** Tries the login at a submission server, and sends nothing. */
 public final class SmtpLogin {
+    private static final String SMTP_AUTH_IS_OFF =
+            "The Microsoft 365 tenant has turned SMTP AUTH off for this mailbox, or blocks it by a policy. Its administrator can turn it on with \"Set-CASMailbox -Identity <address> -SmtpClientAuthenticationDisabled $false\", or in the admin center under the user's Mail, Manage email apps, Authenticated SMTP.";
+    private static final String PASSWORDS_ARE_OFF =
+            "Microsoft has turned SMTP AUTH by password off for this mailbox. The operator must set the account up with OAuth.";
+
     private SmtpLogin() {}
 
-    /** What went wrong, if anything did. */
     public static Optional<String> fault(MailServer server, Proof proof, Duration timeout) {
-        try (var line = new SmtpLine(server, proof, Sockets.of(SmtpLine.PREFIX, server, timeout))) {
+        return fault(server, server.username(), proof, timeout);
+    }
+
+    /** What went wrong, if anything did. */
+    public static Optional<String> fault(MailServer server, String ownAddress, Proof proof, Duration timeout) {
+        try (var line = new SmtpLine(server, ownAddress, proof, Sockets.of(SmtpLine.PREFIX, server, timeout))) {
             line.logIn();
             return Optional.empty();
         } catch (MessagingException e) {
@@ -24,11 +34,24 @@ public final class SmtpLogin {
         }
     }
 
+    /** What to do where a server's words say that the login is turned off. Microsoft gives 5.7.139 to a wrong password too. */
+    public static Optional<String> adviceOn(String serverWords) {
+        String words = Texts.caseless(serverWords);
+        if (!words.contains("5.7.139") || words.contains("credentials were incorrect")) {
+            return Optional.empty();
+        }
+        return Optional.of(words.contains("basic authentication") ? PASSWORDS_ARE_OFF : SMTP_AUTH_IS_OFF);
+    }
+
     /** For the operator: it names the host. */
     static String describe(MailServer server, Proof proof, Exception failure) {
         String said =
                 PlainText.line(String.valueOf(Throwables.getRootCause(failure).getMessage()));
-        return server.host() + ":" + server.port()
+        String address = server.host() + ":" + server.port();
+        if (adviceOn(said).orElse(null) instanceof String advice) {
+            return address + " does not allow the login: " + proof.hiddenIn(said) + " " + advice;
+        }
+        return address
                 + (failure instanceof AuthenticationFailedException ? " rejected the login: " : " cannot be used: ")
                 + proof.hiddenIn(said);
     }

@@ -66,7 +66,7 @@ public final class Submission implements AutoCloseable {
                 line.close();
             }
         }
-        return new Offer(dialogue.fates, dialogue.reached, dialogue.noSuchAddress, dialogue.tokenRejected);
+        return new Offer(dialogue.fates, dialogue.reached, dialogue.noSuchAddress, dialogue.tokenRejected, dialogue.login);
     }
 
     @Override
@@ -86,12 +86,13 @@ public final class Submission implements AutoCloseable {
         mailsOnTheLine = 0;
         return new SmtpLine(
                 server,
+                account.address(),
                 proof,
                 Sockets.forUploads(SmtpLine.PREFIX, server, account.sending().timeout(), timer));
     }
 
     private static Fate fateOf(Reply refusal) {
-        return refusal.isPermanent()
+        return refusal.isPermanent() && !refusal.saysLimitReached()
                 ? new Fate.Refused(refusal)
                 : new Fate.Deferred(refusal.declines() ? refusal : null);
     }
@@ -103,6 +104,7 @@ public final class Submission implements AutoCloseable {
         private List<String> open;
         private Offer.Step reached = Offer.Step.SENDER;
         private boolean tokenRejected;
+        private Offer.Login login = Offer.Login.UNDECIDED;
 
         /** Each command has had its own reply, so the line can carry another transaction. */
         private boolean inStep;
@@ -118,6 +120,7 @@ public final class Submission implements AutoCloseable {
                 if (mailsOnTheLine == 0) {
                     line.logIn();
                 }
+                login = Offer.Login.ACCEPTED;
                 Reply reply = line.ask("MAIL FROM:<" + sender + ">"
                         + (line.supportsExtension("SIZE") ? " SIZE=" + Files.size(mail) : ""));
                 if (!reply.accepts()) {
@@ -138,6 +141,11 @@ public final class Submission implements AutoCloseable {
                 // With no final dot, the server holds nothing that it may deliver.
                 Optional<Reply> refusal = line.refusal();
                 tokenRejected = proof.isToken() && failure instanceof AuthenticationFailedException;
+                // Gmail refuses a token with a challenge, and no reply of the usual kind follows.
+                if (failure instanceof AuthenticationFailedException
+                        && refusal.map(Reply::isPermanent).orElse(tokenRejected)) {
+                    login = Offer.Login.REFUSED;
+                }
                 LOG.warning("Account " + account.id() + " could not send: "
                         + refusal.map(reply -> "its server answered " + reply.code())
                                 .orElseGet(() -> SmtpLogin.describe(server, proof, failure)));

@@ -67,7 +67,7 @@ class ComposingTest extends WritingTestBase {
                 .matches("\\p{ASCII}+");
         assertThat(sent.parsed().getContent()).isEqualTo(".\r\n.dot\r\nżółw\r\n");
         assertThat(sent.parsed().getMessageID()).matches("<[0-9a-f-]{36}@example.org>");
-        assertThat(smtp.commands).contains("EHLO [127.0.0.1]");
+        assertThat(smtp.commands).contains("EHLO example.org");
     }
 
     @Test

@@ -1,19 +1,23 @@
 package org.mailfathom.mime;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.mailfathom.testing.Mail;
 import org.mailfathom.testing.Reports;
 
 class DeliveryReportTest {
@@ -37,6 +41,11 @@ class DeliveryReportTest {
             5.7.26                | smtp; 550 unauthenticated             | 5.7.26 | false
             5.1.8                 | smtp; 550 bad sender                  | 5.1.8  | false
             4.4.1                 | X-Postfix; timed out                  | 4.4.1  | false
+            5.2.1                 | smtp; 550 5.2.1 mail too quickly      | 5.2.1  | false
+            5.2.1                 | smtp; 550 5.2.1 account is inactive   | 5.2.1  | true
+            5.0.0                 | smtp; 550 mailbox unavailable         | 5.0.0  | false
+            5.0.0                 | smtp; 450 user unknown                | 5.0.0  | false
+            5.1.1                 | smtp; 550 <sender@example.com> gone   | 5.1.1  | true
             """)
     void onlyAFailureOfTheAddressItselfIsHard(String status, String said, String code, boolean hard)
             throws IOException {
@@ -95,6 +104,30 @@ class DeliveryReportTest {
                 .isNull();
     }
 
+    @Property(tries = 500, seed = "2")
+    void freeTextIsHardOnlyForTheRecipientOfWhomItSaysSo(@ForAll long seed) throws IOException {
+        var random = new Random(seed);
+        List<String> causes = List.of("550 5.1.1 User unknown", "Unrouteable address", "mailbox is full", "552 5.7.1 No");
+        var text = new StringBuilder("Delivery has failed.\n\n");
+        Map<List<String>, Boolean> expected = new HashMap<>(Map.of(List.of(), false));
+        for (int number = random.nextInt(6); number >= 0; number--) {
+            String address = "p" + number + "@example.com";
+            int cause = random.nextInt(causes.size());
+            text.append(random.nextBoolean() ? "  " + address : "<" + address + ">:")
+                    .append(random.nextBoolean() ? "\n    " : " ")
+                    .append(causes.get(cause))
+                    .append("\n".repeat(1 + random.nextInt(2)));
+            expected.put(List.of(address), cause < 2);
+        }
+        text.append("\n" + RETURNED + "\nother@example.com: no such user");
+
+        DeliveryReport report = read(Mail.about("Notice").saying(text.toString()).bytes());
+
+        assertThat(report.messageIds()).containsExactly("sent@example.org");
+        assertThat(report.failures().stream().collect(toMap(DeliveryReport.Failure::addresses, DeliveryReport.Failure::hard)))
+                .isEqualTo(expected);
+    }
+
     @Property(tries = 1_000, seed = "1")
     void aDamagedReportIsReadAndNamesNoFurtherRecipient(@ForAll long seed) throws IOException {
         var random = new Random(seed);
@@ -104,6 +137,7 @@ class DeliveryReportTest {
                     (byte) (random.nextBoolean() ? random.nextInt(256) : "\n;:(< -".charAt(random.nextInt(7)));
         }
         assertThat(read(Arrays.copyOf(mail, mail.length - random.nextInt(60))).failures())
+                .flatMap(DeliveryReport.Failure::addresses)
                 .hasSizeLessThan(2);
     }
 }

@@ -51,6 +51,27 @@ class SentFolderTest extends WritingTestBase {
         assertThat(server.list("Hello")).hasSize(1);
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {3, 40})
+    void whereOutlookGivesTheMailAnotherIdSentHoldsItOnceInTheThreadOfItsReply(int secondsLater) throws IOException {
+        String id = "<AM9P192MB0935A1@AM9P192MB0935.EURP192.PROD.OUTLOOK.COM>";
+        start();
+        smtp.script.put(ScriptedSmtp.Step.DOT, "250 2.0.0 OK " + id + " [Hostname=AM9P192MB0935]");
+        String providers = "Received: by the provider\r\n"
+                + deliver(toBo("")).text().replaceFirst("Message-ID: .*", "Message-ID: " + id);
+        skip(Duration.ofSeconds(secondsLater));
+        assertThat(imap.mailsIn("Sent").values()).allMatch(ours -> ours.contains(id));
+
+        imap.deliver(providers.getBytes(UTF_8), Instant.now(), "Sent");
+        imap.deliver(Mail.about("Re: Hello").header("In-Reply-To", id));
+        skip(Duration.ofMinutes(1));
+
+        assertThat(imap.mailsIn("Sent").values()).containsExactly(providers);
+        server.awaitMirror();
+        assertThat(server.only("in:sent").threadId())
+                .isEqualTo(server.only("in:inbox").threadId());
+    }
+
     @Test
     void onlyTheFilingIsRepeatedAndNotWhereItMayHaveWorked() throws IOException {
         start();

@@ -1,6 +1,7 @@
 package org.mailfathom.outreach;
 
 import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
 import java.io.IOException;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.mailfathom.contacts.ContactImports;
 import org.mailfathom.contacts.ContactLists;
 import org.mailfathom.contacts.Contacts;
@@ -17,14 +19,18 @@ import org.mailfathom.contacts.ImportReport;
 import org.mailfathom.contacts.Person;
 import org.mailfathom.contacts.Suppression;
 import org.mailfathom.contacts.Suppressions;
+import org.mailfathom.database.Database;
 import org.mailfathom.kernel.ActionId;
 import org.mailfathom.kernel.ContactId;
+import org.mailfathom.lifecycle.TestServer;
 import org.mailfathom.lifecycle.WritingTestBase;
+import org.mailfathom.mailbox.ReturnedMail;
 import org.mailfathom.outbox.DeliveryState;
 import org.mailfathom.review.ActionReport;
 import org.mailfathom.review.OwnActions;
 import org.mailfathom.review.Reviews;
 import org.mailfathom.review.Showing;
+import org.mailfathom.testing.Mail;
 
 /** A list of people p00, p01… at example.com, and campaigns to it. */
 abstract class CampaignTestBase extends WritingTestBase {
@@ -75,6 +81,14 @@ abstract class CampaignTestBase extends WritingTestBase {
         ActionId id = ask("trusted", request);
         skip(Duration.ZERO);
         return id;
+    }
+
+    void arrive(Mail... mails) {
+        Stream.of(mails).forEach(imap::deliver);
+        server.awaitMirror();
+        TestServer.eventually(() -> assertThat(server.bean(Database.class)
+                        .<List<Long>>call(transaction -> new ReturnedMail(transaction).next(1)))
+                .isEmpty());
     }
 
     ActionReport report(String credential, ActionId id) {

@@ -13,18 +13,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.mailfathom.contacts.ContactLists;
 import org.mailfathom.contacts.Contacts;
 import org.mailfathom.contacts.Person;
 import org.mailfathom.contacts.Suppression;
 import org.mailfathom.contacts.Suppressions;
-import org.mailfathom.database.Database;
 import org.mailfathom.kernel.ActionId;
 import org.mailfathom.kernel.ContactId;
-import org.mailfathom.lifecycle.TestServer;
-import org.mailfathom.mailbox.ReturnedMail;
 import org.mailfathom.outbox.DeliveryState;
 import org.mailfathom.outbox.Outgoing;
 import org.mailfathom.outbox.Stage;
@@ -41,14 +37,6 @@ class ReturnsTest extends CampaignTestBase {
 
     private String header(int number, String name) throws MessagingException {
         return smtp.delivered.get(number).parsed().getHeader(name, null);
-    }
-
-    private void arrive(Mail... mails) {
-        Stream.of(mails).forEach(imap::deliver);
-        server.awaitMirror();
-        TestServer.eventually(() -> assertThat(server.bean(Database.class)
-                        .<List<Long>>call(transaction -> new ReturnedMail(transaction).next(1)))
-                .isEmpty());
     }
 
     @Test

@@ -28,6 +28,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
+import org.eclipse.angus.mail.imap.protocol.BODY;
 
 /** An SMTP server in memory that can refuse, hang up or fall silent at each step of the dialogue. */
 public final class ScriptedSmtp implements Closeable {
@@ -64,6 +65,9 @@ public final class ScriptedSmtp implements Closeable {
 
     /** It takes that many mails, and stalls before it says so of the last. */
     public volatile int stallAtMail = -1;
+
+    /** A name that it does not take in EHLO or HELO. */
+    public volatile String refusedGreeting = "";
 
     /** Those that XOAUTH2 takes. */
     public volatile Set<String> accessTokens = Set.of();
@@ -131,7 +135,7 @@ public final class ScriptedSmtp implements Closeable {
                 String address = line.replaceFirst(".*<(.*)>.*", "$1");
                 switch (line.replaceFirst(" .*", "")) {
                     case "EHLO", "HELO" ->
-                        reply(out, Step.EHLO, "250-hello\r\n250-SIZE 100000000\r\n250 AUTH PLAIN XOAUTH2");
+                        reply(out, Step.EHLO, line.substring(5).equals(refusedGreeting) ? "550 5.7.1 Not that name" : "250-hello\r\n250-SIZE 100000000\r\n250 AUTH PLAIN XOAUTH2");
                     case "AUTH" ->
                         reply(
                                 out,

@@ -87,7 +87,7 @@ record AccountChecks(AccountSettings account, Set<String> renamed) {
                                     : "")));
         }
         if (account.smtp() instanceof MailServer smtp) {
-            findings.add(SmtpLogin.fault(smtp, proof.isToken() ? proof : Proof.passwordOf(smtp), TIMEOUT)
+            findings.add(SmtpLogin.fault(smtp, account.address(), proof.isToken() ? proof : Proof.passwordOf(smtp), TIMEOUT)
                     .map(
                             fault -> Finding.fail(
                                     subject("SMTP"),
