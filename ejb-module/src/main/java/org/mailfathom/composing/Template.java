@@ -1,9 +1,12 @@
 package org.mailfathom.composing;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Iterables;
+import com.ibm.icu.util.ULocale;
 import java.time.Instant;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -28,17 +31,29 @@ public record Template(String templateId, String name, int revision, Map<String,
         return Locale.forLanguageTag(tag).toLanguageTag();
     }
 
-    /** One that it has. {@code de-AT} falls back on {@code de}, and never on another language. */
+    /** One that it has. {@code de-AT} falls back on {@code de}, then on {@code de-DE}, and never on another language or script. */
     String languageFor(@Nullable String wanted) {
         if (wanted == null) {
             return Iterables.get(languages.keySet(), 0);
         }
-        String found = Locale.lookupTag(Locale.LanguageRange.parse(tagOf(wanted)), languages.keySet());
-        if (found == null) {
+        String tag = tagOf(wanted);
+        if (languages.containsKey(tag)) {
+            return tag;
+        }
+        List<String> readable = languages.keySet().stream()
+                .filter(own -> languageAndScriptOf(own).equals(languageAndScriptOf(tag)))
+                .toList();
+        if (readable.isEmpty()) {
             throw Refusal.invalidArgument(
                     "The template has no such language. It has " + String.join(", ", languages.keySet()) + ".");
         }
-        return found;
+        return requireNonNullElse(Locale.lookupTag(Locale.LanguageRange.parse(tag), readable), readable.getFirst());
+    }
+
+    /** A region can imply the script: zh-TW is written in Traditional characters, and zh in Simplified ones. */
+    private static String languageAndScriptOf(String tag) {
+        ULocale locale = ULocale.forLanguageTag(tag);
+        return locale.getLanguage() + "-" + ULocale.addLikelySubtags(locale).getScript();
     }
 
     Wording in(@Nullable String language) {

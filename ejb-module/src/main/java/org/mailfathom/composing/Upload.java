@@ -25,8 +25,8 @@ public record Upload(
         @Nullable String sha256,
         @Nullable String fileId,
         Instant expiresAt) {
-    private static final Pattern TYPE =
-            Pattern.compile("(?i)[a-z0-9][\\w.+-]{0,63}/[a-z0-9][\\w.+-]{0,126}(?:; ?charset=(\"?)[\\w.-]{1,40}\\1)?(?:; ?method=[a-z-]{1,40})?");
+    private static final Pattern TYPE = Pattern.compile(
+            "(?i)[a-z0-9][\\w.+-]{0,63}/[a-z0-9][\\w.+-]{0,126}(?:; ?charset=(\"?)[\\w.-]{1,40}\\1)?(?:; ?method=[a-z-]{1,40})?");
 
     public static Refusal tooLarge() {
         return Refusal.of(

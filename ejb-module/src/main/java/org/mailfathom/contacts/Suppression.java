@@ -11,6 +11,7 @@ import org.mailfathom.kernel.Texts;
  *
  * @param address absent once the person has been erased
  * @param note what the person or agent who entered it gave as the reason
+ * @param through the other address of the same contact under which it was entered, if that is why it holds
  * @param serial is new whenever the suppression is said again
  */
 public record Suppression(
@@ -18,6 +19,7 @@ public record Suppression(
         Reason reason,
         @Nullable String note,
         Instant since,
+        @Nullable String through,
         @JsonIgnore long serial) {
     public static final int LONGEST_NOTE = 200;
 
@@ -52,6 +54,7 @@ public record Suppression(
                 graver.reason,
                 graver.note,
                 graver.since,
+                graver.through,
                 Math.max(serial, other.serial));
     }
 }

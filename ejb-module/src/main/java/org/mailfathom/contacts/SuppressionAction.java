@@ -17,6 +17,7 @@ import org.mailfathom.database.Transaction;
 import org.mailfathom.kernel.Component;
 import org.mailfathom.kernel.Days;
 import org.mailfathom.kernel.Texts;
+import org.mailfathom.mime.Traits;
 import org.mailfathom.review.Action;
 import org.mailfathom.review.ActionErasure;
 import org.mailfathom.review.ActionKind;
@@ -100,13 +101,16 @@ public final class SuppressionAction implements ActionKind<SuppressionAction.Cha
     @Override
     public Showing show(Action action, Change change) {
         List<Showing.Warning> warnings =
-                database.call(transaction -> rowsOf(action, transaction).find(change.address())).stream()
+                database.call(transaction -> rowsOf(action, transaction).holdingFor(change.address())).stream()
                         .filter(unused -> !change.suppressed())
                         .map(held -> new Showing.Warning(
                                 held.reason().meaning(),
                                 "That was on "
                                         + Days.inWords(
                                                 held.since(), settings.server().timeZone())
+                                        + (held.through() == null
+                                                ? ""
+                                                : ", under their other address " + held.through())
                                         + (held.note() == null ? "." : ": " + held.note())
                                         + (held.reason().compareTo(Suppression.Reason.UNSUBSCRIBED) >= 0
                                                 ? " Lift it only if they have asked you to."
@@ -143,7 +147,7 @@ public final class SuppressionAction implements ActionKind<SuppressionAction.Cha
 
     private static boolean isOutdated(Change change, SuppressionRows rows) {
         return !change.suppressed()
-                && rows.find(change.address()).map(Suppression::serial).orElse(0L) != change.serial();
+                && rows.holdingFor(change.address()).map(Suppression::serial).orElse(0L) != change.serial();
     }
 
     private SuppressionRows rowsOf(Action action, Transaction transaction) {

@@ -1,5 +1,6 @@
 package org.mailfathom.contacts;
 
+import com.google.common.collect.Maps;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -9,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.database.ServerKey;
 import org.mailfathom.database.Transaction;
@@ -31,6 +33,23 @@ public record SuppressionRows(Transaction transaction, ServerKey serverKey, Stri
         return among(List.of(address)).values().stream().findAny();
     }
 
+    /** What keeps campaigns from an address: its own suppression, or the person's under another address of their contact. */
+    Optional<Suppression> holdingFor(String address) {
+        return Stream.concat(
+                        find(address).stream()
+                                .map(own -> new Suppression(
+                                        address, own.reason(), own.note(), own.since(), null, own.serial())),
+                        underOtherAddresses(address).values().stream()
+                                .map(other -> new Suppression(
+                                        address,
+                                        other.reason(),
+                                        other.note(),
+                                        other.since(),
+                                        other.address(),
+                                        other.serial())))
+                .reduce(Suppression::and);
+    }
+
     /** By the addresses as they were given. */
     public Map<String, Suppression> among(Collection<String> addresses) {
         Map<String, Suppression> found =
@@ -48,14 +67,14 @@ public record SuppressionRows(Transaction transaction, ServerKey serverKey, Stri
     public void add(String address, Suppression.Reason reason, @Nullable String note, Instant now) {
         transaction.takeTurn();
         if (!member.isEmpty()) {
-            add(member, "", digestOf(address), new Suppression(address, reason, note, now, 0));
+            add(member, "", digestOf(address), new Suppression(address, reason, note, now, null, 0));
         }
         // Who is on a member's list is not for those who share the account.
         accounts.forEach(account -> add(
                 "",
                 account,
                 digestOf(address),
-                new Suppression(member.isEmpty() ? address : null, reason, note, now, 0)));
+                new Suppression(member.isEmpty() ? address : null, reason, note, now, null, 0)));
     }
 
     /** A person who has left stays out, though the address under which they did so is taken from their contact. */
@@ -67,8 +86,20 @@ public record SuppressionRows(Transaction transaction, ServerKey serverKey, Stri
                         .add(address, held.reason(), held.note(), now)));
     }
 
+    /** All that {@link #holdingFor} finds. */
     void lift(String address) {
-        transaction.update("delete from suppression where digest = ? and " + HELD, digestOf(address), member, accounts);
+        List<String> digests = Stream.concat(Stream.of(address), underOtherAddresses(address).keySet().stream())
+                .map(this::digestOf)
+                .toList();
+        transaction.update("delete from suppression where digest = any(?) and " + HELD, digests, member, accounts);
+    }
+
+    /** A bounce is about one address alone. */
+    private Map<String, Suppression> underOtherAddresses(String address) {
+        List<String> others = transaction.list("""
+                select other.address from contact_address own join contact_address other on other.contact_id = own.contact_id
+                where own.address_key = ? and own.member_name = ? and other.address_key <> own.address_key""", row -> row.getString(1), Texts.caseless(address.strip()), member);
+        return Maps.filterValues(among(others), held -> held.reason() != Suppression.Reason.BOUNCED);
     }
 
     /** Newest first. Those of erased people are found by their address alone. */
@@ -137,6 +168,7 @@ public record SuppressionRows(Transaction transaction, ServerKey serverKey, Stri
                 Suppression.Reason.valueOf(row.getString("reason")),
                 row.getString("note"),
                 Instant.ofEpochMilli(row.getLong("since")),
+                null,
                 row.getLong("serial"));
     }
 }

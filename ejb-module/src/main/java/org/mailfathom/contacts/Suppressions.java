@@ -65,7 +65,7 @@ public class Suppressions {
     @Requires(Permission.AUDIENCE_WRITE)
     public ActionReport set(String address, boolean suppressed, @Nullable String reason) {
         String checked = checked(address);
-        long serial = database.call(transaction -> ofCredential(transaction).find(checked))
+        long serial = database.call(transaction -> ofCredential(transaction).holdingFor(checked))
                 .map(Suppression::serial)
                 .orElse(0L);
         var change = new SuppressionAction.Change(checked, suppressed, noteOf(reason), serial);
@@ -95,12 +95,7 @@ public class Suppressions {
 
     private Page page(SuppressionRows rows, @Nullable String address, @Nullable String cursor) {
         if (address != null) {
-            return new Page(
-                    rows.find(checked(address)).stream()
-                            .map(held -> new Suppression(
-                                    address.strip(), held.reason(), held.note(), held.since(), held.serial()))
-                            .toList(),
-                    null);
+            return new Page(rows.holdingFor(checked(address)).stream().toList(), null);
         }
         List<Suppression> found =
                 rows.below(new NewestFirst(serverKey.seal(), "suppressions", PAGE).below(cursor), PAGE + 1);

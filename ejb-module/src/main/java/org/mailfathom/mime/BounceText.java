@@ -22,8 +22,8 @@ final class BounceText {
     private static final int MAX_NOTICE = 20_000;
 
     private static final Pattern QUOTE_MARKS = Pattern.compile("(?m)^(?:>[ \\t]?)++");
-    private static final Pattern RETURNED_HEADER = Pattern.compile(
-            "(?im)^[ \\t]*+(?:Return-Path|Received|DKIM-Signature|Message-ID|MIME-Version|Date|From):");
+    private static final Pattern RETURNED_HEADER =
+            Pattern.compile("(?im)^[ \\t]*+(?:Return-Path|Received|DKIM-Signature|Message-ID|MIME-Version|Date|From):");
     private static final Pattern MESSAGE_ID = Pattern.compile("(?im)^[ \\t]*+Message-ID:\\s*+<([^<>\\s]{1,500})>");
     private static final Pattern LIST_UNSUBSCRIBE =
             Pattern.compile("(?im)^[ \\t]*+List-Unsubscribe:\\s*+(<[^<>]{1,2000}>)");
@@ -91,7 +91,8 @@ final class BounceText {
             }
             section.append(line).append('\n');
         }
-        Map<String, String> all = sections.isEmpty() ? mentioned : Maps.transformValues(sections, StringBuilder::toString);
+        Map<String, String> all =
+                sections.isEmpty() ? mentioned : Maps.transformValues(sections, StringBuilder::toString);
         return ImmutableMap.copyOf(Iterables.limit(all.entrySet(), MAX_RECIPIENTS));
     }
 }

@@ -48,7 +48,9 @@ final class ReportReader {
         walk(mail, 0);
         Envelope envelope = Envelopes.read(mail.headers(), "");
         // A postmaster who merely replies returns no headers.
-        if (!hasFields && (!returnedIds.isEmpty() || !mail.headers().first("x-failed-recipients").isEmpty())) {
+        if (!hasFields
+                && (!returnedIds.isEmpty()
+                        || !mail.headers().first("x-failed-recipients").isEmpty())) {
             failures.addAll(text.failures(envelope.subject()));
         }
         Optional.ofNullable(envelope.inReplyTo()).ifPresent(mentionedIds::add);
@@ -84,7 +86,8 @@ final class ReportReader {
             }
         } else if (part.mediaType().startsWith("text/")) {
             byte[] bytes = TransferEncoding.decode(entity, ReportReader::ignore).readNBytes(FIELD_BYTES);
-            take(new BounceText(BodyText.of(Content.of(part, bytes), ReportReader::ignore).text()));
+            take(new BounceText(
+                    BodyText.of(Content.of(part, bytes), ReportReader::ignore).text()));
         }
     }
 
@@ -110,10 +113,12 @@ final class ReportReader {
                     .toList();
             String diagnostic = fields.first("diagnostic-code");
             Optional<StatusCode> stated = StatusCode.in(fields.first("status"));
-            // Exim states 5.0.0 for all. It leaves the real code in the other server's words, and a cause of its own in the notice.
-            String said = diagnostic.isEmpty() && stated.map(StatusCode::isVague).orElse(true)
-                    ? addresses.stream().map(text::about).collect(joining("\n"))
-                    : diagnostic;
+            // Exim states 5.0.0 for all. It leaves the real code in the other server's words, and a cause of its own in
+            // the notice.
+            String said =
+                    diagnostic.isEmpty() && stated.map(StatusCode::isVague).orElse(true)
+                            ? addresses.stream().map(text::about).collect(joining("\n"))
+                            : diagnostic;
             StatusCode status = stated.filter(code -> !code.isVague())
                     .or(() -> StatusCode.in(said))
                     .or(() -> stated)

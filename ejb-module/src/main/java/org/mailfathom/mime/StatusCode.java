@@ -32,7 +32,8 @@ public record StatusCode(int kind, int subject, int detail) {
 
     /** Whether this code and the words that came with it leave no doubt that the recipient's mailbox or domain is gone. */
     boolean meansNoSuchAddress(String said) {
-        String words = CharMatcher.whitespace().collapseFrom(ADDRESS_OR_LINK.matcher(said).replaceAll(""), ' ');
+        String words = CharMatcher.whitespace()
+                .collapseFrom(ADDRESS_OR_LINK.matcher(said).replaceAll(""), ' ');
         if (kind != 5 || OTHER_CAUSE.matcher(words).find()) {
             return false;
         }

@@ -212,7 +212,14 @@ public final class SendAction implements ActionKind<OutgoingEmail> {
 
     private void tidyUp(Transaction transaction, Attempt<OutgoingEmail> attempt, Offer offer, Instant date) {
         if (settings.account(attempt.accountId()).sending().copyToSent()) {
-            actions.follow(transaction, attempt.action(), filing.proposal(attempt.accountId(), attempt.frozen(), offer.messageId().orElse(null), date));
+            actions.follow(
+                    transaction,
+                    attempt.action(),
+                    filing.proposal(
+                            attempt.accountId(),
+                            attempt.frozen(),
+                            offer.messageId().orElse(null),
+                            date));
         }
         if (attempt.frozen().answered() instanceof Composed.Answered answered) {
             actions.follow(

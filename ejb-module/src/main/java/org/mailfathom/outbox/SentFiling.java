@@ -54,7 +54,8 @@ public final class SentFiling implements ActionKind<SentFiling.Copy> {
             Stream.of(2, 10, 14, 25, 60, 300, 1_800).map(Duration::ofSeconds).toList();
 
     /** {@code serverMessageId} is the one that the SMTP server gave the mail in place of ours. Replies name that. */
-    public record Copy(Letter letter, String messageId, @Nullable String serverMessageId, Instant date) {
+    public record Copy(
+            Letter letter, String messageId, @Nullable String serverMessageId, Instant date) {
         String deliveredId() {
             return requireNonNullElse(serverMessageId, messageId);
         }

@@ -164,7 +164,8 @@ public final class SmtpStatus {
 
     private Optional<Problem> current(AccountSettings account) {
         return database.call(transaction -> find(transaction, account.id()))
-                .filter(problem -> account.smtp() != null && problem.loginDigest().equals(loginDigestOf(account)));
+                .filter(problem ->
+                        account.smtp() != null && problem.loginDigest().equals(loginDigestOf(account)));
     }
 
     private static Optional<Problem> find(Transaction transaction, String accountId) {
@@ -181,6 +182,7 @@ public final class SmtpStatus {
     private String loginDigestOf(AccountSettings account) {
         MailServer server = requireNonNull(account.smtp());
         String secret = account.oauth() == null ? Proof.passwordOf(server).secret() : logins.stampOf(account);
-        return serverKey.digest("smtp login: " + Json.of(List.of(server.host(), server.port(), server.username(), secret)));
+        return serverKey.digest(
+                "smtp login: " + Json.of(List.of(server.host(), server.port(), server.username(), secret)));
     }
 }

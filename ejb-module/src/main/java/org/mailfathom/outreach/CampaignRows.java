@@ -1,5 +1,6 @@
 package org.mailfathom.outreach;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import com.google.common.collect.ObjectArrays;
 import java.time.Instant;
@@ -27,6 +28,7 @@ record CampaignRows(Transaction transaction, ActionId action) {
             ContactId contactId,
             @Nullable String address,
             String messageId,
+            boolean leftOut,
             int deferrals,
             Instant retryAt,
             Campaign.@Nullable Copy copy) {}
@@ -56,13 +58,29 @@ record CampaignRows(Transaction transaction, ActionId action) {
         return first("d.place = ?", place);
     }
 
-    /** The one with that address, or else the first with it as a part of theirs. */
-    Optional<Row> withAddress(String part) {
-        String key = Texts.caseless(part);
-        return first(
-                "c.content is not null and position(? in lower(d.address)) > 0 order by lower(d.address) <> ?, d.place",
+    Optional<Row> firstWithACopy() {
+        return first("c.content is not null order by d.place");
+    }
+
+    /** The one with that address, or the only one whose address has that before its "@". A mere part would find somebody else. */
+    Optional<Row> withAddress(String typed) {
+        String key = CharMatcher.is('@').trimTrailingFrom(Texts.caseless(typed));
+        List<Long> places = transaction.numbers(
+                "select place from delivery where action_id = ? and (lower(address) = ? or position(? in lower(address)) = 1) limit 2",
+                action.value(),
                 key,
-                key);
+                key + "@");
+        return places.size() == 1 ? at(places.getFirst().intValue()) : Optional.empty();
+    }
+
+    /** How many of the first places have been left out or erased since the call, before their mail went. */
+    long leftOutAmong(int places) {
+        return transaction
+                .numbers(
+                        "select count(*) from delivery where action_id = ? and place <= ? and (state = 'NOT_SENT' or (state = 'PENDING' and address is null))",
+                        action.value(),
+                        places)
+                .getFirst();
     }
 
     /** Whom it has reached, may have, or still will; and whom it left out because one before it had. */
@@ -145,13 +163,14 @@ record CampaignRows(Transaction transaction, ActionId action) {
 
     private Optional<Row> first(String condition, Object... parameters) {
         return transaction.first(
-                "select d.place, d.contact_id, d.address, d.message_id, d.deferrals, d.retry_at, c.content from delivery d left join campaign_copy c on c.delivery_id = d.id where d.action_id = ? and "
+                "select d.place, d.contact_id, d.address, d.message_id, d.deferrals, d.retry_at, c.content, d.state from delivery d left join campaign_copy c on c.delivery_id = d.id where d.action_id = ? and "
                         + condition + " limit 1",
                 row -> new Row(
                         row.getInt(1),
                         new ContactId(row.getString(2)),
                         row.getString(3),
                         Strings.nullToEmpty(row.getString(4)),
+                        row.getString(8).equals(DeliveryState.NOT_SENT.name()),
                         row.getInt(5),
                         Instant.ofEpochMilli(row.getLong(6)),
                         row.getBytes(7) instanceof byte[] content ? Json.load(content, Campaign.Copy.class) : null),

@@ -51,10 +51,11 @@ public final class CampaignShowing {
 
     Showing of(Action action, Campaign campaign, String wanted) {
         Circular circular = campaign.circular();
-        Optional<CampaignRows.Row> asked = find(action, wanted.isBlank() ? "1" : wanted.strip());
-        Optional<CampaignRows.Row> shown = asked.or(() -> find(action, "@"));
+        Optional<CampaignRows.Row> asked = find(action, wanted.strip()).filter(row -> row.place() <= campaign.people());
+        Optional<CampaignRows.Row> shown = asked.or(
+                () -> database.call(transaction -> new CampaignRows(transaction, action.id()).firstWithACopy()));
         List<Showing.Passage> passages = new ArrayList<>();
-        shown.map(CampaignRows.Row::copy).ifPresent(copy -> passages.addAll(mailOf(circular, copy)));
+        shown.ifPresent(person -> passages.addAll(mailOf(circular, person)));
         circular.template()
                 .languages()
                 .forEach((language, wording) -> passages.add(new Showing.Passage(
@@ -74,13 +75,19 @@ public final class CampaignShowing {
 
     private Optional<CampaignRows.Row> find(Action action, String wanted) {
         return database.call(transaction -> {
-                    var rows = new CampaignRows(transaction, action.id());
-                    return wanted.matches("\\d{1,5}") ? rows.at(Integer.parseInt(wanted)) : rows.withAddress(wanted);
-                })
-                .filter(row -> row.copy() != null);
+            var rows = new CampaignRows(transaction, action.id());
+            return wanted.matches("#\\d{1,5}")
+                    ? rows.at(Integer.parseInt(wanted.substring(1)))
+                    : rows.withAddress(wanted);
+        });
     }
 
-    private List<Showing.Passage> mailOf(Circular circular, Campaign.Copy copy) {
+    /** An erased person keeps their place, so that the others' numbers stay. */
+    private List<Showing.Passage> mailOf(Circular circular, CampaignRows.Row person) {
+        if (!(person.copy() instanceof Campaign.Copy copy)) {
+            return Showing.Passage.of(
+                    "No mail to show", "This person has been erased, and with them their copy of the mail.", null);
+        }
         Letter letter = leaving.letterOf(circular, copy);
         List<Showing.Passage> passages = new ArrayList<>(Showing.Passage.of("Text", letter.text(), letter.html()));
         passages.set(
@@ -91,7 +98,9 @@ public final class CampaignShowing {
                                 new Showing.Fact(
                                         "To",
                                         List.of(new Showing.Line(
-                                                copy.to().address(), copy.to().displayName(), null))),
+                                                copy.to().address(),
+                                                copy.to().displayName(),
+                                                person.leftOut() ? "left out" : null))),
                                 Showing.Fact.of("Subject", letter.subject())),
                         letter.text(),
                         Showing.Form.TEXT));
@@ -105,12 +114,7 @@ public final class CampaignShowing {
                         "From",
                         List.of(new Showing.Line(
                                 circular.from().address(), circular.from().displayName(), null))),
-                new Showing.Fact(
-                        "To",
-                        List.of(new Showing.Line(
-                                people(campaign.people()) + ", one mail each",
-                                "of the list " + campaign.listName(),
-                                null)))));
+                new Showing.Fact("To", audienceOf(action, campaign))));
         for (Remark remark : action.remarks()) {
             List<String> named = database.call(
                     transaction -> new CampaignRows(transaction, action.id()).someLeftOut(remark.code(), NAMED));
@@ -158,6 +162,27 @@ public final class CampaignShowing {
                         ? "By one click, or by mail"
                         : "By mail alone, since this server has no HTTPS address"));
         return facts;
+    }
+
+    /** Accounts for the difference between the list, the number that was approved, and those who get it. */
+    private List<Showing.Line> audienceOf(Action action, Campaign campaign) {
+        int listed = action.terms().items();
+        List<Showing.Line> lines = new ArrayList<>(List.of(new Showing.Line(
+                people(campaign.people()) + ", one mail each",
+                (listed == campaign.people()
+                                ? "of the list "
+                                : String.format(Locale.ROOT, "of the %,d on the list ", listed))
+                        + campaign.listName(),
+                null)));
+        long since = database.call(
+                transaction -> new CampaignRows(transaction, action.id()).leftOutAmong(campaign.people()));
+        if (since > 0) {
+            lines.add(new Showing.Line(
+                    String.format(Locale.ROOT, "%,d of them no longer %s it", since, since == 1 ? "gets" : "get"),
+                    "erased or left out since the request",
+                    null));
+        }
+        return lines;
     }
 
     private List<Showing.Warning> warnings(Action action, Campaign campaign) {

@@ -163,7 +163,8 @@ public final class Returns {
     private boolean bounce(Transaction transaction, SentRows.Sent sent, DeliveryReport.Failure failure) {
         var cause = new Setback(
                 failure.hard() ? "hard_bounce" : "soft_bounce",
-                (failure.hard() ? "There is no such address" : failure.status().meaning()) + " (" + failure.status() + ").");
+                (failure.hard() ? "There is no such address" : failure.status().meaning()) + " (" + failure.status()
+                        + ").");
         boolean news = new SentRows(transaction).answer(sent.id(), DeliveryState.BOUNCED, cause);
         if (news) {
             new News(

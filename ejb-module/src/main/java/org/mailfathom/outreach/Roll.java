@@ -2,6 +2,7 @@ package org.mailfathom.outreach;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableMultiset;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
@@ -170,10 +171,11 @@ final class Roll {
         try {
             return language != null
                     ? language
-                    : circular.languageFor(contact.valueOf("language").orElse(null));
+                    : circular.languageFor(contact.valueOf("language")
+                            .orElse(Strings.emptyToNull(circular.defaults().get("language"))));
         } catch (Refusal lacking) {
             throw Refusal.invalidArgument(
-                    "Nothing was sent: the field language of " + contact.preferredAddress() + " does not fit. "
+                    "Nothing was sent: the language of " + contact.preferredAddress() + " does not fit. "
                             + lacking.advice() + " Mend either, or give language to send everybody the same.");
         }
     }

@@ -2,7 +2,7 @@ package org.mailfathom.review;
 
 /** A kind of action that does something of its own for each of many people, and can show any one of them. */
 public interface Browsable<F> extends ActionKind<F> {
-    /** {@code wanted} is as the reviewer typed it: a number, or a part of an address. */
+    /** {@code wanted} is an address as the reviewer typed it, or a place such as {@code #3}. */
     Showing show(Action action, F frozen, String wanted);
 
     @Override

@@ -12,7 +12,8 @@ import java.util.stream.Stream;
  * @param noSuchAddress those of the refused whom the server does not know
  * @param tokenRejected a token may be withdrawn before its time, so the mail is put off for a new one, and not refused
  */
-public record Offer(Map<String, Fate> fates, Step reached, Set<String> noSuchAddress, boolean tokenRejected, Login login) {
+public record Offer(
+        Map<String, Fate> fates, Step reached, Set<String> noSuchAddress, boolean tokenRejected, Login login) {
     public enum Step {
         /** Connecting, the login and the sender's address: what fails here would fail for anybody. */
         SENDER,
@@ -40,7 +41,8 @@ public record Offer(Map<String, Fate> fates, Step reached, Set<String> noSuchAdd
     /** The Message-ID under which the server has accepted the mail, if it has named one. */
     public Optional<String> messageId() {
         return fates.values().stream()
-                .flatMap(fate -> fate instanceof Fate.Accepted(Reply reply) ? reply.messageId().stream() : Stream.empty())
+                .flatMap(fate ->
+                        fate instanceof Fate.Accepted(Reply reply) ? reply.messageId().stream() : Stream.empty())
                 .findFirst();
     }
 }

@@ -34,7 +34,9 @@ final class SmtpLine extends SMTPTransport {
     private final List<Reply> replies = new ArrayList<>();
 
     SmtpLine(MailServer server, String ownAddress, Proof proof, Properties sockets) {
-        super(session(server, ownAddress, proof, sockets), new URLName("smtp", server.host(), server.port(), null, null, null));
+        super(
+                session(server, ownAddress, proof, sockets),
+                new URLName("smtp", server.host(), server.port(), null, null, null));
         this.server = server;
         this.proof = proof;
     }

@@ -66,7 +66,8 @@ public final class Submission implements AutoCloseable {
                 line.close();
             }
         }
-        return new Offer(dialogue.fates, dialogue.reached, dialogue.noSuchAddress, dialogue.tokenRejected, dialogue.login);
+        return new Offer(
+                dialogue.fates, dialogue.reached, dialogue.noSuchAddress, dialogue.tokenRejected, dialogue.login);
     }
 
     @Override

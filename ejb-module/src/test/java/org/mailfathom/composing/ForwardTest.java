@@ -40,8 +40,9 @@ class ForwardTest extends WritingTestBase {
     private static final String CALENDAR = "Content-Type: text/calendar; charset=utf-8; method=REQUEST\n\n" + EVENT;
 
     private static String parts(String boundary, String... parts) {
-        return Stream.of(parts).map(part -> "--" + boundary + "\n" + part + "\n").collect(joining()) + "--" + boundary
-                + "--";
+        return Stream.of(parts)
+                        .map(part -> "--" + boundary + "\n" + part + "\n")
+                        .collect(joining()) + "--" + boundary + "--";
     }
 
     private static Mail multipart(String subject, String subtype, String... parts) {
@@ -102,7 +103,8 @@ class ForwardTest extends WritingTestBase {
                 "Content-Type: application/ics; name=meeting.ics\n\n" + EVENT));
         start();
 
-        DraftId draft = server.as("trusted", Drafts.class, drafts -> drafts.save(forward("subject:Call"))).draftId();
+        DraftId draft = server.as("trusted", Drafts.class, drafts -> drafts.save(forward("subject:Call")))
+                .draftId();
         server.as("trusted", Drafts.class, drafts -> drafts.update(draft, writing("text: Join us"), null));
         assertThat(imap.mailsIn("Drafts").values()).singleElement().asString().contains("invite.ics");
         awaitStage("trusted", server.as("trusted", Drafts.class, drafts -> drafts.send(draft, null)), Stage.SENT);

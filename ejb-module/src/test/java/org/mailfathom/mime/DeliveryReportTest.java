@@ -107,7 +107,8 @@ class DeliveryReportTest {
     @Property(tries = 500, seed = "2")
     void freeTextIsHardOnlyForTheRecipientOfWhomItSaysSo(@ForAll long seed) throws IOException {
         var random = new Random(seed);
-        List<String> causes = List.of("550 5.1.1 User unknown", "Unrouteable address", "mailbox is full", "552 5.7.1 No");
+        List<String> causes =
+                List.of("550 5.1.1 User unknown", "Unrouteable address", "mailbox is full", "552 5.7.1 No");
         var text = new StringBuilder("Delivery has failed.\n\n");
         Map<List<String>, Boolean> expected = new HashMap<>(Map.of(List.of(), false));
         for (int number = random.nextInt(6); number >= 0; number--) {
@@ -121,10 +122,12 @@ class DeliveryReportTest {
         }
         text.append("\n" + RETURNED + "\nother@example.com: no such user");
 
-        DeliveryReport report = read(Mail.about("Notice").saying(text.toString()).bytes());
+        DeliveryReport report =
+                read(Mail.about("Notice").saying(text.toString()).bytes());
 
         assertThat(report.messageIds()).containsExactly("sent@example.org");
-        assertThat(report.failures().stream().collect(toMap(DeliveryReport.Failure::addresses, DeliveryReport.Failure::hard)))
+        assertThat(report.failures().stream()
+                        .collect(toMap(DeliveryReport.Failure::addresses, DeliveryReport.Failure::hard)))
                 .isEqualTo(expected);
     }
 

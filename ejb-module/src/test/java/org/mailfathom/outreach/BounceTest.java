@@ -78,10 +78,14 @@ class BounceTest extends CampaignTestBase {
     void theSameHoldsForARefusalAtRcpt() throws IOException {
         startWith(4);
         smtp.repliesByRecipient.putAll(Map.of(
-                address(0), TOO_FAST,
-                address(1), DISABLED,
-                address(2), "550 Mailbox unavailable, try again later",
-                address(3), "550 5.2.1 Mailbox temporarily disabled"));
+                address(0),
+                TOO_FAST,
+                address(1),
+                DISABLED,
+                address(2),
+                "550 Mailbox unavailable, try again later",
+                address(3),
+                "550 5.2.1 Mailbox temporarily disabled"));
         run(request(HELLO));
         awaitStage("trusted", send("trusted", toBo("to: [" + address(0) + "]")), Stage.REFUSED);
 
@@ -107,8 +111,10 @@ class BounceTest extends CampaignTestBase {
                         "failure notice",
                         "<" + address(3) + ">:\nUser unknown" + copy + "Message-ID: <guessed@example.org>\n"),
                 notice("Undeliverable", "No such user." + copy + sent(4).replaceAll("(?m)^", "> ")),
-                notice("Undeliverable", "<p>Delivery to " + address(5) + " failed: 550 5.1.1</p><pre>"
-                                + sent(5).replace("<", "&lt;") + "</pre>")
+                notice(
+                                "Undeliverable",
+                                "<p>Delivery to " + address(5) + " failed: 550 5.1.1</p><pre>"
+                                        + sent(5).replace("<", "&lt;") + "</pre>")
                         .header("Content-Type", "text/html"),
                 notice("Thank you", "We have your mail, " + address(6) + copy + sent(6)));
 

@@ -28,7 +28,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
-import org.eclipse.angus.mail.imap.protocol.BODY;
 
 /** An SMTP server in memory that can refuse, hang up or fall silent at each step of the dialogue. */
 public final class ScriptedSmtp implements Closeable {
@@ -135,7 +134,12 @@ public final class ScriptedSmtp implements Closeable {
                 String address = line.replaceFirst(".*<(.*)>.*", "$1");
                 switch (line.replaceFirst(" .*", "")) {
                     case "EHLO", "HELO" ->
-                        reply(out, Step.EHLO, line.substring(5).equals(refusedGreeting) ? "550 5.7.1 Not that name" : "250-hello\r\n250-SIZE 100000000\r\n250 AUTH PLAIN XOAUTH2");
+                        reply(
+                                out,
+                                Step.EHLO,
+                                line.substring(5).equals(refusedGreeting)
+                                        ? "550 5.7.1 Not that name"
+                                        : "250-hello\r\n250-SIZE 100000000\r\n250 AUTH PLAIN XOAUTH2");
                     case "AUTH" ->
                         reply(
                                 out,

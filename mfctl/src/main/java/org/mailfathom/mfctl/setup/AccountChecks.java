@@ -87,13 +87,14 @@ record AccountChecks(AccountSettings account, Set<String> renamed) {
                                     : "")));
         }
         if (account.smtp() instanceof MailServer smtp) {
-            findings.add(SmtpLogin.fault(smtp, account.address(), proof.isToken() ? proof : Proof.passwordOf(smtp), TIMEOUT)
-                    .map(
-                            fault -> Finding.fail(
-                                    subject("SMTP"),
-                                    fault,
-                                    "Check host, port, security (tls is usual on 465, starttls on 587), the login and any trustedCertificate."))
-                    .orElse(Finding.ok(subject("SMTP"), loggedIn(smtp))));
+            findings.add(
+                    SmtpLogin.fault(smtp, account.address(), proof.isToken() ? proof : Proof.passwordOf(smtp), TIMEOUT)
+                            .map(
+                                    fault -> Finding.fail(
+                                            subject("SMTP"),
+                                            fault,
+                                            "Check host, port, security (tls is usual on 465, starttls on 587), the login and any trustedCertificate."))
+                            .orElse(Finding.ok(subject("SMTP"), loggedIn(smtp))));
         }
         return findings;
     }

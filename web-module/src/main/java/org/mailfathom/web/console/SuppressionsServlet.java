@@ -22,9 +22,13 @@ public class SuppressionsServlet extends MemberServlet {
 
     /** {@code asked} is the one address that the page is about, and only then does it offer a change. */
     record Listing(
-            List<Line> lines,
+            List<Line> entries,
             @Nullable String asked,
             @Nullable String cursor) implements Page {
+        public boolean suppressed() {
+            return !entries.isEmpty();
+        }
+
         @Override
         public String template() {
             return "suppressions";
@@ -41,6 +45,7 @@ public class SuppressionsServlet extends MemberServlet {
             String parameter,
             String reason,
             @Nullable String note,
+            @Nullable String through,
             String since) {}
 
     @Inject
@@ -73,6 +78,7 @@ public class SuppressionsServlet extends MemberServlet {
                 SignInServlet.asParameter(address),
                 held.reason().meaning(),
                 held.note(),
+                held.through(),
                 Days.inWords(held.since(), settings.server().timeZone()));
     }
 }
