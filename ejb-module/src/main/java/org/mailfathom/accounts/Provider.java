@@ -16,6 +16,7 @@ import org.mailfathom.kernel.Texts;
  * A big mail provider, as {@code providers.json} describes it.
  *
  * @param domains of the addresses that it hands out
+ * @param mxHosts what the MX records of its domains and its customers' name
  * @param imapAliases other names of its IMAP server
  * @param spfInclude what the SPF record of a domain that it hosts must include
  * @param advice what to give as the password, where that is not the usual one
@@ -27,6 +28,7 @@ import org.mailfathom.kernel.Texts;
 public record Provider(
         String name,
         List<String> domains,
+        List<String> mxHosts,
         Host imap,
         List<String> imapAliases,
         Host smtp,
@@ -45,6 +47,12 @@ public record Provider(
         String domain = Texts.domainOf(address);
         return KNOWN.stream()
                 .filter(provider -> provider.domains.contains(domain))
+                .findFirst();
+    }
+
+    public static Optional<Provider> ofMxHost(String host) {
+        return KNOWN.stream()
+                .filter(provider -> isAmong(provider.mxHosts, Texts.caseless(host)))
                 .findFirst();
     }
 

@@ -16,6 +16,7 @@ import org.xbill.DNS.Lookup;
 import org.xbill.DNS.MXRecord;
 import org.xbill.DNS.Name;
 import org.xbill.DNS.Resolver;
+import org.xbill.DNS.SRVRecord;
 import org.xbill.DNS.SimpleResolver;
 import org.xbill.DNS.TXTRecord;
 import org.xbill.DNS.TextParseException;
@@ -62,6 +63,17 @@ final class Dns {
                 .map(MXRecord.class::cast)
                 .sorted(Comparator.comparingInt(MXRecord::getPriority))
                 .map(record -> record.getTarget().toString(true))
+                .toList();
+    }
+
+    /** Unresolved, the preferred first. A target of "." says that there is no such service (RFC 2782). */
+    List<InetSocketAddress> services(String name) throws NoAnswer {
+        return records(name, Type.SRV).stream()
+                .map(SRVRecord.class::cast)
+                .filter(record -> !record.getTarget().equals(Name.root))
+                .sorted(Comparator.comparingInt(SRVRecord::getPriority).thenComparingInt(record -> -record.getWeight()))
+                .map(record ->
+                        InetSocketAddress.createUnresolved(record.getTarget().toString(true), record.getPort()))
                 .toList();
     }
 

@@ -34,6 +34,7 @@ import org.mailfathom.config.ServerSettings;
 import org.mailfathom.config.Settings;
 import org.mailfathom.config.SettingsEditor;
 import org.mailfathom.config.SettingsFile;
+import org.mailfathom.domains.ServerDiscovery;
 import org.mailfathom.imap.ImapConnection;
 import org.mailfathom.imap.ImapFault;
 import org.mailfathom.imap.RemoteFolder;
@@ -41,6 +42,7 @@ import org.mailfathom.kernel.Permission;
 import org.mailfathom.kernel.PrivateFile;
 import org.mailfathom.kernel.Texts;
 import org.mailfathom.mfctl.CommandFailure;
+import org.mailfathom.mfctl.GrantOption;
 import org.mailfathom.mfctl.HomeOption;
 import org.mailfathom.mfctl.Questions;
 import org.mailfathom.mfctl.server.HomeFiles;
@@ -78,7 +80,7 @@ final class AccountAddCommand implements Callable<Integer> {
     @Nullable
     String member;
 
-    @Option(names = "--host", description = "The IMAP server. The big providers' are known.")
+    @Option(names = "--host", description = "The IMAP server. The big providers' are known, and others are looked up.")
     @Nullable
     String host;
 
@@ -107,7 +109,13 @@ final class AccountAddCommand implements Callable<Integer> {
     @Mixin
     OAuthOptions oauth;
 
+    @Mixin
+    GrantOption grant;
+
     private final Questions questions = new Questions();
+
+    /** What a lookup has found, once the user has said yes to it. */
+    private Optional<ServerDiscovery.Found> accepted = Optional.empty();
 
     @Override
     public Integer call() throws IOException {
@@ -116,13 +124,16 @@ final class AccountAddCommand implements Callable<Integer> {
         files.setUpIfNew();
         Settings before = SettingsFile.read(home);
         String mailbox = mailbox(before);
-        Host imap = server(mailbox);
+        Host imap = server(mailbox, before);
         Optional<Provider> provider = Provider.ofImapHost(imap.host())
                 .or(() ->
-                        Provider.ofAddress(mailbox).filter(known -> known.imap().equals(imap)));
+                        Provider.ofAddress(mailbox).filter(known -> known.imap().equals(imap)))
+                .or(() -> accepted.map(ServerDiscovery.Found::provider));
         provider.filter(unused -> oauth.issuer().isEmpty()).ifPresent(AccountAddCommand::advise);
         check(imap, "--");
-        Optional<Host> smtp = smtpOptions.server(oauth.server(Protocol.SMTP).or(() -> provider.map(Provider::smtp)));
+        Optional<Host> smtp = smtpOptions.server(oauth.server(Protocol.SMTP)
+                .or(() -> accepted.map(ServerDiscovery.Found::smtp))
+                .or(() -> provider.map(Provider::smtp)));
         smtp.ifPresent(server -> check(server, "--smtp-"));
         String name = name(mailbox, before);
         Optional<String> pemText = certificate == null ? Optional.empty() : Optional.of(certificateIn(certificate));
@@ -143,7 +154,11 @@ final class AccountAddCommand implements Callable<Integer> {
                 written.add(home.secrets().resolve(pem));
                 account.put("trustedCertificate", files.writeSecret(pem, pemText.get()));
             }
-            Map<String, Object> login = new LinkedHashMap<>(Map.of("username", requireNonNullElse(username, mailbox)));
+            Map<String, Object> login = new LinkedHashMap<>(Map.of(
+                    "username",
+                    requireNonNullElse(
+                            username,
+                            accepted.map(ServerDiscovery.Found::username).orElse(mailbox))));
             Optional<String> reference =
                     secret.isPresent() ? Optional.of(files.writeSecret(secretName, secret.get())) : Optional.empty();
             if (oauth.issuer().isPresent()) {
@@ -161,7 +176,11 @@ final class AccountAddCommand implements Callable<Integer> {
             proof.ifPresent(known -> tryLogin(added, known));
             PrivateFile.write(
                     home.configuration(),
-                    proof.map(known -> canSend(added, known)).orElse(true) ? text : readOnly);
+                    grant.applyTo(
+                            home,
+                            proof.map(known -> canSend(added, known)).orElse(true) ? text : readOnly,
+                            name,
+                            questions));
             written.clear();
         } catch (TokenFault fault) {
             throw new CommandFailure(PlainText.line(fault.problem().detail()) + " Nothing was changed.");
@@ -199,7 +218,7 @@ final class AccountAddCommand implements Callable<Integer> {
 
     private boolean canSend(AccountSettings account, Proof proof) {
         Optional<String> fault = Optional.ofNullable(account.smtp())
-                .flatMap(smtp -> SmtpLogin.fault(smtp, proof, AccountChecks.TIMEOUT));
+                .flatMap(smtp -> SmtpLogin.fault(smtp, account.address(), proof, AccountChecks.TIMEOUT));
         if (fault.isPresent() && smtpOptions.wasAskedFor()) {
             throw new CommandFailure(fault.get() + "\nNothing was changed.");
         }
@@ -227,25 +246,36 @@ final class AccountAddCommand implements Callable<Integer> {
         return mailbox;
     }
 
-    private Host server(String mailbox) throws IOException {
+    private Host server(String mailbox, Settings settings) throws IOException {
         Optional<Host> known = host == null
                 ? oauth.server(Protocol.IMAP)
                         .or(() -> Provider.ofAddress(mailbox).map(Provider::imap))
                 : Optional.empty();
         if (known.isPresent()) {
-            return new Host(
-                    known.get().host(),
-                    requireNonNullElse(port, known.get().port()),
-                    requireNonNullElse(security, known.get().security()));
+            return withOptions(known.get());
         }
         if (host != null) {
             Security chosen =
                     requireNonNullElse(security, Integer.valueOf(143).equals(port) ? Security.STARTTLS : Security.TLS);
             return new Host(host, requireNonNullElse(port, Protocol.IMAP.usualPort(chosen)), chosen);
         }
-        System.err.println(
-                "For your own domain at Google, the server is imap.gmail.com; at Fastmail, imap.fastmail.com.");
-        String name = questions.ask("IMAP server", "imap." + Texts.domainOf(mailbox), "--host");
+        Optional<ServerDiscovery.Found> found = ServerLookup.findAndShow(mailbox, settings);
+        if (found.isEmpty()) {
+            System.err.println(
+                    "For your own domain at Google, the server is imap.gmail.com; at Fastmail, imap.fastmail.com.");
+        }
+        // One question either way, so that a script's answers stay in their order. An empty one takes nothing found.
+        String name = questions.ask(
+                found.isPresent() ? "Type yes to send your login there, or name the IMAP server" : "IMAP server",
+                "imap." + Texts.domainOf(mailbox),
+                "--host");
+        if (found.isPresent() && name.matches("(?i)y|yes")) {
+            accepted = found;
+            return withOptions(found.get().imap());
+        }
+        if (found.isPresent() && name.matches("(?i)no?")) {
+            throw new CommandFailure("Name the IMAP server with --host. Nothing was changed.");
+        }
         Security chosen = security != null
                 ? security
                 : Enums.getIfPresent(
@@ -262,6 +292,11 @@ final class AccountAddCommand implements Callable<Integer> {
             throw new CommandFailure("The port must be a number from 1 to 65535.");
         }
         return new Host(name, Integer.parseInt(number), chosen);
+    }
+
+    private Host withOptions(Host known) {
+        return new Host(
+                known.host(), requireNonNullElse(port, known.port()), requireNonNullElse(security, known.security()));
     }
 
     /** In the user's own terms. The configuration checks the same, and names a line that was never written. */
