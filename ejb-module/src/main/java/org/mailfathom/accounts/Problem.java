@@ -24,7 +24,7 @@ public record Problem(Kind kind, String detail) {
     /** Each has the words that a tool may show, which name no host, login or folder. */
     public enum Kind {
         UNREACHABLE("The mail server cannot be reached. Answers come from the mirror; freshness gives its age."),
-        SERVER_BUSY("The mail server is turning connections away for now. It is tried again later."),
+        SERVER_BUSY("The mail server is turning connections or commands away for now. It is tried again later."),
         LOGIN_REJECTED("The mail server rejected the login. The operator must mend it."),
         AUTHORIZATION_NEEDED("The provider wants a new sign-in. The operator must run: mfctl mailbox authorize"),
         UNTRUSTED_CERTIFICATE("The mail server's certificate is not trusted. The operator must mend it."),

@@ -9,6 +9,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Pattern;
 import org.eclipse.angus.mail.iap.ParsingException;
 import org.eclipse.angus.mail.iap.ProtocolException;
 import org.eclipse.angus.mail.imap.ResyncData;
@@ -24,10 +25,18 @@ import org.mailfathom.config.MailServer;
 
 /** One logged-in connection. One thread uses it; any may {@link #close} it. */
 public final class ImapConnection implements AutoCloseable {
+    /** RFC 5530's code, and what servers say in its place. */
+    private static final Pattern NO_SUCH_FOLDER = Pattern.compile(
+            "(?i)\\[NONEXISTENT]|no such (mailbox|folder)|(not|n't) exist|unknown (mailbox|folder)|not (be )?found");
+
+    private static final Pattern CANNOT_TELL =
+            Pattern.compile("(?i)^\\S+ BAD |unavailable|try again|later|temporar|not connected|throttl|busy");
+
     private final Wire wire;
     private @Nullable String namespacePrefix;
     private @Nullable OpenFolder open;
     private boolean idleRefused;
+    private boolean lastListWasEmpty;
     private final AtomicBoolean woken = new AtomicBoolean();
     private volatile Runnable endIdle = () -> {};
 
@@ -76,11 +85,46 @@ public final class ImapConnection implements AutoCloseable {
             ListInfo[] infos = wire.list("", "*");
             return infos == null ? List.<ListInfo>of() : List.of(infos);
         }));
-        List<RemoteFolder> folders = new ArrayList<>(RemoteFolder.of(listed, namespacePrefix()));
+        lastListWasEmpty = listed.isEmpty();
+        List<RemoteFolder> folders = RemoteFolder.of(listed, namespacePrefix());
+        folders = new ArrayList<>(
+                wire.greetedWith("Microsoft Exchange")
+                        ? ProviderFolders.ofExchange(folders)
+                        : wire.greetedWith("Proton") || ProviderFolders.lookLikeProton(folders)
+                                ? ProviderFolders.ofProton(folders)
+                                : folders);
         if (folders.stream().noneMatch(folder -> folder.name().equals("INBOX"))) {
             folders.addFirst(new RemoteFolder("INBOX", "INBOX", FolderRole.INBOX, true));
         }
         return folders;
+    }
+
+    /**
+     * Whether the server says that a folder which {@link #folders} has left out does not exist. Some, as Zimbra, give no reason
+     * when they refuse. That counts only after a list that was not empty, and while the server does answer for the inbox.
+     */
+    public boolean denies(String folder) throws ImapFault {
+        try {
+            status(folder);
+            return false;
+        } catch (ImapFault fault) {
+            fault.rethrowUnlessRefusal();
+            // The answer may quote the folder's name, which can hold any words.
+            String words = fault.getMessage().replaceAll("(?<!\\w)" + Pattern.quote(folder) + "(?!\\w)", "");
+            return !fault.isTemporary()
+                    && (NO_SUCH_FOLDER.matcher(words).find()
+                            || (!CANNOT_TELL.matcher(words).find() && !lastListWasEmpty && answersForTheInbox()));
+        }
+    }
+
+    private boolean answersForTheInbox() throws ImapFault {
+        try {
+            status("INBOX");
+            return true;
+        } catch (ImapFault fault) {
+            fault.rethrowUnlessRefusal();
+            return false;
+        }
     }
 
     private String namespacePrefix() throws ImapFault {
@@ -149,12 +193,15 @@ public final class ImapConnection implements AutoCloseable {
         return new FolderNames(wire, namespacePrefix());
     }
 
-    /** Whether the line still answers. */
-    public boolean isAlive() {
+    /** Whether the line still answers. Only throttling is thrown, since a new line would be no use then. */
+    public boolean isAlive() throws ImapFault {
         try {
             wire.stream("NOOP", answer -> {});
             return true;
         } catch (ImapFault lost) {
+            if (lost.backoff().isPresent()) {
+                throw lost;
+            }
             return false;
         }
     }

@@ -5,12 +5,17 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Throwables;
+import com.google.common.collect.Comparators;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLPeerUnverifiedException;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.kernel.Texts;
 import org.mailfathom.mime.PlainText;
 
@@ -22,22 +27,53 @@ public final class ImapFault extends Exception {
     private static final Pattern TRY_LATER =
             Pattern.compile("(?i)\\[(UNAVAILABLE|INUSE|LIMIT|SERVERBUG|OVERQUOTA|THROTTLED)]");
 
+    /** Exchange's answer to any command. It must stand at the start, since later words may quote a folder's name. */
+    private static final Pattern THROTTLED = Pattern.compile(
+            "(?i)\\s*(?:(?:\\S+ )?(?:NO|BAD|BYE) )?Request is throttled(?:\\. Suggested Backoff Time: (\\d{1,15}) milliseconds)?");
+
+    private static final Duration DEFAULT_BACKOFF = Duration.ofMinutes(1);
+    private static final Duration MIN_BACKOFF = Duration.ofSeconds(1);
+    private static final Duration MAX_BACKOFF = Duration.ofHours(1);
+
     public enum Kind {
         /** The connection could not be made, or is lost. */
         UNREACHABLE,
         UNTRUSTED_CERTIFICATE,
         LOGIN_REJECTED,
-        /** The login was turned away for a reason other than its password. */
+        /** The login was turned away for a reason other than its password, or a command was throttled. */
         BUSY,
         /** One command failed, and the connection is still good. */
         REFUSED
     }
 
     private final Kind kind;
+    private final @Nullable Duration backoff;
 
     public ImapFault(Kind kind, String message) {
+        this(kind, message, null);
+    }
+
+    private ImapFault(Kind kind, String message, @Nullable Duration backoff) {
         super(Texts.abbreviated(PlainText.line(message), 400));
         this.kind = kind;
+        this.backoff = backoff;
+    }
+
+    /** The server wants no further command for that long. */
+    public static ImapFault throttled(String message, Duration backoff) {
+        return new ImapFault(Kind.BUSY, message, backoff);
+    }
+
+    /** A fault of that kind, unless the server's words say that it is throttling. */
+    static ImapFault ofAnswer(Kind kind, String answer) {
+        Matcher throttled = THROTTLED.matcher(answer);
+        if (!throttled.lookingAt()) {
+            return new ImapFault(kind, answer);
+        }
+        Duration suggested = throttled.group(1) instanceof String millis
+                ? Duration.ofMillis(Long.parseLong(millis))
+                : DEFAULT_BACKOFF;
+        return throttled(answer, Comparators.min(Comparators.max(suggested, MIN_BACKOFF), MAX_BACKOFF));
     }
 
     /** Names a broken connection by its first cause. */
@@ -52,11 +88,16 @@ public final class ImapFault extends Exception {
         boolean certificate = causes.stream()
                 .anyMatch(
                         cause -> cause instanceof CertificateException || cause instanceof SSLPeerUnverifiedException);
-        return new ImapFault(certificate ? Kind.UNTRUSTED_CERTIFICATE : Kind.UNREACHABLE, reason);
+        return ofAnswer(certificate ? Kind.UNTRUSTED_CERTIFICATE : Kind.UNREACHABLE, reason);
     }
 
     public Kind kind() {
         return kind;
+    }
+
+    /** How long the server has asked all of the account's connections to wait. */
+    public Optional<Duration> backoff() {
+        return Optional.ofNullable(backoff);
     }
 
     /** The server says that the same may work later. */

@@ -83,7 +83,10 @@ final class ImapLogin {
             if (refusals.isEmpty()) {
                 throw fault;
             }
-            var refusal = new ImapFault(ImapFault.Kind.LOGIN_REJECTED, proof.hiddenIn(refusals.getFirst()));
+            ImapFault refusal = ImapFault.ofAnswer(ImapFault.Kind.LOGIN_REJECTED, proof.hiddenIn(refusals.getFirst()));
+            if (refusal.backoff().isPresent()) {
+                throw refusal;
+            }
             boolean busy = refusal.isTemporary()
                     || (BUSY.matcher(refusal.getMessage()).find()
                             && !WRONG.matcher(refusal.getMessage()).find());

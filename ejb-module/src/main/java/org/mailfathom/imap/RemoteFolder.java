@@ -18,7 +18,23 @@ import org.mailfathom.mime.PlainText;
  * @param path as its owner sees it: no namespace prefix, and "/" between the levels
  */
 public record RemoteFolder(
-        String name, String path, @Nullable FolderRole role, boolean selectable) {
+        String name, String path, @Nullable FolderRole role, boolean selectable, Kind kind) {
+    public enum Kind {
+        /** A folder of mail. Gmail's labels act as such over IMAP. */
+        MAIL,
+        /** A label of Proton's. Mail has any number of them besides the one folder that it lies in. */
+        LABEL,
+        /** A folder of Exchange's for appointments, contacts and the like, which IMAP shows as placeholder mails. */
+        NOT_MAIL
+    }
+
+    public RemoteFolder(String name, String path, @Nullable FolderRole role, boolean selectable) {
+        this(name, path, role, selectable, Kind.MAIL);
+    }
+
+    RemoteFolder as(Kind other) {
+        return new RemoteFolder(name, path, role, selectable, other);
+    }
 
     static List<RemoteFolder> of(List<ListInfo> listed, String namespacePrefix) {
         Set<FolderRole> declared = listed.stream()

@@ -15,6 +15,7 @@ import org.eclipse.angus.mail.imap.protocol.FetchResponse;
 import org.eclipse.angus.mail.imap.protocol.IMAPProtocol;
 import org.eclipse.angus.mail.imap.protocol.IMAPResponse;
 import org.eclipse.angus.mail.util.MailLogger;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.config.MailServer;
 
 /**
@@ -43,6 +44,9 @@ final class Wire extends IMAPProtocol {
         T run() throws ProtocolException;
     }
 
+    /** It has no initializer, which would run after the superclass's constructor has read the greeting. */
+    private @Nullable String greeting;
+
     Wire(MailServer server, Properties sockets) throws IOException, ProtocolException {
         super(
                 "imap",
@@ -51,6 +55,16 @@ final class Wire extends IMAPProtocol {
                 sockets,
                 server.security() == MailServer.Security.TLS,
                 new MailLogger(Wire.class, "imap", false, null));
+    }
+
+    @Override
+    protected void processGreeting(Response response) throws ProtocolException {
+        greeting = response.toString();
+        super.processGreeting(response);
+    }
+
+    boolean greetedWith(String words) {
+        return greeting != null && greeting.contains(words);
     }
 
     @Override
@@ -71,7 +85,7 @@ final class Wire extends IMAPProtocol {
         try {
             return call.run();
         } catch (CommandFailedException | BadCommandException | ParsingException refused) {
-            throw new ImapFault(ImapFault.Kind.REFUSED, String.valueOf(refused.getMessage()));
+            throw ImapFault.ofAnswer(ImapFault.Kind.REFUSED, String.valueOf(refused.getMessage()));
         } catch (ProtocolException lost) {
             Response last = lost.getResponse();
             throw ImapFault.of(last != null && last.getException() != null ? last.getException() : lost);
@@ -92,11 +106,14 @@ final class Wire extends IMAPProtocol {
             while (true) {
                 Response answer = nextReadable();
                 if (answer.isBYE()) {
-                    throw new ImapFault(ImapFault.Kind.UNREACHABLE, "it hung up: " + answer.getRest());
+                    ImapFault said = ImapFault.ofAnswer(ImapFault.Kind.UNREACHABLE, answer.getRest());
+                    throw said.backoff().isPresent()
+                            ? said
+                            : new ImapFault(said.kind(), "it hung up: " + said.getMessage());
                 }
                 if (answer.isTagged() && answer.getTag().equals(tag)) {
                     if (!answer.isOK()) {
-                        throw new ImapFault(ImapFault.Kind.REFUSED, answer.getRest());
+                        throw ImapFault.ofAnswer(ImapFault.Kind.REFUSED, answer.getRest());
                     }
                     return answer.getRest();
                 }

@@ -57,6 +57,12 @@ public class Folder {
     private boolean selectable;
 
     @Enumerated(EnumType.STRING)
+    private RemoteFolder.Kind kind;
+
+    /** What {@link FolderTree#discards} says, stored so that reading an email's places needs no tree. */
+    private boolean discards;
+
+    @Enumerated(EnumType.STRING)
     private Exposure exposure = Exposure.EXCLUDED;
 
     @Column(name = "followed_names")
@@ -93,6 +99,7 @@ public class Folder {
         this.path = remote.path();
         this.role = remote.role();
         this.selectable = remote.selectable();
+        this.kind = remote.kind();
     }
 
     /** This folder as the transaction manages it, so that a change is stored. */
@@ -141,6 +148,23 @@ public class Folder {
         return role != null && role.isView();
     }
 
+    public RemoteFolder.Kind kind() {
+        return kind;
+    }
+
+    public boolean isLabel() {
+        return kind == RemoteFolder.Kind.LABEL;
+    }
+
+    /** It is junk or trash, or lies within one of them. */
+    public boolean discards() {
+        return discards;
+    }
+
+    void markDiscarding(boolean withinJunkOrTrash) {
+        discards = withinJunkOrTrash;
+    }
+
     public List<String> followedNames() {
         return followedNames.lines().toList();
     }
@@ -176,6 +200,7 @@ public class Folder {
         path = remote.path();
         role = remote.role();
         selectable = remote.selectable();
+        kind = remote.kind();
     }
 
     /** The server no longer has it. The row stays while its retired placements restrict mail. */

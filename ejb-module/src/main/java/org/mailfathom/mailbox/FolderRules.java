@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.mailfathom.accounts.Problem;
 import org.mailfathom.config.AccountSettings;
+import org.mailfathom.imap.RemoteFolder;
 import org.mailfathom.kernel.Spelling;
 import org.mailfathom.kernel.Texts;
 import org.mailfathom.mailbox.Folder.Exposure;
@@ -17,9 +18,16 @@ public record FolderRules(AccountSettings account, FolderTree tree) {
         if (account.hiddenFolders().stream().anyMatch(name -> covers(name, folder))) {
             return Exposure.HIDDEN;
         }
-        return account.excludedFolders().stream().anyMatch(name -> covers(name, folder))
-                ? Exposure.EXCLUDED
-                : Exposure.SHOWN;
+        return isExcludedByName(folder) || holdsNoMail(folder) ? Exposure.EXCLUDED : Exposure.SHOWN;
+    }
+
+    public boolean isExcludedByName(Folder folder) {
+        return account.excludedFolders().stream().anyMatch(name -> covers(name, folder));
+    }
+
+    private boolean holdsNoMail(Folder folder) {
+        return tree.lineOf(folder).anyMatch(above -> above.kind() == RemoteFolder.Kind.NOT_MAIL)
+                && account.includedFolders().stream().noneMatch(name -> covers(name, folder));
     }
 
     public List<String> namesCovering(Folder folder) {
@@ -28,7 +36,8 @@ public record FolderRules(AccountSettings account, FolderTree tree) {
 
     /** Most likely misspelled, so that the folder which was meant lies open. */
     public List<String> namesCoveringNothing() {
-        return names().filter(name -> tree.all().stream().noneMatch(folder -> covers(name, folder)))
+        return Stream.concat(names(), account.includedFolders().stream())
+                .filter(name -> tree.all().stream().noneMatch(folder -> covers(name, folder)))
                 .toList();
     }
 

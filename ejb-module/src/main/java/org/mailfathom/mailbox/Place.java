@@ -8,11 +8,13 @@ import org.jspecify.annotations.Nullable;
 import org.mailfathom.database.Transaction;
 import org.mailfathom.imap.FolderRole;
 import org.mailfathom.imap.MailFlags;
+import org.mailfathom.imap.RemoteFolder;
 import org.mailfathom.kernel.DraftId;
 
 /**
  * One placement of a stored email.
  *
+ * @param discards it is in junk or trash, or in a folder within them
  * @param retired its UID means nothing any more, and the folder has yet to be read again
  * @param draftId for the copy of a draft that a tool has saved
  */
@@ -21,6 +23,8 @@ public record Place(
         String path,
         Folder.Exposure exposure,
         @Nullable FolderRole role,
+        boolean isLabel,
+        boolean discards,
         long uidValidity,
         long uid,
         boolean retired,
@@ -35,7 +39,8 @@ public record Place(
                 select p.email_id, f.id, f.path, f.exposure, f.folder_role, p.uid_validity, p.uid, p.retired_at is not null,
                     p.seen, p.flagged, p.keywords,
                     case when f.folder_role = 'DRAFTS' then (select min(c.draft_id) from draft_copy c
-                        where c.folder_id = p.folder_id and c.uid_validity = p.uid_validity and c.uid = p.uid) end
+                        where c.folder_id = p.folder_id and c.uid_validity = p.uid_validity and c.uid = p.uid) end,
+                    f.kind, f.discards
                 from placement p left join folder f on f.id = p.folder_id where p.email_id = any(?) order by f.id, p.uid""",
                 row -> places.put(
                         row.getLong(1),
@@ -44,6 +49,8 @@ public record Place(
                                 row.getString(3),
                                 Folder.Exposure.valueOf(row.getString(4)),
                                 row.getString(5) instanceof String role ? FolderRole.valueOf(role) : null,
+                                RemoteFolder.Kind.valueOf(row.getString(13)) == RemoteFolder.Kind.LABEL,
+                                row.getBoolean(14),
                                 row.getLong(6),
                                 row.getLong(7),
                                 row.getBoolean(8),
@@ -55,17 +62,22 @@ public record Place(
 
     /** Those of one email's that tools may see. With none, the email does not exist for them. */
     static List<Place> shownAmong(List<Place> places, boolean wasHidden) {
+        boolean thrownAway = places.stream().anyMatch(Place::discards)
+                && places.stream()
+                        .allMatch(place ->
+                                place.discards() || !place.isFolder() || place.exposure() == Folder.Exposure.EXCLUDED);
         // To delete a hidden mail is to move it to the trash, and must not be to publish it.
-        boolean thrownAway = wasHidden
-                && places.stream().anyMatch(Place::discards)
-                && places.stream().allMatch(place -> place.discards() || place.isView());
-        if (thrownAway || places.stream().anyMatch(place -> place.exposure() == Folder.Exposure.HIDDEN)) {
+        if ((thrownAway && wasHidden)
+                || places.stream().anyMatch(place -> place.exposure() == Folder.Exposure.HIDDEN)) {
             return List.of();
         }
         boolean excluded =
                 places.stream().anyMatch(place -> place.exposure() == Folder.Exposure.EXCLUDED && !place.isView());
         return places.stream()
                 .filter(place -> place.exposure() == Folder.Exposure.SHOWN && !(excluded && place.isView()))
+                // Proton keeps junk and trash in All Mail and under their labels, where a default search would find
+                // them.
+                .filter(place -> !thrownAway || place.discards())
                 .toList();
     }
 
@@ -78,8 +90,8 @@ public record Place(
         return role == FolderRole.SENT || role == FolderRole.DRAFTS;
     }
 
-    /** It is in the junk or the trash. */
-    public boolean discards() {
-        return role != null && role.discards();
+    /** Neither a view nor a label, which only show mail that lies elsewhere. */
+    public boolean isFolder() {
+        return !isView() && !isLabel;
     }
 }

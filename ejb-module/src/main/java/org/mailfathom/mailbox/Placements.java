@@ -12,6 +12,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.database.Transaction;
 import org.mailfathom.imap.FolderRole;
+import org.mailfathom.imap.FolderState;
+import org.mailfathom.imap.Listing;
 import org.mailfathom.imap.MailFlags;
 import org.mailfathom.imap.RemoteMail;
 import org.mailfathom.mailbox.Folder.Exposure;
@@ -36,6 +38,24 @@ public record Placements(Transaction transaction, Folder folder) {
                 folder.id(),
                 uidValidity());
         return flags;
+    }
+
+    /** The folder's checkpoint, with what our own moves have changed since the mirror took that. */
+    public FolderState knownState() {
+        FolderState listed = folder.checkpoint();
+        return folder.listing() != Listing.Extent.WHOLE
+                ? listed
+                : transaction
+                        .first(
+                                "select count(*), coalesce(max(uid), 0) from placement" + CURRENT,
+                                row -> new FolderState(
+                                        listed.uidValidity(),
+                                        Math.max(listed.uidNext(), row.getLong(2) + 1),
+                                        listed.highestModSeq(),
+                                        row.getInt(1)),
+                                folder.id(),
+                                uidValidity())
+                        .orElseThrow();
     }
 
     /** A few of the newest, as the server described them: by these a folder is known under another name. */
@@ -121,6 +141,9 @@ public record Placements(Transaction transaction, Folder folder) {
         if (folder.exposure() == Exposure.SHOWN) {
             drop(uids);
         } else {
+            List<Long> leaving = new ArrayList<>();
+            uids.forEach(uid -> leaving.addAll(restrictedFingerprints(ONE, keyOf(uid))));
+            new RestrictedFingerprints(transaction, folder.accountId()).remember(leaving, now);
             transaction.batch(
                     RETIRE + ONE,
                     uids,
@@ -131,6 +154,10 @@ public record Placements(Transaction transaction, Folder folder) {
 
     /** The UIDs mean nothing any more. The mail stays where it is until the folder has been read again. */
     public void retireAll(Instant now) {
+        if (folder.exposure() != Exposure.SHOWN) {
+            new RestrictedFingerprints(transaction, folder.accountId())
+                    .remember(restrictedFingerprints(CURRENT, folder.id(), uidValidity()), now);
+        }
         transaction.update(
                 "delete from placement where folder_id = ? and email_id is null and fingerprint is null", folder.id());
         transaction.update(
@@ -138,6 +165,33 @@ public record Placements(Transaction transaction, Folder folder) {
                 now.toEpochMilli(),
                 -now.toEpochMilli(),
                 folder.id());
+    }
+
+    /** Hidden mail that is stored needs none, since its email is marked. An excluded view holds what other folders hold. */
+    private List<Long> restrictedFingerprints(String rows, @Nullable Object... parameters) {
+        if (folder.exposure() == Exposure.EXCLUDED && folder.isView()) {
+            return List.of();
+        }
+        return transaction.list(
+                "select " + RestrictedFingerprints.COLUMNS + " from placement" + rows
+                        + (folder.exposure() == Exposure.HIDDEN ? " and email_id is null" : ""),
+                RestrictedFingerprints::of,
+                parameters);
+    }
+
+    /** Whether it still holds placements of an earlier UIDVALIDITY, although all that it lists now is stored. */
+    public boolean hasNeedlessRetired() {
+        return folder.listing() == Listing.Extent.WHOLE
+                && !transaction
+                        .numbers(
+                                "select 1 from placement where folder_id = ? and uid_validity < 0 limit 1", folder.id())
+                        .isEmpty()
+                && transaction
+                        .numbers(
+                                "select 1 from placement" + CURRENT + " and urgency is not null limit 1",
+                                folder.id(),
+                                uidValidity())
+                        .isEmpty();
     }
 
     /** Drops what was retired before that time, and says whether there was any. */
@@ -167,15 +221,32 @@ public record Placements(Transaction transaction, Folder folder) {
         placeStoredGmailIfHidden();
     }
 
+    /** The folder has come to lie within junk or trash, or no longer does. That can change what tools see of its mail. */
+    public void markDiscarding(boolean discards) {
+        folder.markDiscarding(discards);
+        Revisions.touchPlacements(
+                transaction,
+                folder.accountId(),
+                transaction.numbers(
+                        "select email_id from placement where folder_id = ? and email_id is not null", folder.id()));
+        if (!discards && folder.exposure() == Exposure.SHOWN && !folder.isView()) {
+            leaveOutOfJunkOrTrash(Set.of());
+        }
+    }
+
     public boolean isEmpty() {
         return transaction
                 .numbers("select uid from placement where folder_id = ? limit 1", folder.id())
                 .isEmpty();
     }
 
+    /** In junk and trash that tools may see, only mail that is not stored yet needs one. */
     public List<Long> withoutFingerprint() {
         return transaction.numbers(
-                "select uid from placement" + CURRENT + " and fingerprint is null", folder.id(), uidValidity());
+                "select uid from placement" + CURRENT + " and fingerprint is null"
+                        + (folder.isShown() && folder.discards() ? " and email_id is null" : ""),
+                folder.id(),
+                uidValidity());
     }
 
     public void setFingerprints(Map<Long, Long> byUid) {
@@ -185,9 +256,37 @@ public record Placements(Transaction transaction, Folder folder) {
                 entry -> Transaction.values(entry.getValue(), folder.id(), uidValidity(), entry.getKey()));
     }
 
-    /** In a view such as All Mail: leaves out the mail that lies in one of these folders, and wants the rest. */
-    public void leaveOutMailOf(List<Folder> excluded) {
-        Set<Long> unwanted = new HashSet<>();
+    /**
+     * Leaves out the mail that has one of these fingerprints, or whose own is not known yet, and wants the rest. Mail that is stored
+     * here stays: tools have been allowed to see it. Gives the fingerprints of what is left out.
+     */
+    public Set<Long> leaveOutOfJunkOrTrash(Set<Long> restricted) {
+        Set<Long> leftOut = new HashSet<>();
+        List<Long> leave = new ArrayList<>();
+        List<Long> want = new ArrayList<>();
+        transaction.forEach(
+                "select " + RestrictedFingerprints.COLUMNS + ", uid, urgency is null from placement" + CURRENT
+                        + " and email_id is null",
+                row -> {
+                    boolean unwanted = (row.getObject(1) == null && !restricted.isEmpty())
+                            || restricted.contains(RestrictedFingerprints.of(row))
+                            || restricted.contains(RestrictedFingerprints.ofDateAndSize(row));
+                    if (unwanted) {
+                        leftOut.add(RestrictedFingerprints.of(row));
+                    }
+                    if (unwanted != row.getBoolean(5)) {
+                        (unwanted ? leave : want).add(row.getLong(4));
+                    }
+                },
+                folder.id(),
+                uidValidity());
+        leaveOut(leave, want);
+        return leftOut;
+    }
+
+    /** In a view such as All Mail: leaves out the mail that lies in one of these folders or has one of these fingerprints, and wants the rest. */
+    public void leaveOutMailOf(List<Folder> excluded, Set<Long> discarded) {
+        Set<Long> unwanted = new HashSet<>(discarded);
         for (Folder source : excluded) {
             unwanted.addAll(transaction.numbers(
                     "select fingerprint from placement where folder_id = ? and fingerprint is not null", source.id()));
@@ -204,6 +303,10 @@ public record Placements(Transaction transaction, Folder folder) {
                 },
                 folder.id(),
                 uidValidity());
+        leaveOut(leave, want);
+    }
+
+    private void leaveOut(List<Long> leave, List<Long> want) {
         List<Long> emails = emailsAt(leave);
         transaction.batch("update placement set email_id = null, urgency = null" + ONE, leave, this::keyOf);
         transaction.batch("update placement set urgency = received_at" + ONE, want, this::keyOf);

@@ -34,6 +34,7 @@ public final class Purge {
     public void run(String accountId, Instant now) throws IOException {
         Map<Long, String> due = new HashMap<>();
         database.run(transaction -> {
+            new RestrictedFingerprints(transaction, accountId).purge(now);
             transaction.update(
                     "update email set unplaced_at = ?" + UNPLACED + " and unplaced_at is null",
                     now.toEpochMilli(),

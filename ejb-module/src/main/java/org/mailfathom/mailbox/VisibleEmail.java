@@ -48,16 +48,26 @@ public record VisibleEmail(
         return among(transaction, key, accountIds).values().stream().findAny();
     }
 
-    /** The keys of the emails that have changed after a revision, and now lie in a hidden folder or in no shown one. */
+    /** The keys of the emails that have changed after a revision, and that tools may no longer see. */
     public static List<Long> withdrawnAfter(Transaction transaction, String accountId, long revision) {
         String lies =
                 "exists (select 1 from placement p left join folder f on f.id = p.folder_id where p.email_id = email.id and f.exposure = ?)";
-        return transaction.numbers(
-                "select id from email where account_id = ? and revision > ? and (" + lies + " or not " + lies + ")",
+        List<Long> suspects = transaction.numbers(
+                "select id from email where account_id = ? and revision > ? and (was_hidden or " + lies + " or not "
+                        + lies + ")",
                 accountId,
                 revision,
                 Exposure.HIDDEN.name(),
                 Exposure.SHOWN.name());
+        Map<Long, Whereabouts> onceHidden = Whereabouts.of(
+                transaction,
+                transaction.numbers(
+                        "select id from email where account_id = ? and revision > ? and was_hidden",
+                        accountId,
+                        revision));
+        return suspects.stream()
+                .filter(key -> !(onceHidden.get(key) instanceof Whereabouts email && email.isVisible()))
+                .toList();
     }
 
     private static Optional<VisibleEmail> of(Email email, List<Place> places) {

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.mailfathom.config.Settings;
 import org.mailfathom.imap.FolderState;
 import org.mailfathom.imap.ImapConnection;
@@ -36,6 +37,7 @@ import org.mailfathom.review.Setback;
 import org.mailfathom.review.Showing;
 import org.mailfathom.review.Soundness;
 import org.mailfathom.search.Matching;
+import org.mailfathom.sync.FolderRecorder;
 
 /** Makes, renames or deletes a folder. */
 @Component
@@ -46,16 +48,22 @@ public final class FolderAction implements ActionKind<FolderChange> {
     private final Settings settings;
     private final Workbench bench;
     private final Matching matching;
+    private final FolderRecorder recorder;
 
     @Inject
-    public FolderAction(Settings settings, Workbench bench, Matching matching) {
+    public FolderAction(Settings settings, Workbench bench, Matching matching, FolderRecorder recorder) {
         this.settings = settings;
         this.bench = bench;
         this.matching = matching;
+        this.recorder = recorder;
     }
 
     FolderGuard guardOf(String accountId) {
         return new FolderGuard(settings.account(accountId), bench.folders(accountId));
+    }
+
+    FolderState stateOf(Folder folder) {
+        return bench.stateOf(folder);
     }
 
     @Override
@@ -80,7 +88,7 @@ public final class FolderAction implements ActionKind<FolderChange> {
         }
         return guard.tree()
                         .withId(change.folderId())
-                        .filter(folder -> hasGrown(change, folder.checkpoint()))
+                        .filter(folder -> hasGrown(change, stateOf(folder)))
                         .isPresent()
                 ? new Soundness.Stale(REFILLED)
                 : Soundness.SOUND;
@@ -131,7 +139,8 @@ public final class FolderAction implements ActionKind<FolderChange> {
     public Conclusion run(Attempt<FolderChange> attempt) throws IOException {
         Conclusion conclusion;
         try {
-            conclusion = bench.lines.use(attempt.accountId(), connection -> change(attempt, connection));
+            conclusion = bench.lines.useForFolderChange(
+                    attempt.accountId(), foldersChangedBy(attempt), connection -> change(attempt, connection));
         } catch (Refusal unfit) {
             return Outcome.ended(ActionState.FAILED, new Setback(unfit.code().word(), unfit.advice()))
                     .with(Counts.ONE_FAILED, null);
@@ -140,13 +149,23 @@ public final class FolderAction implements ActionKind<FolderChange> {
                     ? Outcome.ended(ActionState.FAILED, Setback.of(fault)).with(Counts.ONE_FAILED, null)
                     : Outcome.retry(Setback.of(fault));
         }
+        // The server may have changed more, as when it renumbers a renamed folder.
         bench.mirrors.lookAtAll(attempt.accountId());
         return conclusion;
+    }
+
+    private List<Long> foldersChangedBy(Attempt<FolderChange> attempt) {
+        FolderTree tree = bench.folders(attempt.accountId());
+        return tree.withId(attempt.frozen().folderId()).stream()
+                .flatMap(folder -> Stream.concat(Stream.of(folder), tree.below(folder).stream()))
+                .map(Folder::id)
+                .toList();
     }
 
     /** It goes by the server's own list, and so finds what an earlier attempt has done. */
     private Conclusion change(Attempt<FolderChange> attempt, ImapConnection connection) throws ImapFault {
         FolderChange change = attempt.frozen();
+        boolean begunEarlier = attempt.action().hasBegun();
         List<RemoteFolder> listed = connection.folders();
         Optional<RemoteFolder> folder =
                 listed.stream().filter(one -> one.path().equals(change.path())).findAny();
@@ -164,7 +183,7 @@ public final class FolderAction implements ActionKind<FolderChange> {
                 connection.names().create(name);
             }
         } else if (folder.isEmpty()) {
-            if (!attempt.action().hasBegun() || (change.verb() == FolderChange.Verb.RENAME && !made)) {
+            if (!begunEarlier || (change.verb() == FolderChange.Verb.RENAME && !made)) {
                 return Outcome.ended(
                         ActionState.STALE, Setback.sourceChanged("That folder has been renamed or deleted."));
             }
@@ -178,6 +197,15 @@ public final class FolderAction implements ActionKind<FolderChange> {
         } else {
             attempt.begin(Counts.NONE, null);
             connection.names().delete(folder.get().name());
+        }
+        // What an earlier attempt has made was not there before the change.
+        List<RemoteFolder> before = listed.stream()
+                .filter(one -> !(begunEarlier && one.path().equalsIgnoreCase(change.newPath())))
+                .toList();
+        switch (change.verb()) {
+            case CREATE -> recorder.created(attempt.accountId(), connection, before, change.newPath());
+            case RENAME -> recorder.renamed(attempt.accountId(), connection, before, change.path(), change.newPath());
+            case DELETE -> recorder.deleted(attempt.accountId(), change.folderId());
         }
         String path = change.verb() == FolderChange.Verb.CREATE ? change.newPath() : change.path();
         var mutation = new Mutation(

@@ -93,6 +93,14 @@ record FolderGuard(AccountSettings account, FolderTree tree) {
             throw conflict(
                     "A folder cannot be given a special one's name, or be put into junk or trash. Move its mail instead.");
         }
+        // Deleted mail of a hidden or excluded folder is out of sight only while it lies in junk or trash.
+        boolean restricts =
+                !account.hiddenFolders().isEmpty() || !account.excludedFolders().isEmpty();
+        if (restricts
+                && tree.discards(folder)
+                && parentOf(newPath).filter(tree::discards).isEmpty()) {
+            throw conflict("That folder cannot be taken out of junk or trash. Move its mail instead.");
+        }
         below.forEach(child ->
                 checkFree(newPath + child.path().substring(folder.path().length()), child.id()));
     }

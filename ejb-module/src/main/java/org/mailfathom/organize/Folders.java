@@ -63,7 +63,7 @@ public class Folders {
             Folder found = guard.existing(folder);
             return proposal(
                     guard,
-                    new FolderChange(FolderChange.Verb.DELETE, found.id(), found.path(), "", found.checkpoint()));
+                    new FolderChange(FolderChange.Verb.DELETE, found.id(), found.path(), "", kind.stateOf(found)));
         });
     }
 

@@ -74,6 +74,10 @@ public final class MoveAction extends TidyingKind<MoveItem> implements Undoable<
         Multiset<String> sources = HashMultiset.create();
         Plan plan = planner.plan(batch, (email, tree, leftOut) -> {
             Folder to = destinations.computeIfAbsent(email.accountId(), account -> destination(account, tree, folder));
+            if (keepInSource && !to.isLabel() && tree.all().stream().anyMatch(Folder::isLabel)) {
+                throw Refusal.invalidArgument(
+                        "At Proton a mail lies in only one folder, so a copy to a folder would move it. Copy it to a label under Labels/, or leave keepInSource out.");
+            }
             Optional<MoveItem> item = routes.of(email, tree, to, leftOut);
             item.ifPresent(found -> email.shown().stream()
                     .filter(place -> found.hops.stream().anyMatch(hop -> hop.from == place.folderId()))

@@ -1,6 +1,7 @@
 package org.mailfathom.organize;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -40,10 +41,15 @@ final class MoveItem extends EmailItem {
                 .filter(hop -> hop.added)
                 .forEach(hop ->
                         back.add(Hop.of(hop.way == Hop.Way.COPY ? Hop.Way.REMOVE : Hop.Way.MOVE, hop.to, hop.from)));
-        Optional<Long> home = back.stream().map(hop -> hop.to).findFirst();
+        Optional<Long> home = back.stream()
+                .filter(hop -> hop.way == Hop.Way.MOVE)
+                .map(hop -> hop.to)
+                .findFirst();
         done.stream()
-                .filter(hop -> !hop.added && hop.way == Hop.Way.MOVE)
+                .filter(hop -> !hop.added && (hop.way == Hop.Way.MOVE || hop.way == Hop.Way.REMOVE))
                 .forEach(hop -> back.add(Hop.of(Hop.Way.COPY, home.orElse(hop.to), hop.from)));
+        // A copy is removed only while the mail is seen where it was copied from, so it must be back there first.
+        back.sort(Comparator.comparing(hop -> hop.way == Hop.Way.REMOVE));
         Set<Long> reached = new HashSet<>();
         back.forEach(hop -> hop.unlessThere = hop.way != Hop.Way.REMOVE && reached.add(hop.to));
         return Optional.of(of(key, back)).filter(unused -> !back.isEmpty());

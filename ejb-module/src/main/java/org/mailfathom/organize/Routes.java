@@ -33,22 +33,62 @@ record Routes(Batch batch, boolean keepInSource) {
             return Optional.empty();
         }
         List<Place> sources = keepInSource ? List.of() : sources(email, elsewhere, tree, to);
-        List<Hop> hops =
-                new ArrayList<>(Lists.transform(sources, place -> Hop.of(Hop.Way.MOVE, place.folderId(), to.id())));
+        List<Hop> hops = new ArrayList<>(
+                !keepInSource && (to.isLabel() || email.places().stream().anyMatch(Place::isLabel))
+                        ? hopsWithLabels(email, sources, tree, to)
+                        : Lists.transform(sources, place -> Hop.of(Hop.Way.MOVE, place.folderId(), to.id())));
         // What lies only in All Mail cannot leave that, and is given its new label by a copy.
-        if (hops.isEmpty() && !there && (keepInSource || elsewhere.stream().allMatch(Place::isView))) {
-            hops.add(Hop.of(
-                    Hop.Way.COPY,
-                    Collections.min(elsewhere, Comparator.comparing(Place::isView))
-                            .folderId(),
-                    to.id()));
-            hops.getFirst().unlessThere = true;
+        if (hops.isEmpty() && !there && (keepInSource || elsewhere.stream().noneMatch(Place::isFolder))) {
+            hops.add(copy(elsewhere, to));
         }
         if (hops.isEmpty()) {
             leftOut.add(there ? Causes.ALREADY_THERE : Causes.OWN_WRITING);
             return Optional.empty();
         }
         return Optional.of(MoveItem.of(email.key(), hops));
+    }
+
+    private static Hop copy(List<Place> places, Folder to) {
+        Place from = Collections.min(places, Comparator.comparing(Place::isView).thenComparing(Place::isLabel));
+        Hop hop = Hop.of(Hop.Way.COPY, from.folderId(), to.id());
+        hop.unlessThere = true;
+        return hop;
+    }
+
+    /**
+     * At Proton a mail lies in one folder and has any number of labels, and a MOVE between the two kinds does something else than it
+     * says. So a label is put on by a copy and taken off by an expunge, and only folders are moved between.
+     */
+    private List<Hop> hopsWithLabels(Whereabouts email, List<Place> sources, FolderTree tree, Folder to) {
+        Optional<Place> home =
+                email.shown().stream().filter(Place::isFolder).min(Comparator.comparing(Place::isOwnWriting));
+        List<Place> folders = sources.stream().filter(Place::isFolder).toList();
+        List<Place> labels = sources.stream()
+                .filter(place -> place.isLabel() && (to.isLabel() || to.discards() || isNamed(place)))
+                .toList();
+        List<Hop> hops = new ArrayList<>();
+        if (to.isLabel()) {
+            if (!email.liesIn(to.id())) {
+                hops.add(copy(email.shown(), to));
+            }
+            labels.forEach(label -> hops.add(Hop.of(Hop.Way.REMOVE, label.folderId(), to.id())));
+            // As on Gmail, it leaves the inbox. It must still lie in some folder.
+            tree.shown("role:archive")
+                    .ifPresent(archive -> folders.stream()
+                            .filter(place -> place.role() == FolderRole.INBOX || place.discards())
+                            .forEach(place -> hops.add(Hop.of(Hop.Way.MOVE, place.folderId(), archive.id()))));
+        } else if (home.isEmpty()) {
+            labels.forEach(label -> hops.add(Hop.of(Hop.Way.MOVE, label.folderId(), to.id())));
+        } else if (!folders.isEmpty() || !home.get().isOwnWriting()) {
+            // The labels go first, since the trash may take them off, and an undo would then not know of them.
+            labels.forEach(label ->
+                    hops.add(Hop.of(Hop.Way.REMOVE, label.folderId(), home.get().folderId())));
+            (folders.isEmpty() ? List.of(home.get()) : folders)
+                    .stream()
+                            .filter(place -> place.folderId() != to.id())
+                            .forEach(place -> hops.add(Hop.of(Hop.Way.MOVE, place.folderId(), to.id())));
+        }
+        return hops;
     }
 
     private List<Place> sources(Whereabouts email, List<Place> elsewhere, FolderTree tree, Folder to) {

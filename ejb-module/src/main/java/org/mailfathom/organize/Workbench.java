@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.mailfathom.database.Database;
 import org.mailfathom.database.Transaction;
+import org.mailfathom.imap.FolderState;
 import org.mailfathom.kernel.Component;
 import org.mailfathom.mailbox.Folder;
 import org.mailfathom.mailbox.FolderTree;
@@ -42,6 +43,10 @@ public final class Workbench {
     Map<Long, Whereabouts> whereabouts(Collection<? extends EmailItem> items) {
         return database.call(transaction ->
                 Whereabouts.of(transaction, items.stream().map(item -> item.key).toList()));
+    }
+
+    FolderState stateOf(Folder folder) {
+        return database.call(transaction -> new Placements(transaction, folder).knownState());
     }
 
     Map<Long, Long> emailsAt(Folder folder, Collection<Long> uids) {

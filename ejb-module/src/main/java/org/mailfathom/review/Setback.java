@@ -28,7 +28,8 @@ public record Setback(String code, String reason) {
         return switch (fault.kind()) {
             case REFUSED -> new Setback("server_refused", "The mail server said: " + fault.getMessage());
             case LOGIN_REJECTED -> LOGIN_REJECTED;
-            case BUSY, UNREACHABLE, UNTRUSTED_CERTIFICATE -> UNREACHABLE;
+            case BUSY -> new Setback("server_busy", "The mail server is busy. It is tried again later.");
+            case UNREACHABLE, UNTRUSTED_CERTIFICATE -> UNREACHABLE;
         };
     }
 }

@@ -1,5 +1,6 @@
 package org.mailfathom.sync;
 
+import com.google.common.collect.Comparators;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -35,6 +36,11 @@ final class AccountWorker implements Runnable {
 
     private static final Duration LOOK_FOR_NEW_LOGIN = Duration.ofSeconds(2);
 
+    /** Requests end a pause at most this often, since each may wait for a server that is still down. */
+    private static final Duration EARLY_RETRY_EVERY = Duration.ofSeconds(10);
+
+    private static final Duration CHECK_PAUSE_EVERY = Duration.ofSeconds(1);
+
     private final Workshop workshop;
     private final AccountSettings account;
     private final ScheduledExecutorService timer;
@@ -42,6 +48,10 @@ final class AccountWorker implements Runnable {
     private final Signal signal = new Signal();
     private final Queue<Look> looks = new ConcurrentLinkedQueue<>();
     private volatile @Nullable ImapConnection connection;
+    private volatile boolean loggedIn;
+    private volatile boolean awaitsNewLogin;
+    private boolean retriedLook;
+    private Instant nextEarlyRetry = Instant.MIN;
 
     AccountWorker(Workshop workshop, AccountSettings account, ScheduledExecutorService timer) {
         this.workshop = workshop;
@@ -54,9 +64,9 @@ final class AccountWorker implements Runnable {
         return progress.state();
     }
 
-    /** A worker that is backing off is left to do so. */
+    /** A look ends a back-off if it may. One that is turned down is not lost, since each login is followed by a pass over all folders. */
     boolean offer(Look look) {
-        if (progress.state().failures() > 0) {
+        if (!loggedIn && progress.state().failures() > 0 && !mayRetryEarly()) {
             return false;
         }
         looks.add(look);
@@ -64,6 +74,18 @@ final class AccountWorker implements Runnable {
         if (connection instanceof ImapConnection open) {
             open.wake();
         }
+        return true;
+    }
+
+    private synchronized boolean mayRetryEarly() {
+        Instant now = workshop.clock.instant();
+        if (awaitsNewLogin || workshop.availability.backoffLeft(account.id()).isPositive()) {
+            return false;
+        }
+        if (now.isBefore(nextEarlyRetry)) {
+            return workshop.availability.tookAChangeAfter(account.id(), now.minus(EARLY_RETRY_EVERY));
+        }
+        nextEarlyRetry = now.plus(EARLY_RETRY_EVERY);
         return true;
     }
 
@@ -94,6 +116,12 @@ final class AccountWorker implements Runnable {
             } catch (ImapFault fault) {
                 if (fault.kind() == ImapFault.Kind.LOGIN_REJECTED) {
                     awaitNewLogin(ImapAdvice.problem(account, fault), stamp);
+                } else if (fault.backoff().isPresent()) {
+                    workshop.availability.failed(account.id(), fault);
+                    progress.throttled();
+                    pause(
+                            Optional.of(ImapAdvice.problem(account, fault)),
+                            fault.backoff().get());
                 } else {
                     // Servers drop a connection now and then. It is a problem when the next one fails too.
                     boolean routine = connection != null && progress.state().failures() == 0;
@@ -129,12 +157,17 @@ final class AccountWorker implements Runnable {
             // The worker before this one may have applied its own rules to the last.
             new FolderList(workshop, account).applyRules(transaction);
         });
+        workshop.availability.requireNotThrottled(account.id());
         try (ImapConnection opened = workshop.connect(
                 account,
                 proof -> ImapConnection.open(
                         account.imap(), proof, workshop.settings.sync().timeout()))) {
             connection = opened;
+            loggedIn = true;
+            progress.loggedIn();
             new Mirror(workshop, account, opened, progress, signal, timer, looks).run();
+        } finally {
+            loggedIn = false;
         }
     }
 
@@ -145,22 +178,50 @@ final class AccountWorker implements Runnable {
     }
 
     private void backOff(Optional<Problem> problem) {
-        if (!signal.isStopped()) {
-            Duration pause = pauseAfter(progress.state().failures());
-            progress.failed(problem, pause);
-            signal.rest(pause);
+        pause(problem, pauseAfter(progress.state().failures()));
+    }
+
+    /** It ends early for a look, or when the server has taken a change, unless the server has asked for it. */
+    private void pause(Optional<Problem> problem, Duration pause) {
+        if (signal.isStopped()) {
+            return;
         }
+        // A look gets one more connection if its own broke, and must not keep the worker from ever pausing.
+        if (progress.state().failures() > 0 && (connection == null || retriedLook)) {
+            giveUpLooks();
+        }
+        Instant began = workshop.clock.instant();
+        progress.failed(problem, pause);
+        for (Duration left = pause;
+                left.isPositive() && !signal.isStopped();
+                left = Duration.between(workshop.clock.instant(), began.plus(pause))) {
+            if (workshop.availability.backoffLeft(account.id()).isZero()
+                    && (!looks.isEmpty() || workshop.availability.tookAChangeAfter(account.id(), began))) {
+                break;
+            }
+            signal.rest(Comparators.min(left, CHECK_PAUSE_EVERY));
+        }
+        retriedLook = !looks.isEmpty();
     }
 
     /** No provider locks an account over a token, and a tenant's consent takes a while to arrive. */
     private void awaitNewLogin(Problem problem, Optional<String> rejected) {
         Duration pause = account.oauth() == null ? AFTER_REJECTION : LONGEST_PAUSE;
+        awaitsNewLogin = true;
+        giveUpLooks();
         progress.failed(Optional.of(problem), pause);
         Instant until = workshop.clock.instant().plus(pause);
         while (!signal.isStopped()
                 && workshop.clock.instant().isBefore(until)
                 && stamp().or(() -> rejected).equals(rejected)) {
             signal.rest(LOOK_FOR_NEW_LOGIN);
+        }
+        awaitsNewLogin = false;
+    }
+
+    private void giveUpLooks() {
+        for (Look look = looks.poll(); look != null; look = looks.poll()) {
+            look.end(false);
         }
     }
 

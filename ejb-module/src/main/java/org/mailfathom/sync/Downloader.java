@@ -72,7 +72,13 @@ final class Downloader {
             batchSize = Math.min(2 * batchSize, EmailStore.LARGEST_BATCH);
         }
         Map<Long, Folder> folders = Maps.uniqueIndex(workshop.folders(account).all(), Folder::id);
-        List<Wanted> ready = apartFromHiddenMail(due, folders, now);
+        // A tool may have deleted a folder just now.
+        List<Wanted> ready = apartFromHiddenMail(
+                due.stream()
+                        .filter(mail -> folders.containsKey(mail.folderId()))
+                        .toList(),
+                folders,
+                now);
         List<Wanted> batch =
                 batchOf(connection.isGmail() ? workshop.emails.placeKnownGmail(account.id(), ready) : ready, left);
         Map<Wanted, Download> downloads = new LinkedHashMap<>();
@@ -84,6 +90,12 @@ final class Downloader {
                 tried.addAll(mails);
                 fetch(requireNonNull(folders.get(mails.getFirst().folderId())), mails, scratch, downloads);
             }
+        } catch (ImapFault fault) {
+            if (fault.backoff().isPresent()) {
+                // Throttling is not the fault of the mail that did not come.
+                tried.retainAll(downloads.keySet());
+            }
+            throw fault;
         } finally {
             // Also when the connection broke: what came is kept, and what broke it does not come first again.
             keep(tried, downloads, scratch);

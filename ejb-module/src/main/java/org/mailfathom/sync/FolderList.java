@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.locks.Lock;
 import org.mailfathom.config.AccountSettings;
 import org.mailfathom.database.Transaction;
 import org.mailfathom.imap.ImapConnection;
@@ -21,6 +22,16 @@ import org.mailfathom.mailbox.Placements;
 record FolderList(Workshop workshop, AccountSettings account) {
 
     FolderTree update(ImapConnection connection) throws ImapFault {
+        Lock lock = workshop.folderLocks.ofList(account.id());
+        lock.lock();
+        try {
+            return compare(connection);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private FolderTree compare(ImapConnection connection) throws ImapFault {
         Map<String, RemoteFolder> listed = Maps.uniqueIndex(connection.folders(), RemoteFolder::name);
         FolderTree stored = workshop.folders(account);
         Set<String> known = stored.all().stream().map(Folder::remoteName).collect(toSet());
@@ -31,10 +42,16 @@ record FolderList(Workshop workshop, AccountSettings account) {
         for (Folder folder : stored.all()) {
             RemoteFolder remote = listed.get(folder.remoteName());
             boolean missing = remote == null || (folder.isSelectable() && !remote.selectable());
-            if (missing && isGone(connection, folder)) {
+            // A list may be cut short. A folder is gone only when the server also denies it by name.
+            if (missing && (!folder.isSelectable() || connection.denies(folder.remoteName()))) {
                 gone.add(folder);
             }
         }
+        // A parent that holds no mail cannot be asked for. It stays with its children, for the names that it follows.
+        Set<Folder> denied = Set.copyOf(gone);
+        gone.removeIf(folder -> !folder.isSelectable()
+                && !folder.remoteName().isEmpty()
+                && stored.below(folder).stream().anyMatch(child -> child.isSelectable() && !denied.contains(child)));
         var rules = new FolderRules(account, stored);
         var renames = new Renames(workshop, connection, rules, gone, fresh);
         workshop.database.run(transaction -> {
@@ -67,7 +84,7 @@ record FolderList(Workshop workshop, AccountSettings account) {
     }
 
     /** A restricted folder goes on restricting until its mail has been looked for in the others. */
-    private void drop(Placements placements, List<String> coveringNames) {
+    void drop(Placements placements, List<String> coveringNames) {
         if (coveringNames.isEmpty() || placements.isEmpty()) {
             placements.dropAll();
             placements.transaction().entities().remove(placements.folder());
@@ -87,20 +104,9 @@ record FolderList(Workshop workshop, AccountSettings account) {
             if (folder.exposure() != allowed) {
                 new Placements(transaction, folder).expose(allowed);
             }
-        }
-    }
-
-    /** A list may be cut short. A folder is gone only when the server also denies it by name. */
-    private static boolean isGone(ImapConnection connection, Folder folder) throws ImapFault {
-        if (!folder.isSelectable()) {
-            return true;
-        }
-        try {
-            connection.status(folder.remoteName());
-            return false;
-        } catch (ImapFault fault) {
-            fault.rethrowUnlessRefusal();
-            return !fault.isTemporary();
+            if (folder.discards() != rules.tree().discards(folder)) {
+                new Placements(transaction, folder).markDiscarding(!folder.discards());
+            }
         }
     }
 }

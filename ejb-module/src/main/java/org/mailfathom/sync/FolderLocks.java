@@ -11,8 +11,14 @@ import java.util.concurrent.locks.ReentrantLock;
  */
 final class FolderLocks {
     private final Map<Long, Lock> byFolder = new ConcurrentHashMap<>();
+    private final Map<String, Lock> byAccount = new ConcurrentHashMap<>();
 
     Lock of(long folderId) {
         return byFolder.computeIfAbsent(folderId, unused -> new ReentrantLock(true));
+    }
+
+    /** The same for the list of an account's folders. The mirror never holds it together with a folder's. */
+    Lock ofList(String accountId) {
+        return byAccount.computeIfAbsent(accountId, unused -> new ReentrantLock(true));
     }
 }

@@ -29,7 +29,7 @@ public final class ImapAdvice {
         return switch (fault.kind()) {
             case UNREACHABLE -> name + " cannot be reached: " + said + ".";
             case REFUSED -> name + " refused a command: " + said + ".";
-            case BUSY -> name + " turned the connection away: " + said + ".";
+            case BUSY -> name + " is busy: " + said + ".";
             case LOGIN_REJECTED -> name + " rejected the login: " + said + ".";
             case UNTRUSTED_CERTIFICATE -> "The certificate of " + name + " is not trusted: " + said + ".";
         };

@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CountDownLatch;
 import java.util.function.BiPredicate;
 import org.mailfathom.database.Database;
 import org.mailfathom.kernel.Json;
@@ -68,11 +67,11 @@ final class LookRelay {
         for (Row row : rows) {
             Look look = given.get(row.id());
             if (look == null) {
-                var fresh = new Look(row.request().folderIds(), row.request().aim(), new CountDownLatch(1));
+                var fresh = new Look(row.request().folderIds(), row.request().aim());
                 if (mirror.test(row.accountId(), fresh)) {
                     given.put(row.id(), fresh);
                 }
-            } else if (look.taken().getCount() == 0) {
+            } else if (look.taken().get()) {
                 database.run(transaction -> transaction.update("update look set taken = true where id = ?", row.id()));
             }
         }

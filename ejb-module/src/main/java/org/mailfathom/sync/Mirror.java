@@ -6,7 +6,6 @@ import com.google.common.collect.Comparators;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
@@ -64,13 +63,14 @@ final class Mirror {
         this.progress = progress;
         this.signal = signal;
         this.timer = timer;
-        this.surveyor = new Surveyor(workshop, account, connection);
+        this.surveyor = new Surveyor(workshop, account, connection, progress);
         this.downloader = new Downloader(workshop, account, connection);
     }
 
     void run() throws ImapFault, IOException {
         forgetAnotherMailbox();
         while (!signal.isStopped()) {
+            workshop.availability.requireNotThrottled(account.id());
             progress.running();
             takeLooks();
             if (surveyor.takeRemovals() || !now().isBefore(nextPass)) {
@@ -88,26 +88,57 @@ final class Mirror {
         }
     }
 
-    /** Somebody is waiting for each. One that is not ended, because the connection broke, runs out of patience. */
+    /** Somebody is waiting for each. One stays in the queue until it is done, so that it outlives a connection that breaks. */
     private void takeLooks() throws ImapFault, IOException {
-        for (Look look = looks.poll(); look != null; look = looks.poll()) {
-            Collection<Long> wanted = look.folderIds();
-            for (Folder folder :
-                    workshop.folders(account).where(folder -> folder.isShown() && wanted.contains(folder.id()))) {
-                surveyor.survey(folder, Depth.GLANCE);
-            }
-            if (look.aim() == Look.Aim.ALL || (look.aim() == Look.Aim.AND_WHERE_MAIL_WENT && surveyor.takeRemovals())) {
+        for (Look look = looks.peek(); look != null; look = looks.peek()) {
+            List<Folder> folders = survey(look);
+            if (needsPass(look) || (look.aim() == Look.Aim.AND_WHERE_MAIL_WENT && surveyor.takeRemovals())) {
                 passOverAllFolders();
             }
-            download();
-            try {
-                workshop.indexer.advance(account.id());
-            } catch (IOException indexOutOfReach) {
-                // That is no fault of the mirror's. The index's own thread reports it, and catches up.
-                workshop.indexer.wake();
-            }
-            look.taken().countDown();
+            finish(look, folders);
         }
+    }
+
+    /** A pass can take minutes, so the looks that need none are taken between its folders. */
+    private void takeQuickLooks() throws ImapFault, IOException {
+        for (Look look : List.copyOf(looks)) {
+            if (look.aim() == Look.Aim.THESE && !needsPass(look)) {
+                finish(look, survey(look));
+            }
+        }
+    }
+
+    /** A folder that is not stored is one that a change has just made, as Sent is for the first copy. */
+    private boolean needsPass(Look look) {
+        FolderTree tree = workshop.folders(account);
+        return look.aim() == Look.Aim.ALL
+                || look.folderIds().stream().anyMatch(id -> tree.withId(id).isEmpty());
+    }
+
+    private List<Folder> survey(Look look) throws ImapFault {
+        List<Folder> folders = workshop.folders(account)
+                .where(folder -> folder.isShown() && look.folderIds().contains(folder.id()));
+        for (Folder folder : folders) {
+            surveyor.survey(folder, Depth.GLANCE);
+        }
+        return folders;
+    }
+
+    private void finish(Look look, List<Folder> surveyed) throws ImapFault, IOException {
+        download();
+        for (Folder folder : surveyed) {
+            if (!surveyor.findings().isFailing(folder) && workshop.read(folder, Placements::hasNeedlessRetired)) {
+                workshop.change(folder, placements -> placements.dropRetired(Instant.ofEpochMilli(Long.MAX_VALUE)));
+            }
+        }
+        try {
+            workshop.indexer.advance(account.id());
+        } catch (IOException indexOutOfReach) {
+            // That is no fault of the mirror's. The index's own thread reports it, and catches up.
+            workshop.indexer.wake();
+        }
+        looks.remove(look);
+        look.end(true);
     }
 
     /** The same id may be given to another mailbox, whose UIDVALIDITY can be the same by chance. */
@@ -130,6 +161,7 @@ final class Mirror {
         download();
         for (Folder folder : tree.where(folder -> folder.isShown() && folder.role() != FolderRole.INBOX)) {
             surveyor.survey(folder, Depth.THOROUGH);
+            takeQuickLooks();
             if (!now().isBefore(nextGlance)) {
                 surveyInbox(Depth.GLANCE);
                 download();

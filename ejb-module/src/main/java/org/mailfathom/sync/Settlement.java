@@ -37,6 +37,10 @@ record Settlement(Workshop workshop, AccountSettings account) {
             boolean restrictionsKnown = tree.all().stream()
                     .noneMatch(folder -> folder.exposure() != Folder.Exposure.SHOWN
                             && (findings.isFailing(folder) || backlog.containsKey(folder.id())));
+            // A view that holds the trash too would show such mail while its copy in the trash is not known.
+            boolean discardsKnown =
+                    tree.all().stream().noneMatch(folder -> folder.isShown() && (folder.isView() || folder.isLabel()))
+                            || tree.where(Folder::discards).stream().noneMatch(beingRead);
             Set<Long> withRetired =
                     Set.copyOf(transaction.numbers("select distinct folder_id from placement where retired_at >= 0"));
             List<Problem> problems = new ArrayList<>(findings.problems(tree));
@@ -48,7 +52,7 @@ record Settlement(Workshop workshop, AccountSettings account) {
                 if (withRetired.contains(folder.id())
                         && (shown
                                 ? folder.listing() == Listing.Extent.WHOLE && !beingRead.test(folder)
-                                : restrictionsKnown)) {
+                                : restrictionsKnown && discardsKnown)) {
                     // Only a pass that began after a mail left a restricted folder has seen where it went.
                     droppedAny |= new Placements(transaction, folder)
                             .dropRetired(shown ? Instant.ofEpochMilli(Long.MAX_VALUE) : passBegan);

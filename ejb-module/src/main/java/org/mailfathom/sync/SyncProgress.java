@@ -1,5 +1,7 @@
 package org.mailfathom.sync;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumSet;
@@ -44,6 +46,11 @@ final class SyncProgress {
     private final Workshop workshop;
     private final String accountId;
     private int unfinishedIdles;
+
+    /** By their ids, the excluded folders whose last surveys the connection did not survive. */
+    private final Multiset<Long> unfinishedSurveys = HashMultiset.create();
+
+    private Optional<Problem> lastFailure = Optional.empty();
     private volatile State state = State.NONE;
 
     SyncProgress(Workshop workshop, String accountId) {
@@ -60,17 +67,27 @@ final class SyncProgress {
         state = new State(Phase.RUNNING, null, before.failures(), before.lastRunEndedAt());
     }
 
-    /** The server answers again, though a long download may lie ahead. */
-    void connected() {
+    /** The login is accepted. The first pass may take long, and changes are held back while a rejection is stored. */
+    void loggedIn() {
         Set<Problem.Kind> mended = EnumSet.of(
-                Problem.Kind.UNREACHABLE,
-                Problem.Kind.SERVER_BUSY,
-                Problem.Kind.DISK_FULL,
-                Problem.Kind.LOGIN_REJECTED,
-                Problem.Kind.AUTHORIZATION_NEEDED,
-                Problem.Kind.UNTRUSTED_CERTIFICATE);
+                Problem.Kind.LOGIN_REJECTED, Problem.Kind.AUTHORIZATION_NEEDED, Problem.Kind.UNTRUSTED_CERTIFICATE);
+        if (lastFailure.filter(problem -> mended.contains(problem.kind())).isPresent()) {
+            worked();
+        }
         report(before -> before.stream()
                 .filter(problem -> !mended.contains(problem.kind()))
+                .toList());
+    }
+
+    /** The server answers again, though a long download may lie ahead. */
+    void connected() {
+        Set<Problem.Kind> mended =
+                EnumSet.of(Problem.Kind.UNREACHABLE, Problem.Kind.SERVER_BUSY, Problem.Kind.DISK_FULL);
+        // A fault of the mirror's own may lie in the download, so it stays until that has ended.
+        Optional<Problem> passed = lastFailure.filter(problem -> problem.kind() != Problem.Kind.INTERNAL);
+        lastFailure = Optional.empty();
+        report(before -> before.stream()
+                .filter(problem -> !mended.contains(problem.kind()) && !passed.equals(Optional.of(problem)))
                 .toList());
     }
 
@@ -98,10 +115,26 @@ final class SyncProgress {
         return unfinishedIdles < 3;
     }
 
+    /** Says whether the folder is to be tried: people exclude the folders that make their server hang up. */
+    boolean excludedSurveyBegins(long folderId) {
+        return unfinishedSurveys.count(folderId) < 3 && unfinishedSurveys.add(folderId);
+    }
+
+    void excludedSurveyEnded(long folderId) {
+        unfinishedSurveys.setCount(folderId, 0);
+    }
+
+    /** It says nothing of the command that it has met. */
+    void throttled() {
+        unfinishedIdles = 0;
+        unfinishedSurveys.clear();
+    }
+
     /** With no problem, the failure is counted but not shown. */
     void failed(Optional<Problem> problem, Duration pause) {
         Instant now = workshop.clock.instant();
         state = new State(Phase.WAITING, now.plus(pause), state.failures() + 1, now);
+        lastFailure = problem;
         try {
             problem.ifPresent(shown -> report(before -> List.of(shown)));
         } catch (RuntimeException databaseFailed) {

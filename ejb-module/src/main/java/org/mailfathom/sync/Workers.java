@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadFactory;
 import org.mailfathom.access.Caller;
 import org.mailfathom.accounts.Account;
@@ -127,17 +126,17 @@ public final class Workers {
 
     /** Has the mirror read these folders now, and says whether it did so in time. If not, it still will. */
     public boolean look(String accountId, Collection<Long> folderIds) {
-        return take(accountId, new Look(folderIds, Look.Aim.THESE, new CountDownLatch(1)));
+        return take(accountId, new Look(folderIds, Look.Aim.THESE));
     }
 
     /** Like {@link #look}, and if mail has left one of them, the mirror also finds where it went. */
     public boolean trace(String accountId, Collection<Long> folderIds) {
-        return take(accountId, new Look(folderIds, Look.Aim.AND_WHERE_MAIL_WENT, new CountDownLatch(1)));
+        return take(accountId, new Look(folderIds, Look.Aim.AND_WHERE_MAIL_WENT));
     }
 
     /** Likewise for the list of folders, and each of them. */
     public boolean lookAtAll(String accountId) {
-        return take(accountId, new Look(List.of(), Look.Aim.ALL, new CountDownLatch(1)));
+        return take(accountId, new Look(List.of(), Look.Aim.ALL));
     }
 
     /** Of a mirror on this node. */
@@ -175,7 +174,9 @@ public final class Workers {
 
     private boolean take(String accountId, Look look) {
         if (running.get(accountId) instanceof Running one) {
-            return one.worker().offer(look) && Uninterruptibles.awaitUninterruptibly(look.taken(), PATIENCE);
+            return one.worker().offer(look)
+                    && Uninterruptibles.awaitUninterruptibly(look.ended(), PATIENCE)
+                    && look.taken().get();
         }
         return !leases.holds(accountId) && relay.ask(accountId, look, PATIENCE);
     }

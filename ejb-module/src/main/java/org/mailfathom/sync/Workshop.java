@@ -1,5 +1,7 @@
 package org.mailfathom.sync;
 
+import static java.util.Objects.requireNonNullElse;
+
 import jakarta.inject.Inject;
 import java.time.Clock;
 import java.util.List;
@@ -36,6 +38,7 @@ public final class Workshop {
     final Logins logins;
     final Clock clock;
     final FolderLocks folderLocks = new FolderLocks();
+    final ServerAvailability availability;
 
     interface Opening {
         ImapConnection with(Proof proof) throws ImapFault;
@@ -59,6 +62,7 @@ public final class Workshop {
         this.purge = purge;
         this.indexer = indexer;
         this.clock = clock;
+        this.availability = new ServerAvailability(clock);
     }
 
     /** A token may be withdrawn before its time, so a rejected one is followed by one fresh one. */
@@ -79,14 +83,19 @@ public final class Workshop {
         return database.call(transaction -> FolderTree.of(transaction, List.of(account.id())));
     }
 
-    /** Changes one folder and its placements together, and has the index follow. */
+    /** Changes one folder and its placements together, and has the index follow. A folder that has been deleted is passed over. */
     void change(Folder folder, Consumer<Placements> change) {
-        database.run(transaction -> change.accept(new Placements(transaction, folder.in(transaction))));
+        database.run(transaction -> {
+            if (folder.in(transaction) instanceof Folder current) {
+                change.accept(new Placements(transaction, current));
+            }
+        });
         indexer.wake();
     }
 
     <T> T read(Folder folder, Function<Placements, T> reading) {
-        return database.call(transaction -> reading.apply(new Placements(transaction, folder.in(transaction))));
+        return database.call(transaction ->
+                reading.apply(new Placements(transaction, requireNonNullElse(folder.in(transaction), folder))));
     }
 
     WantedMail wanted(Transaction transaction, AccountSettings account) {

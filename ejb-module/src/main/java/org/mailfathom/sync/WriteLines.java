@@ -1,5 +1,6 @@
 package org.mailfathom.sync;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Uninterruptibles;
 import jakarta.inject.Inject;
@@ -79,8 +80,14 @@ public final class WriteLines {
             throw new ImapFault(ImapFault.Kind.BUSY, "another change is taking long");
         }
         try {
-            return work.on(connect(line, workshop.settings.account(accountId)));
+            workshop.availability.requireNotThrottled(accountId);
+            T result = work.on(connect(line, workshop.settings.account(accountId)));
+            workshop.availability.tookAChange(accountId);
+            return result;
         } catch (ImapFault | IOException | RuntimeException failure) {
+            if (failure instanceof ImapFault fault) {
+                workshop.availability.failed(accountId, fault);
+            }
             line.close();
             throw failure;
         } finally {
@@ -97,11 +104,25 @@ public final class WriteLines {
 
     /** The same, while the mirror surveys none of these folders. */
     public <T> T use(String accountId, Collection<Long> folderIds, Work<T> work) throws ImapFault, IOException {
+        return useHolding(accountId, locksOf(folderIds), work);
+    }
+
+    /** The same, while it does not read the list of folders either. */
+    public <T> T useForFolderChange(String accountId, Collection<Long> folderIds, Work<T> work)
+            throws ImapFault, IOException {
+        return useHolding(
+                accountId, Iterables.concat(List.of(workshop.folderLocks.ofList(accountId)), locksOf(folderIds)), work);
+    }
+
+    private List<Lock> locksOf(Collection<Long> folderIds) {
+        return new TreeSet<>(folderIds).stream().map(workshop.folderLocks::of).toList();
+    }
+
+    private <T> T useHolding(String accountId, Iterable<Lock> locks, Work<T> work) throws ImapFault, IOException {
         return use(accountId, connection -> {
             List<Lock> held = new ArrayList<>();
             try {
-                for (long folderId : new TreeSet<>(folderIds)) {
-                    Lock lock = workshop.folderLocks.of(folderId);
+                for (Lock lock : locks) {
                     if (!Uninterruptibles.tryLockUninterruptibly(
                             lock, workshop.settings.sync().timeout())) {
                         throw new ImapFault(ImapFault.Kind.BUSY, "the folder is still being read");

@@ -217,7 +217,6 @@ class DraftsTest extends WritingTestBase {
 
         assertThat(update(draft, "subject: Changed").state()).isEqualTo("filed");
 
-        server.awaitMirror();
         assertThat(server.subjects("")).containsExactlyInAnyOrder("Changed", "The owner's own");
     }
 

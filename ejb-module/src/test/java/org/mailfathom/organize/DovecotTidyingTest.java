@@ -64,7 +64,6 @@ class DovecotTidyingTest extends TidyingTestBase {
         assertEnded(moved, COMPLETED, 2, 0, 0, 0);
         server.as("trusted", Folders.class, folders -> folders.rename("work", "Taxes", "Money/Impôts", null));
         assertThat(held("INBOX.Money.Impôts")).containsExactly("Tax one", "Tax two");
-        server.awaitMirror();
         assertThat(server.subjects("in:Money/Impôts")).hasSize(2);
 
         assertEnded(undo(moved), COMPLETED, 2, 0, 0, 0);

@@ -71,6 +71,16 @@ class FoldersTest extends TidyingTestBase {
     }
 
     @Test
+    void aFolderIsNotTakenOutOfTheTrashWhereThatCouldShowHiddenMail() throws IOException {
+        imap.create("Trash/Old");
+        imap.create("HR");
+        start("folders: {hidden: [HR]}");
+
+        assertThatThrownBy(() -> rename("Trash/Old", "/Old")).hasMessageContaining("cannot be taken out");
+        assertThat(rename("Trash/Old", "Older").state()).isEqualTo(COMPLETED);
+    }
+
+    @Test
     void aDeletionShowsWhatTheFolderHoldsAndDiesIfMailArrives() throws IOException {
         deliver(3, "Old", "Projects");
         server.poll = Duration.ofHours(1);

@@ -207,10 +207,10 @@ class RestrictedFoldersTest extends MirrorTestBase {
     }
 
     @Test
-    void anExcludedFolderIsNeverOpenedAndComesWhenTheExclusionGoes() throws IOException {
+    void anExcludedFolderIsNeverDownloadedAndComesWhenTheExclusionGoes() throws IOException {
         imap.deliver(Mail.about("diary"), "Private");
         server.mirror(imap, EXCLUDE_PRIVATE);
-        assertThat(imap.count("EXAMINE Private")).isZero();
+        assertThat(imap.downloads).isEmpty();
 
         server.mirror(imap);
         assertThat(server.subjects("")).containsExactly("diary");

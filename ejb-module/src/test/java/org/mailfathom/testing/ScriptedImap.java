@@ -70,6 +70,7 @@ public final class ScriptedImap implements AutoCloseable {
     public static final Script FAITHFUL = (command, faithful) -> faithful.call();
 
     public volatile Script script = FAITHFUL;
+    public volatile String greeting = "ready";
     public volatile String capabilities = "IDLE";
     public volatile char separator = '/';
     public volatile String namespacePrefix = "";

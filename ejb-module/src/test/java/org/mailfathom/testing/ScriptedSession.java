@@ -60,7 +60,7 @@ final class ScriptedSession implements Runnable {
         try (socket;
                 var in = new BufferedReader(new InputStreamReader(socket.getInputStream(), ISO_8859_1))) {
             socket.setTcpNoDelay(true);
-            line("* OK ready");
+            line("* OK " + server.greeting);
             flush();
             for (String line = in.readLine(); line != null; line = in.readLine()) {
                 literal = line.endsWith("}") ? readLiteral(line, in) : null;

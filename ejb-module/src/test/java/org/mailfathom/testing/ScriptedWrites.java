@@ -84,11 +84,16 @@ record ScriptedWrites(ScriptedImap server, Box selected, Consumer<String> untagg
         if (!server.boxes.containsKey(to)) {
             return "NO [TRYCREATE] no such folder";
         }
+        if (isProton() && (to.equals("All Mail") || (move && from.equals("All Mail")))) {
+            return "NO operation not allowed";
+        }
         List<Long> copies = new ArrayList<>();
         for (long uid : uids) {
             ScriptedImap.Stored mail = selected.mails.get(uid);
-            copies.add(isGmail() ? labelAsGmail(mail, to) : server.put(to, mail));
-            if (move && selected.mails.containsKey(uid) && !from.equals(ALL_MAIL)) {
+            copies.add(isGmail() ? labelAsGmail(mail, to) : isProton() ? fileAsProton(mail, to) : server.put(to, mail));
+            // Proton Bridge answers OK to a MOVE from a folder to a label, and leaves the mail in its folder.
+            boolean stays = from.equals(ALL_MAIL) || (isProton() && !from.startsWith("Labels/"));
+            if (move && selected.mails.containsKey(uid) && !stays) {
                 server.expunge(from, uid);
             }
         }
@@ -114,6 +119,20 @@ record ScriptedWrites(ScriptedImap server, Box selected, Consumer<String> untagg
             server.put(ALL_MAIL, mail);
         }
         return uidOf(mail, label).orElseGet(() -> server.put(label, mail));
+    }
+
+    /** A mail lies in one folder, has any number of labels, and is in All Mail even while it is in the trash. */
+    private long fileAsProton(ScriptedImap.Stored mail, String to) {
+        for (String other : to.startsWith("Labels/") ? Set.<String>of() : server.boxes.keySet()) {
+            if (!other.equals(to) && !other.equals("All Mail") && !other.startsWith("Labels/")) {
+                uidOf(mail, other).ifPresent(uid -> server.expunge(other, uid));
+            }
+        }
+        return uidOf(mail, to).orElseGet(() -> server.put(to, mail));
+    }
+
+    private boolean isProton() {
+        return server.greeting.contains("Proton");
     }
 
     private List<String> labelsThatGo(boolean trash) {
