@@ -7,7 +7,7 @@ public final class Product {
             ResourceText.of(Product.class, "version.txt").strip();
 
     /** Raise it with any change in what is derived from a mail's bytes: stored mail is then parsed again. */
-    public static final int PARSER = 3;
+    public static final int PARSER = 4;
 
     /** The last line of the log. After it, nothing of the application's is open. */
     public static final String STOPPED = NAME + " has stopped";

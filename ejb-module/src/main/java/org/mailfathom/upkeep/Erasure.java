@@ -235,6 +235,8 @@ public class Erasure {
                 "download",
                 "signature",
                 "refresh_token",
+                "smtp_problem",
+                "restricted_fingerprint",
                 "job",
                 "sorting_run",
                 "news",
