@@ -1,30 +1,31 @@
 package org.mailfathom.lifecycle;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.time.Instant;
-import org.mailfathom.outbox.Sending;
-import org.mailfathom.kernel.Surface;
-import java.io.IOException;
-import org.mailfathom.composing.Signatures;
-import org.mailfathom.rules.RuleBook;
-import org.mailfathom.kernel.ActionId;
-import org.mailfathom.access.Admission;
-import java.nio.file.Files;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.mailfathom.outbox.Stage;
-import java.util.List;
-import org.mailfathom.review.Reviews;
-import org.mailfathom.kernel.Json;
-import java.time.Duration;
-import java.nio.file.Path;
-import org.mailfathom.contacts.Suppressions;
-import org.mailfathom.contacts.Contacts;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.mailfathom.access.Admission;
 import org.mailfathom.access.Doorkeeper;
 import org.mailfathom.composing.MailTemplates;
-import org.junit.jupiter.api.Test;
+import org.mailfathom.composing.Signatures;
+import org.mailfathom.contacts.Contacts;
+import org.mailfathom.contacts.Suppressions;
+import org.mailfathom.kernel.ActionId;
+import org.mailfathom.kernel.Json;
+import org.mailfathom.kernel.Surface;
+import org.mailfathom.outbox.Sending;
+import org.mailfathom.outbox.Stage;
+import org.mailfathom.review.Reviews;
+import org.mailfathom.rules.RuleBook;
 
 /** The database, index and raw files that the release with schema version 10 wrote still open whole. Never make them anew. */
 class ReleasedHomeTest extends WritingTestBase {
@@ -56,10 +57,12 @@ class ReleasedHomeTest extends WritingTestBase {
         server.runJobs();
 
         TestServer.eventually(() -> assertThat(server.subjects(""))
-                .containsExactlyInAnyOrder("Invoice for the roof", "Drawings", "Question", "Automatic reply: Question"));
+                .containsExactlyInAnyOrder(
+                        "Invoice for the roof", "Drawings", "Question", "Automatic reply: Question"));
         assertThat(server.only("euros").storedEmailId().value()).isEqualTo("eadfbg6gtffsoftv6");
         assertThat(Json.of(server.read(server.only("filename:plan")))).contains("\"sizeBytes\":140000");
-        TestServer.eventually(() -> assertThat(server.subjects("is:awaiting-reply")).containsExactly("Question"));
+        TestServer.eventually(
+                () -> assertThat(server.subjects("is:awaiting-reply")).containsExactly("Question"));
     }
 
     @Test
@@ -71,13 +74,16 @@ class ReleasedHomeTest extends WritingTestBase {
                         server.call(MailTemplates.class, templates -> templates.list(null)))))
                 .contains("Yours, Ann", "Cy Berg", "di@example.net", "Welcome");
         assertThat(server.bean(RuleBook.class).inForce("work")).hasSize(1);
-        assertThat(server.bean(Doorkeeper.class).admit(Surface.MCP, CONNECTION, "127.0.0.1")).isInstanceOf(Admission.Admitted.class);
-        assertThat(Json.of(server.asMember("owner", Reviews.class, reviews -> reviews.open(WAITING_FORWARD)).showing()))
+        assertThat(server.bean(Doorkeeper.class).admit(Surface.MCP, CONNECTION, "127.0.0.1"))
+                .isInstanceOf(Admission.Admitted.class);
+        assertThat(Json.of(server.asMember("owner", Reviews.class, reviews -> reviews.open(WAITING_FORWARD))
+                        .showing()))
                 .contains("42 euros", "bo@example.org");
 
         server.clock.advance(Duration.ofHours(2));
 
-        TestServer.eventually(() -> assertThat(server.as("trusted", Sending.class, sending -> sending.get(SCHEDULED)).state())
+        TestServer.eventually(() -> assertThat(server.as("trusted", Sending.class, sending -> sending.get(SCHEDULED))
+                        .state())
                 .isEqualTo(Stage.SENT));
         assertThat(smtp.delivered).singleElement().matches(mail -> mail.text().contains("Subject: Scheduled"));
     }
