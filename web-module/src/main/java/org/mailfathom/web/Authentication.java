@@ -1,5 +1,6 @@
 package org.mailfathom.web;
 
+import org.mailfathom.config.LoopbackAliases;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.inject.Alternative;
@@ -46,21 +47,21 @@ public class Authentication implements HttpAuthenticationMechanism {
     @Override
     public AuthenticationStatus validateRequest(
             HttpServletRequest request, HttpServletResponse response, HttpMessageContext context) {
-        response.setHeader("Cache-Control", "no-store");
-        response.setHeader("X-Content-Type-Options", "nosniff");
+        setUsualHeaders(response);
         Entrance entrance = Entrance.of(request);
         // A load balancer asks for health by the node's address.
         Optional<String> foreign = entrance == Entrance.HEALTH || entrance == Entrance.UNSUBSCRIBE
                 ? Optional.empty()
                 : new SameSite(settings.server()).objection(request);
         if (foreign.isPresent()) {
-            return refuse(response, ProblemDetails.of(403, foreign.get()));
+            ErrorPage.send(request, response, ProblemDetails.of(403, foreign.get()));
+            return AuthenticationStatus.SEND_FAILURE;
         }
         if (entrance.surface == null) {
             return context.doNothing();
         }
         String metadata =
-                "resource_metadata=\"" + settings.server().publicUrl() + entrance.surface.metadataPath() + "\"";
+                "resource_metadata=\"" + LoopbackAliases.publicUrl(settings.server(), request.getHeader("Host")) + entrance.surface.metadataPath() + "\"";
         return switch (doorkeeper.admit(
                 entrance.surface, bearerToken(request), Peers.addressOf(request, settings.server()))) {
             case Admission.Admitted admitted -> letIn(admitted, entrance, context);
@@ -83,6 +84,11 @@ public class Authentication implements HttpAuthenticationMechanism {
                         ProblemDetails.of(429, "There have been too many calls, or wrong keys, in the last minute."));
             }
         };
+    }
+
+    static void setUsualHeaders(HttpServletResponse response) {
+        response.setHeader("Cache-Control", "no-store");
+        response.setHeader("X-Content-Type-Options", "nosniff");
     }
 
     private AuthenticationStatus letIn(Admission.Admitted admitted, Entrance entrance, HttpMessageContext context) {

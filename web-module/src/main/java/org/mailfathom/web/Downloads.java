@@ -31,7 +31,7 @@ public final class Downloads {
             send(file.get(), response);
         } else {
             ErrorPage.send(
-                    response, ProblemDetails.of(404, "This link is not valid, or no longer. Ask for a new one."));
+                    request, response, ProblemDetails.of(404, "This link is not valid, or no longer. Ask for a new one."));
         }
     }
 

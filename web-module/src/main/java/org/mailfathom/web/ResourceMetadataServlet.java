@@ -1,5 +1,6 @@
 package org.mailfathom.web;
 
+import org.mailfathom.config.LoopbackAliases;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import jakarta.inject.Inject;
@@ -36,8 +37,12 @@ public class ResourceMetadataServlet extends HttpServlet {
                 request.getServletPath().equals(Surface.ADMIN.metadataPath()) ? Surface.ADMIN : Surface.MCP);
         boolean own = door.surface() == Surface.MCP
                 && settings.roster().authorizationServer().enabled();
+        // Another issuer knows one audience only.
+        Object resource = own
+                ? LoopbackAliases.publicUrl(settings.server(), request.getHeader("Host")) + door.surface().path()
+                : settings.server().resource(door.surface());
         Map<String, Object> metadata = ImmutableMap.of(
-                "resource", settings.server().resource(door.surface()),
+                "resource", resource,
                 "resource_name", Product.NAME,
                 "authorization_servers",
                         ahead(own, List.of(settings.server().publicUrl().toString()), door.issuers()),
