@@ -39,6 +39,8 @@ sed -i -f - "$domain/config/domain.xml" <<'EDITS'
 s|address="0.0.0.0"|address="127.0.0.1"|
 s|<network-listener |&address="127.0.0.1" |
 /<network-listener .*name="http-listener-2"/s|<network-listener |&enabled="false" |
+/<network-listener .*name="http-listener-1"/s|transport="tcp"|transport="mailfathom"|
+s|<transports>|&<transport name="mailfathom" write-timeout-millis="10"/>|
 s|<jmx-connector |&enabled="false" |
 s|<http default-virtual-server="server" |&xpowered-by="false" server-header="false" trace-enabled="false" http2-enabled="false" |
 s|<thread-pool name="http-thread-pool" |&max-thread-pool-size="24" |

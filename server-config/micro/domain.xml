@@ -46,7 +46,8 @@
                             protocol="http-listener" transport="tcp" thread-pool="http-thread-pool"/>
         </network-listeners>
         <transports>
-          <transport name="tcp" byte-buffer-type="HEAP"/>
+          <!-- The application writes only when there is room. A write that would wait is for a client that asks on and never reads. -->
+          <transport name="tcp" byte-buffer-type="HEAP" write-timeout-millis="10"/>
         </transports>
       </network-config>
       <http-service access-logging-enabled="false">

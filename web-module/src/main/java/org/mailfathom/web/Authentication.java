@@ -1,6 +1,5 @@
 package org.mailfathom.web;
 
-import org.mailfathom.config.LoopbackAliases;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.inject.Alternative;
@@ -22,6 +21,7 @@ import org.mailfathom.access.CallRecord;
 import org.mailfathom.access.Caller;
 import org.mailfathom.access.Doorkeeper;
 import org.mailfathom.admin.ProblemDetails;
+import org.mailfathom.config.LoopbackAliases;
 import org.mailfathom.config.Settings;
 import org.mailfathom.kernel.Permission;
 import org.mailfathom.kernel.Refusal;
@@ -61,7 +61,8 @@ public class Authentication implements HttpAuthenticationMechanism {
             return context.doNothing();
         }
         String metadata =
-                "resource_metadata=\"" + LoopbackAliases.publicUrl(settings.server(), request.getHeader("Host")) + entrance.surface.metadataPath() + "\"";
+                "resource_metadata=\"" + LoopbackAliases.publicUrl(settings.server(), request.getHeader("Host"))
+                        + entrance.surface.metadataPath() + "\"";
         return switch (doorkeeper.admit(
                 entrance.surface, bearerToken(request), Peers.addressOf(request, settings.server()))) {
             case Admission.Admitted admitted -> letIn(admitted, entrance, context);

@@ -31,7 +31,9 @@ public final class Downloads {
             send(file.get(), response);
         } else {
             ErrorPage.send(
-                    request, response, ProblemDetails.of(404, "This link is not valid, or no longer. Ask for a new one."));
+                    request,
+                    response,
+                    ProblemDetails.of(404, "This link is not valid, or no longer. Ask for a new one."));
         }
     }
 

@@ -1,6 +1,5 @@
 package org.mailfathom.web;
 
-import org.mailfathom.config.LoopbackAliases;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import jakarta.inject.Inject;
@@ -13,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.mailfathom.config.Door;
+import org.mailfathom.config.LoopbackAliases;
 import org.mailfathom.config.Settings;
 import org.mailfathom.kernel.Json;
 import org.mailfathom.kernel.Permission;
@@ -39,7 +39,8 @@ public class ResourceMetadataServlet extends HttpServlet {
                 && settings.roster().authorizationServer().enabled();
         // Another issuer knows one audience only.
         Object resource = own
-                ? LoopbackAliases.publicUrl(settings.server(), request.getHeader("Host")) + door.surface().path()
+                ? LoopbackAliases.publicUrl(settings.server(), request.getHeader("Host"))
+                        + door.surface().path()
                 : settings.server().resource(door.surface());
         Map<String, Object> metadata = ImmutableMap.of(
                 "resource", resource,

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.Properties;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.stream.Stream;
 
 /** Where the server's JVM begins: it ties itself to its launcher, and boots Payara Micro. */
 public final class ServerMain {
@@ -45,7 +46,10 @@ public final class ServerMain {
         });
         // Else the JVM prints a whole trace, as for a merge of the index that finds the disk full.
         Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> Logger.getLogger(ServerMain.class.getName())
-                .log(Level.SEVERE, "The thread " + thread.getName() + " failed", failure));
+                .log(
+                        isLateCallback(failure) ? Level.FINE : Level.SEVERE,
+                        "The thread " + thread.getName() + " failed",
+                        failure));
         // Payara Micro runs on after a failed deployment. Its main thread ends either way.
         Thread boot = Thread.currentThread();
         PrintStream launcher = System.err;
@@ -57,5 +61,14 @@ public final class ServerMain {
                 Thread.currentThread().interrupt();
             }
         });
+    }
+
+    /** Payara may queue the notice of a body's end twice. The second then finds the request answered, and does no harm. */
+    private static boolean isLateCallback(Throwable failure) {
+        return failure instanceof NullPointerException
+                && Stream.of(failure.getStackTrace())
+                        .limit(1)
+                        .anyMatch(frame -> frame.getClassName().startsWith("org.apache.catalina.connector.")
+                                && frame.getMethodName().equals("processCallbacks"));
     }
 }
