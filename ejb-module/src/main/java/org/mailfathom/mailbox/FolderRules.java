@@ -1,7 +1,10 @@
 package org.mailfathom.mailbox;
 
 import com.google.common.base.CharMatcher;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.mailfathom.accounts.Problem;
 import org.mailfathom.config.AccountSettings;
@@ -10,8 +13,20 @@ import org.mailfathom.kernel.Spelling;
 import org.mailfathom.kernel.Texts;
 import org.mailfathom.mailbox.Folder.Exposure;
 
-/** An account's {@code exclude} and {@code hidden}, held against its folders. A name covers all below it. */
-public record FolderRules(AccountSettings account, FolderTree tree) {
+/** An account's {@code exclude} and {@code hidden}, held against its folders. A name covers all below it. One that matches no folder covers those that it probably means. */
+public final class FolderRules {
+    private final AccountSettings account;
+    private final FolderTree tree;
+    private final Map<String, Set<String>> guesses = new HashMap<>();
+
+    public FolderRules(AccountSettings account, FolderTree tree) {
+        this.account = account;
+        this.tree = tree;
+    }
+
+    public FolderTree tree() {
+        return tree;
+    }
 
     /** Hidden wins over excluded too: only mail that is mirrored can be hidden in its other folders. */
     public Exposure exposureOf(Folder folder) {
@@ -27,26 +42,30 @@ public record FolderRules(AccountSettings account, FolderTree tree) {
 
     private boolean holdsNoMail(Folder folder) {
         return tree.lineOf(folder).anyMatch(above -> above.kind() == RemoteFolder.Kind.NOT_MAIL)
-                && account.includedFolders().stream().noneMatch(name -> covers(name, folder));
+                && account.includedFolders().stream().noneMatch(name -> matches(name, folder));
     }
 
     public List<String> namesCovering(Folder folder) {
         return names().filter(name -> covers(name, folder)).toList();
     }
 
-    /** Most likely misspelled, so that the folder which was meant lies open. */
+    /** Most likely misspelled. */
     public List<String> namesCoveringNothing() {
         return Stream.concat(names(), account.includedFolders().stream())
-                .filter(name -> tree.all().stream().noneMatch(folder -> covers(name, folder)))
+                .filter(this::matchesNothing)
                 .toList();
     }
 
     public Problem problemWith(String unmatched) {
         String hint =
                 Spelling.hint(unmatched, tree.all().stream().map(Folder::path).toList());
+        Set<String> guessed = names().anyMatch(unmatched::equals) ? guessesFor(unmatched) : Set.of();
+        String meanwhile = guessed.isEmpty()
+                ? ""
+                : " Until it is corrected, it covers " + Texts.abbreviated(String.join(", ", guessed), 300) + ".";
         return new Problem(
                 Problem.Kind.CONFIGURATION,
-                "\"" + unmatched + "\" under folders matches no folder. " + Texts.abbreviated(hint, 300));
+                "\"" + unmatched + "\" under folders matches no folder. " + Texts.abbreviated(hint, 300) + meanwhile);
     }
 
     private Stream<String> names() {
@@ -55,6 +74,23 @@ public record FolderRules(AccountSettings account, FolderTree tree) {
     }
 
     private boolean covers(String name, Folder folder) {
+        return matches(name, folder)
+                || FolderTree.upwards(folder.path()).stream().anyMatch(guessesFor(name)::contains);
+    }
+
+    /** None for imported mail: an import sees its folders a few at a time, so a name may match one that is still to come. */
+    private Set<String> guessesFor(String name) {
+        return guesses.computeIfAbsent(
+                name,
+                unused ->
+                        !account.isLocal() && matchesNothing(name) ? FolderGuesses.pathsMeantBy(name, tree) : Set.of());
+    }
+
+    private boolean matchesNothing(String name) {
+        return tree.all().stream().noneMatch(folder -> matches(name, folder));
+    }
+
+    private boolean matches(String name, Folder folder) {
         String path = Texts.caseless(CharMatcher.is('/').trimFrom(name));
         // A parent need not be listed, so its path is looked for too.
         return FolderTree.upwards(Texts.caseless(folder.path())).contains(path)
