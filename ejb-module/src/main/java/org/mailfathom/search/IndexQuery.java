@@ -251,7 +251,12 @@ final class IndexQuery {
             case "read" -> StandingQuery.SEEN;
             case "unread" -> of(new Criterion.Not(new Criterion.Test(Operator.IS, "read")));
             case "spam" -> term(EmailDocument.FLAG, EmailDocument.IS_SPAM);
-            case "unanswered" -> withKeys(lastWords.get().theirs());
+            // An import marks what was answered, and may lack the reply itself.
+            case "unanswered" ->
+                new BooleanQuery.Builder()
+                        .add(withKeys(lastWords.get().theirs()), Occur.FILTER)
+                        .add(StandingQuery.withKeyword("$Answered"), Occur.MUST_NOT)
+                        .build();
             case "awaiting-reply" -> withKeys(lastWords.get().mine());
             default -> StandingQuery.FLAGGED;
         };

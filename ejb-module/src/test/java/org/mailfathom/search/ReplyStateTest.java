@@ -111,6 +111,15 @@ class ReplyStateTest extends WritingTestBase {
         assertThat(server.subjects("is:awaiting-reply")).containsExactly("Fwd: Plan");
     }
 
+    @Test
+    void mailThatAnImportMarkedAsAnsweredIsNotUnanswered() throws IOException {
+        imap.setFlags("INBOX", imap.deliver(Mail.about("Settled")), "$Answered");
+        imap.deliver(Mail.about("Open"));
+        start();
+
+        assertThat(server.subjects("is:unanswered")).containsExactly("Open");
+    }
+
     /** The copy is made once the provider has had time to file its own. */
     private void awaitInSent(int emails) {
         skip(Duration.ofMinutes(1));
