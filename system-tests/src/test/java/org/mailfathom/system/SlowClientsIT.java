@@ -85,7 +85,11 @@ class SlowClientsIT {
         assertThat(log).doesNotContain("SEVERE");
     }
 
-    private record Route(String request, String end, int status, String... headers) {}
+    private record Route(String request, String end, int status, List<String> headers) {
+        Route(String request, String end, int status, String... headers) {
+            this(request, end, status, List.of(headers));
+        }
+    }
 
     @Test
     void bodiesThatTrickleHoldUpNobodyAndAreServedOnceTheyAreWhole() throws IOException {
@@ -275,18 +279,16 @@ class SlowClientsIT {
 
         /** All but the route's end. */
         Client begin(Route route, String start) throws IOException {
-            List<String> headers = new ArrayList<>(List.of(route.headers()));
+            List<String> headers = new ArrayList<>(route.headers());
             if (headers.contains(CHUNKED)) {
-                return head(route.request(), route.headers()).chunk(start);
+                return head(route.request(), headers.toArray(String[]::new)).chunk(start);
             }
             headers.add("Content-Length: " + (start.length() + route.end().length()));
             return head(route.request(), headers.toArray(String[]::new)).send(start);
         }
 
         Client finish(Route route) throws IOException {
-            return List.of(route.headers()).contains(CHUNKED)
-                    ? chunk(route.end()).chunk("")
-                    : send(route.end());
+            return route.headers().contains(CHUNKED) ? chunk(route.end()).chunk("") : send(route.end());
         }
 
         Client chunk(String bytes) throws IOException {

@@ -3,7 +3,6 @@ package org.mailfathom.web;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Strings;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import jakarta.servlet.ReadListener;
 import jakarta.servlet.ServletInputStream;
@@ -66,7 +65,7 @@ final class BufferedRequest extends HttpServletRequestWrapper implements Closeab
             throw Refusal.of(Refusal.Code.LIMIT_EXCEEDED, "The request is larger than " + (maxBytes >> 10) + " KB.");
         }
         if (stream == null) {
-            stream = new Body(body.read(), body.size());
+            stream = new Body(body.read());
         }
         return stream;
     }
@@ -78,7 +77,7 @@ final class BufferedRequest extends HttpServletRequestWrapper implements Closeab
 
     @Override
     public @Nullable String getParameter(String name) {
-        return Iterables.getFirst(form().fields.get(name), null);
+        return form().fields.get(name).stream().findFirst().orElse(null);
     }
 
     @Override
@@ -121,7 +120,11 @@ final class BufferedRequest extends HttpServletRequestWrapper implements Closeab
 
     @Override
     public void setAttribute(String name, @Nullable Object value) {
-        attributes.compute(name, (unused, before) -> value);
+        if (value == null) {
+            attributes.remove(name);
+        } else {
+            attributes.put(name, value);
+        }
     }
 
     @Override
@@ -158,30 +161,34 @@ final class BufferedRequest extends HttpServletRequestWrapper implements Closeab
 
     private static final class Body extends ServletInputStream {
         private final InputStream bytes;
-        private long left;
 
-        Body(InputStream bytes, long size) {
+        Body(InputStream bytes) {
             this.bytes = bytes;
-            this.left = size;
         }
 
         @Override
         public int read() throws IOException {
-            int value = bytes.read();
-            left -= value < 0 ? 0 : 1;
-            return value;
+            return bytes.read();
         }
 
         @Override
         public int read(byte[] target, int offset, int length) throws IOException {
-            int count = bytes.read(target, offset, length);
-            left -= Math.max(0, count);
-            return count;
+            return bytes.read(target, offset, length);
+        }
+
+        /** All that is left is available, so a small body needs no large buffer. */
+        @Override
+        public byte[] readNBytes(int length) throws IOException {
+            return bytes.readNBytes(Math.min(length, bytes.available()));
         }
 
         @Override
         public boolean isFinished() {
-            return left == 0;
+            try {
+                return bytes.available() == 0;
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
         }
 
         @Override

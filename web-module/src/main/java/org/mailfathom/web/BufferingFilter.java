@@ -116,7 +116,9 @@ public class BufferingFilter extends HttpFilter {
         } else {
             try (request) {
                 if (readsBody) {
-                    original.getInputStream().transferTo(request.body());
+                    // To its length where that is known, which saves a buffer.
+                    int length = original.getContentLength() < 0 ? maxBytes + 1 : original.getContentLength();
+                    request.body().write(original.getInputStream().readNBytes(length));
                 }
                 sendAtOnce(serve(request, response, chain, Long.MAX_VALUE), response);
             }
@@ -213,7 +215,7 @@ public class BufferingFilter extends HttpFilter {
                 // The client asks on and on, and does not read.
                 response.setHeader("Connection", "close");
             }
-            out.write(answer.read().readAllBytes());
+            answer.writeTo(out);
         } catch (IOException gone) {
             LOG.log(Level.FINE, "A client has gone before its answer", gone);
         }

@@ -59,7 +59,11 @@ public class MalformedUrls implements ServletContextListener {
             Array.set(
                     probes,
                     0,
-                    Proxy.newProxyInstance(probeType.getClassLoader(), new Class<?>[] {probeType}, new Probe()));
+                    Proxy.newProxyInstance(
+                            probeType.getClassLoader(),
+                            new Class<?>[] {probeType},
+                            new Probe(Class.forName("org.glassfish.grizzly.http.server.Request")
+                                    .getMethod("getRequestURI"))));
             for (Object listener : (List<?>) find.invoke(services, listenerType, new Annotation[0])) {
                 Object proxy = serviceType
                         .getMethod("lookupNetworkProxy", listenerType)
@@ -112,12 +116,18 @@ public class MalformedUrls implements ServletContextListener {
     }
 
     private static final class Probe extends AbstractInvocationHandler {
+        private final Method rawPath;
+
+        Probe(Method rawPath) {
+            this.rawPath = rawPath;
+        }
+
         @Override
         protected @Nullable Object handleInvocation(Object proxy, Method event, @Nullable Object[] arguments)
                 throws ReflectiveOperationException {
             if (event.getName().equals("onRequestReceiveEvent")
                     && arguments[2] instanceof Object request
-                    && String.valueOf(call(request, "getRequestURI")).contains("%")) {
+                    && String.valueOf(rawPath.invoke(request)).contains("%")) {
                 Method packet = request.getClass().getMethod("getRequest");
                 replaceIfMalformed(call(packet.getReturnType(), packet.invoke(request), "getRequestURIRef"));
             }

@@ -49,6 +49,15 @@ final class Spool extends OutputStream {
         return file == null;
     }
 
+    /** In one write, if it is in memory. */
+    void writeTo(OutputStream out) throws IOException {
+        if (file == null) {
+            memory.writeTo(out);
+        } else {
+            read().transferTo(out);
+        }
+    }
+
     InputStream read() throws IOException {
         return file == null
                 ? new ByteArrayInputStream(memory.toByteArray())
