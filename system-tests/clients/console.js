@@ -109,6 +109,8 @@ await page.goto(`${origin}/unsubscribe/${ticket}`);
 await look("unsubscribe");
 await pressByKeyboard("Unsubscribe");
 assert.match(await look("unsubscribed"), /You are unsubscribed.*cy@example\.com/s);
+await page.goto(campaign.approvalUrl);
+assert.match(await page.getByRole("status").innerText(), /Of 3 on the list: 1 accepted, 1 unsubscribed, 1 not sent/);
 await page.goto(`${origin}/deliveries`);
 assert.match(await look("deliveries"), /1 unsubscribed.*Campaign to 2 people.*bo@example\.com/s);
 await pressByKeyboard("Suppressions");

@@ -27,6 +27,8 @@ import org.mailfathom.kernel.Refusal;
 import org.mailfathom.mailbox.Folder;
 import org.mailfathom.mailbox.FolderTree;
 import org.mailfathom.mailbox.WantedMail;
+import org.mailfathom.outbox.SmtpStatus;
+import org.mailfathom.review.Setback;
 import org.mailfathom.search.AccountFreshness;
 import org.mailfathom.search.Freshness;
 
@@ -44,7 +46,8 @@ public class MemberAccounts {
             long listed,
             long stored,
             Freshness freshness,
-            @Nullable String problem) {}
+            @Nullable String problem,
+            @Nullable Setback sendingProblem) {}
 
     @Inject
     Settings settings;
@@ -54,6 +57,9 @@ public class MemberAccounts {
 
     @Inject
     AccountFreshness freshness;
+
+    @Inject
+    SmtpStatus smtp;
 
     @Inject
     Works works;
@@ -69,7 +75,10 @@ public class MemberAccounts {
         String member = Caller.member().name();
         return settings.accounts().stream()
                 .filter(account -> account.isOpenTo(member))
-                .map(account -> database.call(transaction -> healthOf(transaction, account, member)))
+                .map(account -> {
+                    Setback sendingProblem = smtp.problemOf(account).orElse(null);
+                    return database.call(transaction -> healthOf(transaction, account, member, sendingProblem));
+                })
                 .toList();
     }
 
@@ -101,7 +110,8 @@ public class MemberAccounts {
         return new JobRows(transaction).where("slot > '' and account_id = any(?) order by serial", own).stream();
     }
 
-    private Health healthOf(Transaction transaction, AccountSettings account, String member) {
+    private Health healthOf(
+            Transaction transaction, AccountSettings account, String member, @Nullable Setback sendingProblem) {
         List<Folder> shown = FolderTree.of(transaction, List.of(account.id())).where(Folder::isShown);
         WantedMail queue = WantedMail.of(transaction, account, settings.server().timeZone());
         Map<Long, WantedMail.Backlog> lacking = queue.backlogByFolder();
@@ -129,6 +139,7 @@ public class MemberAccounts {
                 Math.max(listed, wanted),
                 Math.max(0, listed - wanted),
                 freshness.of(transaction, account.id()),
-                Problem.forTools(Account.find(transaction, account.id()).problemsOn(Disk.of(settings.home()))));
+                Problem.forTools(Account.find(transaction, account.id()).problemsOn(Disk.of(settings.home()))),
+                sendingProblem);
     }
 }

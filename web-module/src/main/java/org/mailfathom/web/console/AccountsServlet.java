@@ -9,9 +9,11 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.access.SignIns;
 import org.mailfathom.kernel.Refusal;
+import org.mailfathom.review.Setback;
 import org.mailfathom.upkeep.MemberAccounts;
 import org.mailfathom.upkeep.Run;
 
@@ -94,7 +96,11 @@ public class AccountsServlet extends MemberServlet {
 
     private Mailbox mailboxOf(MemberAccounts.Health health) {
         boolean complete = health.freshness().complete();
-        boolean troubled = health.problem() != null;
+        List<String> problems = Stream.concat(
+                        Strings.nullToEmpty(health.problem()).lines().map(line -> line.replaceFirst("^\\w+: ", "")),
+                        Stream.ofNullable(health.sendingProblem()).map(Setback::reason))
+                .toList();
+        boolean troubled = !problems.isEmpty();
         Instant asked = health.freshness().synchronizedAt();
         return new Mailbox(
                 health.accountId(),
@@ -111,9 +117,6 @@ public class AccountsServlet extends MemberServlet {
                                         ? " · not read through yet"
                                         : " · checked " + Words.ago(asked, clock.instant())),
                 health.stored() < health.listed() ? new Bar(health.stored(), health.listed()) : null,
-                Strings.nullToEmpty(health.problem())
-                        .lines()
-                        .map(line -> line.replaceFirst("^\\w+: ", ""))
-                        .toList());
+                problems);
     }
 }
