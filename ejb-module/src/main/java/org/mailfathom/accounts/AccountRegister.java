@@ -121,9 +121,7 @@ public final class AccountRegister {
             return !row.removed() || sameAddress || before.address() == null;
         }
         // An address may move to another provider, and a login that has never worked may be mended.
-        return sameLogin
-                || sameMailbox
-                || (!row.removed() && (sameAddress || (row.login() == null && !row.imported())));
+        return sameLogin || sameMailbox || (!row.removed() && (sameAddress || row.login() == null));
     }
 
     private static boolean hasData(Transaction transaction, String id, Row row) {
