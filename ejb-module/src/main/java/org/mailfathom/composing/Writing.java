@@ -49,6 +49,10 @@ public record Writing(
                 either(answering, earlier.answering));
     }
 
+    public Writing withoutHtml() {
+        return new Writing(account, from, to, cc, bcc, subject, text, null, attachments, signed, answered, answering);
+    }
+
     private static <T> @Nullable T either(@Nullable T given, @Nullable T earlier) {
         return given != null ? given : earlier;
     }

@@ -3,6 +3,7 @@ package org.mailfathom.drafts;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Strings;
 import jakarta.ejb.Stateless;
 import jakarta.ejb.TransactionAttribute;
 import jakarta.ejb.TransactionAttributeType;
@@ -12,6 +13,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -114,21 +116,25 @@ public class Drafts {
         }));
     }
 
-    /** Keeps what the change leaves out. A request to send the draft as it was becomes stale. */
+    /** Keeps what the change leaves out, but for the HTML of an earlier text. A request to send the draft as it was becomes stale. */
     @Requires(Permission.DRAFTS_WRITE)
     public Saved update(DraftId id, Writing change, @Nullable Integer expectedRevision) {
         Draft before = reach(id);
         Draft.Content content = before.requireOpen();
         requireRevision(before, requireNonNullElse(expectedRevision, before.revision()));
-        Writing writing = change.over(content.writing());
+        Writing merged = change.over(content.writing());
+        // Most recipients read the HTML, which would go on saying what the text no longer does.
+        boolean htmlIsOutdated = change.html() == null
+                && !Strings.isNullOrEmpty(merged.html())
+                && !Objects.equals(merged.text(), content.writing().text());
+        Writing writing = htmlIsOutdated ? merged.withoutHtml() : merged;
         Composed composed = composer.compose(writing, content.composed());
         if (!composed.accountId().equals(before.accountId())) {
             throw Refusal.invalidArgument("A draft cannot move to another account. Save a new one there.");
         }
         List<String> notices = new ArrayList<>();
-        if (change.text() != null && change.html() == null && composed.letter().html() != null) {
-            notices.add(
-                    "The earlier htmlBody was kept, and most recipients read that. Give a new one, or empty text to drop it.");
+        if (htmlIsOutdated) {
+            notices.add("The earlier htmlBody was dropped, since the text has changed. Give a new one if you want HTML.");
         }
         var after = new Draft(
                 id,

@@ -148,7 +148,7 @@ public class SendingTools {
             category = SENDING,
             effect = Effect.CHANGES_MAIL,
             gravity = IRREVERSIBLE,
-            description = "Forwards an email's text and attachments.")
+            description = "Forwards an email's text, attachments, pictures and invitation.")
     public Outgoing forwardEmail(ForwardEmail call) {
         return send(
                 call.extras()
