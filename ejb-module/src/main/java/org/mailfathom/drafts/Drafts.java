@@ -134,7 +134,8 @@ public class Drafts {
         }
         List<String> notices = new ArrayList<>();
         if (htmlIsOutdated) {
-            notices.add("The earlier htmlBody was dropped, since the text has changed. Give a new one if you want HTML.");
+            notices.add(
+                    "The earlier htmlBody was dropped, since the text has changed. Give a new one if you want HTML.");
         }
         var after = new Draft(
                 id,

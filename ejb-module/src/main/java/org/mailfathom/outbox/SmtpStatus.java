@@ -12,6 +12,7 @@ import java.util.Optional;
 import org.mailfathom.accounts.Logins;
 import org.mailfathom.accounts.Proof;
 import org.mailfathom.config.AccountSettings;
+import org.mailfathom.config.ConfigurationException;
 import org.mailfathom.config.MailServer;
 import org.mailfathom.database.Database;
 import org.mailfathom.database.ServerKey;
@@ -181,7 +182,13 @@ public final class SmtpStatus {
 
     private String loginDigestOf(AccountSettings account) {
         MailServer server = requireNonNull(account.smtp());
-        String secret = account.oauth() == null ? Proof.passwordOf(server).secret() : logins.stampOf(account);
+        String secret;
+        try {
+            secret = account.oauth() == null ? Proof.passwordOf(server).secret() : logins.stampOf(account);
+        } catch (ConfigurationException unreadable) {
+            // Its file is being replaced, or is gone: either way it is not the secret that was refused.
+            secret = "";
+        }
         return serverKey.digest(
                 "smtp login: " + Json.of(List.of(server.host(), server.port(), server.username(), secret)));
     }

@@ -178,8 +178,8 @@ public final class CampaignShowing {
                 transaction -> new CampaignRows(transaction, action.id()).leftOutAmong(campaign.people()));
         if (since > 0) {
             lines.add(new Showing.Line(
-                    String.format(Locale.ROOT, "%,d of them no longer %s it", since, since == 1 ? "gets" : "get"),
-                    "erased or left out since the request",
+                    String.format(Locale.ROOT, "%,d of them no longer %s it.", since, since == 1 ? "gets" : "get"),
+                    "They have been erased or left out since the request.",
                     null));
         }
         return lines;

@@ -20,10 +20,6 @@ public final class SmtpLogin {
 
     private SmtpLogin() {}
 
-    public static Optional<String> fault(MailServer server, Proof proof, Duration timeout) {
-        return fault(server, server.username(), proof, timeout);
-    }
-
     /** What went wrong, if anything did. */
     public static Optional<String> fault(MailServer server, String ownAddress, Proof proof, Duration timeout) {
         try (var line = new SmtpLine(server, ownAddress, proof, Sockets.of(SmtpLine.PREFIX, server, timeout))) {

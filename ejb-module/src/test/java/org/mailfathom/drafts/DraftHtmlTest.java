@@ -18,7 +18,8 @@ class DraftHtmlTest extends WritingTestBase {
     void theHtmlStaysUntilTheTextChangesWithoutIt() throws IOException {
         start();
         Writing first = toBo("text: On Monday, html: '<b>On Monday</b>'");
-        DraftId id = server.as("trusted", Drafts.class, drafts -> drafts.save(first)).draftId();
+        DraftId id =
+                server.as("trusted", Drafts.class, drafts -> drafts.save(first)).draftId();
 
         update(id, "subject: Our meeting, text: On Monday");
         assertThat(imap.mailsIn("Drafts").values()).singleElement().asString().contains("<b>On Monday</b>");

@@ -56,6 +56,8 @@ class SmtpLoginTest extends WritingTestBase {
 
         refusedWith(UNSUCCESSFUL + "SmtpClientAuthentication is disabled for the Mailbox.");
         assertThat(problem()).contains("smtp_auth_disabled");
+        server.writeSecret("password", "");
+        eventually(() -> assertThat(problem()).isEmpty());
         server.writeSecret("password", "another password");
         eventually(() -> assertThat(problem()).isEmpty());
 

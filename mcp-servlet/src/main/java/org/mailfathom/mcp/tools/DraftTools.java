@@ -11,7 +11,6 @@ import jakarta.validation.constraints.Min;
 import jakarta.validation.constraints.Size;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.mailfathom.answering.Answering;
 import org.mailfathom.composing.Writing;
 import org.mailfathom.config.SendingSettings;
 import org.mailfathom.drafts.Drafts;
@@ -89,7 +88,8 @@ public class DraftTools {
             permission = DRAFTS_WRITE,
             category = DRAFTS,
             effect = Effect.CHANGES_MAIL,
-            description = "Changes a draft, and keeps what the call leaves out. A list replaces the earlier one. New text drops the old HTML.")
+            description =
+                    "Changes a draft, and keeps what the call leaves out. A list replaces the earlier one. New text drops the old HTML.")
     public Drafts.Saved updateDraft(UpdateDraft call) {
         return drafts.update(
                 new DraftId(call.draftId()), call.fields().writing(call.plainTextBody()), call.expectedRevision());
