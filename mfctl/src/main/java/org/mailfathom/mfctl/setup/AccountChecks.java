@@ -128,7 +128,7 @@ record AccountChecks(AccountSettings account, Set<String> renamed) {
                         Finding.fail(
                                 subject("folders"),
                                 rules.problemWith(name).detail(),
-                                "Mend the name, or the folder that you meant is open to tools. After a rename, write the new name."));
+                                "Correct the name. Until then, only the folders that it probably means are restricted. After a rename, write the new name."));
             }
         }
         return findings;
