@@ -16,7 +16,7 @@ import org.mailfathom.config.Home;
 /** Brings a database to this release's schema. */
 public final class Schema {
     /** Of the last migration. */
-    static final int VERSION = 10;
+    static final int VERSION = 11;
 
     static final String LAST_VERSION = "select max(cast(\"version\" as numeric)) from \"flyway_schema_history\"";
 
