@@ -95,6 +95,13 @@ public record MemberRegister(Transaction transaction) {
                 .toList();
     }
 
+    /** How often a member of that name has been erased. */
+    public int generationOf(String name) {
+        return transaction
+                .first("select generation from member where name = ?", row -> row.getInt(1), name)
+                .orElse(0);
+    }
+
     private void readmit(MemberSettings member, boolean sameSignIn, Instant removedAt, Roster roster, Instant now) {
         if (sameSignIn && Absences.isWithinGrace(removedAt, now)) {
             return;

@@ -53,7 +53,7 @@ public class MailTemplates {
 
     public record Page(List<Entry> templates, @Nullable String nextCursor) {}
 
-    /** What is null stays as it is. An empty {@code htmlBody} removes that. */
+    /** What is null stays as it is, but for the HTML of an earlier text. An empty {@code htmlBody} removes that. */
     public record Edit(
             @Nullable String templateId,
             @Nullable String name,
@@ -68,6 +68,7 @@ public class MailTemplates {
             String templateId,
             @Nullable Integer revision,
             List<String> variables,
+            @Nullable String notice,
             @JsonUnwrapped ActionReport action) {}
 
     record Cursor(int first, int second) {}
@@ -147,11 +148,17 @@ public class MailTemplates {
                 .or(() -> now.map(template -> template.languageFor(null)))
                 .orElse(USUAL_LANGUAGE);
         Optional<Wording> before = now.map(template -> template.languages().get(language));
+        String text = given("plainTextBody", edit.plainTextBody(), before.map(Wording::plainTextBody));
+        // Most recipients read the HTML, which would go on saying what the text no longer does.
+        boolean htmlIsOutdated = edit.htmlBody() == null
+                && before.filter(old ->
+                                old.htmlBody() != null && !old.plainTextBody().equals(text))
+                        .isPresent();
         var after = new Wording(
                 given("subject", edit.subject(), before.map(Wording::subject)),
-                given("plainTextBody", edit.plainTextBody(), before.map(Wording::plainTextBody)),
+                text,
                 Strings.emptyToNull(Optional.ofNullable(edit.htmlBody())
-                        .or(() -> before.map(Wording::htmlBody))
+                        .or(() -> before.map(Wording::htmlBody).filter(unused -> !htmlIsOutdated))
                         .orElse("")));
         List<String> variables = after.check();
         String name = PlainText.line(given("name", edit.name(), now.map(Template::name)));
@@ -175,6 +182,9 @@ public class MailTemplates {
                         .map(Template::revision)
                         .orElse(null),
                 new Room(8_000).take(variables),
+                htmlIsOutdated
+                        ? "The earlier htmlBody is dropped, since the text has changed. Give a new one if you want HTML."
+                        : null,
                 action);
     }
 

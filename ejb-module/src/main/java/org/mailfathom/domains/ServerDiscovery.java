@@ -19,6 +19,8 @@ import org.mailfathom.kernel.Texts;
  */
 public record ServerDiscovery(@Nullable InetSocketAddress dnsServer, Fetcher fetcher) {
     /**
+     * The servers that a domain names.
+     *
      * @param source where it was found, in words for a person
      * @param username absent where the login is the address
      */

@@ -3,10 +3,11 @@ package org.mailfathom.organize;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
-import java.time.LocalDate;
 import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 import org.mailfathom.mailbox.Summary;
 import org.mailfathom.review.Showing;
@@ -14,6 +15,9 @@ import org.mailfathom.search.Matching;
 
 /** Some emails at a glance, for a person. */
 public final class Glances {
+    /** With no hyphen, at which a narrow screen would break the date. */
+    private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("d MMM yyyy", Locale.ENGLISH);
+
     private Glances() {}
 
     public static List<Showing.Fact> factsOf(Matching.Glance glance, ZoneId zone) {
@@ -34,7 +38,7 @@ public final class Glances {
         return new Showing.Line(
                 email.subject().isEmpty() ? "(no subject)" : email.subject(),
                 requireNonNullElse(email.senderAddress(), "no sender") + ", "
-                        + LocalDate.ofInstant(email.receivedAt(), zone),
+                        + DAY.format(email.receivedAt().atZone(zone)),
                 null);
     }
 }

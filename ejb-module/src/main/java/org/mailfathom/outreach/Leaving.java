@@ -1,5 +1,7 @@
 package org.mailfathom.outreach;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.escape.Escaper;
 import com.google.common.net.PercentEscaper;
 import jakarta.inject.Inject;
@@ -9,11 +11,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.access.MemberRegister;
 import org.mailfathom.composing.Circular;
 import org.mailfathom.composing.Letter;
 import org.mailfathom.config.Settings;
 import org.mailfathom.contacts.Suppression;
 import org.mailfathom.contacts.SuppressionRows;
+import org.mailfathom.database.Database;
 import org.mailfathom.database.ServerKey;
 import org.mailfathom.database.Transaction;
 import org.mailfathom.kernel.Component;
@@ -21,7 +26,7 @@ import org.mailfathom.kernel.Texts;
 import org.mailfathom.mime.Address;
 import org.mailfathom.outbox.DeliveryState;
 
-/** The ways out that each campaign mail offers. A ticket holds all that it needs, and so works for ever. */
+/** The ways out that each campaign mail offers. A ticket holds all that it needs, and so works until its member is erased. */
 @Component
 public final class Leaving {
     /** The variable that puts the first of them into a mail's text. */
@@ -33,23 +38,51 @@ public final class Leaving {
 
     record Ticket(String deliveryId, String member, String accountId, String address) {}
 
+    /** {@code generation} is the member's, and absent for the first, so that the ticket stays short. */
+    record Sealed(
+            String deliveryId,
+            String member,
+            String accountId,
+            String address,
+            @Nullable Integer generation) {}
+
     private final Settings settings;
+    private final Database database;
     private final ServerKey serverKey;
     private final Clock clock;
 
     @Inject
-    public Leaving(Settings settings, ServerKey serverKey, Clock clock) {
+    public Leaving(Settings settings, Database database, ServerKey serverKey, Clock clock) {
+        this.database = database;
         this.settings = settings;
         this.serverKey = serverKey;
         this.clock = clock;
     }
 
-    String issue(Ticket ticket) {
-        return serverKey.seal().close(PURPOSE, ticket);
+    int generationOf(String member) {
+        return database.call(transaction -> new MemberRegister(transaction).generationOf(member));
     }
 
+    String issue(Ticket ticket, int generation) {
+        return serverKey
+                .seal()
+                .close(
+                        PURPOSE,
+                        new Sealed(
+                                ticket.deliveryId(),
+                                ticket.member(),
+                                ticket.accountId(),
+                                ticket.address(),
+                                generation == 0 ? null : generation));
+    }
+
+    /** An erased member's ticket must not reach a later member of the same name. */
     Optional<Ticket> open(String ticket) {
-        return serverKey.seal().open(PURPOSE, ticket, Ticket.class);
+        return serverKey
+                .seal()
+                .open(PURPOSE, ticket, Sealed.class)
+                .filter(held -> requireNonNullElse(held.generation(), 0) == generationOf(held.member()))
+                .map(held -> new Ticket(held.deliveryId(), held.member(), held.accountId(), held.address()));
     }
 
     /** In a subject, or in a List-Unsubscribe header. */

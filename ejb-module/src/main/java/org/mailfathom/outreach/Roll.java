@@ -49,6 +49,7 @@ final class Roll {
     private final AccountSettings account;
     private final Set<String> reachedEarlier;
     private final Leaving leaving;
+    private final int generation;
     private final Map<String, List<String>> variables = new HashMap<>();
     private final List<Person> people = new ArrayList<>();
     private final List<Absent> absent = new ArrayList<>();
@@ -65,6 +66,7 @@ final class Roll {
         this.account = account;
         this.reachedEarlier = reachedEarlier;
         this.leaving = leaving;
+        this.generation = leaving.generationOf(Caller.credential().member());
     }
 
     void call(Audience.Addressee addressee) {
@@ -98,7 +100,9 @@ final class Roll {
                         to.get(),
                         theirs,
                         values,
-                        leaving.issue(new Leaving.Ticket(id, Caller.credential().member(), account.id(), address)))));
+                        leaving.issue(
+                                new Leaving.Ticket(id, Caller.credential().member(), account.id(), address),
+                                generation))));
     }
 
     /** Writing thousands of mails would take long. If one with the longest values of a shape can be written, all can. */

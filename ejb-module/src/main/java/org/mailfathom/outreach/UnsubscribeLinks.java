@@ -19,7 +19,7 @@ import org.mailfathom.database.Transaction;
 @Stateless
 @TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
 public class UnsubscribeLinks {
-    /** {@code sender} is the account's name, or else its address; empty once the account is gone. */
+    /** {@code sender} is the account's name, or else its address; empty once the account is gone, or is no longer the member's. */
     public record Subscription(String address, String sender, boolean left) {}
 
     @Inject
@@ -52,6 +52,7 @@ public class UnsubscribeLinks {
         return new Subscription(
                 ticket.address(),
                 settings.findAccount(ticket.accountId())
+                        .filter(account -> account.isOpenTo(ticket.member()))
                         .map(account -> requireNonNullElse(account.displayName(), account.address()))
                         .orElse(""),
                 database.call(transaction ->

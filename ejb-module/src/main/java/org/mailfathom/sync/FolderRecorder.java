@@ -37,7 +37,7 @@ public final class FolderRecorder {
         this.workshop = workshop;
     }
 
-    /** @param before the server's list from before the change */
+    /** Records a new folder. {@code before} is the server's list from before the change. */
     public void created(String accountId, ImapConnection connection, List<RemoteFolder> before, String path)
             throws ImapFault {
         add(accountId, connection, madeFor(path, before, connection.folders()));

@@ -15,6 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.mailfathom.kernel.ActionId;
+import org.mailfathom.kernel.Json;
 import org.mailfathom.lifecycle.WritingTestBase;
 import org.mailfathom.outbox.Outgoing;
 import org.mailfathom.outbox.Sending;
@@ -31,6 +32,22 @@ class TemplatesTest extends WritingTestBase {
                 MailTemplates.class,
                 templates ->
                         templates.save(new MailTemplates.Edit(id, "Welcome", language, subject, text, null, null)));
+    }
+
+    @Test
+    void newTextDropsTheHtmlOfTheOldAndANewSubjectDoesNot() throws IOException {
+        start();
+        String id = server.as(
+                        "trusted",
+                        MailTemplates.class,
+                        templates -> templates.save(new MailTemplates.Edit(
+                                null, "Welcome", null, "Concert", "On Friday", "<p>On Friday</p>", null)))
+                .templateId();
+
+        assertThat(save("trusted", id, null, "Our concert", null).notice()).isNull();
+        assertThat(Json.of(preview(id, null, null))).contains("<p>On Friday");
+        assertThat(save("trusted", id, null, null, "On Sunday").notice()).contains("htmlBody is dropped");
+        assertThat(Json.of(preview(id, null, null))).contains("On Sunday").doesNotContain("Friday");
     }
 
     private MailTemplates.Shown preview(String id, Integer revision, String language) {

@@ -29,6 +29,7 @@ import org.mailfathom.review.ActionState;
 import org.mailfathom.review.Reviews;
 import org.mailfathom.testing.Mail;
 import org.mailfathom.testing.Reports;
+import org.mailfathom.upkeep.Erasure;
 
 class ReturnsTest extends CampaignTestBase {
     private String sent(int number) {
@@ -40,13 +41,36 @@ class ReturnsTest extends CampaignTestBase {
     }
 
     @Test
+    void anErasedMembersLinkSuppressesNobodyForTheNextOfThatName() throws Exception {
+        String publicUrl = "server: {publicUrl: 'https://mail.example.org'}\n";
+        server.moreSettings = publicUrl + "members: [{name: owner}, {name: bo}]";
+        startWith(1);
+        run(request(HELLO));
+        server.moreSettings = publicUrl + "members: [{name: bo}]";
+        server.start();
+        server.as("operator", Erasure.class, erasure -> erasure.eraseMember("owner"));
+        server.moreSettings = publicUrl + "members: [{name: owner}, {name: bo}]";
+        startWith(1);
+        run(request(HELLO));
+        UnsubscribeLinks links = server.bean(UnsubscribeLinks.class);
+
+        assertThat(links.leave(ticketIn(0))).isEmpty();
+        assertThat(suppressed()).isEmpty();
+        assertThat(links.leave(ticketIn(1))).isPresent();
+    }
+
+    private String ticketIn(int mail) throws Exception {
+        return header(mail, "List-Unsubscribe")
+                .replaceFirst("(?s)<https://mail.example.org/unsubscribe/(.*?)>.*", "$1");
+    }
+
+    @Test
     void eachWayOutSuppressesAndOnlyAPersonLiftsThat() throws Exception {
         server.moreSettings = "server: {publicUrl: 'https://mail.example.org'}";
         startWith(4);
         ActionId id = run(request(HELLO));
         assertThat(header(0, "List-Unsubscribe-Post")).isEqualTo("List-Unsubscribe=One-Click");
-        String ticket =
-                header(0, "List-Unsubscribe").replaceFirst("(?s)<https://mail.example.org/unsubscribe/(.*?)>.*", "$1");
+        String ticket = ticketIn(0);
         UnsubscribeLinks links = server.bean(UnsubscribeLinks.class);
 
         assertThat(links.describe(ticket))

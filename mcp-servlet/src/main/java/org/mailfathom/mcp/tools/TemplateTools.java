@@ -84,7 +84,7 @@ public class TemplateTools {
             effect = Effect.ADDS,
             gravity = Gravity.IRREVERSIBLE,
             description =
-                    "Saves one language of a template, in Mustache: {{name}}, {{#vip}}…{{/vip}}. It keeps what the call leaves out.")
+                    "Saves one language of a template, in Mustache: {{name}}, {{#vip}}…{{/vip}}. It keeps what the call leaves out. New text drops the old HTML.")
     public MailTemplates.Saved saveTemplate(SaveTemplate call) {
         return templates.save(new MailTemplates.Edit(
                 call.templateId(),

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.github.luben.zstd.ZstdOutputStream;
+import com.google.common.io.Resources;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,6 +28,7 @@ import org.mailfathom.accounts.AccountRegister;
 import org.mailfathom.config.CredentialSettings;
 import org.mailfathom.config.Home;
 import org.mailfathom.config.SettingsFile;
+import org.mailfathom.database.DatabaseCopy;
 import org.mailfathom.database.DirectDatabase;
 import org.mailfathom.database.HomeDataSource;
 import org.mailfathom.database.Schema;
@@ -72,6 +74,21 @@ class RestoreTest {
                 .isEqualTo(PosixFilePermissions.fromString("rwx------"));
         assertThatThrownBy(() -> restore(whole, passphrase)).hasMessageContaining("holds data");
         assertThat(scratch.resolve("home/mailfathom.yaml")).exists();
+    }
+
+    /** The release with schema version 10 wrote the archive. Never make it anew. */
+    @Test
+    void aReleasedArchiveIsRestoredAndMigrated() throws Exception {
+        restore(
+                Resources.toByteArray(Resources.getResource(getClass(), "backup-of-schema-10.tar.zst")),
+                Optional.empty());
+
+        try (var database = new DirectDatabase(new Home(scratch.resolve("home")))) {
+            assertThat(database.call(DatabaseCopy::contentOf)).isEqualTo(DatabaseCopy.Content.OF_THIS_RELEASE);
+            assertThat(database.<List<Long>>call(transaction ->
+                            transaction.numbers("select count(*) from email union all select count(*) from contact")))
+                    .containsExactly(5L, 2L);
+        }
     }
 
     @Test
