@@ -1,5 +1,6 @@
 package org.mailfathom.access;
 
+import com.google.common.collect.Lists;
 import java.security.PublicKey;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -24,8 +25,8 @@ public record CredentialRegister(Transaction transaction, ServerKey serverKey, I
             @Nullable String fingerprint, @Nullable Instant removedAt) {}
 
     /**
-     * Writes only what has changed. Gives the names, in lower case, of the entries that are gone for good: each has been
-     * missing for too long, or has come back with another key or member.
+     * Writes only what has changed. Gives the names, in lower case, of the entries that have come back too late, or with
+     * another key or member.
      */
     public List<String> update(Roster roster) {
         Map<String, Row> stored = new HashMap<>();
@@ -35,8 +36,8 @@ public record CredentialRegister(Transaction transaction, ServerKey serverKey, I
         List<String> gone = new ArrayList<>();
         for (CredentialSettings entry : roster.mcp().authentication()) {
             String name = Texts.caseless(entry.name());
-            var current = new Row(fingerprintOf(entry), null);
-            Row before = stored.remove(name);
+            var current = new Row(fingerprintOf(entry, serverKey), null);
+            Row before = stored.get(name);
             if (before != null
                     && before.removedAt() instanceof Instant removedAt
                     && !(Absences.isWithinGrace(removedAt, now)
@@ -53,26 +54,34 @@ public record CredentialRegister(Transaction transaction, ServerKey serverKey, I
                         name);
             }
         }
-        stored.forEach((name, missing) -> {
-            if (missing.removedAt() == null) {
-                transaction.update("update credential set removed_at = ? where name_key = ?", now.toEpochMilli(), name);
-            } else if (!Absences.isWithinGrace(missing.removedAt(), now)) {
-                transaction.update("delete from credential where name_key = ?", name);
-                gone.add(name);
-            }
-        });
+        return gone;
+    }
+
+    /** Notes when the entries that are not in the roster were first missed, and gives those that have been missing for too long. */
+    public List<String> markRemoved(Roster roster) {
+        transaction.update(
+                "update credential set removed_at = ? where removed_at is null and not (name_key = any(?))",
+                now.toEpochMilli(),
+                Lists.transform(roster.mcp().authentication(), entry -> Texts.caseless(entry.name())));
+        List<String> gone = transaction.list(
+                "select name_key from credential where removed_at <= ?",
+                row -> row.getString(1),
+                now.minus(Absences.GRACE).toEpochMilli());
+        transaction.update("delete from credential where name_key = any(?)", gone);
         return gone;
     }
 
     /** Null while its key cannot be read. */
-    private @Nullable String fingerprintOf(CredentialSettings entry) {
+    static @Nullable String fingerprintOf(CredentialSettings entry, ServerKey serverKey) {
         Optional<String> key = entry.apiKey() instanceof Secret secret ? secret.revealIfPossible() : Optional.of("");
         return key.map(text -> serverKey.digest("credential "
                         + Json.of(List.of(
                                 entry.member(),
                                 text,
                                 entry.publicKey() instanceof PublicKey publicKey ? publicKey.getEncoded() : "",
-                                entry.oauth() instanceof OAuthSettings oauth ? oauth.issuer() : ""))))
+                                entry.oauth() instanceof OAuthSettings oauth
+                                        ? oauth.issuer() + " " + oauth.authorizedSubjects()
+                                        : ""))))
                 .orElse(null);
     }
 }

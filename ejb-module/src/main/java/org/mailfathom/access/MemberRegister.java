@@ -3,6 +3,7 @@ package org.mailfathom.access;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,7 @@ import org.mailfathom.config.MemberSettings;
 import org.mailfathom.config.Roster;
 import org.mailfathom.config.Secret;
 import org.mailfathom.config.Settings;
+import org.mailfathom.config.SignInSettings;
 import org.mailfathom.database.ServerKey;
 import org.mailfathom.database.Transaction;
 import org.mailfathom.kernel.Json;
@@ -40,47 +42,43 @@ public record MemberRegister(Transaction transaction) {
                     Stream.of("action", "upload", "client_connection", "oauth_client", "console_session", "news"))
             .toList();
 
+    /** {@code provider} is the identity provider whose subject the fingerprint is of. */
     private record Row(
-            @Nullable String fingerprint, @Nullable Instant removedAt) {}
+            @Nullable String fingerprint,
+            @Nullable String provider,
+            @Nullable Instant removedAt) {}
 
     /** Writes only what has changed. */
     public void update(Roster roster, ServerKey serverKey, Instant now) {
         Map<String, Row> stored = new HashMap<>();
         transaction.forEach(
-                "select name, fingerprint, removed_at from member",
-                row -> stored.put(row.getString(1), new Row(row.getString(2), Transaction.time(row, "removed_at"))));
+                "select name, fingerprint, provider, removed_at from member",
+                row -> stored.put(
+                        row.getString(1),
+                        new Row(row.getString(2), row.getString(3), Transaction.time(row, "removed_at"))));
         String first = roster.members().getFirst().name();
         boolean firstIsNew = !stored.containsKey(first);
         for (MemberSettings member : roster.members()) {
-            String fingerprint = fingerprintOf(member, roster, serverKey);
+            var current = new Row(fingerprintOf(member, roster, serverKey), providerOf(member, roster), null);
             Row before = stored.remove(member.name());
             if (before == null) {
-                transaction.update("insert into member (name, fingerprint) values (?, ?)", member.name(), fingerprint);
-                continue;
-            }
-            if (before.removedAt() instanceof Instant removedAt) {
-                readmit(
-                        member,
-                        fingerprint != null && fingerprint.equals(before.fingerprint()),
-                        removedAt,
-                        roster,
-                        now);
-            }
-            if (before.removedAt() != null || (fingerprint != null && !fingerprint.equals(before.fingerprint()))) {
                 transaction.update(
-                        "update member set fingerprint = coalesce(?, fingerprint), removed_at = null where name = ?",
-                        fingerprint,
+                        "insert into member (name, fingerprint, provider) values (?, ?, ?)",
+                        member.name(),
+                        current.fingerprint(),
+                        current.provider());
+            } else if (before.removedAt() != null || (current.fingerprint() != null && !current.equals(before))) {
+                admit(member.name(), before, current, roster, now);
+                transaction.update(
+                        "update member set fingerprint = coalesce(?, fingerprint), provider = ?, removed_at = null where name = ?",
+                        current.fingerprint(),
+                        current.provider(),
                         member.name());
             }
         }
-        stored.forEach((name, missing) -> {
-            if (missing.removedAt() == null) {
-                transaction.update("update member set removed_at = ? where name = ?", now.toEpochMilli(), name);
-                if (firstIsNew && name.equals(Settings.DEFAULT_OWNER)) {
-                    renameOwner(first);
-                }
-            }
-        });
+        if (firstIsNew && stored.get(Settings.DEFAULT_OWNER) instanceof Row owner && owner.removedAt() == null) {
+            renameOwner(first);
+        }
     }
 
     /** Those who have left the configuration, and of whom something is stored. */
@@ -102,19 +100,29 @@ public record MemberRegister(Transaction transaction) {
                 .orElse(0);
     }
 
-    private void readmit(MemberSettings member, boolean sameSignIn, Instant removedAt, Roster roster, Instant now) {
-        if (sameSignIn && Absences.isWithinGrace(removedAt, now)) {
+    /** For a member who has come back, or whose way of signing in has changed. */
+    private void admit(String name, Row before, Row current, Roster roster, Instant now) {
+        boolean sameSignIn =
+                current.fingerprint() != null && current.fingerprint().equals(before.fingerprint());
+        boolean anotherSubject =
+                current.provider() != null && current.provider().equals(before.provider()) && !sameSignIn;
+        // A subject that nobody has ever used may just have been mistyped.
+        if (before.removedAt() instanceof Instant removedAt
+                ? sameSignIn && Absences.isWithinGrace(removedAt, now)
+                : !anotherSubject || !hasRows("audit_event where", name)) {
             return;
         }
-        String name = member.name();
-        String code = Json.revisionOf(List.of(name, removedAt.toEpochMilli()));
+        String code =
+                Json.revisionOf(Arrays.asList(name, before.fingerprint(), Transaction.millis(before.removedAt())));
         // A provider's subject is one person for good. A password's file may have been passed on.
-        if (!(sameSignIn && member.subject() != null) && !roster.inheritCodes().contains(code) && hasData(name)) {
-            throw new ConfigurationException(
-                    "members[" + name + "] has the name of a member who was removed, and whose data is still stored."
-                            + " For another person, choose another name; or leave the entry out, run mfctl member erase --member "
-                            + name
-                            + ", and add it again. For the same person, write inherit: " + code + " in the entry");
+        if (!(sameSignIn && current.provider() != null)
+                && !roster.inheritCodes().contains(code)
+                && hasData(name)) {
+            throw new ConfigurationException("members[" + name + "] has the name of a member who "
+                    + (anotherSubject ? "had another subject" : "was removed") + ", and whose data is still stored."
+                    + " For another person, choose another name; or leave the entry out, run mfctl member erase --member "
+                    + name
+                    + ", and add it again. For the same person, write inherit: " + code + " in the entry");
         }
         var connections = new ConnectionRows(transaction);
         connections
@@ -122,13 +130,17 @@ public record MemberRegister(Transaction transaction) {
                 .forEach(connection -> connections.end(connection, ClientConnection.Ending.MEMBER_TURNED_OFF, now));
     }
 
+    private boolean hasRows(String tableWhere, String name) {
+        return !transaction
+                .numbers("select 1 from " + tableWhere + " member_name = ? limit 1", name)
+                .isEmpty();
+    }
+
     private boolean hasData(String name) {
         return Stream.concat(
                         OWNED_TABLES.stream().map(table -> table + " where"),
                         Stream.of("audit_event where", "account where not erased and"))
-                .anyMatch(rows -> !transaction
-                        .numbers("select 1 from " + rows + " member_name = ? limit 1", name)
-                        .isEmpty());
+                .anyMatch(rows -> hasRows(rows, name));
     }
 
     private void renameOwner(String name) {
@@ -147,12 +159,19 @@ public record MemberRegister(Transaction transaction) {
                 ? List.of(password.revealIfPossible())
                 : roster.mcp().authentication().stream()
                         .filter(entry -> entry.member().equals(member.name()))
-                        .flatMap(entry -> Stream.ofNullable(entry.apiKey()))
-                        .map(Secret::revealIfPossible)
+                        .map(entry -> Optional.ofNullable(CredentialRegister.fingerprintOf(entry, serverKey)))
                         .toList();
         return secrets.contains(Optional.<String>empty())
                 ? null
                 : serverKey.digest("member's secrets "
                         + Json.of(secrets.stream().flatMap(Optional::stream).toList()));
+    }
+
+    /** With the claim, since everybody has another subject under another one. */
+    private static @Nullable String providerOf(MemberSettings member, Roster roster) {
+        return member.subject() == null
+                ? null
+                : member.issuer()
+                        + (roster.signIn().oidc() instanceof SignInSettings.Oidc oidc ? " " + oidc.subjectClaim() : "");
     }
 }

@@ -1,6 +1,6 @@
 package org.mailfathom.accounts;
 
-import com.google.common.collect.Maps;
+import com.google.common.collect.Lists;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.mailfathom.access.MemberRegister;
 import org.mailfathom.config.AccountSettings;
 import org.mailfathom.config.ConfigurationException;
+import org.mailfathom.config.MemberSettings;
 import org.mailfathom.config.Roster;
 import org.mailfathom.config.Settings;
 import org.mailfathom.database.ServerKey;
@@ -66,7 +67,7 @@ public final class AccountRegister {
                                 row.getBoolean(9))));
         for (AccountSettings account : roster.accounts()) {
             Description current = Description.of(account);
-            Row before = stored.remove(account.id());
+            Row before = stored.get(account.id());
             if (before == null) {
                 transaction.update(
                         "insert into account (id, member_name, local_only, address, mailbox, parser, revision) values (?, ?, ?, ?, ?, ?, 0)",
@@ -91,10 +92,18 @@ public final class AccountRegister {
                         account.id());
             }
         }
-        transaction.batch(
-                "update account set removed_at = ? where id = ?",
-                Maps.filterValues(stored, row -> !row.removed()).keySet(),
-                id -> Transaction.values(now.toEpochMilli(), id));
+    }
+
+    /** Notes when the members and accounts that are not in the roster were first missed. */
+    public static void markRemoved(Transaction transaction, Roster roster, Instant now) {
+        transaction.update(
+                "update member set removed_at = ? where removed_at is null and not (name = any(?))",
+                now.toEpochMilli(),
+                Lists.transform(roster.members(), MemberSettings::name));
+        transaction.update(
+                "update account set removed_at = ? where removed_at is null and not (id = any(?))",
+                now.toEpochMilli(),
+                Lists.transform(roster.accounts(), AccountSettings::id));
     }
 
     /** Those that have left the configuration, and of which something is stored. */

@@ -26,13 +26,17 @@ final class ClientKey {
             throw value.refused(
                     "holds a private key, which must stay with the client. Give the output of: openssl pkey -pubout");
         }
+        return parse(text)
+                .orElseThrow(() -> value.refused(
+                        "is not a PEM public key of RSA with 2048 bits or more, or of EC P-256, P-384 or P-521"));
+    }
+
+    static Optional<PublicKey> parse(String text) {
         Matcher pem = PEM.matcher(text);
         return Stream.of("RSA", "EC")
                 .flatMap(algorithm -> pem.find(0) ? decode(algorithm, pem.group(1)).stream() : Stream.empty())
                 .filter(ClientKey::isStrong)
-                .findAny()
-                .orElseThrow(() -> value.refused(
-                        "is not a PEM public key of RSA with 2048 bits or more, or of EC P-256, P-384 or P-521"));
+                .findAny();
     }
 
     private static Optional<PublicKey> decode(String algorithm, String base64) {

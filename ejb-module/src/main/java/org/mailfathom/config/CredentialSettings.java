@@ -5,7 +5,6 @@ import java.security.PublicKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.kernel.Permission;
 import org.mailfathom.kernel.Surface;
@@ -156,10 +155,14 @@ public record CredentialSettings(
                 review);
     }
 
-    /** The file of one of its keys has been deleted or emptied, or can no longer be read. */
+    /** The file of one of its keys is gone, empty or unreadable, or no longer holds its public key. */
     boolean hasLostAKey() {
-        return Stream.of(apiKey, publicKeyFile)
-                .anyMatch(key -> key != null && key.revealIfPossible().isEmpty());
+        return (apiKey != null && apiKey.revealIfPossible().isEmpty())
+                || (publicKeyFile != null
+                        && !publicKeyFile
+                                .revealIfPossible()
+                                .flatMap(ClientKey::parse)
+                                .equals(Optional.ofNullable(publicKey)));
     }
 
     public boolean isAnonymous() {

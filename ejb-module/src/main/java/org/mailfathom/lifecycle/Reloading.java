@@ -1,5 +1,7 @@
 package org.mailfathom.lifecycle;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Stopwatch;
 import jakarta.inject.Inject;
 import java.io.File;
@@ -39,6 +41,9 @@ public final class Reloading {
             List<Credentials.Key> keys,
             @Nullable String fault) {}
 
+    /** The last configuration that was valid, with its keys as they were then. */
+    private record Accepted(Roster roster, List<Credentials.Key> keys) {}
+
     private final Settings settings;
     private final RosterStore rosters;
     private final Credentials credentials;
@@ -53,6 +58,7 @@ public final class Reloading {
     private long nextLook = System.nanoTime();
     private @Nullable Reading lastSeen;
     private @Nullable Roster lastSettled;
+    private volatile @Nullable Accepted accepted;
     private volatile @Nullable String fault;
     private volatile List<String> restartNeededFor = List.of();
 
@@ -95,6 +101,7 @@ public final class Reloading {
         if (!signal.isStopped()) {
             rosters.store(roster);
             Set<String> stopped = workers.prepareFor(roster.accounts());
+            accepted = new Accepted(roster, keys);
             settings.adopt(roster);
             credentials.adopt(keys);
             stopped.forEach(lines::close);
@@ -185,6 +192,7 @@ public final class Reloading {
             LOG.info("The edited configuration is in effect");
             credentials.report();
         }
+        accepted = new Accepted(roster, now.keys());
         report(null, null);
         if (!edition.restartNeededFor().equals(restartNeededFor)) {
             restartNeededFor = edition.restartNeededFor();
@@ -203,17 +211,19 @@ public final class Reloading {
         }
     }
 
-    /** While the file is refused, a key still stops working once its own file is deleted or holds another. */
+    /** While the file is refused, a key still stops working for as long as its own file is gone or holds another. */
     private void revokeLostKeys() {
-        Roster roster = settings.roster().withoutLostKeys();
+        Accepted last = requireNonNull(accepted);
+        Roster roster = last.roster().withoutLostKeys();
         Set<Credentials.Key> inFiles = Set.copyOf(Credentials.keysOf(roster));
         List<Credentials.Key> keys =
-                credentials.keys().stream().filter(inFiles::contains).toList();
+                last.keys().stream().filter(inFiles::contains).toList();
         if (!roster.equals(settings.roster()) || !keys.equals(credentials.keys())) {
+            storeIfPossible(roster);
             settings.adopt(roster);
             credentials.adopt(keys);
             LOG.warning(
-                    "A key's file has been deleted or changed, so that key is revoked. These entries are in effect:");
+                    "A key's file has changed while the configuration is refused. A key that is no longer in its file is revoked");
             credentials.report();
         }
     }

@@ -82,12 +82,14 @@ public final class Node {
 
     /** Another node may then know a key or a member that this one does not, so nothing is to be ended for the lack of one. */
     public boolean isAtOdds() {
-        return settings.isShared()
-                && database.call(transaction -> new LeaseRows(transaction).nodes()).stream()
-                                .map(LeaseRows.Peer::configuration)
-                                .distinct()
-                                .count()
-                        > 1;
+        if (!settings.isShared()) {
+            return false;
+        }
+        // By the file itself: this node's own row lags behind an edit, and at a start there is none.
+        String own = digestOfTheFile();
+        return database.call(transaction -> new LeaseRows(transaction).nodes()).stream()
+                .anyMatch(node -> !node.id().equals(leases.nodeId())
+                        && !node.configuration().equals(own));
     }
 
     /** Its work has stopped, so the others need not wait. */

@@ -26,7 +26,7 @@ import org.mailfathom.kernel.Texts;
 import org.mailfathom.mime.Address;
 import org.mailfathom.outbox.DeliveryState;
 
-/** The ways out that each campaign mail offers. A ticket holds all that it needs, and so works until its member is erased. */
+/** The ways out that each campaign mail offers. A ticket holds all that it needs, and so works for ever. */
 @Component
 public final class Leaving {
     /** The variable that puts the first of them into a mail's text. */
@@ -76,13 +76,18 @@ public final class Leaving {
                                 generation == 0 ? null : generation));
     }
 
-    /** An erased member's ticket must not reach a later member of the same name. */
+    /** An erased member's ticket holds for its account alone, and so never reaches a later member of the same name. */
     Optional<Ticket> open(String ticket) {
         return serverKey
                 .seal()
                 .open(PURPOSE, ticket, Sealed.class)
-                .filter(held -> requireNonNullElse(held.generation(), 0) == generationOf(held.member()))
-                .map(held -> new Ticket(held.deliveryId(), held.member(), held.accountId(), held.address()));
+                .map(held -> new Ticket(
+                        held.deliveryId(),
+                        requireNonNullElse(held.generation(), 0) == generationOf(held.member()) ? held.member() : "",
+                        held.accountId(),
+                        held.address()))
+                .filter(opened -> !opened.member().isEmpty()
+                        || settings.findAccount(opened.accountId()).isPresent());
     }
 
     /** In a subject, or in a List-Unsubscribe header. */

@@ -64,7 +64,7 @@ record MemberErasure(Transaction transaction, String member) {
                 "update audit_event set member_name = left(member_name, 55) || ' (erased)' where member_name = ?",
                 member);
         transaction.update(
-                "update member set fingerprint = null, signed_in_at = 0, generation = generation + 1 where name = ?",
+                "update member set fingerprint = null, provider = null, signed_in_at = 0, generation = generation + 1 where name = ?",
                 member);
     }
 

@@ -10,21 +10,20 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.mailfathom.access.Admission;
+import org.mailfathom.access.ConsoleRecord;
 import org.mailfathom.access.Doorkeeper;
+import org.mailfathom.audit.AuditEvent;
 import org.mailfathom.composing.Signatures;
 import org.mailfathom.config.ConfigurationException;
-import org.mailfathom.config.CredentialSettings;
-import org.mailfathom.connections.Choice;
-import org.mailfathom.connections.Connections;
 import org.mailfathom.contacts.Contacts;
 import org.mailfathom.contacts.Details;
 import org.mailfathom.contacts.Person;
 import org.mailfathom.contacts.Suppressions;
 import org.mailfathom.kernel.Json;
-import org.mailfathom.kernel.Permission;
 import org.mailfathom.kernel.Surface;
 import org.mailfathom.search.Filters;
 import org.mailfathom.search.Searching;
+import org.mailfathom.testing.Keys;
 import org.mailfathom.testing.Mail;
 import org.mailfathom.testing.Residue;
 import org.mailfathom.testing.ScriptedImap;
@@ -174,17 +173,7 @@ class ReusedNamesTest extends WritingTestBase {
     @Test
     void aConnectionDoesNotReachTheAccountThatFollowsAnErasedOne() throws IOException {
         mirrorAnns();
-        String token = server.asMember(
-                        "ann",
-                        Connections.class,
-                        connections -> connections.create(
-                                "Laptop",
-                                new Choice(
-                                        List.of(Permission.MAIL_READ),
-                                        List.of("work"),
-                                        30,
-                                        CredentialSettings.Review.IRREVERSIBLE)))
-                .token();
+        String token = connectToWork("ann");
         server.start();
         server.as("operator", Erasure.class, erasure -> erasure.eraseAccount("work"));
 
@@ -226,6 +215,38 @@ class ReusedNamesTest extends WritingTestBase {
         server.runJobs();
         server.stop();
         assertThat(Residue.of("quokkazebrafinch", server.home.directory())).isEmpty();
+    }
+
+    @Test
+    void aMemberWithAnotherPublicKeyIsAnotherPersonHoweverSoonTheyCome() throws Exception {
+        server.writeSecret("bo.pub", Keys.newPublicKey());
+        String signer = "{name: his, publicKey: 'file:bo.pub', member: bo, review: none}";
+        members(ANN, "{name: bo}");
+        server.moreCredentials = signer;
+        server.start();
+        giveBoAContact();
+        members(ANN);
+        server.start();
+
+        server.writeSecret("bo.pub", Keys.newPublicKey());
+        members(ANN, "{name: bo}");
+        server.moreCredentials = signer;
+
+        assertThatThrownBy(server::start).hasMessageContaining("member erase");
+    }
+
+    @Test
+    void anotherSubjectIsAnotherPersonOnceTheFirstHasBeenUsed() throws IOException {
+        String bo = "{name: bo, issuer: 'https://id.example.org', subject: %s}";
+        members(ANN, bo.formatted("mistyped"));
+        server.start(bos);
+        members(ANN, bo.formatted("first"));
+        server.start(bos);
+        server.bean(ConsoleRecord.class).add("bo", "sign in", AuditEvent.OK, List.of());
+
+        members(ANN, bo.formatted("second"));
+
+        assertThatThrownBy(() -> server.start(bos)).hasMessageContaining("had another subject");
     }
 
     @Test

@@ -4,9 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
-import java.security.KeyPairGenerator;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -18,19 +16,16 @@ import org.mailfathom.access.Caller;
 import org.mailfathom.access.Credentials;
 import org.mailfathom.access.Doorkeeper;
 import org.mailfathom.access.Requester;
-import org.mailfathom.config.CredentialSettings;
 import org.mailfathom.config.Roster;
 import org.mailfathom.config.RuleSettings;
 import org.mailfathom.config.Settings;
-import org.mailfathom.connections.Choice;
 import org.mailfathom.connections.ConnectionKeeper;
-import org.mailfathom.connections.Connections;
 import org.mailfathom.database.Database;
-import org.mailfathom.kernel.Permission;
 import org.mailfathom.kernel.Surface;
 import org.mailfathom.outbox.Outgoing;
 import org.mailfathom.outbox.Stage;
 import org.mailfathom.rules.RuleBook;
+import org.mailfathom.testing.Keys;
 
 /** Revoking works at once, and an entry that is missing for a moment loses nothing. */
 class RevokingTest extends WritingTestBase {
@@ -90,21 +85,13 @@ class RevokingTest extends WritingTestBase {
 
     @Test
     void aKeyThatIsDeletedOrReplacedIsRevokedWhileTheFileIsRefused() throws Exception {
-        server.writeSecret(
-                "client.pub",
-                "-----BEGIN PUBLIC KEY-----\n"
-                        + Base64.getEncoder()
-                                .encodeToString(KeyPairGenerator.getInstance("RSA")
-                                        .generateKeyPair()
-                                        .getPublic()
-                                        .getEncoded())
-                        + "\n-----END PUBLIC KEY-----");
+        server.writeSecret("client.pub", Keys.newPublicKey());
         server.moreCredentials =
                 TRUSTED + ", {name: third, apiKey: 'file:third-key'}, {name: signer, publicKey: 'file:client.pub'}";
         server.start();
         Files.writeString(server.home.configuration(), "mpc: {}");
 
-        delete("client.pub");
+        server.writeSecret("client.pub", Keys.newPublicKey());
         server.writeSecret("other-key", "");
         server.writeSecret("third-key", "another-key");
 
@@ -114,6 +101,9 @@ class RevokingTest extends WritingTestBase {
                         server.bean(Credentials.class).named(Surface.MCP, "signer", null)))
                 .allMatch(Optional::isEmpty));
         assertThat(admitted("the-key")).isPresent();
+
+        server.writeSecret("other-key", "the-other-key");
+        TestServer.eventually(() -> assertThat(admitted("the-other-key")).isPresent());
     }
 
     @Test
@@ -175,17 +165,7 @@ class RevokingTest extends WritingTestBase {
         String shared = TestServer.account("work", imap, "sharedWith: [bo]");
         server.moreSettings = both;
         server.start(shared);
-        String token = server.asMember(
-                        "bo",
-                        Connections.class,
-                        connections -> connections.create(
-                                "Laptop",
-                                new Choice(
-                                        List.of(Permission.MAIL_READ),
-                                        List.of("work"),
-                                        30,
-                                        CredentialSettings.Review.IRREVERSIBLE)))
-                .token();
+        String token = connectToWork("bo");
 
         server.moreSettings = "";
         edit(TRUSTED, account);

@@ -11,7 +11,11 @@ import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
 import org.mailfathom.composing.Writing;
+import org.mailfathom.config.CredentialSettings;
+import org.mailfathom.connections.Choice;
+import org.mailfathom.connections.Connections;
 import org.mailfathom.database.Database;
+import org.mailfathom.kernel.Permission;
 import org.mailfathom.outbox.Outgoing;
 import org.mailfathom.outbox.Sending;
 import org.mailfathom.outbox.Stage;
@@ -96,6 +100,14 @@ public abstract class WritingTestBase {
     protected Outgoing awaitStage(String credential, Outgoing mail, Stage stage) {
         TestServer.eventually(() -> assertThat(now(credential, mail).state()).isEqualTo(stage));
         return now(credential, mail);
+    }
+
+    /** Makes a connection that reads the account "work", and gives its token. */
+    protected String connectToWork(String member) {
+        var choice =
+                new Choice(List.of(Permission.MAIL_READ), List.of("work"), 30, CredentialSettings.Review.IRREVERSIBLE);
+        return server.asMember(member, Connections.class, connections -> connections.create("Laptop", choice))
+                .token();
     }
 
     protected boolean approve(Outgoing mail) {

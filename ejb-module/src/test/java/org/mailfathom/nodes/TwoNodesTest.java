@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.mailfathom.access.Credentials;
 import org.mailfathom.config.Settings;
+import org.mailfathom.contacts.Suppressions;
 import org.mailfathom.database.Database;
 import org.mailfathom.database.Fence;
 import org.mailfathom.database.HomeDataSource;
@@ -26,6 +27,7 @@ import org.mailfathom.organize.FlagChange;
 import org.mailfathom.organize.Organizing;
 import org.mailfathom.review.ActionReport;
 import org.mailfathom.review.ActionState;
+import org.mailfathom.review.OwnActions;
 import org.mailfathom.sync.Workers;
 import org.mailfathom.testing.Mail;
 import org.mailfathom.testing.ScriptedImap;
@@ -93,6 +95,30 @@ class TwoNodesTest {
             first.clock.advance(Duration.ofSeconds(1));
             assertThat(second.subjects("is:starred")).containsExactly("first");
         });
+    }
+
+    @Test
+    void whatOnlyOneNodesFileLacksHasNotBeenRemoved() throws IOException {
+        String members = "members: [{name: owner}, {name: bo, password: 'file:other-key'}]";
+        String account = TestServer.account("work", imap);
+        first.moreSettings = members;
+        first.moreCredentials = "{name: his, apiKey: 'file:third-key', member: bo, review: all}";
+        first.configure(account);
+        eventually(() -> assertThat(first.bean(Credentials.class).named(Surface.MCP, "his", null))
+                .isPresent());
+        ActionReport waiting =
+                first.as("his", Suppressions.class, suppressions -> suppressions.set("di@example.net", true, null));
+        eventually(() -> assertThat(second.bean(Node.class).isAtOdds()).isTrue());
+
+        second.restart();
+        second.clock.advance(Duration.ofMinutes(11));
+        second.moreSettings = members;
+        second.moreCredentials = first.moreCredentials;
+        second.start(account);
+
+        assertThat(second.as("his", OwnActions.class, actions -> actions.get(waiting.actionId()))
+                        .state())
+                .isEqualTo(ActionState.AWAITING_REVIEW);
     }
 
     @Test

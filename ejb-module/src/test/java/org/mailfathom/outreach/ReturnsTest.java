@@ -21,6 +21,7 @@ import org.mailfathom.contacts.Suppression;
 import org.mailfathom.contacts.Suppressions;
 import org.mailfathom.kernel.ActionId;
 import org.mailfathom.kernel.ContactId;
+import org.mailfathom.kernel.Json;
 import org.mailfathom.outbox.DeliveryState;
 import org.mailfathom.outbox.Outgoing;
 import org.mailfathom.outbox.Stage;
@@ -41,22 +42,25 @@ class ReturnsTest extends CampaignTestBase {
     }
 
     @Test
-    void anErasedMembersLinkSuppressesNobodyForTheNextOfThatName() throws Exception {
+    void anErasedMembersLinkHoldsForItsAccountAndNotForTheNextOfThatName() throws Exception {
         String publicUrl = "server: {publicUrl: 'https://mail.example.org'}\n";
         server.moreSettings = publicUrl + "members: [{name: owner}, {name: bo}]";
         startWith(1);
         run(request(HELLO));
         server.moreSettings = publicUrl + "members: [{name: bo}]";
-        server.start();
+        start();
         server.as("operator", Erasure.class, erasure -> erasure.eraseMember("owner"));
-        server.moreSettings = publicUrl + "members: [{name: owner}, {name: bo}]";
-        startWith(1);
-        run(request(HELLO));
-        UnsubscribeLinks links = server.bean(UnsubscribeLinks.class);
+        server.moreSettings = publicUrl + "members: [{name: bo}, {name: owner}]";
+        server.moreCredentials = "{name: newcomer, apiKey: 'file:third-key', member: owner}";
+        start();
 
-        assertThat(links.leave(ticketIn(0))).isEmpty();
-        assertThat(suppressed()).isEmpty();
-        assertThat(links.leave(ticketIn(1))).isPresent();
+        assertThat(server.bean(UnsubscribeLinks.class).leave(ticketIn(0))).isPresent();
+
+        assertThat(Json.of(server.call(Suppressions.class, suppressions -> suppressions.list(address(0), null))))
+                .contains("unsubscribed");
+        assertThat(Json.of(
+                        server.as("newcomer", Suppressions.class, suppressions -> suppressions.list(address(0), null))))
+                .doesNotContain("unsubscribed");
     }
 
     private String ticketIn(int mail) throws Exception {

@@ -2,6 +2,8 @@
 
 -- A keyed digest of how the member signs in. It shows whether a name that comes back is the same person's.
 alter table member add column fingerprint varchar(64);
+-- The identity provider and its claim, where that digest is of a subject.
+alter table member add column provider varchar;
 -- Since when the member has been missing from the configuration.
 alter table member add column removed_at bigint;
 -- Rises with each erasure. With the name, it tells this member from every earlier one.
