@@ -122,7 +122,8 @@ public record MemberRegister(Transaction transaction) {
                     + (anotherSubject ? "had another subject" : "was removed") + ", and whose data is still stored."
                     + " For another person, choose another name; or leave the entry out, run mfctl member erase --member "
                     + name
-                    + ", and add it again. For the same person, write inherit: " + code + " in the entry");
+                    + " while the server runs, and add it again. For the same person, write inherit: " + code
+                    + " in the entry");
         }
         var connections = new ConnectionRows(transaction);
         connections

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CancellationException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.access.MemberRegister;
@@ -14,6 +15,7 @@ import org.mailfathom.config.ConfigurationException;
 import org.mailfathom.config.MemberSettings;
 import org.mailfathom.config.Roster;
 import org.mailfathom.config.Settings;
+import org.mailfathom.database.Database;
 import org.mailfathom.database.ServerKey;
 import org.mailfathom.database.Transaction;
 import org.mailfathom.kernel.Json;
@@ -94,6 +96,20 @@ public final class AccountRegister {
         }
     }
 
+    /** Refuses what {@link #update} would, and stores nothing. */
+    public static void check(Database database, Roster roster, Instant now) {
+        var serverKey = new ServerKey(database);
+        serverKey.databaseIdentity();
+        try {
+            database.run(transaction -> {
+                update(transaction, roster, serverKey, now);
+                throw new CancellationException("The dry run is rolled back");
+            });
+        } catch (CancellationException admitted) {
+            // Nothing was refused.
+        }
+    }
+
     /** Notes when the members and accounts that are not in the roster were first missed. */
     public static void markRemoved(Transaction transaction, Roster roster, Instant now) {
         transaction.update(
@@ -145,12 +161,12 @@ public final class AccountRegister {
     private static void requireInheritCode(Roster roster, String id, Description before, Description now) {
         String code = Json.revisionOf(List.of(id, before, now));
         if (!roster.inheritCodes().contains(code)) {
-            throw new ConfigurationException(
-                    "accounts[" + id + "] is not the account whose data is stored under that id: that one had another "
-                            + (before.member().equals(now.member()) ? "address or login" : "member, " + before.member())
-                            + ". Choose another id; or leave the entry out, run mfctl account erase --account " + id
-                            + ", and add it again. To let it keep the stored mail, drafts and signature, write inherit: "
-                            + code + " in the entry");
+            throw new ConfigurationException("accounts[" + id
+                    + "] is not the account whose data is stored under that id: that one had another "
+                    + (before.member().equals(now.member()) ? "address or login" : "member, " + before.member())
+                    + ". Choose another id; or leave the entry out, run mfctl account erase --account " + id
+                    + " while the server runs, and add it again. Only if it is the same mailbox, write inherit: "
+                    + code + " in the entry: it then shows the stored mail, and keeps the drafts and signature");
         }
     }
 }

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.mailfathom.kernel.Surface;
 import org.mailfathom.kernel.ToolCategory;
 
@@ -43,10 +42,8 @@ final class DoorReader {
                 surface == Surface.MCP
                         ? new String[] {"authentication", "allowAnonymous", "rateLimit", "toolCategories"}
                         : new String[] {"authentication", "allowAnonymous", "rateLimit"});
-        List<Optional<CredentialSettings>> written = door.named(
-                "authentication",
-                "name",
-                entry -> running && hasLostAKey(entry) ? Optional.empty() : Optional.of(entry(entry, surface)));
+        List<Optional<CredentialSettings>> written =
+                door.named("authentication", "name", entry -> entryUnlessRevoked(entry, surface));
         List<CredentialSettings> entries =
                 written.stream().flatMap(Optional::stream).toList();
         if (door.optional("allowAnonymous").map(Value::flag).orElse(false)) {
@@ -77,13 +74,29 @@ final class DoorReader {
                         .orElse(Set.of(ToolCategory.values())));
     }
 
-    private boolean hasLostAKey(Section entry) {
-        return Stream.of("apiKey", "publicKey")
-                .flatMap(key -> entry.optional(key).stream())
+    private Optional<CredentialSettings> entryUnlessRevoked(Section entry, Surface surface) {
+        boolean opensSecrets = entry.required("name").origin().opensSecrets();
+        boolean revoked = isLost(entry, "publicKey") || (opensSecrets && isLost(entry, "apiKey"));
+        if (revoked && (running || !opensSecrets)) {
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(entry(entry, surface));
+        } catch (ConfigurationException refused) {
+            throw revoked
+                    ? new ConfigurationException(
+                            refused.getMessage() + ". If you meant to revoke that key, remove its entry")
+                    : refused;
+        }
+    }
+
+    private boolean isLost(Section entry, String key) {
+        return entry.optional(key)
                 .map(Value::text)
                 .filter(Secret::isReference)
-                .anyMatch(reference ->
-                        new Secret(reference, home).revealIfPossible().isEmpty());
+                .filter(reference ->
+                        new Secret(reference, home).revealIfPossible().isEmpty())
+                .isPresent();
     }
 
     private CredentialSettings entry(Section section, Surface surface) {

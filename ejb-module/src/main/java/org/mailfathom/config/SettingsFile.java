@@ -34,6 +34,14 @@ public final class SettingsFile {
         return read(home, SettingsFile::inTheEnvironment);
     }
 
+    /** With the same overrides, for a client of the server. No secret is read, so another entry's revoked key stops no command. */
+    public static Settings readForClient(Home home) {
+        return parse(
+                home,
+                YamlDocument.read(home.configuration()),
+                new Origin(home.configuration(), SettingsFile::inTheEnvironment, false));
+    }
+
     /** That section alone, with the same overrides. No other secret is read. */
     public static @Nullable DatabaseSettings databaseOf(Home home) {
         var file = new SettingsFile(

@@ -12,5 +12,8 @@ public final class Product {
     /** The last line of the log. After it, nothing of the application's is open. */
     public static final String STOPPED = NAME + " has stopped";
 
+    /** Begins the line that says why a start was refused. What the container logs after it adds nothing. */
+    public static final String REFUSED = NAME + " cannot start: ";
+
     private Product() {}
 }

@@ -24,6 +24,7 @@ import javax.sql.DataSource;
 import org.eclipse.microprofile.metrics.MetricRegistry;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.access.Credentials;
+import org.mailfathom.config.ConfigurationException;
 import org.mailfathom.config.DatabaseSettings;
 import org.mailfathom.config.Settings;
 import org.mailfathom.database.DirectDatabase;
@@ -96,6 +97,9 @@ public class Application {
         } catch (IOException | SQLException | RuntimeException e) {
             // The container calls no stop after a start that has failed.
             Optional.ofNullable(tenancy).ifPresent(Tenancy::close);
+            if (e instanceof ConfigurationException) {
+                System.out.println(Product.REFUSED + e.getMessage());
+            }
             Throwables.throwIfUnchecked(e);
             throw new IllegalStateException(e);
         }

@@ -14,6 +14,7 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.mailfathom.access.Absences;
 import org.mailfathom.access.Credentials;
 import org.mailfathom.config.ConfigurationException;
 import org.mailfathom.config.Roster;
@@ -23,6 +24,7 @@ import org.mailfathom.contacts.BookUpkeep;
 import org.mailfathom.database.Disk;
 import org.mailfathom.kernel.Component;
 import org.mailfathom.kernel.Signal;
+import org.mailfathom.kernel.Surface;
 import org.mailfathom.nodes.Node;
 import org.mailfathom.sync.Workers;
 import org.mailfathom.sync.WriteLines;
@@ -171,6 +173,7 @@ public final class Reloading {
         }
         Roster roster = edition.roster();
         if (!roster.equals(settings.roster()) || !now.keys().equals(credentials.keys())) {
+            Roster before = settings.roster();
             if (roster.accounts().equals(settings.accounts())
                     && roster.members().equals(settings.members())) {
                 storeIfPossible(roster);
@@ -190,6 +193,7 @@ public final class Reloading {
                 }
             }
             LOG.info("The edited configuration is in effect");
+            reportRevoked(before, roster);
             credentials.report();
         }
         accepted = new Accepted(roster, now.keys());
@@ -220,11 +224,25 @@ public final class Reloading {
                 last.keys().stream().filter(inFiles::contains).toList();
         if (!roster.equals(settings.roster()) || !keys.equals(credentials.keys())) {
             storeIfPossible(roster);
+            reportRevoked(settings.roster(), roster);
             settings.adopt(roster);
             credentials.adopt(keys);
             LOG.warning(
                     "A key's file has changed while the configuration is refused. A key that is no longer in its file is revoked");
             credentials.report();
+        }
+    }
+
+    private static void reportRevoked(Roster before, Roster now) {
+        for (Surface surface : Surface.values()) {
+            before.door(surface).authentication().stream()
+                    .filter(entry -> now.door(surface).entry(entry.name()).isEmpty())
+                    .forEach(entry -> LOG.warning("The " + surface.key() + " entry \"" + entry.name()
+                            + "\" is revoked: it has left the configuration, or its key's file is gone"
+                            + (surface == Surface.MCP
+                                    ? ". What it has waiting or scheduled is held for " + Absences.GRACE.toMinutes()
+                                            + " minutes, and then ends"
+                                    : "")));
         }
     }
 

@@ -33,12 +33,17 @@ public record DeskClient(Home home) implements Desk {
 
     /** Has the server fill {@link Home#snapshot}. The caller holds {@link Home#backupLock}, and deletes it. */
     public void snapshot() throws IOException {
-        ask(new DeskLine.Errand(null, null, null));
+        ask(new DeskLine.Errand(null, null, null, null));
+    }
+
+    /** Refuses a configuration in which a member or an account would inherit another's data. */
+    public void check(String configuration) throws IOException {
+        ask(new DeskLine.Errand(null, null, null, configuration));
     }
 
     @Override
     public void requireUnused(String accountId) throws IOException {
-        ask(new DeskLine.Errand(null, null, accountId));
+        ask(new DeskLine.Errand(null, null, accountId, null));
     }
 
     @Override
@@ -47,7 +52,7 @@ public record DeskClient(Home home) implements Desk {
         while (true) {
             try {
                 return requireNonNull(
-                        ask(new DeskLine.Errand(intake, null, null)).taken());
+                        ask(new DeskLine.Errand(intake, null, null, null)).taken());
             } catch (Refusal refusal) {
                 if (refusal.code() != Refusal.Code.NOT_FOUND
                         || waited.elapsed().compareTo(KNOWS_A_NEW_ACCOUNT_WITHIN) > 0) {
@@ -60,7 +65,8 @@ public record DeskClient(Home home) implements Desk {
 
     @Override
     public Given giveOut(Outtake outtake) throws IOException {
-        return requireNonNull(ask(new DeskLine.Errand(null, outtake, null)).given());
+        return requireNonNull(
+                ask(new DeskLine.Errand(null, outtake, null, null)).given());
     }
 
     private DeskLine.Answer ask(DeskLine.Errand errand) throws IOException {

@@ -25,7 +25,8 @@ final class DeskLine {
     record Errand(
             Desk.@Nullable Intake intake,
             Desk.@Nullable Outtake outtake,
-            @Nullable String newAccount) {}
+            @Nullable String newAccount,
+            @Nullable String configuration) {}
 
     record Answer(
             ImportedMail.@Nullable Count taken,

@@ -107,6 +107,8 @@ public final class DeskServer {
             }
             if (errand.newAccount() instanceof String id) {
                 desk.requireUnused(id);
+            } else if (errand.configuration() instanceof String text) {
+                desk.check(text);
             } else {
                 snapshot();
             }

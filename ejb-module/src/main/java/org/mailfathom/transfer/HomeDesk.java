@@ -23,7 +23,9 @@ import java.util.List;
 import java.util.Map;
 import org.mailfathom.accounts.AccountRegister;
 import org.mailfathom.config.AccountSettings;
+import org.mailfathom.config.ConfigurationException;
 import org.mailfathom.config.Settings;
+import org.mailfathom.config.SettingsFile;
 import org.mailfathom.database.Database;
 import org.mailfathom.imap.MailFlags;
 import org.mailfathom.kernel.Component;
@@ -64,6 +66,19 @@ public final class HomeDesk implements Desk {
             throw Refusal.of(
                     Refusal.Code.CONFLICT,
                     "An account of that name has been removed, and its mail is still stored. Write it into the configuration again, erase it, or give --account another name.");
+        }
+    }
+
+    /** See {@link DeskClient#check}. */
+    void check(String configuration) {
+        try {
+            AccountRegister.check(
+                    database,
+                    SettingsFile.parseWithoutSecrets(settings.home(), configuration)
+                            .roster(),
+                    clock.instant());
+        } catch (ConfigurationException refused) {
+            throw Refusal.of(Refusal.Code.CONFLICT, String.valueOf(refused.getMessage()));
         }
     }
 

@@ -24,6 +24,10 @@ public final class GrantOption {
     @Nullable
     Boolean grant;
 
+    public boolean isGiven() {
+        return grant != null;
+    }
+
     /** Gives the text of the configuration, which has the new account, with that key's accounts written out. */
     public String applyTo(Home home, String text, String accountId, Questions questions) throws IOException {
         Settings before = SettingsFile.readWithoutSecrets(home);

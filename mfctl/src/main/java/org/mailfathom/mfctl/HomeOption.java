@@ -35,6 +35,6 @@ public final class HomeOption {
     }
 
     public static Settings settingsOf(Home home) {
-        return SettingsFile.read(existing(home));
+        return SettingsFile.readForClient(existing(home));
     }
 }

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.mailfathom.testing.Mail;
 import org.mailfathom.testing.Ports;
 import org.mailfathom.testing.Residue;
 
@@ -17,6 +18,12 @@ import org.mailfathom.testing.Residue;
 class LeavingMemberIT {
     private static final String BO = ", {name: bo, password: 'file:bo'}";
     private static final String HIS_KEY = ", {name: trusted, apiKey: 'file:trusted', member: bo}";
+
+    private static Program.Result run(SendingHome home, Object... arguments) throws IOException {
+        try (Program program = home.mfctl(arguments)) {
+            return program.finish("a password\n");
+        }
+    }
 
     @Test
     void theNewMemberIsRefusedUntilTheOldOneIsErased(@TempDir Path directory) throws IOException {
@@ -50,6 +57,8 @@ class LeavingMemberIT {
             Files.writeString(file, both);
             await().atMost(Program.PATIENCE).until(() -> server.err().contains("mfctl member erase --member bo"));
 
+            assertThat(run(home, "status").out()).contains("refused an edit");
+
             try (Program erase = home.mfctl("member", "erase", "--member", "bo", "--yes")) {
                 Program.Result erased = erase.finish("");
                 assertThat(erased.err()).contains("1 contacts");
@@ -61,6 +70,56 @@ class LeavingMemberIT {
                     .until(() -> his.call("list_contacts", "{}").status() == 200);
             assertThat(his.result("list_contacts", "{}").path("contacts")).isEmpty();
             assertThat(Residue.of("quokkazebrafinch", directory)).isEmpty();
+
+            Files.writeString(file, both + "accounts: [{id: work, local: true}]\n");
+            Path mail =
+                    Files.write(directory.resolve("one.eml"), Mail.about("hers").bytes());
+            assertThat(run(home, "import", mail, "--account", "work").exitCode())
+                    .isZero();
+            Files.writeString(file, both);
+            await().atMost(Program.PATIENCE)
+                    .until(() -> home.as("assistant")
+                            .result("list_accounts", "{}")
+                            .path("accounts")
+                            .isEmpty());
+            assertThat(run(
+                                    home,
+                                    "account",
+                                    "add",
+                                    "--id",
+                                    "work",
+                                    "--member",
+                                    "bo",
+                                    "--address",
+                                    "bo@example.org",
+                                    "--host",
+                                    "127.0.0.1",
+                                    "--port",
+                                    Ports.free(),
+                                    "--security",
+                                    "none")
+                            .err())
+                    .contains("mfctl account erase --account work");
+            assertThat(file).hasContent(both);
+
+            Files.delete(directory.resolve("trusted"));
+            await().atMost(Program.PATIENCE)
+                    .until(() -> server.err()
+                                    .lines()
+                                    .filter(line -> line.contains("\"trusted\" is revoked"))
+                                    .count()
+                            == 2);
+            assertThat(run(home, "call", "list_contacts").exitCode())
+                    .as("another key's command")
+                    .isZero();
+            assertThat(run(home, "doctor").out()).contains("If you meant to revoke that key, remove its entry");
         }
+
+        Files.writeString(file, both.replace(HIS_KEY, "") + "accounts: [{id: work, local: true, member: bo}]\n");
+        assertThat(run(home, "doctor"))
+                .matches(doctor -> doctor.exitCode() == 1 && doctor.out().contains("account erase"));
+        assertThat(run(home, "serve").err())
+                .contains("mfctl: MailFathom cannot start: accounts[work]")
+                .doesNotContain("Exception");
     }
 }

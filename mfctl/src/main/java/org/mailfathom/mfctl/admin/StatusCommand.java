@@ -23,18 +23,22 @@ public final class StatusCommand extends AdminCommand {
     String describe(JsonNode answer, Endpoint endpoint) {
         String permissions =
                 session.path("permissions").valueStream().map(JsonNode::asText).collect(joining(", "));
+        boolean reads = permissions.contains(Permission.ADMIN_READ.publishedName());
         return Output.table(List.of(
-                List.of(
-                        "Server",
-                        session.path("service").asText() + " "
-                                + session.path("version").asText() + " at " + endpoint.url()),
-                List.of("Credential", session.path("credential").asText()),
-                List.of("Permissions", permissions.isEmpty() ? "none" : permissions),
-                List.of(
-                        "Accounts",
-                        permissions.contains(Permission.ADMIN_READ.publishedName())
-                                ? accounts(endpoint)
-                                : "not for this credential to see")));
+                        List.of(
+                                "Server",
+                                session.path("service").asText() + " "
+                                        + session.path("version").asText() + " at " + endpoint.url()),
+                        List.of("Credential", session.path("credential").asText()),
+                        List.of("Permissions", permissions.isEmpty() ? "none" : permissions),
+                        List.of("Accounts", reads ? accounts(endpoint) : "not for this credential to see")))
+                + (reads
+                                && !endpoint.admin("/server")
+                                        .path("configurationAccepted")
+                                        .asBoolean()
+                        ? "\nThe server has refused an edit of its configuration; see: " + Installation.command()
+                                + " doctor"
+                        : "");
     }
 
     private static String accounts(Endpoint endpoint) {

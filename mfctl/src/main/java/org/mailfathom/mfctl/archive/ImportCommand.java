@@ -159,6 +159,10 @@ public final class ImportCommand implements Callable<Integer> {
             throw new CommandFailure("The account " + known.id() + " has another address or member. Change it in "
                     + home.configuration() + ", or give --account the name of a new one.");
         }
+        if (grant.isGiven()) {
+            System.err.println("The account " + known.id() + " exists, so no key changes. Edit the key's accounts in "
+                    + home.configuration() + ".");
+        }
         return known;
     }
 

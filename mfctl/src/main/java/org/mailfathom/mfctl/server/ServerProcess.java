@@ -1,6 +1,7 @@
 package org.mailfathom.mfctl.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.BufferedReader;
 import java.io.Closeable;
@@ -17,6 +18,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.config.DatabaseSettings;
 import org.mailfathom.config.Home;
 import org.mailfathom.config.ServerSettings;
@@ -50,6 +52,7 @@ public final class ServerProcess implements AutoCloseable {
     private final CountDownLatch bootEnded = new CountDownLatch(1);
     private final List<Closeable> afterwards = new CopyOnWriteArrayList<>();
     private volatile boolean stopping;
+    private volatile @Nullable String refusal;
 
     private ServerProcess(Settings settings, HomeLock lock, Process process, ClassArchive classes) {
         this.classes = classes;
@@ -148,7 +151,7 @@ public final class ServerProcess implements AutoCloseable {
             throw new CommandFailure(
                     asked
                             ? "Stopped before the server was ready."
-                            : "The server did not start. Its log, above, has the cause.");
+                            : requireNonNullElse(refusal, "The server did not start. Its log, above, has the cause."));
         }
         classes.saveIfWanted();
     }
@@ -205,7 +208,9 @@ public final class ServerProcess implements AutoCloseable {
             for (String line = log.readLine(); line != null; line = log.readLine()) {
                 if (line.equals(ServerMain.BOOTED)) {
                     bootEnded.countDown();
-                } else if (!PAYARA_CHATTER.matcher(line).find()) {
+                } else if (line.startsWith(Product.REFUSED)) {
+                    refusal = line;
+                } else if (refusal == null && !PAYARA_CHATTER.matcher(line).find()) {
                     System.err.println(line);
                 }
                 // All that is left is Payara's wait for its own idle threads, which takes seconds.

@@ -170,8 +170,9 @@ final class AccountAddCommand implements Callable<Integer> {
             String readOnly = SettingsEditor.withAccount(home, account);
             smtp.ifPresent(server -> account.put("smtp", block(server, login)));
             String text = SettingsEditor.withAccount(home, account);
-            AccountSettings added =
-                    SettingsFile.parse(home, text, key -> Optional.empty()).account(name);
+            Settings edited = SettingsFile.parse(home, text, key -> Optional.empty());
+            StoredNames.check(edited, text);
+            AccountSettings added = edited.account(name);
             Optional<Proof> proof = AccountChecks.proofFor(added, added.imap());
             proof.ifPresent(known -> tryLogin(added, known));
             PrivateFile.write(

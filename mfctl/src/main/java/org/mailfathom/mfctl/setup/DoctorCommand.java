@@ -20,6 +20,7 @@ import org.mailfathom.config.ConfigurationException;
 import org.mailfathom.config.CredentialSettings;
 import org.mailfathom.config.Home;
 import org.mailfathom.config.Settings;
+import org.mailfathom.config.SettingsFile;
 import org.mailfathom.config.SignInSettings;
 import org.mailfathom.domains.DomainCheck;
 import org.mailfathom.domains.Verdict;
@@ -62,7 +63,10 @@ public final class DoctorCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         Home home = homeOption.home();
         try {
-            Settings settings = HomeOption.settingsOf(home);
+            Settings settings = SettingsFile.read(HomeOption.existing(home));
+            if (HomeLock.runningServer(home).isEmpty()) {
+                StoredNames.check(settings);
+            }
             report(Finding.ok("configuration", home.configuration().toString()));
             new HomeChecks(settings).run().forEach(this::report);
             Optional<Endpoint> server = checkServer(settings);
