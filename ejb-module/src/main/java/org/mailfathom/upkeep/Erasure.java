@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -153,27 +154,30 @@ public class Erasure {
     /** Their accounts go first, a batch with each call. All else goes with the last batch. */
     @Requires(Permission.ADMIN_ERASE)
     public MemberErased eraseMember(@Nullable String name) {
-        MemberPreview left = previewMember(name);
-        Consumer<Transaction> theRest =
-                transaction -> new MemberErasure(transaction, left.member()).erase(clock.instant());
-        if (left.accounts().isEmpty()) {
+        Map.Entry<String, List<String>> found = database.call(transaction -> {
+            MemberErasure removed = MemberErasure.of(transaction, settings.roster(), name);
+            return Map.entry(removed.member(), removed.accounts());
+        });
+        String member = found.getKey();
+        List<String> accounts = found.getValue();
+        Consumer<Transaction> theRest = transaction -> new MemberErasure(transaction, member).erase(clock.instant());
+        if (accounts.isEmpty()) {
             Job compaction = database.call(transaction -> {
                 theRest.accept(transaction);
                 return new JobRows(transaction).scheduleCompaction(clock.instant(), Duration.ZERO);
             });
             database.run(Transaction::flushToDisk);
-            return new MemberErased(left.member(), 0, false, compaction.id());
+            return new MemberErased(member, 0, false, compaction.id());
         }
-        boolean last = left.accounts().size() == 1;
-        Erased batch = erase(
-                transaction -> mailOfRemoved(transaction, left.accounts().getFirst()), null, (transaction, account) -> {
+        boolean last = accounts.size() == 1;
+        Erased batch =
+                erase(transaction -> mailOfRemoved(transaction, accounts.getFirst()), null, (transaction, account) -> {
                     eraseTheRest(transaction, account);
                     if (last) {
                         theRest.accept(transaction);
                     }
                 });
-        return new MemberErased(
-                left.member(), batch.erasedEmailCount(), batch.emailsRemain() || !last, batch.compaction());
+        return new MemberErased(member, batch.erasedEmailCount(), batch.emailsRemain() || !last, batch.compaction());
     }
 
     private Erased erase(
