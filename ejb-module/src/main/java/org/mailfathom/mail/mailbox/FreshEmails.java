@@ -1,0 +1,93 @@
+package org.mailfathom.mail.mailbox;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.mailfathom.mail.mime.ParsedHeaders;
+import org.mailfathom.mail.mime.ParsedMail;
+import org.mailfathom.platform.core.Component;
+
+/**
+ * Holds mail that has just been parsed and stored until the indexer takes it, which then need not read it back. It is
+ * only a cache: an email that is missing here, or has changed since, is read from the database.
+ */
+@Component
+public final class FreshEmails {
+    /** An email as it was stored, at the revision that this gave it. */
+    public record Entry(
+            long key,
+            long revision,
+            String accountId,
+            long threadKey,
+            long sizeBytes,
+            Instant receivedAt,
+            ParsedMail mail) {
+        /** About how many characters it holds. */
+        long weight() {
+            ParsedHeaders headers = mail.envelope();
+            int items = headers.to().size()
+                    + headers.cc().size()
+                    + headers.bcc().size()
+                    + headers.replyTo().size()
+                    + headers.references().size()
+                    + mail.attachments().size();
+            return 1_000L + mail.body().text().length() + 150L * items;
+        }
+    }
+
+    /** From this weight on, ingest waits for the indexer. At twice as much, the oldest entries are dropped. */
+    private static final long MAX_WEIGHT = 6_000_000;
+
+    /** An indexer that has taken nothing for this long is stopped or busy elsewhere, and nobody waits for it. */
+    private static final Duration PATIENCE = Duration.ofSeconds(1);
+
+    private final Map<Long, Entry> byKey = new LinkedHashMap<>();
+    private long weight;
+    private long takenAt = System.nanoTime() - PATIENCE.toNanos();
+
+    /** Waits briefly while the indexer is far behind, since reading mail back would slow it further. Call it with no transaction. */
+    public synchronized void awaitRoom() {
+        long deadline = takenAt + PATIENCE.toNanos();
+        try {
+            while (weight > MAX_WEIGHT && deadline - System.nanoTime() > 0) {
+                TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Call it before the commit, or the indexer may come first. After a rollback no change has these keys, so they are never used. */
+    public synchronized void add(List<Entry> entries) {
+        for (Entry entry : entries) {
+            if (byKey.putIfAbsent(entry.key(), entry) == null) {
+                weight += entry.weight();
+            }
+        }
+        for (Iterator<Entry> oldest = byKey.values().iterator(); weight > 2 * MAX_WEIGHT; ) {
+            weight -= oldest.next().weight();
+            oldest.remove();
+        }
+    }
+
+    /** Removes all of an account's entries up to a revision, and gives them by their keys. */
+    public synchronized Map<Long, Entry> takeUpTo(String accountId, long revision) {
+        Map<Long, Entry> taken = new HashMap<>();
+        for (Iterator<Entry> entries = byKey.values().iterator(); entries.hasNext(); ) {
+            Entry entry = entries.next();
+            if (entry.revision() <= revision && entry.accountId().equals(accountId)) {
+                entries.remove();
+                weight -= entry.weight();
+                taken.put(entry.key(), entry);
+            }
+        }
+        takenAt = System.nanoTime();
+        notifyAll();
+        return taken;
+    }
+}
