@@ -141,6 +141,11 @@
         <artifactId>zstd-jni</artifactId>
         <version>1.6.0-1</version>
       </dependency>
+      <dependency>
+        <groupId>com.github.davidmoten</groupId>
+        <artifactId>aws-lightweight-client-java</artifactId>
+        <version>0.1.24</version>
+      </dependency>
       <!-- The next three come in several versions, and the server and mfctl share one. -->
       <dependency>
         <groupId>org.apache.commons</groupId>

@@ -12,12 +12,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.access.SignedIn;
 import org.mailfathom.platform.attachments.Attachments;
+import org.mailfathom.platform.blobs.AttachedFile;
+import org.mailfathom.platform.blobs.FileStore;
 import org.mailfathom.platform.config.LiveSettings;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.core.DownloadableFile;
-import org.mailfathom.platform.database.AttachedFile;
 import org.mailfathom.platform.database.Database;
-import org.mailfathom.platform.database.DatabaseFileStore;
 import org.mailfathom.platform.search.SimpleDocumentSearch;
 import org.mailfathom.platform.search.SimpleSearchRequest;
 import org.mailfathom.platform.sharing.Audience;
@@ -71,7 +71,7 @@ public class Feed {
     SimpleDocumentSearch search;
 
     @Inject
-    DatabaseFileStore files;
+    FileStore files;
 
     /** With no words in the query, the newest come first. */
     @SignedIn

@@ -17,11 +17,11 @@ import org.mailfathom.platform.access.ConsoleAuditRecorder;
 import org.mailfathom.platform.access.SignedIn;
 import org.mailfathom.platform.attachments.Attachments;
 import org.mailfathom.platform.audit.AuditEvent;
+import org.mailfathom.platform.blobs.AttachedFile;
+import org.mailfathom.platform.blobs.FileStore;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.core.Refusal;
-import org.mailfathom.platform.database.AttachedFile;
 import org.mailfathom.platform.database.Database;
-import org.mailfathom.platform.database.DatabaseFileStore;
 import org.mailfathom.platform.database.ServerKey;
 import org.mailfathom.platform.sharing.Viewer;
 
@@ -56,7 +56,7 @@ public class MemberPosts {
     Attachments attachments;
 
     @Inject
-    DatabaseFileStore files;
+    FileStore files;
 
     @Inject
     ConsoleAuditRecorder audit;

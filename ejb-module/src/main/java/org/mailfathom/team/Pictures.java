@@ -5,8 +5,8 @@ import java.io.UncheckedIOException;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.regex.Pattern;
-import org.mailfathom.platform.database.AttachedFile;
-import org.mailfathom.platform.database.DatabaseFileStore;
+import org.mailfathom.platform.blobs.AttachedFile;
+import org.mailfathom.platform.blobs.FileStore;
 
 /** Recognizes the pictures that a page may show. SVG is not among them, since it can hold scripts. */
 public final class Pictures {
@@ -27,7 +27,7 @@ public final class Pictures {
     }
 
     /** Gives a picture the type that its bytes have, and takes a picture's type from any other file. */
-    static AttachedFile typed(AttachedFile file, DatabaseFileStore store) {
+    static AttachedFile typed(AttachedFile file, FileStore store) {
         try {
             String start = HexFormat.of()
                     .formatHex(store.bytesOf(file.content())

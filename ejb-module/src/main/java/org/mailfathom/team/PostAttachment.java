@@ -6,7 +6,7 @@ import com.google.common.hash.Hashing;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.mailfathom.platform.database.AttachedFile;
+import org.mailfathom.platform.blobs.AttachedFile;
 
 /** A file of a post or comment, as a reader is told of it. Its id is that of its post or comment, a dash and a digest of the file. */
 public record PostAttachment(String attachmentId, String fileName, String mediaType, long sizeBytes) {

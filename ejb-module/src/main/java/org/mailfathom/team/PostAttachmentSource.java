@@ -6,9 +6,9 @@ import org.mailfathom.platform.access.Caller;
 import org.mailfathom.platform.attachments.AttachmentCandidate;
 import org.mailfathom.platform.attachments.AttachmentSource;
 import org.mailfathom.platform.attachments.Attachments;
+import org.mailfathom.platform.blobs.AttachedFile;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.core.Component;
-import org.mailfathom.platform.database.AttachedFile;
 import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.sharing.Viewer;
 

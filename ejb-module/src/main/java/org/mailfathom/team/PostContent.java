@@ -4,10 +4,10 @@ import com.google.common.collect.Lists;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.mailfathom.platform.blobs.AttachedFile;
+import org.mailfathom.platform.blobs.StoredFile;
 import org.mailfathom.platform.core.Refusal;
 import org.mailfathom.platform.core.UntrustedTextCleaner;
-import org.mailfathom.platform.database.AttachedFile;
-import org.mailfathom.platform.database.StoredFile;
 
 /** What a post or a comment says, in Markdown, and its files. */
 public record PostContent(String text, List<AttachedFile> files) {

@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Set;
 import org.mailfathom.platform.actions.ActionCleanup;
 import org.mailfathom.platform.actions.ActionErasure;
+import org.mailfathom.platform.blobs.FileStore;
 import org.mailfathom.platform.core.Component;
-import org.mailfathom.platform.database.DatabaseFileStore;
 import org.mailfathom.platform.database.Transaction;
 import org.mailfathom.platform.erasure.MemberErasureEvent;
 import org.mailfathom.platform.erasure.OwnedTable;
@@ -49,8 +49,8 @@ public final class PostErasure implements OwnedTables {
             transaction
                     .list("select id" + rows + " and (files <> '[]' or revision > 1)", row -> row.getString(1), ids)
                     .forEach(id -> {
-                        DatabaseFileStore.discard(transaction, id);
-                        DatabaseFileStore.discard(transaction, undoHolderOf(id));
+                        FileStore.discard(transaction, id);
+                        FileStore.discard(transaction, undoHolderOf(id));
                     });
             transaction.update("delete" + rows, ids);
         }

@@ -20,11 +20,11 @@ import org.mailfathom.platform.actions.ActionReport;
 import org.mailfathom.platform.actions.IdempotencyKey;
 import org.mailfathom.platform.attachments.AttachmentCandidate;
 import org.mailfathom.platform.attachments.Attachments;
+import org.mailfathom.platform.blobs.AttachedFile;
+import org.mailfathom.platform.blobs.FileStore;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.core.Refusal;
-import org.mailfathom.platform.database.AttachedFile;
 import org.mailfathom.platform.database.Database;
-import org.mailfathom.platform.database.DatabaseFileStore;
 import org.mailfathom.platform.sharing.Viewer;
 
 /** Lets an agent publish posts and comments, and edit and delete its member's own. It has no transaction, since files may be copied first. */
@@ -53,7 +53,7 @@ public class PostPublishing {
     Attachments attachments;
 
     @Inject
-    DatabaseFileStore files;
+    FileStore files;
 
     /** Publishes a post, or a comment if {@code parentId} names a post. */
     @Requires(TeamPermissions.POSTS_WRITE)

@@ -8,9 +8,9 @@ import jakarta.persistence.PersistenceContext;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import org.mailfathom.platform.blobs.AttachedFile;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.core.Refusal;
-import org.mailfathom.platform.database.AttachedFile;
 import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.sharing.Viewer;
 

@@ -5,13 +5,13 @@ import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceContext;
 import java.time.Clock;
 import java.util.List;
+import org.mailfathom.platform.blobs.AttachedFile;
+import org.mailfathom.platform.blobs.FileStore;
+import org.mailfathom.platform.blobs.StoredFile;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.core.EventType;
 import org.mailfathom.platform.core.Refusal;
-import org.mailfathom.platform.database.AttachedFile;
 import org.mailfathom.platform.database.Database;
-import org.mailfathom.platform.database.DatabaseFileStore;
-import org.mailfathom.platform.database.StoredFile;
 import org.mailfathom.platform.events.DomainEvent;
 import org.mailfathom.platform.events.EventAudience;
 import org.mailfathom.platform.events.EventPublisher;
@@ -34,7 +34,7 @@ public class PostWriter {
     PostRepository posts;
 
     @Inject
-    DatabaseFileStore files;
+    FileStore files;
 
     @Inject
     PostDocuments documents;
@@ -93,11 +93,11 @@ public class PostWriter {
         holdFiles(post);
         database.run(transaction -> {
             String holder = PostErasure.undoHolderOf(post.ref().id());
-            DatabaseFileStore.hold(transaction, holder, before);
+            FileStore.hold(transaction, holder, before);
             if (undoable) {
-                DatabaseFileStore.holdUntil(transaction, holder, clock.instant().plus(PostErasure.UNDO_RETENTION));
+                FileStore.holdUntil(transaction, holder, clock.instant().plus(PostErasure.UNDO_RETENTION));
             } else {
-                DatabaseFileStore.discard(transaction, holder);
+                FileStore.discard(transaction, holder);
             }
         });
         announce(post, TeamEvents.EDITED);
@@ -121,8 +121,8 @@ public class PostWriter {
     }
 
     private void holdFiles(Post post) {
-        database.run(transaction -> DatabaseFileStore.hold(
-                transaction, post.ref().id(), post.content().storedFiles()));
+        database.run(transaction ->
+                FileStore.hold(transaction, post.ref().id(), post.content().storedFiles()));
     }
 
     private void announce(Post post, EventType type) {

@@ -2,6 +2,7 @@ package org.mailfathom.team;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.nimbusds.oauth2.sdk.Request;
 import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Inject;
 import java.io.ByteArrayInputStream;
@@ -11,10 +12,10 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.attachments.Attachments;
+import org.mailfathom.platform.blobs.AttachedFile;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.control.ControlRequestProvider;
 import org.mailfathom.platform.core.Component;
-import org.mailfathom.platform.database.AttachedFile;
 import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.sharing.Viewer;
 

@@ -16,9 +16,9 @@ import org.mailfathom.platform.actions.ActionReport;
 import org.mailfathom.platform.actions.ActionState;
 import org.mailfathom.platform.actions.ReviewContent;
 import org.mailfathom.platform.actions.review.ActionReviews;
-import org.mailfathom.platform.database.AttachedFile;
+import org.mailfathom.platform.blobs.AttachedFile;
+import org.mailfathom.platform.blobs.FileStore;
 import org.mailfathom.platform.database.Database;
-import org.mailfathom.platform.database.DatabaseFileStore;
 import org.mailfathom.platform.lifecycle.TestServer;
 
 /** What agents do to posts: review, undo and retries. */
@@ -110,7 +110,7 @@ class PostActionsTest extends TeamTestBase {
         assertThat(read("cy", post).post().attachments()).isEmpty();
         assertRefused(CONFLICT, () -> undo("quick", reworded));
         server.clock.advance(Duration.ofDays(20));
-        server.bean(DatabaseFileStore.class).deleteUnheld();
+        server.bean(FileStore.class).deleteUnheld();
         undo("quick", stripped);
 
         assertThat(read("cy", post).post().text()).isEqualTo("Final");

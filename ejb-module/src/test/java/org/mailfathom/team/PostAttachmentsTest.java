@@ -13,9 +13,9 @@ import org.mailfathom.mail.outbox.SendStage;
 import org.mailfathom.mail.reading.AttachmentReadingService;
 import org.mailfathom.platform.attachments.AttachmentUploads;
 import org.mailfathom.platform.attachments.UploadId;
+import org.mailfathom.platform.blobs.FileStore;
 import org.mailfathom.platform.core.Refusal;
 import org.mailfathom.platform.database.Database;
-import org.mailfathom.platform.database.DatabaseFileStore;
 import org.mailfathom.testing.Mail;
 
 /** Files move between uploads, posts and mail by their ids. */
@@ -54,7 +54,7 @@ class PostAttachmentsTest extends SendingTestBase {
                 server.only("Offer").attachments().getFirst().attachmentId().value();
 
         String attachment = postWith(inMail);
-        server.bean(Database.class).run(transaction -> DatabaseFileStore.discardCopies(transaction, original -> true));
+        server.bean(Database.class).run(transaction -> FileStore.discardCopies(transaction, original -> true));
 
         assertThat(textOf("bo", attachment)).isEqualTo("Ten euros a piece");
     }

@@ -7,7 +7,7 @@ import java.util.Set;
 import org.mailfathom.mail.EmailId;
 import org.mailfathom.mail.actions.MailActionLane;
 import org.mailfathom.mail.config.MailScope;
-import org.mailfathom.mail.mailbox.EmailSummary;
+import org.mailfathom.mail.mailbox.EmailContentStore;
 import org.mailfathom.mail.mailbox.VisibleEmail;
 import org.mailfathom.platform.actions.Action;
 import org.mailfathom.platform.actions.ActionRetryMode;
@@ -38,6 +38,9 @@ public final class EmailActivityDescriber implements ActivityItemDescriber {
             Set.of("emails"));
 
     @Inject
+    EmailContentStore contents;
+
+    @Inject
     Database database;
 
     @Override
@@ -56,7 +59,7 @@ public final class EmailActivityDescriber implements ActivityItemDescriber {
                                 transaction,
                                 new EmailId(id),
                                 MailScope.of(scope).accounts())
-                        .map(EmailSummary::of))
+                        .map(visible -> contents.summaryOf(transaction, visible)))
                 .map(email -> email.subject().isEmpty() ? "(no subject)" : email.subject());
     }
 

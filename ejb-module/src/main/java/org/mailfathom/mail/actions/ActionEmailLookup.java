@@ -10,8 +10,8 @@ import org.mailfathom.mail.EmailId;
 import org.mailfathom.mail.config.MailSettings;
 import org.mailfathom.mail.config.SendingSettings;
 import org.mailfathom.mail.folders.FolderTree;
+import org.mailfathom.mail.mailbox.EmailContentStore;
 import org.mailfathom.mail.mailbox.ImapLocation;
-import org.mailfathom.mail.mailbox.ParsedMailStore;
 import org.mailfathom.mail.mailbox.VisibleEmail;
 import org.mailfathom.mail.mime.HeaderAddress;
 import org.mailfathom.mail.mime.ParsedHeaders;
@@ -34,6 +34,9 @@ import org.mailfathom.platform.database.Database;
 @Component
 public final class ActionEmailLookup {
     private static final int MAX_SHOWN_CHARACTERS = 20_000;
+
+    @Inject
+    EmailContentStore contents;
 
     @Inject
     Settings settings;
@@ -90,7 +93,7 @@ public final class ActionEmailLookup {
 
     public Optional<Passage> passage(String heading, Action action, EmailId id) {
         return find(action, id).map(visible -> {
-            ParsedMail mail = database.call(transaction -> ParsedMailStore.of(transaction, visible.email()));
+            ParsedMail mail = database.call(transaction -> contents.parsed(transaction, visible.email()));
             ParsedHeaders parsedHeaders = mail.envelope();
             ZoneId zone = settings.server().timeZone();
             List<Fact> facts = List.of(

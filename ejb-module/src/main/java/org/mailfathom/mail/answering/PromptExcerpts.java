@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
 import org.mailfathom.mail.mailbox.Email;
-import org.mailfathom.mail.mailbox.ParsedMailStore;
+import org.mailfathom.mail.mailbox.EmailContentStore;
 import org.mailfathom.mail.mailbox.VisibleEmail;
 import org.mailfathom.mail.mime.ParsedMail;
 import org.mailfathom.mail.reading.AttachmentTextStore;
@@ -29,16 +29,21 @@ record PromptExcerpts(List<EmailPromptExcerpt> list, boolean reduced) {
     private static final int MIN_EMAILS = 4;
 
     /** {@code bytes} is what the model's context has room for. */
-    static PromptExcerpts of(Database database, EmailRetriever.Retrieved found, int bytes) {
+    static PromptExcerpts of(
+            Database database,
+            EmailContentStore contents,
+            AttachmentTextStore texts,
+            EmailRetriever.Retrieved found,
+            int bytes) {
         var budget = new ResultBudget(MAX_CHARACTERS);
         List<EmailPromptExcerpt> list = new ArrayList<>();
         boolean reduced = false;
         int left = bytes;
         for (VisibleEmail visible : found.emails()) {
             Email email = visible.email();
-            ParsedMail mail = database.call(transaction -> ParsedMailStore.of(transaction, email));
-            SortedMap<Integer, ExtractedText> files = database.call(
-                    transaction -> AttachmentTextStore.stored(transaction, email.key(), ExtractedText.MAX_LENGTH));
+            ParsedMail mail = database.call(transaction -> contents.parsed(transaction, email));
+            SortedMap<Integer, ExtractedText> files =
+                    database.call(transaction -> texts.stored(transaction, email.key(), ExtractedText.MAX_LENGTH));
             EmailPromptExcerpt excerpt = EmailPromptExcerpt.of(email, mail, files, found.highlighter(), 1);
             int share = Math.min(left, bytes / MIN_EMAILS);
             for (int divisor = 2; divisor <= MAX_DIVISOR && bytesOf(excerpt) > share; divisor *= 2) {

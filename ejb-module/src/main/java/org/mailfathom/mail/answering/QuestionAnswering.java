@@ -14,7 +14,9 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.MailPermissions;
+import org.mailfathom.mail.mailbox.EmailContentStore;
 import org.mailfathom.mail.mailbox.EmailSummary;
+import org.mailfathom.mail.reading.AttachmentTextStore;
 import org.mailfathom.mail.search.EmailFilters;
 import org.mailfathom.mail.search.EmailRetriever;
 import org.mailfathom.mail.search.MirrorFreshness;
@@ -63,6 +65,12 @@ public class QuestionAnswering {
     record Message(LocalDate today, String question, List<EmailPromptExcerpt.Shown> emails) {}
 
     @Inject
+    EmailContentStore contents;
+
+    @Inject
+    AttachmentTextStore texts;
+
+    @Inject
     Settings settings;
 
     @Inject
@@ -102,7 +110,11 @@ public class QuestionAnswering {
             int contextTokens, boolean firstTry, ChatSettings chat, String question, EmailRetriever.Retrieved found) {
         int promptTokens = contextTokens - Math.min(chat.maxAnswerTokens(), contextTokens / 4);
         PromptExcerpts fitted = PromptExcerpts.of(
-                database, found, promptTokens * BYTES_PER_TOKEN - bytesOf(messageOf(question, List.of())));
+                database,
+                contents,
+                texts,
+                found,
+                promptTokens * BYTES_PER_TOKEN - bytesOf(messageOf(question, List.of())));
         List<EmailPromptExcerpt> excerpts = fitted.list();
         if (excerpts.isEmpty()) {
             throw contextTooSmall();

@@ -20,7 +20,7 @@ import org.mailfathom.mail.accounts.MailEventTypeProvider;
 import org.mailfathom.mail.campaigns.UnsubscribeTickets.Ticket;
 import org.mailfathom.mail.contacts.Suppression;
 import org.mailfathom.mail.contacts.SuppressionRepository;
-import org.mailfathom.mail.mailbox.ParsedMailStore;
+import org.mailfathom.mail.mailbox.EmailContentStore;
 import org.mailfathom.mail.mailbox.RawMail;
 import org.mailfathom.mail.mailbox.RawMailStore;
 import org.mailfathom.mail.mailbox.ReturnedMailQueue;
@@ -50,6 +50,9 @@ public final class BounceProcessor extends BackgroundTask {
     private static final Duration POLL_INTERVAL = Duration.ofMillis(250);
     private static final int BATCH_SIZE = 50;
     private static final Pattern ONE_WORD = Pattern.compile("(?i)(?:please,? )?unsubscribe(?: me)?(?:,? please)?[.!]*");
+
+    @Inject
+    EmailContentStore contents;
 
     @Inject
     Database database;
@@ -83,7 +86,7 @@ public final class BounceProcessor extends BackgroundTask {
             return false;
         }
         Map<Long, Consumer<Transaction>> effects = new LinkedHashMap<>();
-        database.call(transaction -> ParsedMailStore.of(transaction, keys))
+        database.call(transaction -> contents.parsed(transaction, keys))
                 .forEach((key, mail) -> effects.put(key, effectOf(key, mail.get())));
         database.run(transaction -> {
             transaction.lockServerWide();

@@ -33,10 +33,10 @@ import org.mailfathom.platform.actions.ActionImpact;
 import org.mailfathom.platform.actions.ActionReport;
 import org.mailfathom.platform.actions.IdempotencyKey;
 import org.mailfathom.platform.actions.ProposedAction;
+import org.mailfathom.platform.blobs.AttachedFile;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.core.ActionId;
 import org.mailfathom.platform.core.Refusal;
-import org.mailfathom.platform.database.AttachedFile;
 import org.mailfathom.platform.database.Transaction;
 
 /**

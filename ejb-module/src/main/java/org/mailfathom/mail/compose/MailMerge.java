@@ -9,8 +9,8 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.mime.HeaderAddress;
+import org.mailfathom.platform.blobs.AttachedFile;
 import org.mailfathom.platform.core.Refusal;
-import org.mailfathom.platform.database.AttachedFile;
 
 /**
  * A campaign's mail, complete except for each person's values. The same values always give the same message.

@@ -22,22 +22,25 @@ import org.mailfathom.mail.config.AccountSettings;
 import org.mailfathom.mail.config.MailScope;
 import org.mailfathom.mail.config.MailSettings;
 import org.mailfathom.mail.mailbox.Email;
-import org.mailfathom.mail.mailbox.ParsedMailStore;
+import org.mailfathom.mail.mailbox.EmailContentStore;
 import org.mailfathom.mail.mailbox.VisibleEmail;
 import org.mailfathom.mail.mime.HeaderAddress;
 import org.mailfathom.platform.access.Caller;
 import org.mailfathom.platform.attachments.AttachmentCandidate;
+import org.mailfathom.platform.blobs.AttachedFile;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.core.Refusal;
 import org.mailfathom.platform.core.Texts;
-import org.mailfathom.platform.database.AttachedFile;
 import org.mailfathom.platform.database.Database;
 
 /** Turns the calling credential's request into a complete message, or refuses it and names the argument at fault. */
 @Component
 public final class MessageComposer {
     private static final int MAX_ADDRESSES = 1_000;
+
+    @Inject
+    EmailContentStore contents;
 
     @Inject
     Settings settings;
@@ -151,7 +154,7 @@ public final class MessageComposer {
             List<Long> newest =
                     transaction.numbers("select max(id) from email where thread_key = ?", email.threadKey());
             AccountSettings account = MailSettings.of(settings).account(email.accountId());
-            return new OriginalEmail(email, ParsedMailStore.of(transaction, email), newest.getFirst(), how, account);
+            return new OriginalEmail(email, contents.parsed(transaction, email), newest.getFirst(), how, account);
         });
     }
 

@@ -31,10 +31,10 @@ import java.util.List;
 import java.util.Locale;
 import org.eclipse.angus.mail.util.CRLFOutputStream;
 import org.mailfathom.mail.mailbox.RawMailStore;
+import org.mailfathom.platform.blobs.AttachedFile;
+import org.mailfathom.platform.blobs.FileStore;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.core.Component;
-import org.mailfathom.platform.database.AttachedFile;
-import org.mailfathom.platform.database.DatabaseFileStore;
 
 /** Writes an outgoing message as 7-bit MIME. The same message and stamp always give the same bytes. Attachments are streamed. */
 @Component
@@ -69,7 +69,7 @@ public final class MimeMessageWriter {
     Settings settings;
 
     @Inject
-    DatabaseFileStore files;
+    FileStore files;
 
     @Inject
     RawMailStore rawMail;

@@ -13,7 +13,7 @@ import org.mailfathom.mail.EmailId;
 import org.mailfathom.mail.MailPermissions;
 import org.mailfathom.mail.config.MailScope;
 import org.mailfathom.mail.mailbox.Email;
-import org.mailfathom.mail.mailbox.ParsedMailStore;
+import org.mailfathom.mail.mailbox.EmailContentStore;
 import org.mailfathom.mail.mailbox.RawMailStore;
 import org.mailfathom.mail.mailbox.VisibleEmail;
 import org.mailfathom.mail.mime.Attachment;
@@ -23,12 +23,12 @@ import org.mailfathom.platform.access.Caller;
 import org.mailfathom.platform.attachments.AttachmentCandidate;
 import org.mailfathom.platform.attachments.AttachmentSource;
 import org.mailfathom.platform.attachments.Attachments;
+import org.mailfathom.platform.blobs.AttachedFile;
+import org.mailfathom.platform.blobs.FileStore;
+import org.mailfathom.platform.blobs.StoredFile;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.core.Refusal;
-import org.mailfathom.platform.database.AttachedFile;
 import org.mailfathom.platform.database.Database;
-import org.mailfathom.platform.database.DatabaseFileStore;
-import org.mailfathom.platform.database.StoredFile;
 
 /** Collects the files to attach to a mail. Attachments of stored mail are copied, since that mail may be deleted before this one is sent. */
 @Component
@@ -37,13 +37,16 @@ public final class OutgoingAttachmentCollector implements AttachmentSource {
     public static final int MAX_FILES = 100;
 
     @Inject
+    EmailContentStore contents;
+
+    @Inject
     Database database;
 
     @Inject
     RawMailStore rawMail;
 
     @Inject
-    DatabaseFileStore files;
+    FileStore files;
 
     @Inject
     Attachments attachments;
@@ -127,7 +130,7 @@ public final class OutgoingAttachmentCollector implements AttachmentSource {
                             transaction, id.email(), MailScope.ofCaller().accounts())
                     .orElseThrow(Attachments::notFound)
                     .email();
-            Attachment attachment = ParsedMailStore.of(transaction, email).attachments().stream()
+            Attachment attachment = contents.parsed(transaction, email).attachments().stream()
                     .skip(id.index())
                     .findFirst()
                     .orElseThrow(Attachments::notFound);

@@ -5,9 +5,9 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.mime.HeaderAddress;
+import org.mailfathom.platform.blobs.AttachedFile;
+import org.mailfathom.platform.blobs.StoredFile;
 import org.mailfathom.platform.core.Texts;
-import org.mailfathom.platform.database.AttachedFile;
-import org.mailfathom.platform.database.StoredFile;
 
 /**
  * The complete, checked content of an outgoing mail. {@link MimeMessageWriter} makes its bytes from this alone, and a review shows it.

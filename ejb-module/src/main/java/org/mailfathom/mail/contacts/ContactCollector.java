@@ -20,8 +20,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.mailfathom.mail.config.AccountSettings;
 import org.mailfathom.mail.config.MailSettings;
 import org.mailfathom.mail.folders.FolderTree;
+import org.mailfathom.mail.mailbox.EmailContentStore;
 import org.mailfathom.mail.mailbox.EmailRevisions;
-import org.mailfathom.mail.mailbox.ParsedMailStore;
 import org.mailfathom.mail.mailbox.VisibleEmail;
 import org.mailfathom.platform.background.BackgroundTask;
 import org.mailfathom.platform.cluster.NodeLeases;
@@ -44,6 +44,9 @@ public class ContactCollector extends BackgroundTask {
     private record AccountState(AccountSettings account, long revision) {}
 
     private record Sighting(CorrespondentFinder.Correspondent correspondent, String addressKey, long emailKey) {}
+
+    @Inject
+    EmailContentStore contents;
 
     @Inject
     Settings settings;
@@ -114,11 +117,11 @@ public class ContactCollector extends BackgroundTask {
         return true;
     }
 
-    private static List<Sighting> sightingsIn(ContactBook book, List<Long> emailKeys) {
+    private List<Sighting> sightingsIn(ContactBook book, List<Long> emailKeys) {
         FolderTree tree = FolderTree.of(book.transaction(), book.accounts());
         Map<Long, VisibleEmail> visible = VisibleEmail.among(book.transaction(), emailKeys, book.accounts());
         List<Sighting> sightings = new ArrayList<>();
-        new TreeMap<>(ParsedMailStore.of(book.transaction(), visible.keySet())).forEach((key, mail) -> {
+        new TreeMap<>(contents.parsed(book.transaction(), visible.keySet())).forEach((key, mail) -> {
             Set<Long> folderIds = requireNonNull(visible.get(key)).folderPaths().keySet();
             CorrespondentFinder.in(mail.get().envelope(), tree.where(folder -> folderIds.contains(folder.id())), tree)
                     .forEach(found -> sightings.add(

@@ -13,9 +13,9 @@ import org.mailfathom.mail.compose.ComposedMessage.Answered;
 import org.mailfathom.mail.config.MailSettings;
 import org.mailfathom.mail.mailbox.EmailErasureEvent;
 import org.mailfathom.mail.mailbox.ErasableEmails;
+import org.mailfathom.platform.blobs.FileStore;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.core.Json;
-import org.mailfathom.platform.database.DatabaseFileStore;
 import org.mailfathom.platform.database.Transaction;
 import org.mailfathom.platform.erasure.OwnedTable;
 import org.mailfathom.platform.erasure.OwnedTables;
@@ -53,7 +53,7 @@ public final class DraftErasure implements OwnedTables {
                 erasure.accountId());
         List<String> drafts = transaction.list(
                 "select id from draft where id = any(?) for update", row -> row.getString(1), candidates);
-        drafts.forEach(id -> DatabaseFileStore.discard(transaction, id));
+        drafts.forEach(id -> FileStore.discard(transaction, id));
         transaction.update(
                 "update draft set standing = 'DELETED', content = null where id = any(?) and standing = 'OPEN'",
                 drafts);
@@ -69,7 +69,7 @@ public final class DraftErasure implements OwnedTables {
         if (erasure.kind().equals(MailSettings.ACCOUNTS)) {
             erasure.transaction()
                     .list("select id from draft where account_id = ?", row -> row.getString(1), erasure.id())
-                    .forEach(id -> DatabaseFileStore.discard(erasure.transaction(), id));
+                    .forEach(id -> FileStore.discard(erasure.transaction(), id));
         }
     }
 }

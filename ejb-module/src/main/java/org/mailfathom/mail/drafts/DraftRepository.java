@@ -11,11 +11,11 @@ import java.util.Optional;
 import org.mailfathom.mail.DraftId;
 import org.mailfathom.mail.compose.RevisionPrimaryKey;
 import org.mailfathom.mail.folders.Folder;
+import org.mailfathom.platform.blobs.FileStore;
+import org.mailfathom.platform.blobs.StoredFile;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.core.Refusal;
 import org.mailfathom.platform.database.Database;
-import org.mailfathom.platform.database.DatabaseFileStore;
-import org.mailfathom.platform.database.StoredFile;
 import org.mailfathom.platform.database.Transaction;
 
 /** Stores drafts, the attachments that they hold, and where their copies lie on the mail server. */
@@ -45,7 +45,7 @@ public class DraftRepository {
     static void markSent(Transaction transaction, DraftId id) {
         transaction.update(
                 "update draft set standing = 'SENT', content = null where id = ? and standing = 'OPEN'", id.value());
-        DatabaseFileStore.hold(transaction, id.value(), List.of());
+        FileStore.hold(transaction, id.value(), List.of());
     }
 
     public Draft get(DraftId id) {
@@ -79,8 +79,7 @@ public class DraftRepository {
     /** Stores a new or locked draft after a change. It holds the files of its content, and no others. */
     public void store(Draft draft, List<StoredFile> files) {
         entities.persist(draft);
-        database.run(
-                transaction -> DatabaseFileStore.hold(transaction, draft.id().value(), files));
+        database.run(transaction -> FileStore.hold(transaction, draft.id().value(), files));
     }
 
     /** Closes the draft and forgets its copies, which are then neither replaced nor removed on the mail server. */

@@ -24,8 +24,8 @@ record DerivedEmailData(
         @Nullable String parentMessageId,
         Instant sentAt,
         List<ThreadId> links,
-        byte[] outline,
-        byte[] packed,
+        byte[] listFields,
+        byte[] parsed,
         boolean mayBeReturned) {
     static DerivedEmailData of(String accountId, EmailId id, ByteSource bytes, boolean headersOnly, Instant receivedAt)
             throws IOException {
@@ -52,7 +52,12 @@ record DerivedEmailData(
                 requireNonNullElse(parsedHeaders.sentAt(), receivedAt),
                 ThreadAssigner.linksOf(accountId, id, parsedHeaders),
                 Json.store(EmailListFields.of(mail)),
-                ParsedMailStore.pack(mail),
+                Json.store(mail),
                 ReturnedMailQueue.isCandidate(mail));
+    }
+
+    /** The email's blob. {@code raw} is null for a large mail. */
+    byte[] packWith(byte @Nullable [] raw) {
+        return StoredContent.of(listFields, parsed, raw).pack();
     }
 }

@@ -3,9 +3,9 @@ package org.mailfathom.mail.mailbox;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.EmailId;
 import org.mailfathom.mail.ThreadId;
-import org.mailfathom.platform.core.Json;
 import org.mailfathom.platform.database.Transaction;
 
 /**
@@ -13,8 +13,8 @@ import org.mailfathom.platform.database.Transaction;
  *
  * @param key by which rows and the index refer to it. No caller sees it, since it reveals how much mail there is
  * @param wasHidden it has once left a hidden folder
+ * @param contentBlob holds its {@link StoredContent}, unless that has yet to move out of the old tables
  */
-@SuppressWarnings("ArrayRecordComponent")
 public record Email(
         long key,
         String accountId,
@@ -26,12 +26,12 @@ public record Email(
         Instant receivedAt,
         boolean wasHidden,
         long contentRevision,
-        byte[] outlineJson) {
+        @Nullable Long contentBlob) {
 
     /** Reads by SQL, since every page of results does this, and an entity costs several times as much. */
     static List<Email> among(Transaction transaction, Collection<Long> keys) {
         return transaction.list(
-                "select id, account_id, public_id, sha256, size_bytes, thread_key, thread_id, received_at, was_hidden, content_revision, outline from email where id = any(?)",
+                "select id, account_id, public_id, sha256, size_bytes, thread_key, thread_id, received_at, was_hidden, content_revision, content_blob from email where id = any(?)",
                 row -> new Email(
                         row.getLong(1),
                         row.getString(2),
@@ -43,15 +43,7 @@ public record Email(
                         Instant.ofEpochMilli(row.getLong(8)),
                         row.getBoolean(9),
                         row.getLong(10),
-                        row.getBytes(11)),
+                        row.getObject(11, Long.class)),
                 keys);
-    }
-
-    public boolean hasAttachments() {
-        return outline().attachmentCount() > 0;
-    }
-
-    EmailListFields outline() {
-        return Json.load(outlineJson, EmailListFields.class);
     }
 }

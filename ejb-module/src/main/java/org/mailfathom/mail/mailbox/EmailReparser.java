@@ -18,9 +18,12 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.ThreadId;
+import org.mailfathom.platform.blobs.BlobBatch;
+import org.mailfathom.platform.blobs.BlobSweeper;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.core.Json;
 import org.mailfathom.platform.core.ParallelMapper;
@@ -32,11 +35,16 @@ import org.mailfathom.platform.jobs.Job;
 @Component
 public final class EmailReparser {
     /** A mail whose derived data has changed, and whether its attachments or its text have. */
-    private record Change(
-            RawMail mail, DerivedEmailData derived, ThreadId thread, boolean otherFiles, boolean otherText) {}
-
     @SuppressWarnings("ArrayRecordComponent")
-    private record StoredData(ThreadId thread, byte[] outline, byte @Nullable [] packed) {}
+    private record Change(
+            RawMail mail,
+            DerivedEmailData derived,
+            byte[] content,
+            ThreadId thread,
+            boolean otherFiles,
+            boolean otherText) {}
+
+    private record StoredData(ThreadId thread, Supplier<StoredContent> content) {}
 
     private record ParseResult(RawMail.Condition condition, Optional<Change> change) {}
 
@@ -47,18 +55,27 @@ public final class EmailReparser {
     RawMailStore rawStore;
 
     @Inject
+    EmailContentStore contents;
+
+    @Inject
+    BlobSweeper sweeper;
+
+    @Inject
     ParallelMapper parallelMapper;
 
     /** A mail whose bytes are lost keeps the rows that it has. {@code whenTextChanged} commits with the new ones. */
     public Job.Progress reparse(String accountId, List<Long> keys, BiConsumer<Transaction, List<Long>> whenTextChanged)
             throws IOException {
         Map<Long, StoredData> stored = new HashMap<>();
-        database.run(transaction -> transaction.forEach(
-                "select e.id, e.thread_id, e.outline, t.compressed from email e left join email_text t on t.email_id = e.id where e.id = any(?)",
-                row -> stored.put(
-                        row.getLong(1),
-                        new StoredData(new ThreadId(row.getString(2)), row.getBytes(3), row.getBytes(4))),
-                keys));
+        database.run(transaction -> {
+            Map<Long, Supplier<StoredContent>> found = contents.byKey(transaction, keys);
+            transaction.forEach(
+                    "select id, thread_id from email where id = any(?)",
+                    row -> stored.put(
+                            row.getLong(1),
+                            new StoredData(new ThreadId(row.getString(2)), requireNonNull(found.get(row.getLong(1))))),
+                    found.keySet());
+        });
         List<ParseResult> readings = parallelMapper.map(
                 rawStore.load(stored.keySet()), mail -> read(mail, requireNonNull(stored.get(mail.key()))));
         List<Change> changes = readings.stream()
@@ -66,7 +83,16 @@ public final class EmailReparser {
                 .toList();
         Multiset<RawMail.Condition> conditions = HashMultiset.create(Lists.transform(readings, ParseResult::condition));
         if (!changes.isEmpty()) {
-            database.run(transaction -> store(transaction, accountId, changes, whenTextChanged));
+            try (BlobBatch blobs = rawStore.begin()) {
+                List<Long> blobIds = blobs.store(Lists.transform(changes, Change::content));
+                Map<Long, Long> byKey = new HashMap<>();
+                changes.forEach(change -> byKey.put(change.mail().key(), blobIds.get(byKey.size())));
+                database.run(transaction -> {
+                    store(transaction, accountId, changes, whenTextChanged);
+                    EmailContentStore.replace(transaction, byKey);
+                });
+            }
+            sweeper.request();
         }
         return new Job.Progress(
                 keys.size(), conditions.count(RawMail.Condition.DAMAGED), conditions.count(RawMail.Condition.MISSING));
@@ -87,15 +113,18 @@ public final class EmailReparser {
     }
 
     private static Optional<Change> changeOf(RawMail mail, DerivedEmailData derived, StoredData stored) {
-        if (Arrays.equals(derived.packed(), stored.packed()) && Arrays.equals(derived.outline(), stored.outline())) {
+        StoredContent content = stored.content().get();
+        if (Arrays.equals(derived.parsed(), content.parsedJson())
+                && Arrays.equals(derived.listFields(), content.listFieldsJson())) {
             return Optional.empty();
         }
-        JsonNode before = treeOf(stored.packed());
-        JsonNode after = treeOf(derived.packed());
+        JsonNode before = treeOf(content.parsedJson());
+        JsonNode after = treeOf(derived.parsed());
         Predicate<String> differs = part -> !before.at(part).equals(after.at(part));
         return Optional.of(new Change(
                 mail,
                 derived,
+                derived.packWith(content.raw()),
                 stored.thread(),
                 differs.test("/attachments"),
                 Stream.of("/attachments", "/body", "/envelope/subject").anyMatch(differs)));
@@ -104,14 +133,8 @@ public final class EmailReparser {
     /**
      * Reads a JSON tree, since an earlier release's data may not fit today's records. Damaged data counts as missing.
      */
-    private static JsonNode treeOf(byte @Nullable [] packed) {
-        try {
-            return packed == null
-                    ? MissingNode.getInstance()
-                    : Json.load(MailCompression.decompress(packed), JsonNode.class);
-        } catch (RuntimeException damaged) {
-            return MissingNode.getInstance();
-        }
+    private static JsonNode treeOf(byte @Nullable [] json) {
+        return json == null ? MissingNode.getInstance() : Json.load(json, JsonNode.class);
     }
 
     private static void store(
@@ -133,20 +156,13 @@ public final class EmailReparser {
         changes.forEach(change -> threadAssigner.join(change.mail().key(), links.apply(change)));
         EmailRevisions.touch(transaction, accountId, threadAssigner.save());
         transaction.batch(
-                "update email set message_id = ?, parent_message_id = ?, sent_at = ?, outline = ? where id = ?",
+                "update email set message_id = ?, parent_message_id = ?, sent_at = ? where id = ?",
                 changes,
                 change -> Transaction.values(
                         change.derived().messageId(),
                         change.derived().parentMessageId(),
                         change.derived().sentAt().toEpochMilli(),
-                        change.derived().outline(),
                         change.mail().key()));
-        transaction.update("delete from email_text where email_id = any(?)", present);
-        transaction.batch(
-                "insert into email_text (email_id, compressed) values (?, ?)",
-                changes,
-                change ->
-                        Transaction.values(change.mail().key(), change.derived().packed()));
         transaction.update("delete from attachment_text where email_id = any(?)", keysOf(changes, Change::otherFiles));
         whenTextChanged.accept(transaction, keysOf(changes, Change::otherText));
     }

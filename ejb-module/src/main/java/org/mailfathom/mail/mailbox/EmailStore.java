@@ -3,6 +3,7 @@ package org.mailfathom.mail.mailbox;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
@@ -19,6 +20,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.mailfathom.mail.EmailId;
+import org.mailfathom.platform.blobs.BlobBatch;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.core.ParallelMapper;
 import org.mailfathom.platform.database.Database;
@@ -82,28 +84,31 @@ public final class EmailStore {
             return 0;
         }
         Map<EmailId, Long> known = database.call(transaction -> keysOf(transaction, distinct.keySet()));
-        List<NewEmail> fresh = parallelMapper.map(
-                distinct.entrySet().stream()
-                        .filter(mail -> !known.containsKey(mail.getKey()))
-                        .toList(),
-                mail -> NewEmail.of(
-                        accountId,
-                        mail.getKey(),
-                        mail.getValue().getKey(),
-                        mail.getValue().getValue(),
-                        rawStore));
-        database.run(transaction -> {
-            EmailRevisions.lock(transaction, accountId);
-            Map<EmailId, Long> keys = new HashMap<>(known);
-            Map<EmailId, Long> added = insert(transaction, accountId, fresh);
-            keys.putAll(added);
-            Set<Long> changed = new HashSet<>(
-                    placing.apply(transaction, Maps.transformValues(ids, id -> requireNonNull(keys.get(id)))));
-            new ArrivalQueue(transaction).add(accountId, added.values());
-            added.values().forEach(changed::remove);
-            EmailRevisions.touchPlacements(transaction, accountId, changed);
-        });
-        return fresh.size();
+        try (BlobBatch blobs = rawStore.begin()) {
+            List<NewEmail> fresh = parallelMapper.map(
+                    distinct.entrySet().stream()
+                            .filter(mail -> !known.containsKey(mail.getKey()))
+                            .toList(),
+                    mail -> NewEmail.of(
+                            accountId,
+                            mail.getKey(),
+                            mail.getValue().getKey(),
+                            mail.getValue().getValue(),
+                            blobs));
+            List<Long> contentBlobs = blobs.store(Lists.transform(fresh, NewEmail::content));
+            database.run(transaction -> {
+                EmailRevisions.lock(transaction, accountId);
+                Map<EmailId, Long> keys = new HashMap<>(known);
+                Map<EmailId, Long> added = insert(transaction, accountId, fresh, contentBlobs);
+                keys.putAll(added);
+                Set<Long> changed = new HashSet<>(
+                        placing.apply(transaction, Maps.transformValues(ids, id -> requireNonNull(keys.get(id)))));
+                new ArrivalQueue(transaction).add(accountId, added.values());
+                added.values().forEach(changed::remove);
+                EmailRevisions.touchPlacements(transaction, accountId, changed);
+            });
+            return fresh.size();
+        }
     }
 
     /** On Gmail: places the mail that is already stored under another label, and gives back the rest. */
@@ -145,8 +150,9 @@ public final class EmailStore {
         return keys;
     }
 
-    private static Map<EmailId, Long> insert(Transaction transaction, String accountId, List<NewEmail> emails) {
-        record Row(NewEmail email, long key, long revision, ThreadAssigner.MailThread thread) {}
+    private static Map<EmailId, Long> insert(
+            Transaction transaction, String accountId, List<NewEmail> emails, List<Long> contentBlobs) {
+        record Row(NewEmail email, long contentBlob, long key, long revision, ThreadAssigner.MailThread thread) {}
 
         if (emails.isEmpty()) {
             return Map.of();
@@ -164,6 +170,7 @@ public final class EmailStore {
             revision++;
             rows.add(new Row(
                     email,
+                    contentBlobs.get(rows.size()),
                     key,
                     revision,
                     threadAssigner.join(key, email.derived().links())));
@@ -171,7 +178,7 @@ public final class EmailStore {
         EmailRevisions.touch(transaction, accountId, threadAssigner.save());
         transaction.batch("""
                 insert into email (id, account_id, public_id, sha256, size_bytes, gmail_id, thread_key, thread_id,
-                    message_id, parent_message_id, sent_at, received_at, outline, revision, content_revision) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""", rows, row -> {
+                    message_id, parent_message_id, sent_at, received_at, content_blob, revision, content_revision) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""", rows, row -> {
             NewEmail email = row.email();
             return Transaction.values(
                     row.key(),
@@ -186,18 +193,17 @@ public final class EmailStore {
                     email.derived().parentMessageId(),
                     email.derived().sentAt().toEpochMilli(),
                     email.receivedAt().toEpochMilli(),
-                    email.derived().outline(),
+                    row.contentBlob(),
                     row.revision(),
                     row.revision());
         });
-        transaction.batch(
-                "insert into email_bytes (email_id, compressed) values (?, ?)",
-                rows.stream().filter(row -> row.email().bytes() != null).toList(),
-                row -> Transaction.values(row.key(), row.email().bytes()));
-        transaction.batch(
-                "insert into email_text (email_id, compressed) values (?, ?)",
-                rows,
-                row -> Transaction.values(row.key(), row.email().derived().packed()));
+        Map<Long, Long> large = new HashMap<>();
+        for (Row row : rows) {
+            if (row.email().largeBlob() instanceof Long blobId) {
+                large.put(row.key(), blobId);
+            }
+        }
+        RawMailStore.addLarge(transaction, large);
         new ReturnedMailQueue(transaction)
                 .add(rows.stream()
                         .filter(row -> row.email().derived().mayBeReturned())

@@ -41,9 +41,9 @@ public record EmailSummary(
 
     public record File(AttachmentId attachmentId, String fileName) {}
 
-    public static EmailSummary of(VisibleEmail visible) {
+    public static EmailSummary of(VisibleEmail visible, StoredContent content) {
         Email email = visible.email();
-        EmailListFields fields = email.outline();
+        EmailListFields fields = content.listFields();
         HeaderAddress from = fields.from();
         return new EmailSummary(
                 email.id(),

@@ -17,7 +17,7 @@ import java.util.function.BiPredicate;
 import org.mailfathom.platform.database.Database;
 
 /**
- * Stores large mail as rows of 1 MiB, for a database that must not depend on the home's files. It streams the pieces by
+ * Holds large mail as rows of 1 MiB, as schema version 10 did on PostgreSQL, until it has moved into the blob store. It streams the pieces by
  * SQL, so that only one is in memory at a time.
  */
 public record LargeMailContentStore(Database database) {
@@ -67,21 +67,16 @@ public record LargeMailContentStore(Database database) {
                 "delete from large_mail_piece where account_id = ? and sha256 = ?", accountId, sha256));
     }
 
-    void deleteAllOf(String accountId) {
-        database.run(transaction -> transaction.update("delete from large_mail_piece where account_id = ?", accountId));
-    }
-
     /**
-     * Deletes the mails stored before that time for which {@code hasRow}, given the account and the digest, is false.
+     * Deletes the mails for which {@code isNeeded}, given the account and the digest, is false.
      */
-    void deleteUnless(BiPredicate<String, String> hasRow, Instant before) {
+    void deleteUnless(BiPredicate<String, String> isNeeded) {
         database
                 .call(transaction -> transaction.list(
-                        "select account_id, sha256 from large_mail_piece where piece = 0 and stored_at < ?",
-                        row -> Map.entry(row.getString(1), row.getString(2)),
-                        before.toEpochMilli()))
+                        "select account_id, sha256 from large_mail_piece where piece = 0 ",
+                        row -> Map.entry(row.getString(1), row.getString(2))))
                 .stream()
-                .filter(mail -> !hasRow.test(mail.getKey(), mail.getValue()))
+                .filter(mail -> !isNeeded.test(mail.getKey(), mail.getValue()))
                 .forEach(mail -> delete(mail.getKey(), mail.getValue()));
     }
 

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.EmailId;
+import org.mailfathom.platform.blobs.BlobBatch;
 
 /** A new mail, parsed and compressed. That is done before the transaction, which then stays short. */
 @SuppressWarnings("ArrayRecordComponent")
@@ -15,11 +16,13 @@ record NewEmail(
         @Nullable Long gmailId,
         Instant receivedAt,
         DerivedEmailData derived,
-        byte @Nullable [] bytes) {
-    static NewEmail of(String accountId, EmailId id, HashCode hash, DownloadedMail download, RawMailStore rawStore)
+        byte[] content,
+        @Nullable Long largeBlob) {
+    static NewEmail of(String accountId, EmailId id, HashCode hash, DownloadedMail download, BlobBatch blobs)
             throws IOException {
         DerivedEmailData derived =
                 DerivedEmailData.of(accountId, id, download.bytes(), download.headersOnly(), download.receivedAt());
+        byte[] inline = RawMailStore.inline(download.bytes());
         return new NewEmail(
                 id,
                 hash.toString(),
@@ -27,6 +30,7 @@ record NewEmail(
                 download.gmailId(),
                 download.receivedAt().equals(Instant.EPOCH) ? derived.sentAt() : download.receivedAt(),
                 derived,
-                rawStore.prepare(accountId, hash.toString(), download.bytes()).orElse(null));
+                derived.packWith(inline),
+                inline == null ? RawMailStore.storeLarge(blobs, download.bytes()) : null);
     }
 }

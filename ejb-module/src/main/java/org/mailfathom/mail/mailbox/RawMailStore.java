@@ -1,70 +1,60 @@
 package org.mailfathom.mail.mailbox;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
 import com.github.luben.zstd.ZstdInputStream;
 import com.github.luben.zstd.ZstdOutputStream;
-import com.google.common.hash.HashCode;
 import com.google.common.io.ByteSource;
-import com.google.common.io.MoreFiles;
 import jakarta.annotation.Priority;
 import jakarta.inject.Inject;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.Closeable;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.FileTime;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.EmailId;
 import org.mailfathom.mail.config.MailPaths;
 import org.mailfathom.mail.mime.Attachment;
 import org.mailfathom.mail.mime.MailParser;
 import org.mailfathom.platform.background.Service;
-import org.mailfathom.platform.config.Home;
+import org.mailfathom.platform.blobs.BlobBatch;
+import org.mailfathom.platform.blobs.BlobStore;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.core.DirectoryDeleter;
 import org.mailfathom.platform.core.LockFile;
 import org.mailfathom.platform.database.Database;
+import org.mailfathom.platform.database.Transaction;
 
-/**
- * Stores each mail's bytes as the server sent them: up to 128 KiB in a row, and larger ones as files or, on PostgreSQL,
- * in {@link LargeMailContentStore}.
- */
+/** Stores and reads each mail's bytes as the server sent them. A small mail's are in its {@link StoredContent}. */
 @Component
 @Priority(Service.STORAGE)
 public final class RawMailStore implements Service {
-    private static final int MAX_ROW_BYTES = 128 << 10;
-
-    private static final Duration MIN_STRAY_AGE = Duration.ofHours(1);
-
-    private final Home home;
-    private final Path directory;
+    private final MailPaths paths;
     private final Database database;
-    private final LargeMailContentStore store;
-    private final boolean keepsFiles;
+    private final BlobStore blobs;
+    private final EmailContentStore contents;
+    private final Schema10LargeMail unmoved;
 
     @Inject
-    public RawMailStore(Settings settings, Database database) {
-        this.home = settings.home();
-        this.directory = new MailPaths(settings.home()).largeMail();
+    public RawMailStore(Settings settings, Database database, BlobStore blobs) {
+        this.paths = new MailPaths(settings.home());
         this.database = database;
-        this.store = new LargeMailContentStore(database);
-        this.keepsFiles = settings.database() == null;
+        this.blobs = blobs;
+        this.contents = new EmailContentStore(blobs);
+        this.unmoved = new Schema10LargeMail(paths, database);
     }
 
     /** Removes what a killed process left half-written. */
@@ -78,78 +68,63 @@ public final class RawMailStore implements Service {
         return Files.createTempFile(Files.createDirectories(scratch()), "mail", ".part");
     }
 
-    /**
-     * Returns the value for a small mail's row. A large mail is stored durably instead, before any row refers to it.
-     */
-    Optional<byte[]> prepare(String accountId, String sha256, ByteSource bytes) throws IOException {
-        if (bytes.size() <= MAX_ROW_BYTES) {
-            return Optional.of(MailCompression.compress(bytes.read()));
-        }
-        Path part = scratchFile();
-        try {
-            try (OutputStream out = new ZstdOutputStream(Files.newOutputStream(part))) {
-                bytes.copyTo(out);
+    BlobBatch begin() {
+        return blobs.begin();
+    }
+
+    /** The bytes for a mail's content, or null for a large mail. */
+    static byte @Nullable [] inline(ByteSource bytes) throws IOException {
+        return bytes.size() <= StoredContent.MAX_INLINE_BYTES ? bytes.read() : null;
+    }
+
+    /** Returns the id of the blob for a large mail's row. */
+    static long storeLarge(BlobBatch batch, ByteSource bytes) throws IOException {
+        return batch.store(out -> {
+            try (var compressing = new ZstdOutputStream(out)) {
+                bytes.copyTo(compressing);
             }
-            if (!keepsFiles) {
-                store.store(accountId, sha256, part);
-                return Optional.empty();
-            }
-            try (FileChannel written = FileChannel.open(part, StandardOpenOption.WRITE)) {
-                written.force(true);
-            }
-            Path file = file(accountId, sha256);
-            Files.createDirectories(file.getParent());
-            Files.move(part, file, StandardCopyOption.ATOMIC_MOVE);
-            return Optional.empty();
-        } finally {
-            Files.deleteIfExists(part);
-        }
+        });
+    }
+
+    /** Records the blobs of large mails, by the keys of their emails. */
+    static void addLarge(Transaction transaction, Map<Long, Long> blobIds) {
+        transaction.batch(
+                "insert into large_email (email_id, blob_id) select id, ? from email where id = ?",
+                blobIds.entrySet(),
+                email -> Transaction.values(email.getValue(), email.getKey()));
     }
 
     public InputStream open(Email email) throws IOException {
-        Optional<byte[]> row = database.call(transaction -> transaction.first(
-                "select compressed from email_bytes where email_id = ?", found -> found.getBytes(1), email.key()));
-        return open(row.orElse(null), email.accountId(), email.sha256());
+        List<RawMail> stored = load(List.of(email.key()));
+        if (stored.isEmpty()) {
+            throw new NoSuchFileException(email.id().value());
+        }
+        return stored.getFirst().bytes().openStream();
     }
 
     /** The stored mails among these keys, in key order. */
     public List<RawMail> load(Collection<Long> keys) {
         return database
-                .call(transaction -> transaction.list(
-                        """
-        select e.id, e.public_id, e.account_id, e.sha256, e.size_bytes, e.received_at, b.compressed
-        from email e left join email_bytes b on b.email_id = e.id where e.id = any(?)""",
-                        row -> {
-                            byte[] compressed = row.getBytes(7);
-                            String accountId = row.getString(3);
-                            String sha256 = row.getString(4);
-                            return new RawMail(
+                .call(transaction -> {
+                    Map<Long, Supplier<StoredContent>> stored = contents.byKey(transaction, keys);
+                    return transaction.list(
+                            "select id, public_id, account_id, sha256, size_bytes, received_at from email where id = any(?)",
+                            row -> new RawMail(
                                     row.getLong(1),
                                     new EmailId(row.getString(2)),
-                                    accountId,
-                                    sha256,
+                                    row.getString(3),
+                                    row.getString(4),
                                     row.getLong(5),
                                     Instant.ofEpochMilli(row.getLong(6)),
-                                    new ByteSource() {
-                                        @Override
-                                        public InputStream openStream() throws IOException {
-                                            return open(compressed, accountId, sha256);
-                                        }
-                                    });
-                        },
-                        keys))
+                                    bytesOf(
+                                            row.getLong(1),
+                                            requireNonNull(stored.get(row.getLong(1))),
+                                            unmoved.source(row.getString(3), row.getString(4)))),
+                            stored.keySet());
+                })
                 .stream()
                 .sorted(Comparator.comparingLong(RawMail::key))
                 .toList();
-    }
-
-    /** A backup of PostgreSQL brings its pieces into H2. */
-    private InputStream open(byte @Nullable [] row, String accountId, String sha256) throws IOException {
-        if (row != null) {
-            return new ByteArrayInputStream(MailCompression.decompress(row));
-        }
-        ByteSource large = store.find(accountId, sha256).orElse(MoreFiles.asByteSource(file(accountId, sha256)));
-        return new BufferedInputStream(new ZstdInputStream(large.openStream()), 1 << 16);
     }
 
     /** Writes one attachment as it is decoded. */
@@ -172,60 +147,50 @@ public final class RawMailStore implements Service {
         }
     }
 
-    public void deleteFile(String accountId, String sha256) throws IOException {
-        Files.deleteIfExists(file(accountId, sha256));
-        store.delete(accountId, sha256);
-    }
-
     public void deleteFilesOf(String accountId) throws IOException {
-        DirectoryDeleter.delete(directory.resolve(accountId));
-        store.deleteAllOf(accountId);
+        DirectoryDeleter.delete(paths.largeMail().resolve(accountId));
     }
 
-    /**
-     * Deletes the files that a killed process left with no row. A file under an hour old may be about to get its row.
-     */
+    /** Deletes the spool files that a killed process left, and the old copies of large mail that has moved or is gone. */
     public void deleteStrayFiles() throws IOException {
-        store.deleteUnless(this::hasRow, Instant.now().minus(MIN_STRAY_AGE));
-        if (Files.notExists(directory)) {
-            return;
-        }
-        FileTime old = FileTime.from(Instant.now().minus(MIN_STRAY_AGE));
-        for (File account : requireNonNullElse(
-                directory.toFile().listFiles(file -> !file.getName().startsWith(".")), new File[0])) {
-            Path spool = new MailPaths(home).spool(account.getName());
-            if (Files.exists(spool)
-                    && LockFile.take(new MailPaths(home).spoolLock(account.getName()))
-                                    .orElse(null)
-                            instanceof Closeable idle) {
+        unmoved.deleteStray();
+        for (String accountId : unmoved.accountDirectories()) {
+            if (Files.exists(paths.spool(accountId))
+                    && LockFile.take(paths.spoolLock(accountId)).orElse(null) instanceof Closeable idle) {
                 try (idle) {
-                    Files.deleteIfExists(spool);
-                }
-            }
-            for (Path file : MoreFiles.fileTraverser().depthFirstPreOrder(account.toPath())) {
-                if (Files.isRegularFile(file)
-                        && file.toFile().lastModified() < old.toMillis()
-                        && !hasRow(account.getName(), MoreFiles.getNameWithoutExtension(file))) {
-                    Files.deleteIfExists(file);
+                    Files.deleteIfExists(paths.spool(accountId));
                 }
             }
         }
     }
 
-    private boolean hasRow(String accountId, String name) {
-        return name.matches("[0-9a-f]{64}")
-                && !database.call(transaction -> transaction.numbers(
-                                "select id from email where public_id = ?",
-                                EmailId.of(accountId, HashCode.fromString(name)).value()))
-                        .isEmpty();
+    private ByteSource bytesOf(long key, Supplier<StoredContent> content, ByteSource oldCopy) {
+        return new ByteSource() {
+            @Override
+            public InputStream openStream() throws IOException {
+                if (content.get().raw() instanceof byte[] inline) {
+                    return new ByteArrayInputStream(inline);
+                }
+                InputStream compressed;
+                try {
+                    compressed = largeBlobOf(key).orElse(oldCopy).openStream();
+                } catch (NoSuchFileException perhapsJustMoved) {
+                    compressed =
+                            largeBlobOf(key).orElseThrow(() -> perhapsJustMoved).openStream();
+                }
+                return new BufferedInputStream(new ZstdInputStream(compressed), 1 << 16);
+            }
+        };
     }
 
-    private Path file(String accountId, String sha256) {
-        return directory.resolve(accountId).resolve(sha256.substring(0, 2)).resolve(sha256 + ".zst");
+    private Optional<ByteSource> largeBlobOf(long key) {
+        return database.call(transaction -> transaction.first(
+                        "select blob_id from large_email where email_id = ?", row -> row.getLong(1), key))
+                .map(blobs::source);
     }
 
     /** No account's id starts with a dot. */
     private Path scratch() {
-        return directory.resolve(".scratch");
+        return paths.largeMail().resolve(".scratch");
     }
 }

@@ -11,7 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
+import org.mailfathom.platform.blobs.BlobBatch;
 import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.database.Transaction;
 
@@ -71,13 +71,21 @@ record RefetchedMailVerifier(Database database, RawMailStore rawStore) {
     }
 
     private void repair(RawMail mail, ByteSource bytes) throws IOException {
-        Optional<byte[]> row = rawStore.prepare(mail.accountId(), mail.sha256(), bytes);
-        database.run(transaction -> {
-            transaction.update("delete from email_bytes where email_id = ?", mail.key());
-            row.ifPresent(compressed -> transaction.update(
-                    "insert into email_bytes (email_id, compressed) values (?, ?)", mail.key(), compressed));
-            transaction.update("delete from attachment_text where email_id = ?", mail.key());
-            EmailRevisions.touch(transaction, mail.accountId(), List.of(mail.key()));
-        });
+        byte[] inline = RawMailStore.inline(bytes);
+        DerivedEmailData derived = DerivedEmailData.of(
+                mail.accountId(), mail.id(), bytes, bytes.size() != mail.sizeBytes(), mail.receivedAt());
+        try (BlobBatch blobs = rawStore.begin()) {
+            long content = blobs.store(List.of(derived.packWith(inline))).getFirst();
+            Map<Long, Long> large =
+                    inline == null ? Map.of(mail.key(), RawMailStore.storeLarge(blobs, bytes)) : Map.of();
+            database.run(transaction -> {
+                EmailRevisions.lock(transaction, mail.accountId());
+                EmailContentStore.replace(transaction, Map.of(mail.key(), content));
+                transaction.update("delete from large_email where email_id = ?", mail.key());
+                RawMailStore.addLarge(transaction, large);
+                transaction.update("delete from attachment_text where email_id = ?", mail.key());
+                EmailRevisions.touch(transaction, mail.accountId(), List.of(mail.key()));
+            });
+        }
     }
 }

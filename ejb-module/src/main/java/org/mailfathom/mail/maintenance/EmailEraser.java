@@ -118,10 +118,6 @@ public final class EmailEraser implements MemberErasureParticipant {
                 Account.find(transaction, accountId).erase();
                 rawStore.deleteFilesOf(accountId);
             }
-            // The files go before the commit, since afterwards no row would lead a second attempt to them.
-            for (ErasableEmails.Identity email : batch) {
-                rawStore.deleteFile(accountId, email.sha256());
-            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

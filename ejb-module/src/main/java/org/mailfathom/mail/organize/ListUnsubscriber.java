@@ -27,7 +27,7 @@ import org.mailfathom.mail.config.AccountSettings;
 import org.mailfathom.mail.config.MailScope;
 import org.mailfathom.mail.config.MailSettings;
 import org.mailfathom.mail.domains.DkimVerifier;
-import org.mailfathom.mail.mailbox.ParsedMailStore;
+import org.mailfathom.mail.mailbox.EmailContentStore;
 import org.mailfathom.mail.mailbox.RawMail;
 import org.mailfathom.mail.mailbox.RawMailStore;
 import org.mailfathom.mail.mailbox.VisibleEmail;
@@ -83,6 +83,9 @@ public class ListUnsubscriber {
             @Nullable String advice) {}
 
     private record Source(EmailId id, long key, AccountSettings account, ParsedMail mail) {}
+
+    @Inject
+    EmailContentStore contents;
 
     @Inject
     Settings settings;
@@ -141,7 +144,7 @@ public class ListUnsubscriber {
                 .orElseThrow(EmailId::notFound)
                 .email();
         AccountSettings account = MailSettings.of(settings).account(email.accountId());
-        return new Source(id, email.key(), account, ParsedMailStore.of(transaction, email));
+        return new Source(id, email.key(), account, contents.parsed(transaction, email));
     }
 
     private static Unsubscribed onlyALink(String link, String why) {

@@ -17,9 +17,8 @@ import org.mailfathom.mail.folders.Folder;
 import org.mailfathom.mail.folders.FolderTree;
 import org.mailfathom.mail.imap.FolderRole;
 import org.mailfathom.mail.mailbox.Email;
+import org.mailfathom.mail.mailbox.EmailContentStore;
 import org.mailfathom.mail.mailbox.EmailStore;
-import org.mailfathom.mail.mailbox.EmailSummary;
-import org.mailfathom.mail.mailbox.ParsedMailStore;
 import org.mailfathom.mail.mailbox.VisibleEmail;
 import org.mailfathom.mail.mime.HeaderAddress;
 import org.mailfathom.mail.mime.ParsedHeaders;
@@ -35,6 +34,9 @@ import org.mailfathom.platform.database.Transaction;
 /** Warns a reviewer of what is odd about the answered email, and of later mail and other replies in its thread. */
 @Component
 public final class ReplyReviewWarnings {
+    @Inject
+    EmailContentStore contents;
+
     @Inject
     Settings settings;
 
@@ -53,7 +55,7 @@ public final class ReplyReviewWarnings {
         database.run(transaction -> {
             FolderTree tree = FolderTree.of(transaction, List.of(email.accountId()));
             if (answered.how() != AnswerMode.FORWARD) {
-                replyTo(ParsedMailStore.of(transaction, email).envelope()).ifPresent(warnings::add);
+                replyTo(contents.parsed(transaction, email).envelope()).ifPresent(warnings::add);
             }
             if (foldersOf(source, tree).anyMatch(tree::isJunkOrTrash)) {
                 String folders = String.join(", ", source.folderPaths().values());
@@ -92,7 +94,7 @@ public final class ReplyReviewWarnings {
         ZoneId zone = settings.server().timeZone();
         return later.stream()
                 .max(Comparator.comparing(email -> email.email().receivedAt()))
-                .map(EmailSummary::of)
+                .map(visible -> contents.summaryOf(transaction, visible))
                 .map(newest -> new Warning(
                         gained ? "The thread has gained a mail since this was written" : "The thread has a later mail",
                         "The newest is from " + requireNonNullElse(newest.senderAddress(), "nobody") + ", on "

@@ -7,8 +7,8 @@ import java.util.List;
 import org.mailfathom.mail.accounts.AccountErasureTables;
 import org.mailfathom.mail.contacts.ContactErasureEvent;
 import org.mailfathom.mail.mailbox.EmailErasureEvent;
+import org.mailfathom.platform.blobs.FileStore;
 import org.mailfathom.platform.core.Component;
-import org.mailfathom.platform.database.DatabaseFileStore;
 import org.mailfathom.platform.erasure.OwnedTable;
 import org.mailfathom.platform.erasure.OwnedTables;
 
@@ -26,7 +26,7 @@ public final class SendingErasure implements OwnedTables {
     }
 
     void discardAttachments(@Observes @Priority(EmailErasureEvent.FIND_FILES) EmailErasureEvent erasure) {
-        erasure.holders().addAll(DatabaseFileStore.discardCopies(erasure.transaction(), erasure.attachmentIds()));
+        erasure.holders().addAll(FileStore.discardCopies(erasure.transaction(), erasure.attachmentIds()));
     }
 
     void forgetAddresses(@Observes ContactErasureEvent erasure) {

@@ -3,6 +3,7 @@ package org.mailfathom.mail.reading;
 import jakarta.ejb.Stateless;
 import jakarta.inject.Inject;
 import java.util.Optional;
+import org.mailfathom.mail.mailbox.EmailContentStore;
 import org.mailfathom.mail.mailbox.RawMailStore;
 import org.mailfathom.platform.access.Admits;
 import org.mailfathom.platform.access.Caller;
@@ -14,6 +15,9 @@ import org.mailfathom.platform.database.Database;
  */
 @Stateless
 public class AttachmentDownloads {
+
+    @Inject
+    EmailContentStore contents;
 
     @Inject
     Database database;
@@ -28,8 +32,8 @@ public class AttachmentDownloads {
     @Admits(Caller.Unprivileged.TICKET_BEARER)
     public Optional<DownloadableFile> open(String ticket) {
         return links.verify(ticket)
-                .flatMap(access -> database.call(
-                        transaction -> VisibleAttachment.find(transaction, access.attachment(), access.accounts())))
+                .flatMap(access -> database.call(transaction ->
+                        VisibleAttachment.find(transaction, contents, access.attachment(), access.accounts())))
                 .map(found -> new DownloadableFile(
                         found.attachment().fileName(),
                         found.attachment().mediaType(),

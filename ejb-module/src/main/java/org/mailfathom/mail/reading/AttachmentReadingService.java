@@ -8,13 +8,14 @@ import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.AttachmentId;
 import org.mailfathom.mail.MailPermissions;
 import org.mailfathom.mail.config.MailScope;
+import org.mailfathom.mail.mailbox.EmailContentStore;
 import org.mailfathom.mail.mailbox.EmailSummary;
 import org.mailfathom.platform.access.Requires;
 import org.mailfathom.platform.attachments.AttachedFileTexts;
 import org.mailfathom.platform.attachments.Attachments;
+import org.mailfathom.platform.blobs.AttachedFile;
 import org.mailfathom.platform.core.Refusal;
 import org.mailfathom.platform.core.TextPage;
-import org.mailfathom.platform.database.AttachedFile;
 import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.database.ServerKey;
 import org.mailfathom.platform.documents.ExtractedText;
@@ -34,6 +35,9 @@ public class AttachmentReadingService {
             String notice) {}
 
     private record NamedText(String fileName, ExtractedText read) {}
+
+    @Inject
+    EmailContentStore contents;
 
     @Inject
     Database database;
@@ -76,7 +80,7 @@ public class AttachmentReadingService {
 
     private NamedText ofMail(AttachmentId id) {
         VisibleAttachment found = database.call(transaction -> VisibleAttachment.find(
-                        transaction, id, MailScope.ofCaller().accounts()))
+                        transaction, contents, id, MailScope.ofCaller().accounts()))
                 .orElseThrow(Attachments::notFound);
         return new NamedText(found.attachment().fileName(), texts.of(found.email(), id.index(), found.attachment()));
     }

@@ -3,6 +3,7 @@ package org.mailfathom.mail.reading;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.luben.zstd.ZstdIOException;
+import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.util.concurrent.Striped;
 import jakarta.inject.Inject;
 import java.io.BufferedOutputStream;
@@ -13,17 +14,24 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Lock;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.mailbox.Email;
 import org.mailfathom.mail.mailbox.MailCompression;
 import org.mailfathom.mail.mailbox.RawMailStore;
 import org.mailfathom.mail.mime.Attachment;
 import org.mailfathom.mail.mime.MailParser;
+import org.mailfathom.mail.mime.ParsedMail;
+import org.mailfathom.platform.blobs.BlobBatch;
+import org.mailfathom.platform.blobs.BlobStore;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.core.Texts;
 import org.mailfathom.platform.database.Database;
@@ -49,23 +57,33 @@ public final class AttachmentTextStore {
     RawMailStore rawStore;
 
     @Inject
+    BlobStore blobs;
+
+    @Inject
     FileTextExtractor documents;
 
     private final Striped<Lock> emailLocks = Striped.lazyWeakLock(1_024);
 
     /** The stored texts of one email, by attachment index. Texts beyond {@code characters} in all are left empty. */
-    public static SortedMap<Integer, ExtractedText> stored(Transaction transaction, long emailKey, int characters) {
+    public SortedMap<Integer, ExtractedText> stored(Transaction transaction, long emailKey, int characters) {
         SortedMap<Integer, ExtractedText> texts = new TreeMap<>();
         var left = new AtomicInteger(characters);
         transaction.forEach(
-                "select attachment, legibility, compressed from attachment_text where email_id = ? order by attachment",
+                "select attachment, legibility, compressed, blob_id from attachment_text where email_id = ? order by attachment",
                 row -> {
-                    String text = left.get() > 0 ? Texts.abbreviated(unpack(row.getBytes(3)), left.get()) : "";
+                    String text = left.get() > 0 ? Texts.abbreviated(textOf(row), left.get()) : "";
                     left.addAndGet(-text.length());
                     texts.put(row.getInt(1), new ExtractedText(ExtractionStatus.valueOf(row.getString(2)), text));
                 },
                 emailKey);
         return texts;
+    }
+
+    /** As much of an email's files as the index holds. */
+    public SortedMap<Integer, ExtractedText> indexed(long emailKey, ParsedMail mail) {
+        return mail.attachments().isEmpty()
+                ? ImmutableSortedMap.of()
+                : database.call(transaction -> stored(transaction, emailKey, ExtractedText.MAX_LENGTH));
     }
 
     public ExtractedText of(Email email, int index, Attachment attachment) {
@@ -80,19 +98,27 @@ public final class AttachmentTextStore {
 
     private ExtractedText storedOrRead(Email email, int index, Attachment attachment) {
         Optional<ExtractedText> known = database.call(transaction -> transaction.first(
-                "select legibility, compressed from attachment_text where email_id = ? and attachment = ?",
-                row -> new ExtractedText(ExtractionStatus.valueOf(row.getString(1)), unpack(row.getBytes(2))),
+                "select legibility, compressed, blob_id from attachment_text where email_id = ? and attachment = ?",
+                row -> new ExtractedText(ExtractionStatus.valueOf(row.getString(1)), textOf(row)),
                 email.key(),
                 index));
         if (known.isPresent()) {
             return known.get();
         }
-        ExtractedText read;
-        try {
-            read = read(email, index, attachment);
+        try (BlobBatch batch = blobs.begin()) {
+            ExtractedText read = read(email, index, attachment);
+            Long blobId = read.text().isEmpty()
+                    ? null
+                    : batch.store(List.of(MailCompression.compress(read.text().getBytes(UTF_8))))
+                            .getFirst();
+            save(email, index, read.legibility(), blobId);
+            return read;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    private void save(Email email, int index, ExtractionStatus status, @Nullable Long blobId) {
         database.run(transaction -> {
             // Another node may have read it meanwhile, and the email may have been purged.
             if (!transaction
@@ -101,14 +127,13 @@ public final class AttachmentTextStore {
                 transaction.update(
                         "delete from attachment_text where email_id = ? and attachment = ?", email.key(), index);
                 transaction.update(
-                        "insert into attachment_text (email_id, attachment, legibility, compressed) values (?, ?, ?, ?)",
+                        "insert into attachment_text (email_id, attachment, legibility, blob_id) values (?, ?, ?, ?)",
                         email.key(),
                         index,
-                        read.legibility().name(),
-                        MailCompression.compress(read.text().getBytes(UTF_8)));
+                        status.name(),
+                        blobId);
             }
         });
-        return read;
     }
 
     private ExtractedText read(Email email, int index, Attachment attachment) throws IOException {
@@ -142,7 +167,11 @@ public final class AttachmentTextStore {
         }
     }
 
-    private static String unpack(byte[] compressed) {
-        return new String(MailCompression.decompress(compressed), UTF_8);
+    /** The row holds the text itself until {@link AttachmentTextMigration} has moved it. */
+    private String textOf(ResultSet row) throws SQLException {
+        byte[] compressed = row.getObject("blob_id", Long.class) instanceof Long blobId
+                ? blobs.read(blobId).orElse(null)
+                : row.getBytes("compressed");
+        return compressed == null ? "" : new String(MailCompression.decompress(compressed), UTF_8);
     }
 }

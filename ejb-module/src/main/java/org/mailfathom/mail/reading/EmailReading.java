@@ -22,9 +22,9 @@ import org.mailfathom.mail.ThreadId;
 import org.mailfathom.mail.config.MailScope;
 import org.mailfathom.mail.config.MailSettings;
 import org.mailfathom.mail.mailbox.Email;
+import org.mailfathom.mail.mailbox.EmailContentStore;
 import org.mailfathom.mail.mailbox.EmailStore;
 import org.mailfathom.mail.mailbox.EmailSummary;
-import org.mailfathom.mail.mailbox.ParsedMailStore;
 import org.mailfathom.mail.mailbox.RawMailStore;
 import org.mailfathom.mail.mailbox.VisibleEmail;
 import org.mailfathom.mail.mime.Attachment;
@@ -70,6 +70,9 @@ public class EmailReading {
 
     /** Names the next email by its id, since its index would shift when an older reply arrives. */
     record Cursor(String storedEmailId, Position position) {}
+
+    @Inject
+    EmailContentStore contents;
 
     @Inject
     Settings settings;
@@ -169,10 +172,10 @@ public class EmailReading {
 
     private EmailContentPager cutter(EmailId id, Request request) {
         var found = database.call(transaction -> VisibleEmail.find(transaction, id, scope())
-                        .map(visible -> Map.entry(visible, ParsedMailStore.of(transaction, visible.email()))))
+                        .map(visible -> Map.entry(visible, contents.of(transaction, visible.email()))))
                 .orElseThrow(EmailId::notFound);
         Email email = found.getKey().email();
-        ParsedMail mail = found.getValue();
+        ParsedMail mail = found.getValue().parsed();
         List<EmailContent.File> files = new ArrayList<>();
         for (Attachment attachment : mail.attachments()) {
             var attachmentId = new AttachmentId(id, files.size());
@@ -187,7 +190,7 @@ public class EmailReading {
                     null));
         }
         return new EmailContentPager(
-                EmailSummary.of(found.getKey()),
+                EmailSummary.of(found.getKey(), found.getValue()),
                 mail,
                 SenderVerification.of(
                         mail.authenticationResults(), MailSettings.of(settings).account(email.accountId())),

@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import org.mailfathom.mail.config.MailSettings;
-import org.mailfathom.mail.mailbox.ParsedMailStore;
+import org.mailfathom.mail.mailbox.EmailContentStore;
 import org.mailfathom.mail.mailbox.VisibleEmail;
 import org.mailfathom.mail.mime.Attachment;
 import org.mailfathom.mail.reading.AttachmentTextStore;
@@ -23,6 +23,9 @@ import org.mailfathom.platform.search.index.IndexQueries;
 public final class AttachmentIndexer extends BackgroundTask {
     private static final int BATCH_SIZE = 20;
     private static final Duration CHECK_INTERVAL = Duration.ofMillis(500);
+
+    @Inject
+    EmailContentStore contents;
 
     @Inject
     Settings settings;
@@ -75,14 +78,11 @@ public final class AttachmentIndexer extends BackgroundTask {
         for (VisibleEmail visible : database.call(transaction -> VisibleEmail.among(
                         transaction, keys, MailSettings.of(settings).accountIds()))
                 .values()) {
-            if (visible.email().hasAttachments()) {
-                List<Attachment> attachments = database.call(
-                                transaction -> ParsedMailStore.of(transaction, visible.email()))
-                        .attachments();
-                for (int index = 0; index < attachments.size() && !isStopped(); index++) {
-                    loadMonitor.yieldToSearches();
-                    texts.of(visible.email(), index, attachments.get(index));
-                }
+            List<Attachment> attachments = database.call(transaction -> contents.parsed(transaction, visible.email()))
+                    .attachments();
+            for (int index = 0; index < attachments.size() && !isStopped(); index++) {
+                loadMonitor.yieldToSearches();
+                texts.of(visible.email(), index, attachments.get(index));
             }
         }
     }

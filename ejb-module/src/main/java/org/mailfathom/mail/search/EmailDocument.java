@@ -5,7 +5,6 @@ import static org.mailfathom.platform.search.index.WeightedWords.MINOR_WEIGHT;
 import static org.mailfathom.platform.search.index.WeightedWords.TITLE_WEIGHT;
 
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.ImmutableSortedMap;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SortedMap;
@@ -17,9 +16,7 @@ import org.mailfathom.mail.mime.HeaderAddress;
 import org.mailfathom.mail.mime.MailBody;
 import org.mailfathom.mail.mime.ParsedHeaders;
 import org.mailfathom.mail.mime.ParsedMail;
-import org.mailfathom.mail.reading.AttachmentTextStore;
 import org.mailfathom.platform.core.Texts;
-import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.documents.ExtractedText;
 import org.mailfathom.platform.search.index.IndexDefinition.FieldKind;
 import org.mailfathom.platform.search.index.IndexDocument;
@@ -64,13 +61,6 @@ record EmailDocument(IndexDocument document) {
         String addresses() {
             return name() + ".addresses";
         }
-    }
-
-    /** As much of an email's files as the index holds. */
-    static SortedMap<Integer, ExtractedText> filesOf(Database database, long key, ParsedMail mail) {
-        return mail.attachments().isEmpty()
-                ? ImmutableSortedMap.of()
-                : database.call(transaction -> AttachmentTextStore.stored(transaction, key, ExtractedText.MAX_LENGTH));
     }
 
     void write(VisibleEmail visible, ParsedMail mail, SortedMap<Integer, ExtractedText> files, boolean spam) {

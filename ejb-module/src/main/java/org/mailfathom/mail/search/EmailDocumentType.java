@@ -20,8 +20,8 @@ import java.util.stream.Stream;
 import org.apache.lucene.search.Query;
 import org.mailfathom.mail.config.MailSettings;
 import org.mailfathom.mail.mailbox.ArrivalQueue;
+import org.mailfathom.mail.mailbox.EmailContentStore;
 import org.mailfathom.mail.mailbox.EmailPlacements;
-import org.mailfathom.mail.mailbox.ParsedMailStore;
 import org.mailfathom.mail.mailbox.SpamVerdictRepository;
 import org.mailfathom.mail.mailbox.VisibleEmail;
 import org.mailfathom.mail.mime.ParsedMail;
@@ -51,6 +51,12 @@ public final class EmailDocumentType implements SearchableDocumentType {
 
     private static final Set<String> FRAMING_WORDS =
             Set.of("mail", "mails", "email", "emails", "message", "messages", "post", "posts", "thread");
+
+    @Inject
+    EmailContentStore contents;
+
+    @Inject
+    AttachmentTextStore texts;
 
     @Inject
     Settings settings;
@@ -121,16 +127,12 @@ public final class EmailDocumentType implements SearchableDocumentType {
         Map<Long, VisibleEmail> visible =
                 database.call(transaction -> VisibleEmail.among(transaction, keys, accountIds));
         Map<Long, Supplier<ParsedMail>> mails =
-                database.call(transaction -> ParsedMailStore.of(transaction, visible.keySet()));
+                database.call(transaction -> contents.parsed(transaction, visible.keySet()));
         Set<Long> spam = database.call(transaction -> new SpamVerdictRepository(transaction).spamAmong(keys));
         return Maps.transformEntries(mails, (key, packed) -> document -> {
             ParsedMail mail = packed.get();
             new EmailDocument(document)
-                    .write(
-                            requireNonNull(visible.get(key)),
-                            mail,
-                            EmailDocument.filesOf(database, key, mail),
-                            spam.contains(key));
+                    .write(requireNonNull(visible.get(key)), mail, texts.indexed(key, mail), spam.contains(key));
         });
     }
 
@@ -181,15 +183,12 @@ public final class EmailDocumentType implements SearchableDocumentType {
             Transaction transaction, Collection<Long> keys, UnaryOperator<String> masking) {
         Map<Long, VisibleEmail> visible = VisibleEmail.among(transaction, keys, partitions());
         Map<Long, Passages> passages = new HashMap<>();
-        ParsedMailStore.of(transaction, visible.keySet())
+        contents.parsed(transaction, visible.keySet())
                 .forEach((key, mail) -> passages.put(
                         key,
                         new Passages(
                                 requireNonNull(visible.get(key)).email().contentRevision(),
-                                passagesOf(
-                                        mail.get(),
-                                        AttachmentTextStore.stored(transaction, key, MAX_FILE_CHARACTERS),
-                                        masking))));
+                                passagesOf(mail.get(), texts.stored(transaction, key, MAX_FILE_CHARACTERS), masking))));
         return passages;
     }
 

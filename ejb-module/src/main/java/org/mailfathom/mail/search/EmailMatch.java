@@ -6,7 +6,6 @@ import java.util.SortedMap;
 import java.util.function.IntPredicate;
 import org.mailfathom.mail.AttachmentId;
 import org.mailfathom.mail.mailbox.EmailSummary;
-import org.mailfathom.mail.mailbox.VisibleEmail;
 import org.mailfathom.mail.mime.ParsedMail;
 import org.mailfathom.platform.documents.ExtractedText;
 import org.mailfathom.platform.search.QueryHighlighter;
@@ -22,7 +21,7 @@ public record EmailMatch(EmailSummary summary, List<String> snippets, List<Email
     private static final int MAX_FILES = 3;
 
     static EmailMatch of(
-            VisibleEmail visible,
+            EmailSummary summary,
             ParsedMail mail,
             SortedMap<Integer, ExtractedText> files,
             QueryHighlighter highlighter) {
@@ -34,12 +33,11 @@ public record EmailMatch(EmailSummary summary, List<String> snippets, List<Email
             if (matched.size() < MAX_FILES) {
                 SnippetExtractor.best(file.text(), highlighter).ifPresent(snippet -> {
                     String name = mail.attachments().get(index).fileName();
-                    matched.add(new EmailSummary.File(
-                            new AttachmentId(visible.email().id(), index), name));
+                    matched.add(new EmailSummary.File(new AttachmentId(summary.storedEmailId(), index), name));
                     snippets.add(name + ": " + snippet);
                 });
             }
         });
-        return new EmailMatch(EmailSummary.of(visible), snippets, matched);
+        return new EmailMatch(summary, snippets, matched);
     }
 }

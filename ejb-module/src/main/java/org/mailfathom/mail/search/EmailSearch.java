@@ -7,18 +7,19 @@ import jakarta.ejb.TransactionAttributeType;
 import jakarta.inject.Inject;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.MailPermissions;
+import org.mailfathom.mail.mailbox.EmailContentStore;
 import org.mailfathom.mail.mailbox.EmailSummary;
-import org.mailfathom.mail.mailbox.ParsedMailStore;
+import org.mailfathom.mail.mailbox.StoredContent;
 import org.mailfathom.mail.mailbox.VisibleEmail;
 import org.mailfathom.mail.mime.ParsedMail;
 import org.mailfathom.mail.query.MailQueryParser;
+import org.mailfathom.mail.reading.AttachmentTextStore;
 import org.mailfathom.platform.access.Requires;
 import org.mailfathom.platform.core.Json;
 import org.mailfathom.platform.core.Refusal;
@@ -69,6 +70,12 @@ public class EmailSearch {
             List<String> warnings,
             @Nullable String hint,
             String notice) {}
+
+    @Inject
+    EmailContentStore contents;
+
+    @Inject
+    AttachmentTextStore texts;
 
     @Inject
     MailQueryRunner runner;
@@ -146,15 +153,16 @@ public class EmailSearch {
     }
 
     private Function<VisibleEmail, EmailMatch> matcher(Set<Long> keys, QueryHighlighter highlighter) {
-        Map<Long, Supplier<ParsedMail>> mails =
-                highlighter.isEmpty() ? Map.of() : database.call(transaction -> ParsedMailStore.of(transaction, keys));
-        return visible -> Optional.ofNullable(mails.get(visible.email().key()))
-                .map(Supplier::get)
-                .map(mail -> EmailMatch.of(
-                        visible,
-                        mail,
-                        EmailDocument.filesOf(database, visible.email().key(), mail),
-                        highlighter))
-                .orElseGet(() -> new EmailMatch(EmailSummary.of(visible), List.of(), List.of()));
+        Map<Long, Supplier<StoredContent>> stored = database.call(transaction -> contents.byKey(transaction, keys));
+        return visible -> {
+            StoredContent content = stored.getOrDefault(visible.email().key(), StoredContent::lost)
+                    .get();
+            EmailSummary summary = EmailSummary.of(visible, content);
+            if (highlighter.isEmpty()) {
+                return new EmailMatch(summary, List.of(), List.of());
+            }
+            ParsedMail mail = content.parsed();
+            return EmailMatch.of(summary, mail, texts.indexed(visible.email().key(), mail), highlighter);
+        };
     }
 }

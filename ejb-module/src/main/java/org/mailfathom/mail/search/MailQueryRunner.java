@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import org.apache.lucene.search.Query;
 import org.mailfathom.mail.config.MailScope;
 import org.mailfathom.mail.config.MailSettings;
+import org.mailfathom.mail.mailbox.EmailContentStore;
 import org.mailfathom.mail.query.MailQueryParser;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.core.Component;
@@ -27,6 +28,9 @@ public final class MailQueryRunner {
     interface Answer<T> {
         T to(PreparedMailQuery prepared) throws IOException;
     }
+
+    @Inject
+    EmailContentStore contents;
 
     @Inject
     Settings settings;
@@ -83,7 +87,7 @@ public final class MailQueryRunner {
                     .limit(SearchRanker.MAX_WARNINGS)
                     .toList();
             return answer.to(new PreparedMailQuery(
-                    database, reader, query, translation, scope, search, scope.freshness(), warnings));
+                    database, contents, reader, query, translation, scope, search, scope.freshness(), warnings));
         });
     }
 

@@ -2,9 +2,13 @@ package org.mailfathom.mail.search;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.lucene.search.Query;
 import org.jspecify.annotations.Nullable;
+import org.mailfathom.mail.mailbox.EmailContentStore;
 import org.mailfathom.mail.mailbox.EmailSummary;
+import org.mailfathom.mail.mailbox.StoredContent;
 import org.mailfathom.mail.mailbox.VisibleEmail;
 import org.mailfathom.platform.core.ResultBudget;
 import org.mailfathom.platform.database.Database;
@@ -16,6 +20,7 @@ import org.mailfathom.platform.search.index.SearchIndexReader;
 /** A query that is ready to run in one view of the index, and what an answer has to say about it. */
 record PreparedMailQuery(
         Database database,
+        EmailContentStore contents,
         SearchIndexReader view,
         Query query,
         MailQueryTranslator translation,
@@ -40,6 +45,12 @@ record PreparedMailQuery(
             Query which, boolean newestFirst, SearchIndexReader.@Nullable DatedHit after, int size) throws IOException {
         HitPager<SearchIndexReader.DatedHit, VisibleEmail> pager =
                 pager((last, count) -> view.byDate(which, newestFirst, last, count));
-        return pager.page(after, size, budget()::trySpend, keys -> EmailSummary::of);
+        return pager.page(after, size, budget()::trySpend, keys -> {
+            Map<Long, Supplier<StoredContent>> stored = database.call(transaction -> contents.byKey(transaction, keys));
+            return visible -> EmailSummary.of(
+                    visible,
+                    stored.getOrDefault(visible.email().key(), StoredContent::lost)
+                            .get());
+        });
     }
 }

@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.config.MailSettings;
 import org.mailfathom.mail.config.SpamSettings;
 import org.mailfathom.mail.imap.FolderRole;
+import org.mailfathom.mail.mailbox.EmailContentStore;
 import org.mailfathom.mail.mailbox.EmailPlacements;
-import org.mailfathom.mail.mailbox.ParsedMailStore;
 import org.mailfathom.mail.mailbox.Placement;
 import org.mailfathom.mail.mailbox.RawMail;
 import org.mailfathom.mail.mailbox.RawMailStore;
@@ -60,6 +60,9 @@ public class SpamFilter {
     }
 
     @Inject
+    EmailContentStore contents;
+
+    @Inject
     Settings settings;
 
     @Inject
@@ -93,7 +96,7 @@ public class SpamFilter {
         List<Long> keys = Lists.transform(emails, EmailPlacements::key);
         Map<Long, Entry> earlier = database.call(transaction -> new SpamVerdictRepository(transaction).of(keys));
         Set<Long> rescued = database.call(transaction -> new SpamVerdictRepository(transaction).takenOutOfJunk(keys));
-        Map<Long, Supplier<ParsedMail>> mails = database.call(transaction -> ParsedMailStore.of(transaction, keys));
+        Map<Long, Supplier<ParsedMail>> mails = database.call(transaction -> contents.parsed(transaction, keys));
         Map<Long, Entry> entries = new LinkedHashMap<>();
         List<Long> toFile = new ArrayList<>();
         boolean scans = mayScan;

@@ -13,11 +13,11 @@ import java.util.Set;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.mailfathom.platform.audit.AuditTrail;
+import org.mailfathom.platform.blobs.FileStore;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.config.SettingsEvent;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.database.Database;
-import org.mailfathom.platform.database.DatabaseFileStore;
 import org.mailfathom.platform.database.Transaction;
 import org.mailfathom.platform.erasure.MemberErasureEvent;
 import org.mailfathom.platform.erasure.OwnedTable;
@@ -38,7 +38,7 @@ public final class ActionCleanup implements OwnedTables {
     Database database;
 
     @Inject
-    DatabaseFileStore files;
+    FileStore files;
 
     @Inject
     AuditTrail audit;

@@ -6,9 +6,9 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.mailfathom.platform.blobs.FileStore;
 import org.mailfathom.platform.core.Json;
 import org.mailfathom.platform.core.Refusal;
-import org.mailfathom.platform.database.DatabaseFileStore;
 import org.mailfathom.platform.database.Transaction;
 
 /** Deletes the inputs and files of actions, in the caller's transaction. */
@@ -57,7 +57,7 @@ public record ActionErasure(Transaction transaction, Instant now) {
             });
             transaction.update(
                     "delete from action_input where action_id = ?", action.id().value());
-            DatabaseFileStore.discard(transaction, action.id().value());
+            FileStore.discard(transaction, action.id().value());
         }
     }
 }

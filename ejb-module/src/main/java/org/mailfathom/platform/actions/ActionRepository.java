@@ -14,10 +14,10 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.access.Requester;
+import org.mailfathom.platform.blobs.FileStore;
 import org.mailfathom.platform.core.ActionId;
 import org.mailfathom.platform.core.Json;
 import org.mailfathom.platform.core.Refusal;
-import org.mailfathom.platform.database.DatabaseFileStore;
 import org.mailfathom.platform.database.Transaction;
 
 /** Loads and stores actions. It uses SQL, since outcomes are stored while the container stops, and mfctl has no container. */
@@ -170,7 +170,7 @@ public record ActionRepository(Transaction transaction) {
         transaction.update(
                 "insert into action_input (action_id, frozen) values (?, ?)", id, Json.store(proposed.frozen));
         if (!proposed.files.isEmpty()) {
-            DatabaseFileStore.hold(transaction, id, proposed.files);
+            FileStore.hold(transaction, id, proposed.files);
         }
         if (proposed.plan instanceof ActionChunkPlan plan) {
             new ActionChunkRepository(transaction, request.id()).insert(plan.chunks());
@@ -180,7 +180,7 @@ public record ActionRepository(Transaction transaction) {
     /** Lets go of what an action no longer needs once it has ended, or holds its files again once it is re-queued. */
     private void updateRetention(Action action) {
         Instant until = action.canBeRequeued() ? action.changedAt.plus(INPUT_RETENTION) : action.changedAt;
-        DatabaseFileStore.holdUntil(transaction, action.id().value(), action.state.hasEnded() ? until : null);
+        FileStore.holdUntil(transaction, action.id().value(), action.state.hasEnded() ? until : null);
         if (action.request().mode() == ActionRetryMode.IN_STEPS && !action.hasBegun()) {
             new ActionChunkRepository(transaction, action.id()).delete();
         }

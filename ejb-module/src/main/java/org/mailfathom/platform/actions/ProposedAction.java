@@ -4,8 +4,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.mailfathom.platform.blobs.StoredFile;
 import org.mailfathom.platform.core.ActionId;
-import org.mailfathom.platform.database.StoredFile;
 
 /** A change that a use case has checked and frozen, and is about to hand to the {@link ActionEngine}. Each setter returns this object. */
 public final class ProposedAction<F> {

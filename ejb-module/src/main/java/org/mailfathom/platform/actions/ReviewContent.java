@@ -3,7 +3,7 @@ package org.mailfathom.platform.actions;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.mailfathom.platform.database.AttachedFile;
+import org.mailfathom.platform.blobs.AttachedFile;
 
 /** The body of a review page: all that an action will do. Every string is untrusted, and the page escapes it. */
 public record ReviewContent(

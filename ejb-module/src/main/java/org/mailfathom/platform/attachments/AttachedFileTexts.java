@@ -11,10 +11,10 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import org.mailfathom.platform.blobs.AttachedFile;
+import org.mailfathom.platform.blobs.FileStore;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.core.UntrustedTextCleaner;
-import org.mailfathom.platform.database.AttachedFile;
-import org.mailfathom.platform.database.DatabaseFileStore;
 import org.mailfathom.platform.documents.ExtractedText;
 import org.mailfathom.platform.documents.ExtractionStatus;
 import org.mailfathom.platform.documents.FileTextExtractor;
@@ -26,7 +26,7 @@ public final class AttachedFileTexts {
     private static final Duration MEMORY = Duration.ofMinutes(5);
 
     @Inject
-    DatabaseFileStore files;
+    FileStore files;
 
     @Inject
     FileTextExtractor documents;

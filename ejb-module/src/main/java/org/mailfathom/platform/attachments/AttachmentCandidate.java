@@ -2,7 +2,7 @@ package org.mailfathom.platform.attachments;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import org.mailfathom.platform.database.AttachedFile;
+import org.mailfathom.platform.blobs.AttachedFile;
 
 /**
  * A file that the caller may read, whose size is known, and whose bytes have not been copied yet.

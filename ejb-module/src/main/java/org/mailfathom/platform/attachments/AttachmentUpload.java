@@ -12,9 +12,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.access.Caller;
 import org.mailfathom.platform.access.Requester;
+import org.mailfathom.platform.blobs.StoredFile;
 import org.mailfathom.platform.core.Refusal;
 import org.mailfathom.platform.core.Texts;
-import org.mailfathom.platform.database.StoredFile;
 
 /** A file that a credential has announced for attaching. Until its bytes arrive, its size and digest are the announced ones. */
 @Entity

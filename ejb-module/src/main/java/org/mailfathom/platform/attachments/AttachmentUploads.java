@@ -24,12 +24,12 @@ import org.mailfathom.platform.access.CredentialLookup;
 import org.mailfathom.platform.access.Requester;
 import org.mailfathom.platform.access.Requires;
 import org.mailfathom.platform.access.SignedIn;
+import org.mailfathom.platform.blobs.FileStore;
+import org.mailfathom.platform.blobs.StoredFile;
 import org.mailfathom.platform.config.Permissions;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.core.Refusal;
 import org.mailfathom.platform.database.Database;
-import org.mailfathom.platform.database.DatabaseFileStore;
-import org.mailfathom.platform.database.StoredFile;
 
 /**
  * Receives files to attach, from the credential that announced one or from its member at the console. No transaction is
@@ -63,7 +63,7 @@ public class AttachmentUploads {
     Database database;
 
     @Inject
-    DatabaseFileStore files;
+    FileStore files;
 
     @Inject
     Attachments attachments;
@@ -152,8 +152,8 @@ public class AttachmentUploads {
                 // Two requests may bring bytes at once.
                 entities.refresh(upload, PESSIMISTIC_WRITE);
                 if (upload.receive(file)) {
-                    DatabaseFileStore.hold(transaction, id.value(), List.of(file));
-                    DatabaseFileStore.holdUntil(transaction, id.value(), upload.expiresAt());
+                    FileStore.hold(transaction, id.value(), List.of(file));
+                    FileStore.holdUntil(transaction, id.value(), upload.expiresAt());
                 }
             });
             return new Received(id, file.sizeBytes(), file.sha256());

@@ -9,14 +9,14 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.mailfathom.platform.blobs.AttachedFile;
+import org.mailfathom.platform.blobs.FileStore;
+import org.mailfathom.platform.blobs.StoredFile;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.core.Refusal;
 import org.mailfathom.platform.core.Texts;
 import org.mailfathom.platform.core.UntrustedTextCleaner;
-import org.mailfathom.platform.database.AttachedFile;
 import org.mailfathom.platform.database.Database;
-import org.mailfathom.platform.database.DatabaseFileStore;
-import org.mailfathom.platform.database.StoredFile;
 
 /** Resolves the attachmentIds of uploads and of every app, and stores the files that arrive. */
 @Component
@@ -39,7 +39,7 @@ public final class Attachments {
     Database database;
 
     @Inject
-    DatabaseFileStore files;
+    FileStore files;
 
     @Inject
     Clock clock;

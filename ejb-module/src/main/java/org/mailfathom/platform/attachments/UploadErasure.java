@@ -3,8 +3,8 @@ package org.mailfathom.platform.attachments;
 import com.google.auto.service.AutoService;
 import jakarta.enterprise.event.Observes;
 import java.util.List;
+import org.mailfathom.platform.blobs.FileStore;
 import org.mailfathom.platform.core.Component;
-import org.mailfathom.platform.database.DatabaseFileStore;
 import org.mailfathom.platform.erasure.MemberErasureEvent;
 import org.mailfathom.platform.erasure.OwnedTable;
 import org.mailfathom.platform.erasure.OwnedTables;
@@ -21,6 +21,6 @@ public final class UploadErasure implements OwnedTables {
     void discardUploads(@Observes MemberErasureEvent erasure) {
         erasure.transaction()
                 .list("select id from upload where member_name = ?", row -> row.getString(1), erasure.member())
-                .forEach(upload -> DatabaseFileStore.discard(erasure.transaction(), upload));
+                .forEach(upload -> FileStore.discard(erasure.transaction(), upload));
     }
 }

@@ -40,6 +40,10 @@ public record Home(Path directory) {
         return directory.resolve("database");
     }
 
+    public Path blobs() {
+        return directory.resolve("blobs");
+    }
+
     public Path index() {
         return directory.resolve("index");
     }

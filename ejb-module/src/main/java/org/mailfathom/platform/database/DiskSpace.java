@@ -1,12 +1,14 @@
 package org.mailfathom.platform.database;
 
 import java.io.File;
+import java.io.IOException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.mailfathom.platform.config.Home;
+import org.mailfathom.platform.core.DiskFullErrors;
 
 /**
  * Watches the free space on a home's disk. Writing stops before the disk is full, because H2 closes when a write
@@ -42,6 +44,13 @@ public final class DiskSpace {
 
     public boolean hasRoomFor(long bytes) {
         return freeBytes() - bytes >= Math.max(keptFree, MIN_FREE_BYTES);
+    }
+
+    /** Fails as a full disk does, where the database would refuse this thread's writes. */
+    public void requireRoom() throws IOException {
+        if (refusesThisThread()) {
+            throw new IOException(DiskFullErrors.exception());
+        }
     }
 
     /**

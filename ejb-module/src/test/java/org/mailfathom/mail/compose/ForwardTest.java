@@ -17,7 +17,7 @@ import org.mailfathom.mail.SendingTestBase;
 import org.mailfathom.mail.drafts.Drafts;
 import org.mailfathom.mail.outbox.OutgoingEmailStatus;
 import org.mailfathom.mail.outbox.SendStage;
-import org.mailfathom.platform.database.AttachedFile;
+import org.mailfathom.platform.blobs.AttachedFile;
 import org.mailfathom.testing.Mail;
 import org.mailfathom.testing.ScriptedSmtp;
 

@@ -26,8 +26,8 @@ import org.mailfathom.mail.outbox.SendStage;
 import org.mailfathom.platform.actions.review.ActionReviews;
 import org.mailfathom.platform.attachments.AttachmentUploads;
 import org.mailfathom.platform.attachments.UploadId;
+import org.mailfathom.platform.blobs.AttachedFile;
 import org.mailfathom.platform.core.ActionId;
-import org.mailfathom.platform.database.AttachedFile;
 import org.mailfathom.testing.Mail;
 import org.mailfathom.testing.ScriptedSmtp;
 

@@ -9,10 +9,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.mailfathom.platform.blobs.FileStore;
+import org.mailfathom.platform.blobs.StoredFile;
 import org.mailfathom.platform.config.Settings;
-import org.mailfathom.platform.database.DatabaseFileStore;
 import org.mailfathom.platform.database.H2DatabaseFile;
-import org.mailfathom.platform.database.StoredFile;
 import org.mailfathom.platform.lifecycle.MirrorTestBase;
 import org.mailfathom.platform.lifecycle.TestServer;
 import org.mailfathom.platform.search.SearchLoadMonitor;
@@ -86,7 +86,7 @@ class CompactionSchedulerTest extends MirrorTestBase {
     }
 
     private void waste(int megabytes) throws IOException {
-        DatabaseFileStore files = server.bean(DatabaseFileStore.class);
+        FileStore files = server.bean(FileStore.class);
         // All are stored before any is deleted, or H2 might use the room again.
         List<StoredFile> stored = new ArrayList<>();
         while (H2DatabaseFile.of(server.home).sizeBytes() / 1_000_000 < megabytes) {

@@ -31,12 +31,12 @@ import org.mailfathom.platform.actions.ActionImpact;
 import org.mailfathom.platform.actions.ActionReport;
 import org.mailfathom.platform.actions.ProposedAction;
 import org.mailfathom.platform.actions.ReviewPolicy;
+import org.mailfathom.platform.blobs.AttachedFile;
+import org.mailfathom.platform.blobs.FileStore;
 import org.mailfathom.platform.core.AdminPermissions;
 import org.mailfathom.platform.core.Refusal;
 import org.mailfathom.platform.core.ResultBudget;
-import org.mailfathom.platform.database.AttachedFile;
 import org.mailfathom.platform.database.Database;
-import org.mailfathom.platform.database.DatabaseFileStore;
 
 /** Imports contacts: an agent's from an attachment, and an operator's as {@code mfctl} has read them from a file. */
 @Stateless
@@ -56,7 +56,7 @@ public class ContactImports {
     OutgoingAttachmentCollector attachments;
 
     @Inject
-    DatabaseFileStore files;
+    FileStore files;
 
     @Inject
     ActionEngine actions;

@@ -29,12 +29,12 @@ import org.mailfathom.platform.actions.SourceCheck;
 import org.mailfathom.platform.actions.SwitchedOffActions;
 import org.mailfathom.platform.actions.UndoCoordinator;
 import org.mailfathom.platform.audit.AuditEvent;
+import org.mailfathom.platform.blobs.FileStore;
 import org.mailfathom.platform.config.ResourceKind;
 import org.mailfathom.platform.core.ActionId;
 import org.mailfathom.platform.core.DownloadableFile;
 import org.mailfathom.platform.core.Texts;
 import org.mailfathom.platform.database.Database;
-import org.mailfathom.platform.database.DatabaseFileStore;
 
 /**
  * Shows a member the actions of their own credentials at the console, and takes their decisions. It has no transaction,
@@ -101,7 +101,7 @@ public class ActionReviews {
     Instance<ActionWording> wordings;
 
     @Inject
-    DatabaseFileStore files;
+    FileStore files;
 
     @Inject
     ConsoleAuditRecorder audit;

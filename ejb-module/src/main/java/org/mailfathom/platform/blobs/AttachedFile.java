@@ -1,4 +1,4 @@
-package org.mailfathom.platform.database;
+package org.mailfathom.platform.blobs;
 
 /** A stored file with its name and type, as it is attached to something that we send. */
 public record AttachedFile(String fileName, String mediaType, StoredFile content) {}

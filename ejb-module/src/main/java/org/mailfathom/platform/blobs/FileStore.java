@@ -1,15 +1,14 @@
-package org.mailfathom.platform.database;
+package org.mailfathom.platform.blobs;
+
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.hash.Hashing;
 import com.google.common.hash.HashingOutputStream;
 import com.google.common.io.ByteSource;
 import com.google.common.io.CountingOutputStream;
 import jakarta.inject.Inject;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,20 +18,19 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.core.Json;
 import org.mailfathom.platform.core.WritableBytes;
+import org.mailfathom.platform.database.Database;
+import org.mailfathom.platform.database.Transaction;
 
-/**
- * Stores files as rows of 512 KiB, which it streams by SQL. A file stays while something holds it, and is deleted if it
- * has no holder after an hour.
- */
+/** Stores uploaded and attached files as blobs. A file stays while something holds it, and is deleted if it has no holder after an hour. */
 @Component
-public final class DatabaseFileStore {
-    private static final int PIECE_BYTES = 512 << 10;
+public final class FileStore {
+
     private static final Duration GRACE = Duration.ofHours(1);
 
     private static final String UNHELD =
@@ -44,20 +42,25 @@ public final class DatabaseFileStore {
     @Inject
     Clock clock;
 
-    /** Call this outside a transaction, so that each piece commits by itself. */
+    @Inject
+    BlobStore blobs;
+
+    /** Call this outside a transaction. */
     public StoredFile store(WritableBytes bytes) throws IOException {
         String id = UUID.randomUUID().toString();
-        database.run(transaction ->
-                transaction.update("insert into stored_file (id, created_at) values (?, ?)", id, clock.millis()));
-        var counting = new CountingOutputStream(new Pieces(id));
-        var hashing = new HashingOutputStream(Hashing.sha256(), counting);
-        try (hashing) {
-            bytes.writeTo(hashing);
-        } catch (IOException | RuntimeException e) {
-            deleteUnlessHeld(id);
-            throw e;
+        var stored = new AtomicReference<StoredFile>();
+        try (BlobBatch batch = blobs.begin()) {
+            long blobId = batch.store(out -> {
+                var counting = new CountingOutputStream(out);
+                var hashing = new HashingOutputStream(Hashing.sha256(), counting);
+                bytes.writeTo(hashing);
+                stored.set(
+                        new StoredFile(id, counting.getCount(), hashing.hash().toString()));
+            });
+            database.run(transaction -> transaction.update(
+                    "insert into stored_file (id, created_at, blob_id) values (?, ?, ?)", id, clock.millis(), blobId));
         }
-        return new StoredFile(id, counting.getCount(), hashing.hash().toString());
+        return requireNonNull(stored.get());
     }
 
     /**
@@ -89,10 +92,26 @@ public final class DatabaseFileStore {
         return file;
     }
 
+    /** Read it outside a transaction. */
     public ByteSource bytesOf(StoredFile file) {
-        return ByteSource.concat(IntStream.range(0, (int) Math.ceilDiv(file.sizeBytes(), PIECE_BYTES))
-                .mapToObj(number -> piece(file, number))
-                .toList());
+        return new ByteSource() {
+            @Override
+            public InputStream openStream() throws IOException {
+                return database.call(transaction -> transaction.first(
+                                "select blob_id from stored_file where id = ?",
+                                row -> row.getObject(1, Long.class) instanceof Long blobId
+                                        ? blobs.source(blobId)
+                                        : StoredFileMigration.piecesOf(database, file.id(), file.sizeBytes()),
+                                file.id()))
+                        .orElseThrow(() -> new IOException("The stored file " + file.id() + " is gone"))
+                        .openStream();
+            }
+
+            @Override
+            public long size() {
+                return file.sizeBytes();
+            }
+        };
     }
 
     public boolean has(StoredFile file) {
@@ -127,64 +146,6 @@ public final class DatabaseFileStore {
 
     public void deleteUnlessHeld(String id) {
         database.run(transaction -> transaction.update("delete from stored_file where id = ? and " + UNHELD, id));
-    }
-
-    private ByteSource piece(StoredFile file, int number) {
-        return new ByteSource() {
-            @Override
-            public InputStream openStream() throws IOException {
-                return new ByteArrayInputStream(database.call(transaction -> transaction.first(
-                                "select bytes from stored_file_piece where file_id = ? and piece = ?",
-                                row -> row.getBytes(1),
-                                file.id(),
-                                number))
-                        .orElseThrow(() -> new IOException("The stored file " + file.id() + " is gone")));
-            }
-        };
-    }
-
-    private final class Pieces extends OutputStream {
-        private final String id;
-        private final ByteArrayOutputStream piece = new ByteArrayOutputStream();
-        private int number;
-
-        Pieces(String id) {
-            this.id = id;
-        }
-
-        @Override
-        public void write(int octet) {
-            write(new byte[] {(byte) octet}, 0, 1);
-        }
-
-        @Override
-        public void write(byte[] bytes, int offset, int length) {
-            for (int done = 0; done < length; ) {
-                int taken = Math.min(length - done, PIECE_BYTES - piece.size());
-                piece.write(bytes, offset + done, taken);
-                done += taken;
-                if (piece.size() == PIECE_BYTES) {
-                    save();
-                }
-            }
-        }
-
-        @Override
-        public void close() {
-            if (piece.size() > 0) {
-                save();
-            }
-        }
-
-        private void save() {
-            database.run(transaction -> transaction.update(
-                    "insert into stored_file_piece (file_id, piece, bytes) values (?, ?, ?)",
-                    id,
-                    number,
-                    piece.toByteArray()));
-            number++;
-            piece.reset();
-        }
     }
 
     /** Deletes an erased holder's files at once, unless another holds them too. */

@@ -1,0 +1,29 @@
+package org.mailfathom.platform.blobs;
+
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.stream.LongStream;
+import org.mailfathom.platform.database.Database;
+
+/**
+ * Declares the columns in which a package keeps the ids of blobs. A blob that none of them names is removed. Implementations are
+ * found by {@link ServiceLoader}, since {@code mfctl} reads them with no container.
+ */
+public interface BlobColumns {
+    record Column(String table, String name) {}
+
+    List<Column> columns();
+
+    /** The ids that any row names, in rising order. */
+    static long[] namedIds(Database database) {
+        LongStream.Builder ids = LongStream.builder();
+        for (BlobColumns declared : ServiceLoader.load(BlobColumns.class, BlobColumns.class.getClassLoader())) {
+            for (Column column : declared.columns()) {
+                database.run(transaction -> transaction.forEach(
+                        "select %1$s from %2$s where %1$s is not null".formatted(column.name(), column.table()),
+                        row -> ids.add(row.getLong(1))));
+            }
+        }
+        return ids.build().sorted().toArray();
+    }
+}

@@ -1,0 +1,119 @@
+package org.mailfathom.platform.blobs;
+
+import com.google.common.io.ByteSource;
+import com.google.common.primitives.Longs;
+import jakarta.annotation.Priority;
+import jakarta.inject.Inject;
+import java.io.ByteArrayInputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.NoSuchFileException;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.mailfathom.platform.background.Service;
+import org.mailfathom.platform.config.Settings;
+import org.mailfathom.platform.core.Component;
+import org.mailfathom.platform.database.Database;
+
+/**
+ * Stores bytes that rows name by a number. A blob is durable before its row commits, and never changes. It belongs to that one
+ * row: a row gets an id only from the {@link BlobBatch} that stored it. {@link BlobSweeper} removes the blobs that no row names.
+ */
+@Component
+@Priority(Service.STORAGE)
+public final class BlobStore implements Service, Closeable {
+    private static final int RESTORED_AT_ONCE_BYTES = 8 << 20;
+
+    final BlobBackends backends;
+
+    private final SortedMap<Long, byte[]> restored = new TreeMap<>();
+    private long restoredBytes;
+
+    @Inject
+    public BlobStore(Settings settings, Database database) {
+        this.backends = BlobBackends.of(settings, database);
+    }
+
+    public BlobBatch begin() {
+        return new BlobBatch(backends);
+    }
+
+    /** Reads small blobs, and leaves out those that are missing or damaged. A transaction may be open. */
+    public Map<Long, byte[]> readAll(Collection<Long> ids) {
+        try {
+            return ids.isEmpty() ? Map.of() : backends.small().read(ids);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Reads one small blob. Empty if it is missing or damaged. */
+    public Optional<byte[]> read(long id) {
+        return Optional.ofNullable(readAll(List.of(id)).get(id));
+    }
+
+    /** Streams any blob, outside a transaction. Opening a lost one throws {@link NoSuchFileException}. */
+    public ByteSource source(long id) {
+        return BlobIds.isLarge(id)
+                ? backends.large().source(id)
+                : new ByteSource() {
+                    @Override
+                    public InputStream openStream() throws IOException {
+                        return new ByteArrayInputStream(BlobStore.this
+                                .read(id)
+                                .orElseThrow(() -> new NoSuchFileException("blob " + Long.toHexString(id))));
+                    }
+                };
+    }
+
+    /** Of every stored blob, named or not, in rising order. */
+    public long[] ids() throws IOException {
+        long[] ids = Longs.concat(backends.large().ids(), backends.small().ids());
+        Arrays.sort(ids);
+        return ids;
+    }
+
+    /** Fills a new store with another's blobs. Small ones must come in rising order, and are durable once it is closed. */
+    public synchronized void restore(long id, ByteSource bytes) throws IOException {
+        if (BlobIds.isLarge(id)) {
+            try (OutputStream out = backends.large().create(id)) {
+                bytes.copyTo(out);
+            }
+        } else {
+            byte[] blob = bytes.read();
+            restored.put(id, blob);
+            restoredBytes += blob.length;
+            if (restoredBytes >= RESTORED_AT_ONCE_BYTES) {
+                writeRestored();
+            }
+        }
+    }
+
+    @Override
+    public void close(Database closing) throws IOException {
+        close();
+    }
+
+    @Override
+    public synchronized void close() throws IOException {
+        try (SmallBlobs unused = backends.small()) {
+            writeRestored();
+        }
+    }
+
+    private void writeRestored() throws IOException {
+        if (!restored.isEmpty()) {
+            backends.small().restore(restored);
+            restored.clear();
+            restoredBytes = 0;
+        }
+    }
+}

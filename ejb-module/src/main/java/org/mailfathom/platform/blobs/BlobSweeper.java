@@ -1,0 +1,92 @@
+package org.mailfathom.platform.blobs;
+
+import com.google.common.base.Stopwatch;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Inject;
+import java.io.Closeable;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.stream.LongStream;
+import org.mailfathom.platform.background.BackgroundTask;
+import org.mailfathom.platform.cluster.NodeLeases;
+import org.mailfathom.platform.config.Settings;
+import org.mailfathom.platform.core.Component;
+import org.mailfathom.platform.core.LockFile;
+import org.mailfathom.platform.database.Database;
+import org.mailfathom.platform.erasure.CompactionEvent;
+
+/** Removes the blobs that no row names, while the server runs: each hour, on request, and in each compaction. */
+@Component
+public final class BlobSweeper extends BackgroundTask {
+    private static final Duration FIRST_DELAY = Duration.ofMinutes(10);
+    private static final Duration INTERVAL = Duration.ofHours(1);
+
+    /** Between two requested sweeps, it rests for this many times as long as the first took. */
+    private static final int REST_FACTOR = 10;
+
+    @Inject
+    Settings settings;
+
+    @Inject
+    Database database;
+
+    @Inject
+    BlobStore blobs;
+
+    @Inject
+    NodeLeases leases;
+
+    private final Stopwatch sinceSwept = Stopwatch.createStarted();
+    private Duration delay = FIRST_DELAY;
+    private Duration rest = Duration.ZERO;
+    private volatile boolean requested;
+
+    public BlobSweeper() {
+        super("Freeing the space of blobs", Duration.ofSeconds(5));
+    }
+
+    /** Says that many blobs have lost their rows. */
+    public void request() {
+        requested = true;
+        wake();
+    }
+
+    @Override
+    protected boolean runOnce() throws IOException {
+        if (sinceSwept.elapsed().compareTo(requested ? rest : delay) >= 0
+                && leases.holds(NodeLeases.SERVER)
+                && LockFile.take(settings.home().backupLock()).orElse(null) instanceof Closeable noBackup) {
+            try (noBackup) {
+                requested = false;
+                delay = INTERVAL;
+                sinceSwept.reset().start();
+                sweep(false);
+                rest = sinceSwept.elapsed().multipliedBy(REST_FACTOR);
+            }
+        }
+        return false;
+    }
+
+    /** The compaction holds the backup lock. */
+    void sweepThoroughly(@Observes CompactionEvent unused) throws IOException {
+        sweep(true);
+    }
+
+    /** The order matters: a blob that is listed and then not pending has had its row committed, if it ever gets one. */
+    private synchronized void sweep(boolean thorough) throws IOException {
+        long[] stored = blobs.ids();
+        long[] pending = blobs.backends.pending().ids();
+        Arrays.sort(pending);
+        long[] named = BlobColumns.namedIds(database);
+        long[] dead = LongStream.of(stored)
+                .filter(id -> Arrays.binarySearch(pending, id) < 0 && Arrays.binarySearch(named, id) < 0)
+                .toArray();
+        for (long id : LongStream.of(dead).filter(BlobIds::isLarge).toArray()) {
+            blobs.backends.large().delete(id);
+        }
+        blobs.backends
+                .small()
+                .remove(LongStream.of(dead).filter(id -> !BlobIds.isLarge(id)).toArray(), thorough);
+    }
+}

@@ -1,0 +1,4 @@
+package org.mailfathom.platform.blobs;
+
+/** Bytes in the {@link FileStore}. They never change. */
+public record StoredFile(String id, long sizeBytes, String sha256) {}
