@@ -3,7 +3,7 @@ package org.mailfathom.mail.imap;
 import com.google.common.hash.Hashing;
 import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.eclipse.angus.mail.iap.ByteArray;
@@ -28,10 +28,13 @@ record FetchedMessage(long uid, List<FetchResponse> answers) {
     }
 
     <T extends Item> Optional<T> item(Class<T> type) {
-        return answers.stream()
-                .map(answer -> answer.getItem(type))
-                .filter(Objects::nonNull)
-                .findFirst();
+        for (FetchResponse answer : answers) {
+            T item = answer.getItem(type);
+            if (item != null) {
+                return Optional.of(item);
+            }
+        }
+        return Optional.empty();
     }
 
     Optional<MailFlags> flags() {
@@ -54,11 +57,13 @@ record FetchedMessage(long uid, List<FetchResponse> answers) {
     }
 
     Optional<Long> gmailId() {
-        return answers.stream()
-                .map(FetchResponse::getExtensionItems)
-                .filter(Objects::nonNull)
-                .map(items -> (Long) items.get(ImapClient.GMAIL_ID))
-                .findFirst();
+        for (FetchResponse answer : answers) {
+            Map<String, Object> items = answer.getExtensionItems();
+            if (items != null && items.get(ImapClient.GMAIL_ID) instanceof Long id) {
+                return Optional.of(id);
+            }
+        }
+        return Optional.empty();
     }
 
     /** A missing date or size is tolerated, since neither decides what is stored. */

@@ -1,7 +1,5 @@
 package org.mailfathom.mail.imap;
 
-import java.util.Set;
-
 /**
  * The STATUS numbers that show whether a folder has changed.
  *
@@ -21,7 +19,7 @@ public record FolderState(long uidValidity, long uidNext, long highestModSeq, in
     }
 
     /** How many of these UIDs were there when the state was taken. */
-    public long countOf(Set<Long> uids) {
-        return uids.stream().filter(uid -> uidNext == 0 || uid < uidNext).count();
+    public long countOf(UidFlags uids) {
+        return (uidNext == 0 ? uids : uids.below(uidNext)).size();
     }
 }

@@ -7,6 +7,7 @@ import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import jakarta.mail.Flags;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.mailfathom.platform.core.UntrustedTextCleaner;
 
@@ -15,24 +16,33 @@ public record MailFlags(boolean seen, boolean flagged, List<String> keywords) {
     /** A large folder has a set of flags for each mail, but only a few distinct ones. */
     private static final Interner<MailFlags> SHARED = Interners.newWeakInterner();
 
+    private static final List<MailFlags> WITHOUT_KEYWORDS = IntStream.range(0, 4)
+            .mapToObj(bits -> new MailFlags((bits & 1) != 0, (bits & 2) != 0, List.of()))
+            .toList();
+
     /** From the form of {@link #joinedKeywords}. */
     public static MailFlags of(boolean seen, boolean flagged, String keywords) {
-        return SHARED.intern(
-                new MailFlags(seen, flagged, Splitter.on(' ').omitEmptyStrings().splitToList(keywords)));
+        return keywords.isEmpty()
+                ? WITHOUT_KEYWORDS.get((seen ? 1 : 0) | (flagged ? 2 : 0))
+                : SHARED.intern(new MailFlags(
+                        seen, flagged, Splitter.on(' ').omitEmptyStrings().splitToList(keywords)));
     }
 
     static MailFlags of(Flags flags) {
-        String keywords = Stream.of(flags.getUserFlags())
-                .filter(keyword -> !keyword.startsWith("\\"))
-                .map(UntrustedTextCleaner::line)
-                .sorted()
-                .collect(joining(" "));
+        String[] userFlags = flags.getUserFlags();
+        String keywords = userFlags.length == 0
+                ? ""
+                : Stream.of(userFlags)
+                        .filter(keyword -> !keyword.startsWith("\\"))
+                        .map(UntrustedTextCleaner::line)
+                        .sorted()
+                        .collect(joining(" "));
         return of(flags.contains(Flags.Flag.SEEN), flags.contains(Flags.Flag.FLAGGED), keywords);
     }
 
     /** A keyword is an IMAP atom, and so holds no space. */
     public String joinedKeywords() {
-        return String.join(" ", keywords);
+        return keywords.isEmpty() ? "" : String.join(" ", keywords);
     }
 
     /** Merges the flags of two placements of one mail: a flag that is set in either counts. */

@@ -1,5 +1,8 @@
 package org.mailfathom.mail.imap;
 
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,14 +11,14 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
@@ -57,20 +60,22 @@ public final class ReadOnlyFolder {
 
     /** Every UID with its flags. */
     public FolderUidListing list() throws ImapException {
-        NavigableMap<Long, MailFlags> listed = new TreeMap<>();
+        UidFlags listed = UidFlags.NONE;
         OptionalInt limit = messageLimit();
         String range = "1:*";
-        while (state.countOf(listed.keySet()) < state.messageCount()) {
+        while (state.countOf(listed) < state.messageCount()) {
             int before = listed.size();
+            var more = new UidFlags.Builder();
             String command = "UID FETCH " + range + " (UID FLAGS)";
-            client.streamUnlessRefused(command, List.of(), answer -> collectFlags(answer, listed));
+            client.streamUnlessRefused(command, List.of(), answer -> collectFlags(answer, more));
+            listed = listed.with(more.build());
             // RFC 9738 §3.1: past its limit the server answers for the highest UIDs, and the client asks for the rest.
-            if (limit.isEmpty() || listed.size() == before || listed.firstKey() == 1) {
+            if (limit.isEmpty() || listed.size() == before || listed.lowest() == 1) {
                 break;
             }
-            range = "1:" + (listed.firstKey() - 1);
+            range = "1:" + (listed.lowest() - 1);
         }
-        boolean allCounted = state.countOf(listed.keySet()) >= state.messageCount();
+        boolean allCounted = state.countOf(listed) >= state.messageCount();
         // Outside UIDONLY, Yahoo also counts only what it shows.
         boolean mayHideMore =
                 limit.isPresent() && state.messageCount() >= limit.getAsInt() && !client.isEnabled("UIDONLY");
@@ -78,7 +83,7 @@ public final class ReadOnlyFolder {
             return new FolderUidListing(listed, FolderUidListing.Extent.WHOLE, 0);
         }
         return limit.isPresent() && listed.size() >= limit.getAsInt()
-                ? new FolderUidListing(listed, FolderUidListing.Extent.LIMITED, listed.firstKey())
+                ? new FolderUidListing(listed, FolderUidListing.Extent.LIMITED, listed.lowest())
                 : new FolderUidListing(listed, FolderUidListing.Extent.PARTIAL, Long.MAX_VALUE);
     }
 
@@ -86,37 +91,60 @@ public final class ReadOnlyFolder {
      * The same as {@link #list}, from an earlier whole listing and what has changed since (RFC 7162). Without
      * QRESYNC the server does not name what is gone, so all is listed again when the count does not add up.
      */
-    public FolderUidListing listSince(long modSeq, Map<Long, MailFlags> earlier) throws ImapException {
+    public FolderUidListing listSince(long modSeq, UidFlags earlier) throws ImapException {
         if (messageLimit().isPresent() || state.messageCount() == 0) {
             return list();
         }
-        NavigableMap<Long, MailFlags> listed = new TreeMap<>(earlier);
+        var changed = new UidFlags.Builder();
+        RangeSet<Long> vanished = TreeRangeSet.create();
         String modifiers = "(CHANGEDSINCE " + modSeq + (client.isEnabled("QRESYNC") ? " VANISHED)" : ")");
         Consumer<IMAPResponse> changes = answer -> {
             if (answer.keyEquals("VANISHED")) {
                 for (UIDSet gone : UIDSet.parseUIDSets(
                         answer.getRest().replaceFirst("(?i)\\(EARLIER\\)", "").strip())) {
-                    listed.subMap(Math.min(gone.start, gone.end), true, Math.max(gone.start, gone.end), true)
-                            .clear();
+                    vanished.add(Range.closed(Math.min(gone.start, gone.end), Math.max(gone.start, gone.end)));
                 }
             }
-            collectFlags(answer, listed);
+            collectFlags(answer, changed);
         };
         boolean answered = client.streamUnlessRefused("UID FETCH 1:* (UID FLAGS) " + modifiers, List.of(), changes);
-        return answered && state.countOf(listed.keySet()) == state.messageCount()
+        UidFlags listed = earlier.with(changed.build()).where(uid -> !vanished.contains(uid));
+        return answered && state.countOf(listed) == state.messageCount()
                 ? new FolderUidListing(listed, FolderUidListing.Extent.WHOLE, 0)
                 : list();
     }
 
-    static void collectFlags(IMAPResponse answer, Map<Long, MailFlags> listed) {
+    private static void collectFlags(IMAPResponse answer, UidFlags.Builder listed) {
         if (answer instanceof FetchResponse fetch && fetch.getItem(FLAGS.class) instanceof FLAGS flags) {
             FetchedMessage.uidOf(fetch).ifPresent(uid -> listed.put(uid, MailFlags.of(flags)));
         }
     }
 
+    /** Describes the mail that has one of that many highest UIDs. It needs no listing, and is empty if the server refuses. */
+    public List<RemoteMailMetadata> describeNewest(int uids) throws ImapException {
+        Map<Long, FetchedMessage> mails = new LinkedHashMap<>();
+        long lowest = Math.max(1, state.uidNext() - uids);
+        try {
+            fetch(
+                    lowest + ":" + (state.uidNext() - 1),
+                    describingItems() + " INTERNALDATE",
+                    uid -> uid >= lowest && uid < state.uidNext(),
+                    mails);
+        } catch (ImapException failure) {
+            failure.rethrowUnlessRefusal();
+        }
+        return mails.values().stream()
+                .flatMap(mail -> mail.described().stream())
+                .toList();
+    }
+
+    private String describingItems() {
+        return "FLAGS RFC822.SIZE" + (client.hasCapability("X-GM-EXT-1") ? " " + ImapClient.GMAIL_ID : "");
+    }
+
     /** Leaves out those that the server will not describe. */
     public List<RemoteMailMetadata> describe(Collection<Long> uids) throws ImapException {
-        String items = "FLAGS RFC822.SIZE" + (client.hasCapability("X-GM-EXT-1") ? " " + ImapClient.GMAIL_ID : "");
+        String items = describingItems();
         Map<Long, RemoteMailMetadata> described = new LinkedHashMap<>();
         describe(uids, items + " INTERNALDATE", described);
         // One bad mail can end a command for those after it, and a date that cannot be parsed spoils its whole answer.
@@ -212,7 +240,7 @@ public final class ReadOnlyFolder {
     }
 
     private void fetch(Collection<Long> uids, String items, Map<Long, FetchedMessage> mails) throws ImapException {
-        Set<Long> asked = Set.copyOf(uids);
+        Set<Long> asked = new HashSet<>(uids);
         for (String set : setsOf(asked)) {
             try {
                 fetch(set, items, asked::contains, mails);
@@ -227,11 +255,12 @@ public final class ReadOnlyFolder {
     void fetch(String set, String items, LongPredicate asked, Map<Long, FetchedMessage> mails) throws ImapException {
         client.stream("UID FETCH " + set + " (UID " + items + ")", answer -> {
             if (answer instanceof FetchResponse fetch) {
-                FetchedMessage.uidOf(fetch).stream()
-                        .filter(asked)
-                        .forEach(uid -> mails.computeIfAbsent(uid, key -> new FetchedMessage(key, new ArrayList<>()))
-                                .answers()
-                                .add(fetch));
+                OptionalLong uid = FetchedMessage.uidOf(fetch);
+                if (uid.isPresent() && asked.test(uid.getAsLong())) {
+                    mails.computeIfAbsent(uid.getAsLong(), key -> new FetchedMessage(key, new ArrayList<>(1)))
+                            .answers()
+                            .add(fetch);
+                }
             }
         });
     }

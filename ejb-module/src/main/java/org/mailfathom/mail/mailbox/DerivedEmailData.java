@@ -20,6 +20,7 @@ import org.mailfathom.platform.core.Json;
 /** All that is derived from a mail's bytes, ready to be stored. Both ingest and re-derivation use it. */
 @SuppressWarnings("ArrayRecordComponent")
 record DerivedEmailData(
+        ParsedMail mail,
         @Nullable String messageId,
         @Nullable String parentMessageId,
         Instant sentAt,
@@ -45,6 +46,7 @@ record DerivedEmailData(
         }
         ParsedHeaders parsedHeaders = mail.envelope();
         return new DerivedEmailData(
+                mail,
                 parsedHeaders.messageId(),
                 parsedHeaders.inReplyTo() != null || parsedHeaders.references().isEmpty()
                         ? parsedHeaders.inReplyTo()

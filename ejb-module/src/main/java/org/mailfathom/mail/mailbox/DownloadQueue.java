@@ -77,6 +77,7 @@ public record DownloadQueue(Transaction transaction, String accountId, Instant e
                 "select distinct size_bytes" + QUEUED, accountId, PlacementWriter.HIDDEN_FIRST / 2));
     }
 
+    /** Also counts the mail that is listed and has no placement yet. */
     public Map<Long, Backlog> backlogByFolder() {
         Map<Long, Backlog> backlog = new HashMap<>();
         transaction.forEach(
@@ -86,6 +87,16 @@ public record DownloadQueue(Transaction transaction, String accountId, Instant e
                         row.getLong(1), new Backlog(row.getInt(2), row.getInt(3), row.getInt(4), row.getLong(5))),
                 accountId,
                 earliest.toEpochMilli());
+        transaction.forEach(
+                """
+                select id, message_count - (select count(*) from placement p where p.folder_id = folder.id and p.uid_validity = folder.uid_validity)
+                from folder where account_id = ? and listing = 'UNFINISHED' and exposure = 'SHOWN' and selectable""",
+                row -> backlog.merge(
+                        row.getLong(1),
+                        new Backlog(Math.max(0, row.getInt(2)), 0, 0, 0),
+                        (queued, unplaced) -> new Backlog(
+                                queued.count() + unplaced.count(), 0, queued.mostAttempts(), queued.largestBytes())),
+                accountId);
         return backlog;
     }
 

@@ -108,7 +108,7 @@ public record ImportedMailStore(Database database, EmailStore emails, AccountSet
                 downloads.put(at, arrivals.get(at).download());
             }
         }
-        int added = emails.store(account.id(), downloads, (transaction, keys) -> {
+        int added = emails.prepare(account.id(), downloads).commit((transaction, keys) -> {
             Multiset<Long> grown = HashMultiset.create();
             List<Long> placed = new ArrayList<>();
             keys.forEach((at, key) -> {

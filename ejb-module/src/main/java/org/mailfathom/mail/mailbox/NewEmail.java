@@ -3,8 +3,11 @@ package org.mailfathom.mail.mailbox;
 import com.google.common.hash.HashCode;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.EmailId;
+import org.mailfathom.mail.ThreadId;
+import org.mailfathom.mail.mime.ParsedMail;
 import org.mailfathom.platform.blobs.BlobBatch;
 
 /** A new mail, parsed and compressed. That is done before the transaction, which then stays short. */
@@ -15,7 +18,11 @@ record NewEmail(
         long sizeBytes,
         @Nullable Long gmailId,
         Instant receivedAt,
-        DerivedEmailData derived,
+        ParsedMail mail,
+        @Nullable String parentMessageId,
+        Instant sentAt,
+        List<ThreadId> links,
+        boolean mayBeReturned,
         byte[] content,
         @Nullable Long largeBlob) {
     static NewEmail of(String accountId, EmailId id, HashCode hash, DownloadedMail download, BlobBatch blobs)
@@ -29,7 +36,11 @@ record NewEmail(
                 download.headersOnly() ? download.sizeBytes() : download.bytes().size(),
                 download.gmailId(),
                 download.receivedAt().equals(Instant.EPOCH) ? derived.sentAt() : download.receivedAt(),
-                derived,
+                derived.mail(),
+                derived.parentMessageId(),
+                derived.sentAt(),
+                derived.links(),
+                derived.mayBeReturned(),
                 derived.packWith(inline),
                 inline == null ? RawMailStore.storeLarge(blobs, download.bytes()) : null);
     }

@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
@@ -17,6 +18,7 @@ import org.mailfathom.mail.imap.FolderState;
 import org.mailfathom.mail.imap.FolderUidListing;
 import org.mailfathom.mail.imap.MailFlags;
 import org.mailfathom.mail.imap.RemoteMailMetadata;
+import org.mailfathom.mail.imap.UidFlags;
 import org.mailfathom.platform.database.Transaction;
 
 /**
@@ -27,21 +29,31 @@ public record PlacementWriter(Transaction transaction, Folder folder) {
     /** Added to the urgency of hidden mail: it comes before all other, whatever its date. */
     static final long HIDDEN_FIRST = 1L << 60;
 
+    private static final int ROWS_PER_PAGE = 5_000;
     private static final String ONE = " where folder_id = ? and uid_validity = ? and uid = ?";
     private static final String CURRENT = " where folder_id = ? and uid_validity = ?";
 
     /** A retired row moves under a UIDVALIDITY that no server gives, since its UID may be listed again. */
     private static final String RETIRE = "update placement set retired_at = ?, uid_validity = ?, urgency = null";
 
-    /** The flags of every current placement, by UID. */
-    public Map<Long, MailFlags> flagsByUid() {
-        Map<Long, MailFlags> flags = new HashMap<>();
-        transaction.forEach(
-                "select uid, seen, flagged, keywords from placement" + CURRENT,
-                row -> flags.put(row.getLong(1), MailFlags.of(row.getBoolean(2), row.getBoolean(3), row.getString(4))),
-                folder.id(),
-                uidValidity());
-        return flags;
+    /** The flags of every current placement. They are read in pages, since H2 puts a long result into a file. */
+    public UidFlags flagsByUid() {
+        var flags = new UidFlags.Builder();
+        List<Long> page = List.of(-1L);
+        do {
+            page = transaction.list(
+                    "select uid, seen, flagged, keywords from placement" + CURRENT
+                            + " and uid > ? order by folder_id, uid_validity, uid limit " + ROWS_PER_PAGE,
+                    row -> {
+                        long uid = row.getLong(1);
+                        flags.put(uid, MailFlags.of(row.getBoolean(2), row.getBoolean(3), row.getString(4)));
+                        return uid;
+                    },
+                    folder.id(),
+                    uidValidity(),
+                    page.getLast());
+        } while (page.size() == ROWS_PER_PAGE);
+        return flags.build();
     }
 
     /** The folder's checkpoint, adjusted for our own moves since the last scan. */
@@ -76,29 +88,54 @@ public record PlacementWriter(Transaction transaction, Folder folder) {
                 uidValidity());
     }
 
-    /** {@code arrivedAt} is given for mail that is new to a folder which has been read before. */
+    /** Queues mail for download. {@code arrivedAt} is given for mail that is new to a folder which has been read before. */
     public void add(List<RemoteMailMetadata> mails, Function<RemoteMailMetadata, @Nullable Instant> arrivedAt) {
+        insert(mails, Map.of(), arrivedAt);
+        placeStoredGmailIfHidden();
+        folder.in(transaction).markOutstanding(true);
+    }
+
+    /** Places mail that was downloaded without being queued. The caller gives its emails their revisions. */
+    public void addDownloaded(Map<RemoteMailMetadata, Long> emailKeys) {
+        insert(emailKeys.keySet(), emailKeys, mail -> null);
+    }
+
+    /** A UID keeps the placement that a move of ours has given it since it was listed. */
+    private void insert(
+            Collection<RemoteMailMetadata> mails,
+            Map<RemoteMailMetadata, Long> emailKeys,
+            Function<RemoteMailMetadata, @Nullable Instant> arrivedAt) {
+        LongSummaryStatistics uids =
+                mails.stream().mapToLong(RemoteMailMetadata::uid).summaryStatistics();
+        Set<Long> placed = new HashSet<>(transaction.numbers(
+                "select uid from placement" + CURRENT + " and uid >= ? and uid <= ?",
+                folder.id(),
+                uidValidity(),
+                uids.getMin(),
+                uids.getMax()));
         Long base = baseUrgency();
         transaction.batch(
                 """
-                insert into placement (folder_id, uid_validity, uid, account_id, urgency, seen, flagged, keywords,
-                    received_at, size_bytes, fingerprint, arrived_at) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
-                mails,
-                mail -> Transaction.values(
-                        folder.id(),
-                        uidValidity(),
-                        mail.uid(),
-                        folder.accountId(),
-                        base == null ? null : base + mail.receivedAt().toEpochMilli(),
-                        mail.flags().seen(),
-                        mail.flags().flagged(),
-                        mail.flags().joinedKeywords(),
-                        mail.receivedAt().toEpochMilli(),
-                        mail.sizeBytes(),
-                        mail.gmailId(),
-                        Transaction.millis(arrivedAt.apply(mail))));
-        placeStoredGmailIfHidden();
-        folder.in(transaction).markOutstanding(true);
+                insert into placement (folder_id, uid_validity, uid, account_id, email_id, urgency, seen, flagged, keywords, received_at, size_bytes, fingerprint, arrived_at)
+                values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""", mails.stream().filter(mail -> !placed.contains(mail.uid())).toList(), mail -> {
+                    Long emailKey = emailKeys.get(mail);
+                    return Transaction.values(
+                            folder.id(),
+                            uidValidity(),
+                            mail.uid(),
+                            folder.accountId(),
+                            emailKey,
+                            base == null || emailKey != null
+                                    ? null
+                                    : base + mail.receivedAt().toEpochMilli(),
+                            mail.flags().seen(),
+                            mail.flags().flagged(),
+                            mail.flags().joinedKeywords(),
+                            mail.receivedAt().toEpochMilli(),
+                            mail.sizeBytes(),
+                            mail.gmailId(),
+                            Transaction.millis(arrivedAt.apply(mail)));
+                });
     }
 
     /** Places mail that we have moved or copied here, by email key. It needs no download. */
@@ -192,8 +229,12 @@ public record PlacementWriter(Transaction transaction, Folder folder) {
     /** Whether it still holds placements of an earlier UIDVALIDITY, although all that it lists now is stored. */
     public boolean hasObsoleteRetired() {
         return folder.listing() == FolderUidListing.Extent.WHOLE
-                && hasAny(" where folder_id = ? and uid_validity < 0", folder.id())
+                && hasRetired()
                 && !hasAny(CURRENT + " and urgency is not null", folder.id(), uidValidity());
+    }
+
+    public boolean hasRetired() {
+        return hasAny(" where folder_id = ? and uid_validity < 0", folder.id());
     }
 
     /** Deletes the placements that were retired before that time, and returns whether there were any. */

@@ -62,7 +62,7 @@ final class ThreadAssigner {
     /** Loads the threads that any of these links already belong to. */
     ThreadAssigner(Transaction transaction, Collection<ThreadId> links) {
         this.transaction = transaction;
-        for (List<ThreadId> some : Iterables.partition(new HashSet<>(links), 10_000)) {
+        for (List<ThreadId> some : Iterables.partition(new HashSet<>(links), EmailStore.KEYS_PER_QUERY)) {
             transaction.forEach(
                     "select link, thread_key, thread_id from thread_link where link = any(?)",
                     row -> {

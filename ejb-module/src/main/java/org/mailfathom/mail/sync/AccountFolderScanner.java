@@ -2,9 +2,9 @@ package org.mailfathom.mail.sync;
 
 import static java.util.stream.Collectors.toSet;
 
+import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.Lock;
 import org.mailfathom.mail.config.AccountSettings;
@@ -30,6 +30,7 @@ final class AccountFolderScanner {
     private final AccountSettings account;
     private final ImapConnection connection;
     private final SyncProgress progress;
+    private final BulkDownloader bulk;
     private final FolderFailures failures = new FolderFailures();
     private Set<Restriction> restrictions = Set.of();
     private boolean restrictionsStale = true;
@@ -38,7 +39,12 @@ final class AccountFolderScanner {
     private boolean sawRemoval;
 
     AccountFolderScanner(
-            SyncContext context, AccountSettings account, ImapConnection connection, SyncProgress progress) {
+            SyncContext context,
+            AccountSettings account,
+            ImapConnection connection,
+            SyncProgress progress,
+            BulkDownloader bulk) {
+        this.bulk = bulk;
         this.progress = progress;
         this.context = context;
         this.account = account;
@@ -62,21 +68,24 @@ final class AccountFolderScanner {
         return tree;
     }
 
-    /** Scans one folder. If the server refuses it, that is recorded, and the other folders are still scanned. */
-    void scan(Folder stale, Depth depth) throws ImapException {
+    /**
+     * Scans one folder. If the server refuses it, that is recorded, and the other folders are still scanned.
+     *
+     * @return whether it has only queued the newest mail of a large shown folder, which is then to be scanned again
+     */
+    boolean scan(Folder stale, Depth depth) throws ImapException, IOException {
         context.availability.requireNotThrottled(account.id());
         Lock lock = context.folderLocks.of(stale.id());
         lock.lock();
         try {
             // It may have been renamed or deleted since the folders were listed.
-            Folder folder = context.database
-                    .call(transaction ->
-                            Optional.ofNullable(transaction.entities().find(Folder.class, stale.id())))
-                    .orElse(null);
+            Folder folder = context.findFolder(stale.id()).orElse(null);
             if (folder == null) {
-                return;
+                return false;
             }
-            FolderScan.Outcome outcome = new FolderScan(context, connection, folder).run(depth);
+            // Restricted mail is left out of views, junk and trash by their placements, so these need them all at once.
+            boolean inBulk = folder.isShown() && !(hasRestrictions() && (folder.isView() || folder.discards()));
+            FolderScan.Outcome outcome = new FolderScan(context, connection, folder).run(depth, bulk, inBulk);
             restrictionsStale |= outcome.added() && folder.exposure() == Exposure.SHOWN;
             if (outcome.added()
                     && !account.excludedFolders().isEmpty()
@@ -96,11 +105,13 @@ final class AccountFolderScanner {
             } else if (depth == Depth.THOROUGH || !failures.isFailing(folder)) {
                 failures.failed(folder, "the server counts more mail there than it lists");
             }
+            return outcome.extent() == FolderUidListing.Extent.NONE;
         } catch (ImapException failure) {
             failure.rethrowUnlessRefusal();
             // Part of the scan may have been stored before the failure.
             invalidateViews();
             failures.failed(stale, failure.getMessage());
+            return false;
         } finally {
             lock.unlock();
         }
@@ -127,7 +138,7 @@ final class AccountFolderScanner {
         restrictionsStale = true;
     }
 
-    void scanRestricted(FolderTree tree, Depth depth) throws ImapException {
+    void scanRestricted(FolderTree tree, Depth depth) throws ImapException, IOException {
         var rules = new FolderExposureRules(account, tree);
         List<Folder> views = tree.where(folder -> folder.isView() && folder.isShown());
         // An excluded view restricts no other folder, since it only shows their mail.
@@ -154,7 +165,7 @@ final class AccountFolderScanner {
      * Without a view, an excluded folder is listed only to recognize its mail in junk and trash. A failure is then not
      * reported, since people exclude the folders that their server cannot open.
      */
-    private void scanIfItOpens(Folder folder, Depth depth) throws ImapException {
+    private void scanIfItOpens(Folder folder, Depth depth) throws ImapException, IOException {
         boolean opens = progress.excludedScanBegins(folder.id());
         if (opens) {
             scan(folder, folder.listing() == FolderUidListing.Extent.WHOLE ? Depth.QUICK : depth);
@@ -218,7 +229,7 @@ final class AccountFolderScanner {
      * The folders whose mail may not be stored yet, because a folder that restricts it is not fully scanned. The
      * restricted folders are first scanned again if mail has been listed since.
      */
-    Set<Long> foldersToHold() throws ImapException {
+    Set<Long> foldersToHold() throws ImapException, IOException {
         if (!hasRestrictions()) {
             return Set.of();
         }

@@ -5,8 +5,9 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.mailfathom.mail.folders.Folder;
@@ -18,11 +19,15 @@ import org.mailfathom.mail.imap.ImapException;
 import org.mailfathom.mail.imap.MailFlags;
 import org.mailfathom.mail.imap.ReadOnlyFolder;
 import org.mailfathom.mail.imap.RemoteMailMetadata;
+import org.mailfathom.mail.imap.UidFlags;
 import org.mailfathom.mail.mailbox.PlacementWriter;
 
 /** Compares one folder's placements with what the server lists, and stores the difference. It downloads no mail. */
 record FolderScan(SyncContext context, ImapConnection connection, Folder folder) {
     private static final int PLACEMENTS_PER_COMMIT = 2_000;
+    private static final int NEWEST_MAILS = 32;
+    private static final int MIN_MAILS_FOR_BULK = 250;
+    private static final int MIN_MAILS_FOR_HEAD_START = 1_000;
 
     enum Depth {
         /** Compares only the folder's STATUS numbers. Without CONDSTORE these do not show a changed flag. */
@@ -30,40 +35,94 @@ record FolderScan(SyncContext context, ImapConnection connection, Folder folder)
         THOROUGH
     }
 
+    /** The extent is {@code NONE} if only the newest mail has been queued, and the folder is to be scanned again. */
     record Outcome(Extent extent, boolean added, boolean removed) {}
 
-    Outcome run(Depth depth) throws ImapException {
+    /** @param inBulk whether much older mail may be left to the bulk download */
+    Outcome run(Depth depth, BulkDownloader bulk, boolean inBulk) throws ImapException, IOException {
         FolderState known = folder.checkpoint();
+        boolean continued = folder.listing() == Extent.UNFINISHED && bulk.hasWorkIn(folder);
+        boolean listed = continued || (folder.listing() != Extent.NONE && folder.listing() != Extent.UNFINISHED);
         boolean numbersSuffice = depth == Depth.QUICK || (known.tracksFlags() && folder.listing() != Extent.PARTIAL);
-        if (folder.listing() != Extent.NONE
-                && numbersSuffice
-                && connection.status(folder.remoteName()).equals(known)) {
+        if (listed && numbersSuffice && connection.status(folder.remoteName()).equals(known)) {
             return new Outcome(folder.listing(), false, false);
         }
+        UidFlags unplaced = bulk.withdraw(folder.id());
         ReadOnlyFolder open = connection.examine(folder.remoteName());
         FolderState state = open.state();
         boolean restarted = state.uidValidity() != known.uidValidity();
         if (restarted) {
             restart(state);
         }
-        Map<Long, MailFlags> stored = context.read(folder, PlacementWriter::flagsByUid);
+        UidFlags stored = context.read(folder, PlacementWriter::flagsByUid);
+        long firstUidOfArrivals = restarted ? Long.MAX_VALUE : firstUidOfArrivals();
+        if (inBulk && stored.isEmpty() && firstUidOfArrivals == Long.MAX_VALUE && addNewest(open)) {
+            return new Outcome(Extent.NONE, true, false);
+        }
         boolean incremental = !restarted
-                && folder.listing() == Extent.WHOLE
+                && (continued || folder.listing() == Extent.WHOLE)
                 && known.tracksFlags()
                 && state.highestModSeq() >= known.highestModSeq();
-        FolderUidListing listing = incremental ? open.listSince(known.highestModSeq(), stored) : open.list();
+        FolderUidListing listing =
+                incremental ? open.listSince(known.highestModSeq(), unplaced.with(stored)) : open.list();
+        boolean removed = updateStored(stored, listing);
 
-        List<Long> gone = stored.keySet().stream()
-                .filter(uid ->
-                        uid >= listing.provesGoneFrom() && !listing.flagsByUid().containsKey(uid))
-                .toList();
-        Map<Long, MailFlags> changed = new HashMap<>();
-        List<Long> fresh = new ArrayList<>();
-        listing.flagsByUid().forEach((uid, flags) -> {
-            if (!stored.containsKey(uid)) {
-                fresh.add(uid);
-            } else if (!flags.equals(stored.get(uid))) {
-                changed.put(uid, flags);
+        UidFlags fresh = listing.flagsByUid().where(uid -> stored.flagsOf(uid) == null);
+        // Without UIDNEXT, older mail could not be told from arrivals. After a partial listing, the server may never
+        // describe some mail, which only a scan reports.
+        UidFlags older =
+                inBulk && state.uidNext() > 0 && listing.extent() == Extent.WHOLE && folder.listing() != Extent.PARTIAL
+                        ? leftToBulk(fresh, firstUidOfArrivals)
+                        : UidFlags.NONE;
+        boolean allAdded = add(open, fresh.highest(fresh.size() - older.size()), firstUidOfArrivals);
+        // The checkpoint is stored last, so that the next scan repeats the comparison after a stop at any earlier
+        // point.
+        Extent extent = !older.isEmpty() ? Extent.UNFINISHED : allAdded ? listing.extent() : Extent.PARTIAL;
+        if (!state.equals(known) || extent != folder.listing()) {
+            context.change(folder, placements -> {
+                // A rewind that began during an incremental scan still needs a full listing.
+                if (!incremental || placements.folder().listing() != Extent.NONE) {
+                    placements.folder().markListed(state, extent);
+                }
+            });
+        }
+        if (!older.isEmpty()) {
+            bulk.add(new UnplacedMail(folder.id(), state.uidValidity(), older, allAdded));
+        }
+        return new Outcome(extent, !fresh.isEmpty(), removed);
+    }
+
+    /** Queues the newest mail of a folder that takes long to list. Returns whether there was any. */
+    private boolean addNewest(ReadOnlyFolder open) throws ImapException {
+        if (open.state().messageCount() < MIN_MAILS_FOR_HEAD_START
+                || open.state().uidNext() <= NEWEST_MAILS) {
+            return false;
+        }
+        List<RemoteMailMetadata> newest = open.describeNewest(NEWEST_MAILS);
+        if (!newest.isEmpty()) {
+            context.change(folder, placements -> placements.add(newest, mail -> null));
+        }
+        return !newest.isEmpty();
+    }
+
+    /** The newest mail and all arrivals are queued at once. */
+    private static UidFlags leftToBulk(UidFlags fresh, long firstUidOfArrivals) {
+        UidFlags old = fresh.below(firstUidOfArrivals);
+        return old.size() < MIN_MAILS_FOR_BULK
+                ? UidFlags.NONE
+                : old.below(old.highest(NEWEST_MAILS).getLast());
+    }
+
+    /** Removes the placements that are gone, and changes the flags of the others. Returns whether any were gone. */
+    private boolean updateStored(UidFlags stored, FolderUidListing listing) {
+        List<Long> gone = new ArrayList<>();
+        Map<Long, MailFlags> changed = new LinkedHashMap<>();
+        stored.forEach((uid, flags) -> {
+            MailFlags listed = listing.flagsByUid().flagsOf(uid);
+            if (listed == null && uid >= listing.provesGoneFrom()) {
+                gone.add(uid);
+            } else if (listed != null && !listed.equals(flags)) {
+                changed.put(uid, listed);
             }
         });
         for (List<Long> uids : Lists.partition(gone, PLACEMENTS_PER_COMMIT)) {
@@ -74,19 +133,7 @@ record FolderScan(SyncContext context, ImapConnection connection, Folder folder)
                     folder,
                     placements -> placements.changeFlags(Maps.toMap(uids, uid -> requireNonNull(changed.get(uid)))));
         }
-        // The checkpoint is stored last, so that the next scan repeats the comparison after a stop at any earlier
-        // point.
-        Extent extent =
-                add(open, fresh, restarted ? Long.MAX_VALUE : firstUidOfArrivals()) ? listing.extent() : Extent.PARTIAL;
-        if (!state.equals(known) || extent != folder.listing()) {
-            context.change(folder, placements -> {
-                // A rewind that began during an incremental scan still needs a full listing.
-                if (!incremental || placements.folder().listing() != Extent.NONE) {
-                    placements.folder().markListed(state, extent);
-                }
-            });
-        }
-        return new Outcome(extent, !fresh.isEmpty(), !gone.isEmpty());
+        return !gone.isEmpty();
     }
 
     /** Stores the UIDVALIDITY of an excluded folder that is not listed, by which a rename of it is detected. */
@@ -124,7 +171,7 @@ record FolderScan(SyncContext context, ImapConnection connection, Folder folder)
     /** Adds placements for these UIDs. Returns whether the server described them all. */
     private boolean add(ReadOnlyFolder open, List<Long> uids, long firstUidOfArrivals) throws ImapException {
         int added = 0;
-        for (List<Long> some : Lists.partition(uids.reversed(), PLACEMENTS_PER_COMMIT)) {
+        for (List<Long> some : Lists.partition(uids, PLACEMENTS_PER_COMMIT)) {
             List<RemoteMailMetadata> mails = open.describe(some);
             context.change(
                     folder,

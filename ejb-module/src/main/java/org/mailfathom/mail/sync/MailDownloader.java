@@ -26,7 +26,6 @@ import org.mailfathom.mail.imap.ReadOnlyFolder;
 import org.mailfathom.mail.mailbox.DownloadQueue;
 import org.mailfathom.mail.mailbox.DownloadedMail;
 import org.mailfathom.mail.mailbox.EmailStore;
-import org.mailfathom.mail.mailbox.EmailsStoredEvent;
 import org.mailfathom.mail.mailbox.PendingDownload;
 
 /** Downloads an account's queued mail in batches, so that new mail never waits long behind old mail. */
@@ -43,6 +42,8 @@ final class MailDownloader {
     /** Doubles with each full batch: the first mails can then be searched within moments of a start. */
     private int batchSize = 32;
 
+    private boolean atHiddenMail;
+
     MailDownloader(SyncContext context, AccountSettings account, ImapConnection connection) {
         this.context = context;
         this.account = account;
@@ -54,8 +55,14 @@ final class MailDownloader {
         return quota.remaining(context.clock.instant()).forOlderMail();
     }
 
+    /** Whether the last batch was of hidden mail, which comes before all other. */
+    boolean isAtHiddenMail() {
+        return atHiddenMail;
+    }
+
     /** Downloads one batch from outside the held folders. Returns false if nothing was due. */
     boolean fetchBatch(Set<Long> heldFolders) throws ImapException, IOException {
+        atHiddenMail = false;
         Instant now = context.clock.instant();
         DownloadQuota.Remaining remaining = quota.remaining(now);
         List<PendingDownload> due = context.database.call(transaction -> context.downloadQueue(transaction, account)
@@ -114,7 +121,8 @@ final class MailDownloader {
                 .filter(mail -> folders.get(mail.folderId()) instanceof Folder folder
                         && folder.exposure() == Folder.Exposure.HIDDEN)
                 .toList();
-        if (!hidden.isEmpty()) {
+        atHiddenMail = !hidden.isEmpty();
+        if (atHiddenMail) {
             return hidden;
         }
         return context.database.call(transaction -> {
@@ -218,9 +226,8 @@ final class MailDownloader {
                             tried.stream().filter(downloads::containsKey).toList(),
                             mail -> requireNonNull(downloads.get(mail))));
             missing.removeAll(downloads.keySet());
-            context.indexer.wake();
             if (!downloads.isEmpty()) {
-                context.emailsStored.fire(new EmailsStoredEvent(account.id()));
+                context.announceStored(account.id());
             }
         } finally {
             if (scratch != null) {

@@ -6,6 +6,9 @@ import jakarta.enterprise.event.Event;
 import jakarta.inject.Inject;
 import java.time.Clock;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -70,6 +73,9 @@ public final class SyncContext {
 
     final FolderLocks folderLocks = new FolderLocks();
 
+    /** Those of all accounts that have work. */
+    final Set<Object> bulkDownloads = ConcurrentHashMap.newKeySet();
+
     interface Connector {
         ImapConnection with(LoginSecret secret) throws ImapException;
     }
@@ -95,6 +101,16 @@ public final class SyncContext {
 
     FolderTree folders(String accountId) {
         return database.call(transaction -> FolderTree.ofAccount(transaction, accountId));
+    }
+
+    Optional<Folder> findFolder(long id) {
+        return database.call(
+                transaction -> Optional.ofNullable(transaction.entities().find(Folder.class, id)));
+    }
+
+    void announceStored(String accountId) {
+        indexer.wake();
+        emailsStored.fire(new EmailsStoredEvent(accountId));
     }
 
     List<SyncProblem> problemsOf(String accountId) {

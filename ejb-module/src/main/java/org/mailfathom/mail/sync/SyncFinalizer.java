@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import org.mailfathom.mail.accounts.SyncProblem;
 import org.mailfathom.mail.config.AccountSettings;
@@ -45,21 +44,20 @@ record SyncFinalizer(SyncContext context, AccountSettings account) {
             boolean discardsKnown =
                     tree.all().stream().noneMatch(folder -> folder.isShown() && (folder.isView() || folder.isLabel()))
                             || tree.where(Folder::discards).stream().noneMatch(beingRead);
-            Set<Long> withRetired =
-                    Set.copyOf(transaction.numbers("select distinct folder_id from placement where retired_at >= 0"));
+
             List<SyncProblem> problems = new ArrayList<>(failures.problems(tree));
             boolean droppedAny = false;
             for (Folder folder : tree.all()) {
                 Backlog pending = backlog.get(folder.id());
                 folder.markOutstanding(pending != null);
                 boolean shown = folder.exposure() == Folder.Exposure.SHOWN;
-                if (withRetired.contains(folder.id())
+                var placements = new PlacementWriter(transaction, folder);
+                if (placements.hasRetired()
                         && (shown
                                 ? folder.listing() == FolderUidListing.Extent.WHOLE && !beingRead.test(folder)
                                 : restrictionsKnown && discardsKnown)) {
                     // Only a scan that began after a mail left a restricted folder has seen where it went.
-                    droppedAny |= new PlacementWriter(transaction, folder)
-                            .dropRetired(shown ? Instant.ofEpochMilli(Long.MAX_VALUE) : passBegan);
+                    droppedAny |= placements.dropRetired(shown ? Instant.ofEpochMilli(Long.MAX_VALUE) : passBegan);
                 }
                 if (pending != null && pending.mostAttempts() >= MAX_DOWNLOAD_ATTEMPTS) {
                     problems.add(new SyncProblem(

@@ -31,6 +31,7 @@ final class SyncSession {
     private static final int MAILS_PER_INTERVAL_MILLISECOND = 40;
 
     private static final Duration RESCAN_DELAY = Duration.ofSeconds(2);
+    private static final Duration PURGE_DELAY_AFTER_BULK = Duration.ofMinutes(1);
     private static final Duration PURGE_INTERVAL = Duration.ofHours(6);
 
     private final SyncContext context;
@@ -41,6 +42,7 @@ final class SyncSession {
     private final Queue<SyncRequest> requests;
     private final AccountFolderScanner scanner;
     private final MailDownloader downloader;
+    private final BulkDownloader bulk;
     private Instant passBegan = Instant.EPOCH;
     private Instant nextPass = Instant.EPOCH;
     private Instant nextInboxCheck = Instant.EPOCH;
@@ -59,12 +61,19 @@ final class SyncSession {
         this.connection = connection;
         this.progress = progress;
         this.signal = signal;
-        this.scanner = new AccountFolderScanner(context, account, connection, progress);
+        this.bulk = new BulkDownloader(context, account, connection);
+        this.scanner = new AccountFolderScanner(context, account, connection, progress, bulk);
         this.downloader = new MailDownloader(context, account, connection);
     }
 
     void run() throws ImapException, IOException {
         resetIfMailboxChanged();
+        try (bulk) {
+            syncUntilStopped();
+        }
+    }
+
+    private void syncUntilStopped() throws ImapException, IOException {
         while (!signal.isStopped()) {
             context.availability.requireNotThrottled(account.id());
             progress.running();
@@ -75,7 +84,8 @@ final class SyncSession {
                 scanInbox(Depth.QUICK);
             }
             Instant askedAt = now();
-            if (download()) {
+            boolean downloaded = download();
+            if (downloadInBulk() || downloaded) {
                 progress.resetFailures();
             } else if (!scanner.hasRemovals()) {
                 waitForChanges(checkCompletion(askedAt));
@@ -114,11 +124,11 @@ final class SyncSession {
                 || request.folderIds().stream().anyMatch(id -> tree.withId(id).isEmpty());
     }
 
-    private List<Folder> scan(SyncRequest request) throws ImapException {
+    private List<Folder> scan(SyncRequest request) throws ImapException, IOException {
         List<Folder> folders = context.folders(account.id())
                 .where(folder -> folder.isShown() && request.folderIds().contains(folder.id()));
         for (Folder folder : folders) {
-            scanner.scan(folder, Depth.QUICK);
+            scanFolder(folder, Depth.QUICK);
         }
         return folders;
     }
@@ -159,11 +169,12 @@ final class SyncSession {
         scanInbox(Depth.THOROUGH);
         download();
         for (Folder folder : tree.where(folder -> folder.isShown() && folder.role() != FolderRole.INBOX)) {
-            scanner.scan(folder, Depth.THOROUGH);
+            scanFolder(folder, Depth.THOROUGH);
             serveQuickRequests();
             if (!now().isBefore(nextInboxCheck)) {
                 scanInbox(Depth.QUICK);
                 download();
+                downloadInBulk();
             }
         }
         scanner.scanRestricted(scanner.hasRestrictions() ? scanner.listFolders() : tree, Depth.THOROUGH);
@@ -178,14 +189,37 @@ final class SyncSession {
         nextPass = now().plus(context.syncSettings().poll());
     }
 
-    private void scanInbox(Depth depth) throws ImapException {
+    private void scanInbox(Depth depth) throws ImapException, IOException {
         long mails = 0;
         for (Folder inbox : inbox().stream().toList()) {
             mails = inbox.checkpoint().messageCount();
-            scanner.scan(inbox, depth);
+            scanFolder(inbox, depth);
         }
         nextInboxCheck = now().plus(Comparators.max(
                 INBOX_CHECK_INTERVAL, Duration.ofMillis(mails / MAILS_PER_INTERVAL_MILLISECOND)));
+    }
+
+    private void scanFolder(Folder folder, Depth depth) throws ImapException, IOException {
+        if (scanner.scan(folder, depth)) {
+            download();
+            scanner.scan(folder, depth);
+        }
+    }
+
+    /** Returns false if there is no such work. */
+    private boolean downloadInBulk() throws ImapException, IOException {
+        if (!bulk.hasWork()) {
+            return false;
+        }
+        if (!downloader.isAtHiddenMail()) {
+            Optional<Folder> toScanAgain = bulk.fetchBatch(scanner.foldersToHold());
+            if (toScanAgain.isPresent()) {
+                scanFolder(toScanAgain.get(), Depth.THOROUGH);
+            }
+        }
+        // The purge reads every email, and would hold up the index.
+        nextPurge = Comparators.max(nextPurge, now().plus(PURGE_DELAY_AFTER_BULK));
+        return true;
     }
 
     private boolean download() throws ImapException, IOException {
@@ -210,7 +244,7 @@ final class SyncSession {
         return Comparators.min(nextPass, result.nextRetry().orElse(nextPass));
     }
 
-    private void waitForChanges(Instant until) throws ImapException {
+    private void waitForChanges(Instant until) throws ImapException, IOException {
         Duration left = Duration.between(now(), until);
         Optional<Folder> inbox = inbox().filter(folder -> !scanner.failures().isFailing(folder));
         if (!left.isPositive() || !requests.isEmpty()) {

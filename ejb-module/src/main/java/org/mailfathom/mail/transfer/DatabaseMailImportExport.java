@@ -31,6 +31,7 @@ import org.mailfathom.mail.imap.MailFlags;
 import org.mailfathom.mail.mailbox.DownloadedMail;
 import org.mailfathom.mail.mailbox.EmailKeyPager;
 import org.mailfathom.mail.mailbox.EmailStore;
+import org.mailfathom.mail.mailbox.FreshEmails;
 import org.mailfathom.mail.mailbox.ImportedMailStore;
 import org.mailfathom.mail.mailbox.RawMail;
 import org.mailfathom.mail.mailbox.RawMailStore;
@@ -84,7 +85,11 @@ public final class DatabaseMailImportExport implements MailTransfer {
         ByteSource spool = MoreFiles.asByteSource(new MailPaths(settings.home()).spool(account.id()));
         var imported = new ImportedMailStore(
                 database,
-                new EmailStore(database, rawMailStore, new ParallelMapper(Executors.defaultThreadFactory())),
+                new EmailStore(
+                        database,
+                        rawMailStore,
+                        new ParallelMapper(Executors.defaultThreadFactory()),
+                        new FreshEmails()),
                 account);
         imported.begin();
         List<ImportedMailStore.Arrival> arrivals = new ArrayList<>();
