@@ -3,6 +3,7 @@ package org.mailfathom.mail;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.io.MoreFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,8 +16,11 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.mailfathom.mail.compose.MailSignatures;
 import org.mailfathom.mail.compose.MailTemplates;
+import org.mailfathom.mail.config.MailPaths;
 import org.mailfathom.mail.contacts.Contacts;
 import org.mailfathom.mail.contacts.Suppressions;
+import org.mailfathom.mail.mailbox.RawMail;
+import org.mailfathom.mail.mailbox.RawMailStore;
 import org.mailfathom.mail.outbox.OutgoingEmailService;
 import org.mailfathom.mail.outbox.SendStage;
 import org.mailfathom.mail.rules.RuleRepository;
@@ -26,7 +30,9 @@ import org.mailfathom.platform.actions.review.ActionReviews;
 import org.mailfathom.platform.core.ActionId;
 import org.mailfathom.platform.core.ApiSurface;
 import org.mailfathom.platform.core.Json;
+import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.lifecycle.TestServer;
+import org.mailfathom.platform.maintenance.CompactionScheduler;
 
 /** The database, index and raw files that the release with schema version 10 wrote still open whole. Never make them anew. */
 class ReleasedHomeTest extends SendingTestBase {
@@ -64,6 +70,34 @@ class ReleasedHomeTest extends SendingTestBase {
         assertThat(Json.of(server.read(server.only("filename:plan")))).contains("\"sizeBytes\":140000");
         TestServer.eventually(
                 () -> assertThat(server.subjects("is:awaiting-reply")).containsExactly("Question"));
+    }
+
+    @Test
+    void itsBytesMoveIntoTheBlobStore() throws IOException {
+        Database database = server.bean(Database.class);
+        TestServer.eventually(() -> {
+            for (String rows : List.of(
+                    "email_bytes",
+                    "email_text",
+                    "stored_file_piece",
+                    "email where outline is not null",
+                    "attachment_text where compressed is not null")) {
+                database.run(transaction -> assertThat(transaction.numbers("select 1 from " + rows))
+                        .as(rows)
+                        .isEmpty());
+            }
+            assertThat(MoreFiles.fileTraverser().breadthFirst(new MailPaths(server.home).largeMail()))
+                    .noneMatch(Files::isRegularFile);
+        });
+        server.bean(CompactionScheduler.class).schedule(Duration.ZERO);
+        server.runJobs();
+        server.restart();
+
+        List<RawMail> mails = server.bean(RawMailStore.class)
+                .load(server.bean(Database.class).call(transaction -> transaction.numbers("select id from email")));
+        assertThat(mails).hasSizeGreaterThan(4).map(RawMail::examine).containsOnly(RawMail.Condition.WHOLE);
+        itsMailIsFoundAndReadUnderTheSameIds();
+        whatItsMemberKeptAndHadPendingIsStillThere();
     }
 
     @Test

@@ -5,6 +5,7 @@ import jakarta.inject.Inject;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import org.mailfathom.platform.blobs.BlobSweeper;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.database.Database;
 
@@ -18,6 +19,9 @@ public final class DeletedEmailPurger {
 
     @Inject
     Database database;
+
+    @Inject
+    BlobSweeper sweeper;
 
     /** Call this only for a complete mirror. Otherwise a moved mail may just not have been found again yet. */
     public void run(String accountId, Instant now) {
@@ -34,6 +38,7 @@ public final class DeletedEmailPurger {
         });
         for (List<Long> keys : Lists.partition(due, EmailStore.MAX_BATCH_SIZE)) {
             database.run(transaction -> transaction.update("delete from email where id = any(?)", keys));
+            sweeper.request();
         }
     }
 }

@@ -254,15 +254,18 @@ final class PackFiles implements SmallBlobs {
     private PackReader open(long group) throws IOException {
         for (String suffix : List.of(SEALED, UNSEALED, SEALED)) {
             Path file = fileOf(group, suffix);
+            boolean sealed = suffix.equals(SEALED);
             try {
                 return new PackReader(
                         file,
-                        suffix.equals(SEALED),
-                        writer instanceof PackWriter current && current.group == group ? current.index : null);
+                        sealed,
+                        !sealed && writer instanceof PackWriter current && current.group == group
+                                ? current.index
+                                : null);
             } catch (FileNotFoundException e) {
                 // The same exception stands for a refused permission, or for too many open files.
                 if (!Files.notExists(file)) {
-                    return new PackReader(file, suffix.equals(SEALED), null);
+                    return new PackReader(file, sealed, null);
                 }
             }
         }

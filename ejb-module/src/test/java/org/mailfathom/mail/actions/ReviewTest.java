@@ -186,7 +186,7 @@ class ReviewTest extends SendingTestBase {
                 send("assistant", answering("Plans", ComposeRequest.AnswerMode.FORWARD, "to: [bo@example.org]"));
         server.decide(mail.outgoingEmailId(), ActionReviews.Decision.REJECT);
 
-        Map.of("stored_file_piece", 1, "action_input", 31, "action", 91).entrySet().stream()
+        Map.of("stored_file", 1, "action_input", 31, "action", 91).entrySet().stream()
                 .sorted(Map.Entry.comparingByValue())
                 .forEach(kept -> {
                     assertThat(rowsOf(kept.getKey())).isOne();

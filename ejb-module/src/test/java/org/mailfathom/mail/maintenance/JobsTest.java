@@ -14,12 +14,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.mailfathom.mail.EmailId;
-import org.mailfathom.mail.config.MailPaths;
 import org.mailfathom.mail.mailbox.EmailSummary;
+import org.mailfathom.mail.mailbox.StoredContents;
 import org.mailfathom.mail.search.MailIndexer;
 import org.mailfathom.mail.sync.MailRedownloadJob;
 import org.mailfathom.platform.access.Caller;
-import org.mailfathom.platform.core.DirectoryDeleter;
 import org.mailfathom.platform.core.JobId;
 import org.mailfathom.platform.core.Texts;
 import org.mailfathom.platform.database.Database;
@@ -75,9 +74,10 @@ class JobsTest extends MirrorTestBase {
         imap.deliver(Mail.about("large").with("a.bin", "application/zip", new byte[200_000]), "Old");
         imap.deliver(Mail.about("elsewhere"));
         server.mirror(imap);
-        DirectoryDeleter.delete(new MailPaths(server.home).largeMail());
-        sql("delete from large_mail_piece");
-        sql("update email_bytes set compressed = ?", (Object) new byte[1]);
+        // The large mail's bytes are gone, and the small one has the bytes of another mail.
+        sql("update large_email set blob_id = -1");
+        sql(
+                "update email set content_blob = (select content_blob from email order by size_bytes desc limit 1 offset 1) where size_bytes = (select min(size_bytes) from email)");
         sql("update placement set seen = true");
         assertThat(run(MailReparseJob.NAME, "Old"))
                 .matches(jobStatus ->
@@ -134,8 +134,7 @@ class JobsTest extends MirrorTestBase {
         List<EmailSummary> before = server.list("");
 
         // As an earlier release might have left them: with the wrong text.
-        sql("update email_text set compressed = (select compressed from email_text order by email_id limit 1)");
-        sql("update email set outline = (select outline from email order by id limit 1)");
+        StoredContents.giveAllTheTextOfTheFirst(server);
         sql("update account set parser = 0");
         run(ReindexJob.NAME, null);
         assertThat(server.subjects("zebras")).isEmpty();
@@ -156,7 +155,8 @@ class JobsTest extends MirrorTestBase {
         imap.deliver(Mail.about("first"));
         server.mirror(imap);
         EmailSummary first = server.only("first");
-        sql("update email_text set compressed = ?", (Object) new byte[1]);
+        StoredContents.loseTexts(server);
+        assertThat(server.read(first).content().text()).contains("damaged");
 
         assertThat(run(MailReparseJob.NAME, null).rederivedEmailCount()).isOne();
         assertThat(server.read(first).content().text()).isEqualTo("Nothing more to say.");

@@ -11,10 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
-import org.mailfathom.mail.config.MailPaths;
 import org.mailfathom.mail.mailbox.EmailSummary;
 import org.mailfathom.mail.search.EmailMatch;
-import org.mailfathom.platform.core.DirectoryDeleter;
 import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.lifecycle.MirrorTestBase;
 import org.mailfathom.testing.Documents;
@@ -136,8 +134,7 @@ class AttachmentTextStoreTest extends MirrorTestBase {
         server.mirror(imap);
         server.awaitFiles();
         server.bean(Database.class).run(transaction -> transaction.update("delete from attachment_text"));
-        server.bean(Database.class).run(transaction -> transaction.update("delete from large_mail_piece"));
-        DirectoryDeleter.delete(new MailPaths(server.home).largeMail().resolve("work"));
+        server.bean(Database.class).run(transaction -> transaction.update("update large_email set blob_id = -1"));
 
         assertThatThrownBy(() -> page(server.only("lost").attachments().getFirst(), null))
                 .hasMessageContaining("damaged");

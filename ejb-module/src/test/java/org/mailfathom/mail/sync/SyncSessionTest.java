@@ -5,24 +5,20 @@ import static org.assertj.core.api.Assertions.tuple;
 import static org.mailfathom.platform.lifecycle.TestServer.eventually;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.mailfathom.mail.EmailId;
-import org.mailfathom.mail.config.MailPaths;
 import org.mailfathom.mail.config.MailSettings;
 import org.mailfathom.mail.mailbox.DeletedEmailPurger;
 import org.mailfathom.mail.mailbox.EmailSummary;
+import org.mailfathom.platform.blobs.BlobStore;
 import org.mailfathom.platform.config.Settings;
-import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.lifecycle.MirrorTestBase;
 import org.mailfathom.platform.lifecycle.TestServer;
 import org.mailfathom.testing.Mail;
@@ -162,22 +158,13 @@ class SyncSessionTest extends MirrorTestBase {
         server.awaitPass();
         server.awaitPass();
         assertThat(server.storedEmails()).isEqualTo(1);
-        assertThat(largeCopies()).isOne();
+        assertThat(server.bean(BlobStore.class).ids()).hasSize(2);
 
         server.clock.advance(DeletedEmailPurger.GRACE);
         eventually(() -> {
             assertThat(server.storedEmails()).isZero();
-            assertThat(largeCopies()).isZero();
+            assertThat(server.bean(BlobStore.class).ids()).isEmpty();
         });
-    }
-
-    private long largeCopies() throws IOException {
-        try (Stream<Path> files = Files.walk(new MailPaths(server.home).largeMail())) {
-            return files.filter(Files::isRegularFile).count()
-                    + server.bean(Database.class)
-                            .call(transaction -> transaction.numbers("select count(*) from large_mail_piece"))
-                            .getFirst();
-        }
     }
 
     @Test
