@@ -66,7 +66,7 @@ public final class BlobBatch implements AutoCloseable {
 
         @Override
         public void write(byte[] bytes, int offset, int length) throws IOException {
-            if (large == null && length > backends.small().maxStreamBytes() - start.size()) {
+            if (large == null && length > backends.maxStreamBytes() - start.size()) {
                 hold(List.of(largeId));
                 large = backends.large().create(largeId);
                 start.writeTo(large);

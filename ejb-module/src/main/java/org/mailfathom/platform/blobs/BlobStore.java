@@ -19,9 +19,12 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.mailfathom.platform.background.Service;
+import org.mailfathom.platform.config.Home;
 import org.mailfathom.platform.config.Settings;
+import org.mailfathom.platform.config.SettingsFile;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.database.Database;
+import org.mailfathom.platform.s3.S3Exception;
 
 /**
  * Stores bytes that rows name by a number. A blob is durable before its row commits, and never changes. It belongs to that one
@@ -34,12 +37,39 @@ public final class BlobStore implements Service, Closeable {
 
     final BlobBackends backends;
 
+    private final Database database;
     private final SortedMap<Long, byte[]> restored = new TreeMap<>();
     private long restoredBytes;
 
     @Inject
     public BlobStore(Settings settings, Database database) {
-        this.backends = BlobBackends.of(settings, database);
+        this(
+                BlobBackends.of(
+                        settings.home(), settings.database(), settings.storage(), settings.isShared(), database),
+                database);
+    }
+
+    private BlobStore(BlobBackends backends, Database database) {
+        this.backends = backends;
+        this.database = database;
+    }
+
+    /** For a backup or a restore, which must work even if the rest of the configuration does not on this machine. */
+    public static BlobStore ofHome(Home home, Database database) {
+        return new BlobStore(
+                BlobBackends.of(home, SettingsFile.databaseOf(home), SettingsFile.storageOf(home), false, database),
+                database);
+    }
+
+    /** Refuses to start where the large blobs cannot be found, or are another home's. */
+    @Override
+    public void start() throws IOException {
+        if (backends.bucket() instanceof S3LargeBlobs bucket) {
+            bucket.ownedDirectory();
+        } else if (database.call(S3Directory::hasObjects)) {
+            throw new S3Exception(
+                    "This home has large blobs in a bucket, but no storage.s3. Put those keys back. To leave the bucket, then run: mfctl s3 download");
+        }
     }
 
     public BlobBatch begin() {
@@ -67,9 +97,7 @@ public final class BlobStore implements Service, Closeable {
                 : new ByteSource() {
                     @Override
                     public InputStream openStream() throws IOException {
-                        return new ByteArrayInputStream(BlobStore.this
-                                .read(id)
-                                .orElseThrow(() -> new NoSuchFileException("blob " + Long.toHexString(id))));
+                        return new ByteArrayInputStream(BlobStore.this.read(id).orElseThrow(() -> missing(id)));
                     }
                 };
     }
@@ -104,9 +132,16 @@ public final class BlobStore implements Service, Closeable {
 
     @Override
     public synchronized void close() throws IOException {
-        try (SmallBlobs unused = backends.small()) {
+        SmallBlobs small = backends.small();
+        S3LargeBlobs bucket = backends.bucket();
+        try (small;
+                bucket) {
             writeRestored();
         }
+    }
+
+    static NoSuchFileException missing(long id) {
+        return new NoSuchFileException("blob " + Long.toHexString(id));
     }
 
     private void writeRestored() throws IOException {

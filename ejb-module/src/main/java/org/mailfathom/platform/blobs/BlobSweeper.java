@@ -12,8 +12,9 @@ import org.mailfathom.platform.background.BackgroundTask;
 import org.mailfathom.platform.cluster.NodeLeases;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.core.Component;
-import org.mailfathom.platform.core.LockFile;
+import org.mailfathom.platform.database.BackupLock;
 import org.mailfathom.platform.database.Database;
+import org.mailfathom.platform.database.Transaction;
 import org.mailfathom.platform.erasure.CompactionEvent;
 
 /** Removes the blobs that no row names, while the server runs: each hour, on request, and in each compaction. */
@@ -56,7 +57,7 @@ public final class BlobSweeper extends BackgroundTask {
     protected boolean runOnce() throws IOException {
         if (sinceSwept.elapsed().compareTo(requested ? rest : delay) >= 0
                 && leases.holds(NodeLeases.SERVER)
-                && LockFile.take(settings.home().backupLock()).orElse(null) instanceof Closeable noBackup) {
+                && BackupLock.take(settings).orElse(null) instanceof Closeable noBackup) {
             try (noBackup) {
                 requested = false;
                 delay = INTERVAL;
@@ -82,6 +83,10 @@ public final class BlobSweeper extends BackgroundTask {
         long[] dead = LongStream.of(stored)
                 .filter(id -> Arrays.binarySearch(pending, id) < 0 && Arrays.binarySearch(named, id) < 0)
                 .toArray();
+        if (dead.length > 0) {
+            // Else a power cut could bring back rows whose blobs are gone.
+            database.run(Transaction::flushToDisk);
+        }
         for (long id : LongStream.of(dead).filter(BlobIds::isLarge).toArray()) {
             blobs.backends.large().delete(id);
         }

@@ -34,9 +34,14 @@ public final class Settings {
      *
      * @param keepFreeBytes with less free space than this, the disk counts as full
      * @param tokenKey what refresh tokens are encrypted under; absent, a key that the server makes
+     * @param encryptionKey what the key of an encrypted home's data is wrapped with
+     * @param s3 the bucket for large blobs; absent, they are kept with the others
      */
     public record StorageSettings(
-            long keepFreeBytes, @Nullable SecretReference tokenKey) {}
+            long keepFreeBytes,
+            @Nullable SecretReference tokenKey,
+            @Nullable SecretReference encryptionKey,
+            @Nullable S3Settings s3) {}
 
     /** The settings whose change takes a restart. Each component is named as its key in the file. */
     public record StartupSettings(

@@ -26,6 +26,11 @@ public final class SettingsEditor {
                 database.isEmpty() ? read(home).remove(section) : read(home).set(section, database));
     }
 
+    /** The file's text with no {@code storage.s3}. */
+    public static String withoutS3(Home home) {
+        return checked(home, read(home).remove(YamlPath.of("storage").key("s3")));
+    }
+
     private static YamlText read(Home home) {
         return YamlText.of(home.configuration(), YamlDocument.read(home.configuration()));
     }

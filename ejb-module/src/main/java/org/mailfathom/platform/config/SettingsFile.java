@@ -58,6 +58,15 @@ public final class SettingsFile {
         return DatabaseSettings.read(file.root.section("database"), home);
     }
 
+    /** That section alone, with the same overrides. No secret is read, but a certificate. */
+    public static Settings.StorageSettings storageOf(Home home) {
+        return new SettingsFile(
+                        home,
+                        YamlDocument.read(home.configuration()),
+                        new SettingsSource(home.configuration(), SettingsFile::inTheEnvironment, false))
+                .storage();
+    }
+
     private static Optional<String> inTheEnvironment(String name) {
         return Optional.ofNullable(System.getenv(SettingsSource.variable(name))).filter(text -> !text.isEmpty());
     }
@@ -154,10 +163,12 @@ public final class SettingsFile {
     }
 
     private Settings.StorageSettings storage() {
-        YamlSection storage = root.section("storage").allow("keepFree", "tokenKey");
+        YamlSection storage = root.section("storage").allow("keepFree", "tokenKey", "encryptionKey", "s3");
         return new Settings.StorageSettings(
                 storage.optional("keepFree").map(YamlValue::bytes).orElse(100_000_000L),
-                storage.secret("tokenKey", home));
+                storage.secret("tokenKey", home),
+                storage.secret("encryptionKey", home),
+                S3Settings.read(storage.section("s3"), home));
     }
 
     private Settings.AuditSettings audit() {

@@ -29,8 +29,8 @@ public record ControlSocketClient(Home home) {
     }
 
     /** Has the server fill {@link Home#snapshot}. The caller holds {@link Home#backupLock}, and deletes the snapshot. */
-    public void snapshot() throws IOException {
-        send(Map.of());
+    public void snapshot(boolean withIndex) throws IOException {
+        send(withIndex ? Map.of() : Map.of(ControlSocketProtocol.SNAPSHOT_WITHOUT_INDEX, true));
     }
 
     /** Refuses a configuration in which a member or a resource would inherit another's data. */

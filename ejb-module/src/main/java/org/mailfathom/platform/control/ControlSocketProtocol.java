@@ -22,6 +22,7 @@ import org.mailfathom.platform.core.Refusal;
  * never changes, so that a new {@code mfctl} can back up an older server before an upgrade.
  */
 final class ControlSocketProtocol {
+    static final String SNAPSHOT_WITHOUT_INDEX = "snapshotWithoutIndex";
     static final String CHECK_CONFIGURATION = "configuration";
 
     /** The operating system limits a socket's path to about 100 bytes. */

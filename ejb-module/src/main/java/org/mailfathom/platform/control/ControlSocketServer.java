@@ -130,8 +130,8 @@ public final class ControlSocketServer extends BackgroundTask {
     }
 
     private @Nullable Object handle(JsonNode request) throws IOException, SQLException {
-        if (request.isEmpty()) {
-            snapshot();
+        if (request.isEmpty() || request.has(ControlSocketProtocol.SNAPSHOT_WITHOUT_INDEX)) {
+            snapshot(request.isEmpty());
             return null;
         }
         if (request.hasNonNull(ControlSocketProtocol.CHECK_CONFIGURATION)) {
@@ -160,12 +160,12 @@ public final class ControlSocketServer extends BackgroundTask {
     }
 
     /** Copies the index first: an index that is behind its database catches up, but one that is ahead is useless. */
-    private void snapshot() throws IOException, SQLException {
+    private void snapshot(boolean withIndex) throws IOException, SQLException {
         DirectoryDeleter.delete(home.snapshot());
         H2DatabaseFile file = H2DatabaseFile.of(home);
         long needed = file.sizeBytes()
                 + Streams.stream(Traverser.<File>forTree(ControlSocketServer::filesIn)
-                                .breadthFirst(home.index().toFile()))
+                                .breadthFirst(withIndex ? List.of(home.index().toFile()) : List.of()))
                         .mapToLong(File::length)
                         .sum();
         if (!DiskSpace.of(home).hasRoomFor(needed)) {
@@ -174,7 +174,10 @@ public final class ControlSocketServer extends BackgroundTask {
                     "A backup of a running server needs " + needed / 1_000_000
                             + " MB on the home's disk for a while, beyond storage.keepFree. One of a stopped server needs none.");
         }
-        indexes.copyTo(home.snapshot().resolve(ControlSocketClient.INDEX));
+        Files.createDirectories(home.snapshot());
+        if (withIndex) {
+            indexes.copyTo(home.snapshot().resolve(ControlSocketClient.INDEX));
+        }
         if (usesH2) {
             file.copyTo(home.snapshot().resolve(ControlSocketClient.DATABASE));
         }

@@ -68,7 +68,7 @@ public record DatabaseCopy(Transaction from, Transaction to) {
         }
     }
 
-    /** Each table after those that it refers to. Flyway's and Batch's are each database's own. */
+    /** Each table after those that it refers to. Flyway's, Batch's and the blob store's are each database's own. */
     private Set<String> inOrder() {
         SetMultimap<String, String> parents = HashMultimap.create();
         catalog().forEach("""
@@ -77,7 +77,7 @@ public record DatabaseCopy(Transaction from, Transaction to) {
                 join information_schema.table_constraints parent on parent.constraint_schema = link.unique_constraint_schema and parent.constraint_name = link.unique_constraint_name
                 where link.constraint_schema = current_schema""", row -> parents.put(row.getString(1), row.getString(2)));
         List<String> tables = tablesOf(catalog()).stream()
-                .filter(table -> !table.matches("(flyway|batch)_.*"))
+                .filter(table -> !table.matches("(flyway|batch|blob)_.*"))
                 .toList();
         return ImmutableSet.copyOf(Traverser.<String>forGraph(parents::get).depthFirstPostOrder(tables));
     }

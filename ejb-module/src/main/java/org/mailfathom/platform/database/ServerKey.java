@@ -6,6 +6,7 @@ import com.google.common.base.Suppliers;
 import com.google.common.hash.Hashing;
 import jakarta.inject.Inject;
 import java.security.SecureRandom;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.core.CursorAndTicketCipher;
@@ -27,6 +28,14 @@ public final class ServerKey {
     /** Returns an id of this database that does not reveal the key. */
     public String databaseIdentity() {
         return digest("database identity");
+    }
+
+    /** The same, without making a key where there is none. */
+    public static Optional<String> identityIfMade(Database database) {
+        return database.call(transaction -> DatabaseCopy.tablesOf(transaction).contains("server_key")
+                        && !transaction.numbers("select 1 from server_key").isEmpty())
+                ? Optional.of(new ServerKey(database).databaseIdentity())
+                : Optional.empty();
     }
 
     /** Returns a keyed digest, for a text that must be recognised later but may not be stored. */

@@ -47,7 +47,7 @@ class ControlSocketTest extends MirrorTestBase {
                 .isInstanceOfSatisfying(
                         Refusal.class, refusal -> assertThat(refusal.advice()).contains("noSuchKey"));
 
-        client.snapshot();
+        client.snapshot(true);
 
         TestServer.assumeLucene();
         assertThat(server.home.snapshot().resolve(ControlSocketClient.INDEX)).isNotEmptyDirectory();

@@ -6,7 +6,6 @@ import org.mailfathom.mail.mailbox.RawMailStore;
 import org.mailfathom.mail.transfer.DatabaseMailImportExport;
 import org.mailfathom.mail.transfer.MailTransfer;
 import org.mailfathom.mail.transfer.RemoteMailTransfer;
-import org.mailfathom.platform.blobs.BlobStore;
 import org.mailfathom.platform.cli.backup.HomeDatabaseAccess;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.database.Database;
@@ -21,9 +20,6 @@ final class MailTransferFactory {
         }
         Database database = access.database(settings);
         return new DatabaseMailImportExport(
-                settings,
-                database,
-                new RawMailStore(settings, database, new BlobStore(settings, database)),
-                Clock.systemUTC());
+                settings, database, new RawMailStore(settings, database, access.blobs(settings)), Clock.systemUTC());
     }
 }

@@ -3,6 +3,7 @@ package org.mailfathom.platform.cli.backup;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.io.ByteStreams;
 import com.google.crypto.tink.subtle.AesGcmHkdfStreaming;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,8 +15,9 @@ import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
 import java.text.Normalizer;
 import java.util.Arrays;
+import java.util.Optional;
 import org.bouncycastle.crypto.generators.SCrypt;
-import org.mailfathom.platform.cli.CommandException;
+import org.jspecify.annotations.Nullable;
 
 /** Encrypts an archive under a passphrase. The format is a first line, a salt for scrypt, and Tink's streaming AES-256-GCM. */
 public final class BackupEncryption {
@@ -28,15 +30,21 @@ public final class BackupEncryption {
     /** 128 MB and about a second for each guess. */
     private static final int SCRYPT_COST = 1 << 17;
 
-    private BackupEncryption() {}
+    private final String passphrase;
+    private byte[] salt = new byte[SALT_BYTES];
+    private @Nullable AesGcmHkdfStreaming cipher;
 
-    public static OutputStream encrypt(OutputStream out, String passphrase) throws IOException {
-        byte[] salt = new byte[SALT_BYTES];
+    public BackupEncryption(String passphrase) {
+        this.passphrase = passphrase;
         new SecureRandom().nextBytes(salt);
+    }
+
+    /** Takes the salt of the archive that was read last, so that a whole chain costs one run of scrypt. Tink gives each stream its own key. */
+    OutputStream encrypt(OutputStream out) throws IOException {
         out.write(FIRST_LINE);
         out.write(salt);
         try {
-            return cipher(passphrase, salt).newEncryptingStream(out, FIRST_LINE);
+            return cipherFor(salt).newEncryptingStream(out, FIRST_LINE);
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);
         }
@@ -48,28 +56,34 @@ public final class BackupEncryption {
         }
     }
 
-    static InputStream decrypt(InputStream in, String passphrase) throws IOException {
+    /** Empty if the passphrase is wrong, or the archive's start is damaged. */
+    Optional<InputStream> decrypt(InputStream in) throws IOException {
         if (!Arrays.equals(in.readNBytes(FIRST_LINE.length), FIRST_LINE)) {
             throw BackupManifest.fromNewerRelease();
         }
         try {
-            var plain = new PushbackInputStream(
-                    cipher(passphrase, in.readNBytes(SALT_BYTES)).newDecryptingStream(in, FIRST_LINE));
+            byte[] stored = new byte[SALT_BYTES];
+            ByteStreams.readFully(in, stored);
+            var plain = new PushbackInputStream(cipherFor(stored).newDecryptingStream(in, FIRST_LINE));
             plain.unread(plain.read());
-            return plain;
+            return Optional.of(plain);
         } catch (GeneralSecurityException | IOException e) {
-            throw new CommandException("The passphrase is wrong, or the archive is damaged. Nothing was restored.");
+            return Optional.empty();
         }
     }
 
-    private static AesGcmHkdfStreaming cipher(String passphrase, byte[] salt) throws GeneralSecurityException {
-        byte[] key = SCrypt.generate(
-                Normalizer.normalize(passphrase, Normalizer.Form.NFC).getBytes(UTF_8),
-                salt,
-                SCRYPT_COST,
-                8,
-                1,
-                KEY_BYTES);
-        return new AesGcmHkdfStreaming(key, "HmacSha256", KEY_BYTES, SEGMENT_BYTES, 0);
+    private AesGcmHkdfStreaming cipherFor(byte[] wanted) throws GeneralSecurityException {
+        if (cipher == null || !Arrays.equals(salt, wanted)) {
+            byte[] key = SCrypt.generate(
+                    Normalizer.normalize(passphrase, Normalizer.Form.NFC).getBytes(UTF_8),
+                    wanted,
+                    SCRYPT_COST,
+                    8,
+                    1,
+                    KEY_BYTES);
+            cipher = new AesGcmHkdfStreaming(key, "HmacSha256", KEY_BYTES, SEGMENT_BYTES, 0);
+            salt = wanted;
+        }
+        return cipher;
     }
 }

@@ -1,24 +1,12 @@
 package org.mailfathom.platform.cli.backup;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonIgnore;
-import com.github.luben.zstd.ZstdInputStream;
 import com.google.common.collect.ImmutableList;
-import com.google.common.io.ByteStreams;
-import com.google.common.io.CountingInputStream;
-import java.io.BufferedInputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Comparator;
@@ -26,48 +14,41 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.ServiceLoader;
-import java.util.Set;
 import java.util.stream.Stream;
-import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
-import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.access.BulkConnectionRevoker;
 import org.mailfathom.platform.actions.RestoredActionExpiry;
+import org.mailfathom.platform.blobs.BlobStore;
+import org.mailfathom.platform.blobs.S3Directory;
 import org.mailfathom.platform.cli.CommandException;
 import org.mailfathom.platform.cli.ProgressReporter;
 import org.mailfathom.platform.cli.server.HomeInitializer;
 import org.mailfathom.platform.cli.server.HomeLock;
 import org.mailfathom.platform.config.DatabaseSettings;
 import org.mailfathom.platform.config.Home;
+import org.mailfathom.platform.config.S3Settings;
 import org.mailfathom.platform.config.SettingsEditor;
 import org.mailfathom.platform.config.SettingsFile;
 import org.mailfathom.platform.core.DirectoryDeleter;
-import org.mailfathom.platform.core.DiskFullErrors;
-import org.mailfathom.platform.core.Json;
 import org.mailfathom.platform.core.PrivateFile;
-import org.mailfathom.platform.core.ProductInfo;
 import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.database.DatabaseCopy;
 import org.mailfathom.platform.database.DatabaseLock;
 import org.mailfathom.platform.database.DirectDatabase;
 import org.mailfathom.platform.database.HomeDataSource;
 import org.mailfathom.platform.database.SchemaMigrator;
+import org.mailfathom.platform.s3.S3Bucket;
 import org.mailfathom.platform.search.opensearch.OpenSearchIndexRepository;
 
 /**
- * Unpacks an archive beside the home's own files, checks all of it, ends what was pending, and only then moves it into place.
+ * Checks a whole chain, unpacks it beside the home's own files, ends what was pending, and only then moves it into place.
  *
  * @param database the new settings under {@code database}: empty for H2, or null to keep the archive's
+ * @param withoutS3 whether {@code storage.s3} is taken out of the archive's configuration
  */
 public record BackupRestorer(
-        Home home, ProgressReporter progress, @Nullable Map<String, String> database) {
-    public BackupRestorer(Home home, ProgressReporter progress) {
-        this(home, progress, null);
-    }
-
-    private static final int MAX_MANIFEST_BYTES = 1 << 16;
+        Home home, ProgressReporter progress, @Nullable Map<String, String> database, boolean withoutS3) {
     private static final List<BackupParticipant> PARTICIPANTS =
             ImmutableList.copyOf(ServiceLoader.load(BackupParticipant.class));
 
@@ -77,6 +58,8 @@ public record BackupRestorer(
             String release,
             Instant createdAt,
             int staleActions,
+            int backups,
+            int lostBlobs,
             @JsonIgnore List<BackupParticipant.Summary> apps) {
         @JsonAnyGetter
         public Map<String, Object> counts() {
@@ -98,7 +81,7 @@ public record BackupRestorer(
         }
     }
 
-    public Report restore(Path archive, Optional<String> passphrase) throws IOException, SQLException {
+    public Report restore(BackupChain chain) throws IOException, SQLException {
         requireEmptyHome();
         boolean made = Files.notExists(home.directory());
         Files.createDirectories(home.directory());
@@ -109,7 +92,10 @@ public record BackupRestorer(
                 .orElseThrow(() -> new CommandException("Another process is using " + home.directory() + "."));
         try (lock) {
             DirectoryDeleter.delete(staging.directory());
-            Report report = prepareRows(staging, unpack(archive, passphrase, staging.directory()));
+            Report report = prepareRows(staging, chain, chain.check(staging.directory(), progress));
+            if (withoutS3) {
+                PrivateFile.write(staging.configuration(), SettingsEditor.withoutS3(staging));
+            }
             if (database != null) {
                 PrivateFile.write(staging.configuration(), SettingsEditor.withDatabase(staging, database));
             }
@@ -118,8 +104,13 @@ public record BackupRestorer(
                 throw new CommandException(
                         "MAILFATHOM_DATABASE_URL names another database than this command does. Unset it.");
             }
+            requireUsableBucket(staging);
             if (postgres != null) {
-                copyToPostgres(staging, postgres);
+                copyToPostgres(staging, postgres, chain);
+            } else {
+                try (var rows = new DirectDatabase(staging)) {
+                    copyBlobs(staging, rows, chain);
+                }
             }
             moveIntoPlace(staging);
             return report;
@@ -131,62 +122,21 @@ public record BackupRestorer(
         }
     }
 
-    private BackupManifest unpack(Path archive, Optional<String> passphrase, Path target) throws IOException {
-        long size = Files.size(archive);
-        try (var file = new CountingInputStream(new BufferedInputStream(Files.newInputStream(archive), 1 << 16));
-                var plain = new ZstdInputStream(
-                        passphrase.isPresent() ? BackupEncryption.decrypt(file, passphrase.get()) : file);
-                var tar = new TarArchiveInputStream(plain, UTF_8.name())) {
-            if (!(tar.getNextEntry() instanceof TarArchiveEntry first
-                    && first.getName().equals(BackupManifest.NAME))) {
-                throw damaged();
+    private void requireUsableBucket(Home staging) {
+        if (SettingsFile.storageOf(staging).s3() instanceof S3Settings s3) {
+            if (withoutS3) {
+                throw new CommandException(
+                        "The environment still sets storage.s3. Unset its MAILFATHOM_STORAGE_S3 variables.");
             }
-            BackupManifest manifest = Json.EXACT.readValue(tar.readNBytes(MAX_MANIFEST_BYTES), BackupManifest.class);
-            if (manifest.isNewer()) {
-                throw BackupManifest.fromNewerRelease();
-            }
-            while (tar.getNextEntry() instanceof TarArchiveEntry entry) {
-                try (FileChannel out = create(target, entry)) {
-                    while (ByteStreams.limit(tar, 1 << 20).transferTo(Channels.newOutputStream(out)) > 0) {
-                        progress.show(file.getCount(), size);
-                    }
-                    out.force(true);
-                }
-            }
-            // The checksum stands at the very end.
-            plain.transferTo(OutputStream.nullOutputStream());
-            progress.show(size, size);
-            return manifest;
-        } catch (IOException | IllegalArgumentException e) {
-            if (DiskFullErrors.isCauseOf(e) || e instanceof AccessDeniedException) {
-                throw e;
-            }
-            throw damaged();
+            S3Bucket.checkConnection(s3).ifPresent(fault -> {
+                throw new CommandException(fault + " To restore with no bucket, give --no-s3.");
+            });
         }
     }
 
-    private static FileChannel create(Path target, TarArchiveEntry entry) throws IOException {
-        Path file = target.resolve(entry.getName().replaceFirst("^" + BackupManifest.HOME, ""))
-                .normalize();
-        if (!entry.getName().startsWith(BackupManifest.HOME)
-                || !entry.isFile()
-                || entry.isLink()
-                || entry.isSymbolicLink()
-                || !file.startsWith(target)
-                || file.equals(target)
-                || file.startsWith(new Home(target).run())) {
-            throw damaged();
-        }
-        Files.createDirectories(file.getParent());
-        return FileChannel.open(
-                file,
-                Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
-                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-    }
-
-    private Report prepareRows(Home staging, BackupManifest manifest) throws SQLException {
+    private Report prepareRows(Home staging, BackupChain chain, BackupChain.Contents contents) throws SQLException {
         if (Files.notExists(staging.configuration())) {
-            throw damaged();
+            throw ArchiveReader.damaged(chain.file());
         }
         if (SchemaMigrator.isNewer(staging, null)) {
             throw BackupManifest.fromNewerRelease();
@@ -196,17 +146,26 @@ public record BackupRestorer(
             return restored.call(transaction -> {
                 new BulkConnectionRevoker(transaction).afterRestore(Instant.now());
                 OpenSearchIndexRepository.abandon(transaction);
+                S3Directory.abandon(transaction);
                 List<BackupParticipant.Summary> apps = PARTICIPANTS.stream()
                         .map(app -> app.afterRestore(transaction, Instant.now()))
                         .toList();
                 int stale = RestoredActionExpiry.markStale(transaction, Instant.now());
-                return new Report(home.directory().toString(), manifest.release(), manifest.createdAt(), stale, apps);
+                return new Report(
+                        home.directory().toString(),
+                        chain.manifest().release(),
+                        chain.manifest().createdAt(),
+                        stale,
+                        contents.backups(),
+                        contents.lostBlobs(),
+                        apps);
             });
         }
     }
 
     /** In one transaction, with the blobs, so that a failure leaves PostgreSQL empty. */
-    private void copyToPostgres(Home staging, DatabaseSettings postgres) throws IOException, SQLException {
+    private void copyToPostgres(Home staging, DatabaseSettings postgres, BackupChain chain)
+            throws IOException, SQLException {
         var target = new HomeDataSource(staging, postgres);
         DatabaseLock alone = DatabaseLock.take(postgres);
         try (alone;
@@ -220,7 +179,14 @@ public record BackupRestorer(
             progress.println("Copying into PostgreSQL…");
             to.run(writing -> {
                 from.run(reading -> new DatabaseCopy(reading, writing).run());
-                copyBlobs(staging, to);
+                try {
+                    for (BackupParticipant app : PARTICIPANTS) {
+                        app.copyBlobsToPostgres(staging, to);
+                    }
+                    copyBlobs(staging, to, chain);
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
                 writing.update("analyze");
             });
         }
@@ -236,14 +202,15 @@ public record BackupRestorer(
                 .toList();
     }
 
-    private static void copyBlobs(Home staging, Database postgres) {
-        try {
-            for (BackupParticipant app : PARTICIPANTS) {
-                app.copyBlobsToPostgres(staging, postgres);
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+    private void copyBlobs(Home staging, Database rows, BackupChain chain) throws IOException {
+        if (SettingsFile.storageOf(staging).s3() instanceof S3Settings s3) {
+            progress.println("Large blobs go to "
+                    + s3.addressOf(S3Directory.of(rows, staging).name()) + "/. If the restore fails, delete that.");
         }
+        try (BlobStore store = BlobStore.ofHome(staging, rows)) {
+            chain.copyBlobsTo(store, progress);
+        }
+        S3Directory.claim(rows, home);
     }
 
     /** Moves the configuration last, so that an interrupted restore leaves nothing that counts as a home. */
@@ -254,10 +221,5 @@ public record BackupRestorer(
                 Files.move(entry, home.directory().resolve(entry.getFileName()));
             }
         }
-    }
-
-    private static CommandException damaged() {
-        return new CommandException("That archive is damaged or cut short, or is no backup of " + ProductInfo.NAME
-                + "'s. Nothing was restored.");
     }
 }

@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
+import org.mailfathom.platform.blobs.BlobStore;
 import org.mailfathom.platform.cli.CommandException;
 import org.mailfathom.platform.cli.server.HomeInitializer;
 import org.mailfathom.platform.cli.server.HomeLock;
@@ -35,6 +36,7 @@ public final class HomeDatabaseAccess implements Closeable {
     private final @Nullable HomeLock lock;
     private @Nullable DirectDatabase database;
     private @Nullable DatabaseLock databaseLock;
+    private @Nullable BlobStore blobs;
 
     private HomeDatabaseAccess(Home home, @Nullable HomeLock lock) {
         this.home = home;
@@ -90,13 +92,23 @@ public final class HomeDatabaseAccess implements Closeable {
         return database;
     }
 
+    /** The blob store over {@link #database}, which is closed with this. */
+    public BlobStore blobs(Settings settings) throws SQLException {
+        if (blobs == null) {
+            blobs = new BlobStore(settings, database(settings));
+        }
+        return blobs;
+    }
+
     @Override
     public void close() throws IOException {
         DatabaseLock held = databaseLock;
+        DirectDatabase opened = database;
         try (lock;
-                held) {
-            if (database != null) {
-                database.close();
+                held;
+                opened) {
+            if (blobs != null) {
+                blobs.close();
             }
         } catch (SQLException e) {
             throw new IOException(e);

@@ -20,6 +20,7 @@ import org.mailfathom.platform.cli.admin.StatusCommand;
 import org.mailfathom.platform.cli.admin.WebhookCommand;
 import org.mailfathom.platform.cli.backup.BackupCommand;
 import org.mailfathom.platform.cli.backup.RestoreCommand;
+import org.mailfathom.platform.cli.backup.S3Command;
 import org.mailfathom.platform.cli.client.CallCommand;
 import org.mailfathom.platform.cli.client.LoginCommand;
 import org.mailfathom.platform.cli.client.LoginProfileCommands;
@@ -33,6 +34,7 @@ import org.mailfathom.platform.config.ConfigurationException;
 import org.mailfathom.platform.core.DiskFullErrors;
 import org.mailfathom.platform.core.ProductInfo;
 import org.mailfathom.platform.core.Refusal;
+import org.mailfathom.platform.s3.S3Exception;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.HelpCommand;
@@ -55,6 +57,7 @@ public final class Mfctl {
             MemberCommand.class,
             BackupCommand.class,
             RestoreCommand.class,
+            S3Command.class,
             DoctorCommand.class,
             PrintClientSetupCommand.class,
             CallCommand.class,
@@ -147,6 +150,8 @@ public final class Mfctl {
                 "The disk is full. Nothing that was stored is lost: free some space, and run this again.";
             case Refusal known -> known.advice();
             case SQLException sql -> "The home's database cannot be used: " + sql.getMessage();
+            case S3Exception known -> known.getMessage();
+            case Exception any when any.getCause() instanceof S3Exception known -> known.getMessage();
             case AccessDeniedException denied -> "This user may not use " + denied.getFile();
             case IOException io -> io.toString();
             default -> throw failure;

@@ -22,6 +22,7 @@ import org.mailfathom.platform.config.EndpointSettings;
 import org.mailfathom.platform.config.LiveSettings;
 import org.mailfathom.platform.config.OpenSearchSettings;
 import org.mailfathom.platform.config.Permissions;
+import org.mailfathom.platform.config.S3Settings;
 import org.mailfathom.platform.config.SecretReference;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.core.ApiSurface;
@@ -29,6 +30,7 @@ import org.mailfathom.platform.core.Texts;
 import org.mailfathom.platform.core.UntrustedTextCleaner;
 import org.mailfathom.platform.database.HomeDataSource;
 import org.mailfathom.platform.mcp.ToolCatalog;
+import org.mailfathom.platform.s3.S3Bucket;
 import org.mailfathom.platform.search.lucene.LuceneIndexFiles;
 import org.mailfathom.platform.search.opensearch.OpenSearchClient;
 
@@ -39,6 +41,7 @@ record HomeChecks(Settings settings, List<DoctorCheck> appChecks) {
     List<DoctorFinding> run() throws IOException {
         List<DoctorFinding> findings = new ArrayList<>();
         Optional.ofNullable(settings.database()).map(this::database).ifPresent(findings::add);
+        Optional.ofNullable(settings.storage().s3()).map(HomeChecks::bucket).ifPresent(findings::add);
         Path home = settings.home().directory();
         findings.add(
                 isOpenToOthers(home)
@@ -75,6 +78,9 @@ record HomeChecks(Settings settings, List<DoctorCheck> appChecks) {
                             "Make a new one with: openssl rand -hex 24"));
                 }
             }
+        }
+        if (settings.storage().s3() instanceof S3Settings s3) {
+            secrets.add(s3.secretKey());
         }
         appChecks.forEach(check -> check.secrets(settings).forEach(secrets::add));
         settings.members()
@@ -153,6 +159,15 @@ record HomeChecks(Settings settings, List<DoctorCheck> appChecks) {
         return free < ServerProcess.BOOT_BYTES / MEGABYTE
                 ? fail("disk", detail, remedy)
                 : free < 2_000 ? warn("disk", detail, remedy) : ok("disk", detail);
+    }
+
+    private static DoctorFinding bucket(S3Settings s3) {
+        return S3Bucket.checkConnection(s3)
+                .map(fault -> fail(
+                        "bucket",
+                        UntrustedTextCleaner.line(fault),
+                        "docs/reference/deployment.md has the keys under storage.s3."))
+                .orElse(ok("bucket", s3.addressOf("") + " can be listed"));
     }
 
     private static DoctorFinding openSearch(OpenSearchSettings cluster) {

@@ -29,6 +29,7 @@ import org.mailfathom.notes.transfer.DatabaseNoteTransfer;
 import org.mailfathom.notes.transfer.NoteTransfer;
 import org.mailfathom.platform.cli.CommandException;
 import org.mailfathom.platform.cli.ProgressReporter;
+import org.mailfathom.platform.cli.backup.BackupChain;
 import org.mailfathom.platform.cli.backup.BackupEncryption;
 import org.mailfathom.platform.cli.backup.BackupManifest;
 import org.mailfathom.platform.cli.backup.BackupRestorer;
@@ -62,8 +63,7 @@ class BackupRestoreTest {
         new HomeInitializer(source).setUpIfNew();
         Optional<String> passphrase = Optional.of("a long passphrase").filter(unused -> encrypted);
         var out = new ByteArrayOutputStream();
-        new BackupWriter(source, scratch, progress)
-                .write(encrypted ? BackupEncryption.encrypt(out, passphrase.get()) : out);
+        writerOf(source).write(out, passphrase.map(BackupEncryption::new).orElse(null));
         byte[] whole = out.toByteArray();
 
         for (int at : List.of(whole.length / 2, whole.length - 1)) {
@@ -96,7 +96,7 @@ class BackupRestoreTest {
         assertThat(importNote(source, "Second 👍")).isEqualTo(NoteTransfer.Outcome.UPDATED);
         NoteTransfer.ExportBatch before = withNotesOf(source, notes -> notes.exportBatch(all));
         var out = new ByteArrayOutputStream();
-        new BackupWriter(source, scratch, progress).write(out);
+        writerOf(source).write(out, null);
 
         restore(out.toByteArray(), Optional.empty());
 
@@ -141,7 +141,7 @@ class BackupRestoreTest {
     @Test
     void anArchiveFromANewerReleaseOrWithAPathOutOfTheHomeIsRefused() throws IOException {
         assertRefused(
-                archive(MANIFEST.formatted(2, "0.1.0"), "home/mailfathom.yaml"), Optional.empty(), "newer release");
+                archive(MANIFEST.formatted(3, "0.1.0"), "home/mailfathom.yaml"), Optional.empty(), "newer release");
         assertRefused(
                 archive(MANIFEST.formatted(1, "99.0.0"), "home/mailfathom.yaml"), Optional.empty(), "newer release");
         assertRefused(archive(MANIFEST.formatted(1, "0.1.0"), "home/../../../outside"), Optional.empty(), "damaged");
@@ -157,8 +157,14 @@ class BackupRestoreTest {
     }
 
     private void restore(byte[] archive, Optional<String> passphrase) throws IOException, SQLException {
-        new BackupRestorer(new Home(scratch.resolve("home")), progress)
-                .restore(Files.write(scratch.resolve("archive"), archive), passphrase);
+        new BackupRestorer(new Home(scratch.resolve("home")), progress, null, false)
+                .restore(new BackupChain(
+                        Files.write(scratch.resolve("archive"), archive),
+                        passphrase.map(BackupEncryption::new).orElse(null)));
+    }
+
+    private BackupWriter writerOf(Home source) {
+        return new BackupWriter(source, scratch, null, false, progress);
     }
 
     private static byte[] archive(String manifest, String file) throws IOException {
@@ -195,7 +201,7 @@ class BackupRestoreTest {
             });
         }
         var out = new ByteArrayOutputStream();
-        new BackupWriter(source, scratch, progress).write(out);
+        writerOf(source).write(out, null);
         restore(out.toByteArray(), Optional.empty());
 
         try (var database = new DirectDatabase(new Home(scratch.resolve("home")))) {
