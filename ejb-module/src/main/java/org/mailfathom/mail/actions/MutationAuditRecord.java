@@ -1,5 +1,8 @@
 package org.mailfathom.mail.actions;
 
+import java.util.concurrent.atomic.AtomicLong;
+import com.google.common.collect.Lists;
+
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +27,10 @@ public record MutationAuditRecord(
         @Nullable Boolean desired,
         @Nullable String destination,
         @Nullable String failureCode) {
-    /** A successful change of a mail that has no id. */
+    /** The size of one block of {@code mutation_ids}. */
+private static final int BLOCK_SIZE = 1_000;
+
+/** A successful change of a mail that has no id. */
     public static MutationAuditRecord of(String name, ImapLocation location) {
         return new MutationAuditRecord(name, null, location, null, null, null);
     }
@@ -36,13 +42,14 @@ public record MutationAuditRecord(
         String requester = origin.equals("Member")
                 ? action.decidedBy()
                 : request.requester().label();
-        transaction.batch(
+        for (List<MutationAuditRecord> some : Lists.partition(mutations, BLOCK_SIZE)) {
+var id = new AtomicLong(transaction.numbers("select nextval('mutation_ids')").getFirst());
+transaction.batch(
                 """
     insert into mutation (id, account_id, action_id, mutation, email, folder, uid_validity, uid, desired, destination, origin,
         requester, requested_at, completed_at, failure_code)
-    values (nextval('mutation_ids'), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
-                mutations,
-                mutation -> Transaction.values(
+    values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                some, mutation -> Transaction.values(id.getAndIncrement(),
                         mutation.location.folder().accountId(),
                         request.id().value(),
                         mutation.name,
@@ -57,5 +64,6 @@ public record MutationAuditRecord(
                         request.createdAt().toEpochMilli(),
                         now.toEpochMilli(),
                         mutation.failureCode));
+}
     }
 }

@@ -16,3 +16,6 @@ alter table attachment_text alter column compressed drop not null;
 
 -- Null for a file that still has pieces.
 alter table stored_file add column blob_id bigint;
+
+-- Each value now starts a block of ids. H2 writes to its file for every 32 values that a sequence gives.
+alter sequence mutation_ids increment by 1000;
