@@ -146,6 +146,11 @@ final class BenchmarkServer implements AutoCloseable {
     }
 
     JsonNode call(String tool, Map<String, Object> arguments) throws IOException, InterruptedException {
+        return resultOf(post(tool, arguments));
+    }
+
+    /** Returns once the whole answer has come, and does not parse it. */
+    byte[] post(String tool, Map<String, Object> arguments) throws IOException {
         // The lightest client at hand, since it shares the cores with the server.
         var request = (HttpURLConnection)
                 URI.create("http://127.0.0.1:" + port + "/mcp").toURL().openConnection();
@@ -169,12 +174,15 @@ final class BenchmarkServer implements AutoCloseable {
                     "params",
                     Map.of("name", tool, "arguments", arguments))));
         }
-        JsonNode answer;
         try (InputStream in = request.getInputStream()) {
-            answer = Json.MAPPER.readTree(in.readAllBytes());
+            return in.readAllBytes();
         }
+    }
+
+    static JsonNode resultOf(byte[] body) throws IOException {
+        JsonNode answer = Json.MAPPER.readTree(body);
         if (!answer.at("/result/structuredContent").isObject()) {
-            throw new IOException(tool + " failed: " + answer);
+            throw new IOException("A call failed: " + answer);
         }
         return answer.at("/result/structuredContent");
     }

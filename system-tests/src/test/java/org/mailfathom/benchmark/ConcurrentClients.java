@@ -4,7 +4,6 @@ import com.google.common.base.Stopwatch;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -14,6 +13,8 @@ import java.util.stream.IntStream;
 /** Clients that each search, and read the best hit, with no pause. */
 final class ConcurrentClients {
     static final int CLIENTS = 16;
+
+    record Outcome(double callsPerSecond, int errors, double mailsPerSecond) {}
 
     private final BenchmarkServer benchmarkServer;
     private final List<String> queries;
@@ -28,7 +29,7 @@ final class ConcurrentClients {
     }
 
     /** Until the mirror holds that many mails, or the time is up. */
-    String callUntil(int mails, Duration longest) throws IOException, InterruptedException {
+    Outcome callUntil(int mails, Duration longest) throws IOException, InterruptedException {
         var clock = Stopwatch.createStarted();
         int before = total();
         int after = before;
@@ -43,13 +44,7 @@ final class ConcurrentClients {
             }
         }
         double seconds = clock.elapsed().toMillis() / 1e3;
-        return String.format(
-                Locale.ROOT,
-                "%,.0f calls a second, %d errors; %,d mails came in %.0f s",
-                answered.get() / seconds,
-                errors.get(),
-                after - before,
-                seconds);
+        return new Outcome(answered.get() / seconds, errors.get(), (after - before) / seconds);
     }
 
     private int total() throws IOException, InterruptedException {

@@ -1,35 +1,25 @@
 package org.mailfathom.benchmark;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Preconditions;
+import com.google.common.base.Splitter;
 import com.google.common.base.Stopwatch;
-import com.google.common.collect.Table;
-import com.google.common.collect.Tables;
-import java.io.File;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.Callable;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import java.util.function.IntFunction;
+import org.mailfathom.benchmark.Figures.Row;
+import org.mailfathom.benchmark.Figures.Unit;
 import org.mailfathom.platform.core.DirectoryDeleter;
-import org.mailfathom.testing.Dovecot;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -40,20 +30,23 @@ import picocli.CommandLine.Option;
         name = "bin/speed-benchmark",
         mixinStandardHelpOptions = true,
         description =
-                "Mirrors one Dovecot with MailFathom, and with mbsync and notmuch, and prints a table of both. It needs Linux.")
+                "Mirrors one Dovecot with MailFathom, and with mbsync and each of mu and notmuch, and prints the medians. It needs Linux.")
 public final class SpeedBenchmark implements Callable<Integer> {
     static final Path MFCTL = Path.of(System.getProperty("checkout"), "bin", "mfctl");
     private static final String OURS = "MailFathom";
-    private static final String PEER = "mbsync + notmuch";
-    private static final int WARMING = 1_500;
-    private static final Duration CROWD_AT_MOST = Duration.ofSeconds(30);
+    private static final String MU = "mbsync + mu";
+    private static final String NOTMUCH = "mbsync + notmuch";
+    private static final int WARMING = 60;
+    private static final int TIMED = 300;
+    private static final Duration LOAD_TEST_TIME = Duration.ofSeconds(20);
 
-    private static final String SEARCHABLE = "From the start to all searchable by words";
-    private static final String SEARCH = "Search by words, p50 / p95";
-    private static final String LIST = "List any page, p50 / p95";
-    private static final String READ = "Read a mail, p50 / p95";
-    private static final String IDLE = "A pass with nothing new";
-    private static final String DISK = "Disk";
+    private static final Row SEARCHABLE =
+            new Row("From the launch until all mail is searchable by words", Unit.SECONDS);
+    private static final Row BEFORE_INDEXING = new Row("The part of that until ready, or in mbsync", Unit.SECONDS);
+    private static final Row DISK = new Row("Disk use at its peak", Unit.MEGABYTES);
+    private static final String SEARCH = "Search by words";
+    private static final String LIST = "List any page";
+    private static final String READ = "Read an email";
 
     @Mixin
     BenchmarkInputOptions inputOptions;
@@ -65,14 +58,21 @@ public final class SpeedBenchmark implements Callable<Integer> {
             description = "The mails are copied up to each of these numbers. Default: ${DEFAULT-VALUE}.")
     List<Integer> sizes;
 
-    @Option(names = "--no-peer", description = "Leave out mbsync and notmuch.")
+    @Option(
+            names = "--runs",
+            defaultValue = "3",
+            description = "How often each contender mirrors the mail. Default: ${DEFAULT-VALUE}.")
+    int runs;
+
+    @Option(names = "--no-peer", description = "Leave out mbsync, mu and notmuch.")
     boolean noPeer;
 
-    @Option(names = "--words-only", description = "With search.semantic off.")
-    boolean wordsOnly;
+    @Option(
+            names = "--sync-only",
+            description = "Leave out what follows the last run: embedding all mail, hybrid search, and the load test.")
+    boolean syncOnly;
 
-    private final Table<String, String, String> figures =
-            Tables.newCustomTable(new LinkedHashMap<>(), LinkedHashMap::new);
+    private Figures figures;
     private List<String> queries;
 
     public static void main(String[] arguments) {
@@ -83,256 +83,219 @@ public final class SpeedBenchmark implements Callable<Integer> {
     @Override
     public Integer call() throws Exception {
         queries = inputOptions.keywords();
-        bootOnce();
         for (int size : sizes) {
-            figures.clear();
-            Path work = Files.createTempDirectory("speed-benchmark");
-            try (var dovecot = new Dovecot("", "separator = /", "default_vsz_limit = 4G")) {
-                Corpus corpus = Corpus.of(inputOptions.folder, size);
-                long bytes = deliver(dovecot, corpus, 0, size);
-                // Dovecot indexes a folder when it is first selected and read, and neither is to pay for that.
-                fetchAll(dovecot);
-                Duration bare = fetchAll(dovecot);
-                if (!noPeer) {
-                    measurePeer(dovecot, size, work.resolve("peer"));
+            figures = new Figures();
+            try (var imap = new FilledDovecot(Corpus.of(inputOptions.folder, size))) {
+                String heading = String.format(
+                        Locale.ROOT,
+                        "%n%,d mails of %s. A bare FETCH of all takes %s.%n",
+                        size,
+                        MemorySampler.megabytes(imap.bytes()),
+                        LatencyTimer.seconds(imap.fetchAll()));
+                for (int run = 1; run <= runs; run++) {
+                    Path work = Files.createTempDirectory("speed-benchmark");
+                    try {
+                        if (!noPeer) {
+                            measurePeers(imap, work.resolve("peer"));
+                            DirectoryDeleter.delete(work.resolve("peer"));
+                        }
+                        measureOurs(imap, work.resolve("home"), run == runs && !syncOnly);
+                    } finally {
+                        DirectoryDeleter.delete(work);
+                    }
                 }
-                measureOurs(dovecot, corpus, bytes, work.resolve("home"));
+                System.out.println(heading);
+            }
+            figures.print(noPeer ? List.of(OURS) : List.of(OURS, MU, NOTMUCH));
+            if (!noPeer) {
+                double peer = Math.min(figures.median(SEARCHABLE, MU), figures.median(SEARCHABLE, NOTMUCH));
                 System.out.printf(
                         Locale.ROOT,
-                        "%n%,d mails of %s. A bare FETCH of all takes %s.%n%n| | %s | %s |%n|---|---|---|%n",
-                        size,
-                        MemorySampler.megabytes(bytes),
-                        LatencyTimer.seconds(bare),
-                        OURS,
-                        PEER);
-                figures.rowMap()
-                        .forEach((name, row) -> System.out.println("| " + name + " | " + row.getOrDefault(OURS, "")
-                                + " | " + row.getOrDefault(PEER, "") + " |"));
-            } finally {
-                DirectoryDeleter.delete(work);
+                        "%nTo searchable, MailFathom is %.2f times as fast as the faster peer.%n",
+                        peer / figures.median(SEARCHABLE, OURS));
             }
         }
         return 0;
     }
 
-    private static void bootOnce() throws IOException, InterruptedException {
-        Path home = Files.createTempDirectory("speed-benchmark");
-        try (var dovecot = new Dovecot("");
-                var benchmarkServer = new BenchmarkServer(MFCTL, dovecot, home, "search: {semantic: off}\n")) {
-            benchmarkServer.awaitSavedClasses();
-        } finally {
-            DirectoryDeleter.delete(home);
-        }
-    }
-
-    private void measurePeer(Dovecot dovecot, int size, Path directory) throws IOException, InterruptedException {
+    /** One download serves both indexers. */
+    private void measurePeers(FilledDovecot imap, Path directory) throws IOException, InterruptedException {
         var clock = Stopwatch.createStarted();
-        Notmuch peer = Notmuch.fetching(dovecot, directory);
+        Notmuch notmuch = Notmuch.fetching(imap.dovecot, directory);
         Duration fetching = clock.elapsed();
-        peer.run("new", "--quiet");
-        note(
-                SEARCHABLE,
-                PEER,
-                LatencyTimer.seconds(clock.elapsed()) + ", of which mbsync " + LatencyTimer.seconds(fetching));
-        note(
-                SEARCH,
-                PEER,
-                LatencyTimer.of(queries.size(), number -> peer.search(queries.get(number % queries.size()))));
+        long maildirBytes = MemorySampler.bytesIn(directory.toFile());
+
+        var mu = new Mu(directory.resolve("mail"), directory.resolve("mu"));
+        clock.reset().start();
+        mu.create();
+        mu.update();
+        figures.add(SEARCHABLE, MU, fetching.plus(clock.elapsed()));
+        figures.add(BEFORE_INDEXING, MU, fetching);
+        time(SEARCH, MU, number -> mu.search(query(number)));
+        figures.add(DISK, MU, MemorySampler.bytesIn(directory.toFile()) / 1e6);
+        long muBytes = MemorySampler.bytesIn(directory.toFile()) - maildirBytes;
+
+        clock.reset().start();
+        notmuch.run("new", "--quiet");
+        figures.add(SEARCHABLE, NOTMUCH, fetching.plus(clock.elapsed()));
+        figures.add(BEFORE_INDEXING, NOTMUCH, fetching);
+        time(SEARCH, NOTMUCH, number -> notmuch.search(query(number)));
+        figures.add(DISK, NOTMUCH, (MemorySampler.bytesIn(directory.toFile()) - muBytes) / 1e6);
         var random = new Random(1);
-        note(
+        List<String> ids = notmuch.run("search", "--output=messages", "*");
+        time(
                 LIST,
-                PEER,
-                LatencyTimer.of(
-                        10,
-                        number -> peer.run(
-                                "search",
-                                "--output=messages",
-                                "--limit=25",
-                                "--offset=" + random.nextInt(size - 25),
-                                "*")));
-        List<String> ids = peer.run("search", "--output=messages", "*");
-        note(
+                NOTMUCH,
+                number -> notmuch.run(
+                        "search",
+                        "--output=messages",
+                        "--limit=25",
+                        "--offset=" + random.nextInt(ids.size() - 25),
+                        "*"));
+        time(
                 READ,
-                PEER,
-                LatencyTimer.of(
-                        10,
-                        number -> peer.run(
-                                "show",
-                                "--format=json",
-                                "--entire-thread=false",
-                                ids.get(random.nextInt(ids.size())))));
-        clock.reset().start();
-        Notmuch.fetching(dovecot, directory).run("new", "--quiet");
-        note(IDLE, PEER, LatencyTimer.seconds(clock.elapsed()));
-        note(DISK, PEER, MemorySampler.megabytes(MemorySampler.bytesIn(directory.toFile())));
+                NOTMUCH,
+                number -> notmuch.run(
+                        "show", "--format=json", "--entire-thread=false", ids.get(random.nextInt(ids.size()))));
     }
 
-    private void measureOurs(Dovecot dovecot, Corpus corpus, long bytes, Path home)
-            throws IOException, InterruptedException {
-        String settings = wordsOnly ? "search: {semantic: off}\n" : "";
+    private void measureOurs(FilledDovecot imap, Path home, boolean thorough) throws IOException, InterruptedException {
         var clock = Stopwatch.createStarted();
-        try (var benchmarkServer = new BenchmarkServer(MFCTL, dovecot, home, settings);
-                var memorySampler = new MemorySampler(benchmarkServer)) {
-            Duration ready = clock.elapsed();
-            benchmarkServer.awaitMirror();
-            note(
-                    SEARCHABLE,
-                    OURS,
-                    LatencyTimer.seconds(clock.elapsed()) + ", of which the boot " + LatencyTimer.seconds(ready));
-            measureCalls(benchmarkServer);
-            note(DISK, OURS, diskOf(home));
-            note(
-                    "Resident memory at its peak so far, all processes",
-                    OURS,
-                    MemorySampler.megabytes(memorySampler.peakBytes()));
-
-            int more = Math.min(corpus.size(), 30_000);
-            bytes += deliver(dovecot, corpus, corpus.size(), corpus.size() + more);
-            note(
-                    ConcurrentClients.CLIENTS + " clients during a sync",
-                    OURS,
-                    new ConcurrentClients(benchmarkServer, queries).callUntil(corpus.size() + more, CROWD_AT_MOST));
-            benchmarkServer.awaitMirror();
-            note(
-                    "The same peak, with those clients and that mail",
-                    OURS,
-                    MemorySampler.megabytes(memorySampler.peakBytes()));
-            String lull = awaitCompaction(home, bytes);
-            note(
-                    String.format(
-                            Locale.ROOT,
-                            "Disk after a lull of %s, with %,d mails of %s",
-                            lull,
-                            corpus.size() + more,
-                            MemorySampler.megabytes(bytes)),
-                    OURS,
-                    diskOf(home));
+        try (var disk = new DiskSampler(home)) {
+            try (var server = new BenchmarkServer(MFCTL, imap.dovecot, home);
+                    var memory = new MemorySampler(server)) {
+                Duration ready = clock.elapsed();
+                while (server.in("lexical").search("the").isEmpty()) {
+                    Thread.sleep(250);
+                }
+                Duration firstHit = clock.elapsed();
+                server.awaitMirror();
+                figures.add(SEARCHABLE, OURS, clock.elapsed());
+                figures.add(BEFORE_INDEXING, OURS, ready);
+                figures.add(new Row("From ready to the first hit", Unit.SECONDS), OURS, firstHit.minus(ready));
+                figures.add(new Row("CPU time until searchable", Unit.SECONDS), OURS, cpuTimeOf(server));
+                int stored = server.call("count_emails", Map.of()).path("total").asInt();
+                Preconditions.checkState(stored > imap.mails() * 0.99, "Only %s mails were mirrored", stored);
+                timeSearches(SEARCH, server, "lexical");
+                timeReading(server);
+                timeSearches("Hybrid search, while mail is being embedded", server, "hybrid");
+                figures.add(DISK, OURS, disk.peakBytes() / 1e6);
+                figures.add(new Row("Resident memory at its peak", Unit.MEGABYTES), OURS, memory.peakBytes() / 1e6);
+                if (thorough) {
+                    awaitVectors(server);
+                    figures.add(
+                            new Row("Resident memory at its peak, until all is embedded", Unit.MEGABYTES),
+                            OURS,
+                            memory.peakBytes() / 1e6);
+                    figures.add(
+                            new Row("Disk use at its peak, until all is embedded", Unit.MEGABYTES),
+                            OURS,
+                            disk.peakBytes() / 1e6);
+                }
+            }
         }
-        clock.reset().start();
-        // With no model, since its vectors make the files grow.
-        try (var benchmarkServer =
-                new BenchmarkServer(MFCTL, dovecot, home, "search: {semantic: off}\nsync: {pollSeconds: 1}\n")) {
-            note("From a start to ready, with that mail", OURS, LatencyTimer.seconds(clock.elapsed()));
-            measureIdlePasses(benchmarkServer, home);
+        if (thorough) {
+            measureRestarts(imap, home);
         }
     }
 
-    private static String diskOf(Path home) {
-        return MemorySampler.megabytes(MemorySampler.bytesIn(home.toFile())) + ": "
-                + Stream.of("database", "mail", "index", "run")
-                        .map(part -> part + " "
-                                + MemorySampler.megabytes(
-                                        MemorySampler.bytesIn(home.resolve(part).toFile())))
-                        .collect(joining(", "));
-    }
-
-    /** The server compacts by itself, if it finds that worth while. It waits the longer, the more there is to write. */
-    private static String awaitCompaction(Path home, long mailBytes) throws InterruptedException {
-        File database = home.resolve("database").toFile();
-        long before = MemorySampler.bytesIn(database);
+    private void awaitVectors(BenchmarkServer server) throws IOException, InterruptedException {
+        int backlog = backlogOf(server);
         var clock = Stopwatch.createStarted();
-        while (MemorySampler.bytesIn(database) >= before && clock.elapsed().toSeconds() < 90 + mailBytes / 5_000_000) {
-            Thread.sleep(1_000);
+        while (backlogOf(server) > 0) {
+            Thread.sleep(3_000);
         }
-        return LatencyTimer.seconds(clock.elapsed())
-                + (MemorySampler.bytesIn(database) < before ? " and a compaction" : " and no compaction");
-    }
-
-    private void measureCalls(BenchmarkServer benchmarkServer) throws IOException, InterruptedException {
-        note(
-                SEARCH,
+        figures.add(
+                new Row("Mails embedded a second, copies included", Unit.COUNT),
                 OURS,
-                LatencyTimer.of(
-                        WARMING, number -> benchmarkServer.in("lexical").search(queries.get(number % queries.size()))));
+                backlog * 1e3 / clock.elapsed().toMillis());
+    }
+
+    private void measureRestarts(FilledDovecot imap, Path home) throws IOException, InterruptedException {
+        var clock = Stopwatch.createStarted();
+        try (var server = new BenchmarkServer(MFCTL, imap.dovecot, home)) {
+            figures.add(new Row("From a restart until ready", Unit.SECONDS), OURS, clock.elapsed());
+            timeSearches("Search by words, after a restart", server, "lexical");
+        }
+        try (var server = new BenchmarkServer(MFCTL, imap.dovecot, home);
+                var memory = new MemorySampler(server)) {
+            timeSearches("Hybrid search with all mail embedded, after a restart", server, "hybrid");
+            imap.deliver(Math.min(imap.mails(), 30_000));
+            ConcurrentClients.Outcome load =
+                    new ConcurrentClients(server, queries).callUntil(imap.mails(), LOAD_TEST_TIME);
+            figures.add(new Row("Calls a second in the load test", Unit.COUNT), OURS, load.callsPerSecond());
+            figures.add(new Row("Errors in the load test", Unit.COUNT), OURS, load.errors());
+            figures.add(new Row("Mails mirrored a second in the load test", Unit.COUNT), OURS, load.mailsPerSecond());
+            figures.add(
+                    new Row("Resident memory at its peak in the load test", Unit.MEGABYTES),
+                    OURS,
+                    memory.peakBytes() / 1e6);
+        }
+    }
+
+    private void timeSearches(String name, BenchmarkServer server, String mode)
+            throws IOException, InterruptedException {
+        for (JsonNode found :
+                timeCalls(name, server, "search_emails", number -> Map.of("queryText", query(number), "mode", mode))) {
+            Preconditions.checkState(found.path("retrievalMode").asText().equals(mode), "The search was not %s", mode);
+        }
+    }
+
+    /** The answers are parsed and checked after the clock has stopped, as no peer's output is parsed either. */
+    @CanIgnoreReturnValue
+    private List<JsonNode> timeCalls(
+            String name, BenchmarkServer server, String tool, IntFunction<Map<String, Object>> arguments)
+            throws IOException, InterruptedException {
+        List<byte[]> bodies = new ArrayList<>();
+        time(name, OURS, number -> bodies.add(server.post(tool, arguments.apply(number))));
+        List<JsonNode> results = new ArrayList<>();
+        for (byte[] body : bodies) {
+            results.add(BenchmarkServer.resultOf(body));
+        }
+        return results;
+    }
+
+    private void timeReading(BenchmarkServer server) throws IOException, InterruptedException {
         List<String> cursors = new ArrayList<>();
         List<String> ids = new ArrayList<>();
-        for (JsonNode page = benchmarkServer.call("list_emails", Map.of("pageSize", 100));
-                page.has("nextCursor") && cursors.size() < 2_000; ) {
-            ids.add(page.findPath("storedEmailId").asText());
+        for (JsonNode page = server.call("list_emails", Map.of("pageSize", 100));
+                page.has("nextCursor") && cursors.size() < 100; ) {
+            ids.addAll(page.findValuesAsText("storedEmailId"));
             cursors.add(page.path("nextCursor").asText());
-            page = benchmarkServer.call("list_emails", Map.of("pageSize", 100, "cursor", cursors.getLast()));
+            page = server.call("list_emails", Map.of("pageSize", 100, "cursor", cursors.getLast()));
         }
         var random = new Random(1);
-        note(
-                LIST,
-                OURS,
-                LatencyTimer.of(
-                        WARMING,
-                        number -> benchmarkServer.call(
-                                "list_emails", Map.of("cursor", cursors.get(random.nextInt(cursors.size()))))));
-        note(
+        timeCalls(LIST, server, "list_emails", number -> Map.of("cursor", cursors.get(random.nextInt(cursors.size()))));
+        timeCalls(
                 READ,
-                OURS,
-                LatencyTimer.of(
-                        WARMING,
-                        number -> benchmarkServer.call(
-                                "get_email_content",
-                                Map.of("storedEmailIds", List.of(ids.get(random.nextInt(ids.size())))))));
+                server,
+                "get_email_content",
+                number -> Map.of("storedEmailIds", List.of(ids.get(random.nextInt(ids.size())))));
     }
 
-    /** A pass is timed by the server: from when it began to when the mirror rested again. */
-    private void measureIdlePasses(BenchmarkServer benchmarkServer, Path home)
-            throws IOException, InterruptedException {
-        benchmarkServer.awaitMirror();
-        Thread.sleep(5_000);
-        Map<String, Duration> passes = new HashMap<>();
-        while (passes.size() < 10) {
-            JsonNode account = benchmarkServer.admin("/mailbox/synchronization");
-            String began = account.findPath("synchronizedAt").asText();
-            Duration taken = Duration.between(
-                    Instant.parse(began),
-                    Instant.parse(account.findPath("endedAt").asText()));
-            if (taken.isPositive()) {
-                passes.putIfAbsent(began, taken);
-            }
-            Thread.sleep(300);
-        }
-        note(IDLE, OURS, LatencyTimer.seconds(Collections.max(passes.values())) + " at most");
-        // H2 writes over no page that is younger than 45 seconds.
-        List<String> growth = new ArrayList<>();
-        for (int minute = 0; minute < 2; minute++) {
-            long before = MemorySampler.bytesIn(home.toFile());
-            Thread.sleep(60_000);
-            growth.add(String.format(Locale.ROOT, "%,d", MemorySampler.bytesIn(home.toFile()) - before));
-        }
-        note("Bytes that the files grow in each of two minutes, at a pass a second", OURS, String.join("; ", growth));
+    private void time(String name, String contender, LatencyTimer.Call call) throws IOException, InterruptedException {
+        LatencyTimer.percentiles(WARMING, call);
+        Map<Integer, Double> percentiles = LatencyTimer.percentiles(TIMED, number -> call.make(WARMING + number));
+        percentiles.forEach(
+                (percent, value) -> figures.add(new Row(name + ", p" + percent, Unit.MILLISECONDS), contender, value));
     }
 
-    private void note(String name, String contender, String figure) {
-        figures.put(name, contender, figure);
-        System.err.println(contender + ": " + name + ": " + figure);
+    /** Each round through the queries shuffles their words, so that a cache of whole queries helps little. */
+    private String query(int number) {
+        List<String> words = new ArrayList<>(Splitter.on(' ').splitToList(queries.get(number % queries.size())));
+        Collections.shuffle(words, new Random(number));
+        return String.join(" ", words);
     }
 
-    private static long deliver(Dovecot dovecot, Corpus corpus, int from, int to) {
-        // The first makes the Maildir.
-        long first = deliver(dovecot, corpus, from);
-        return first
-                + IntStream.range(from + 1, to)
-                        .parallel()
-                        .mapToLong(number -> deliver(dovecot, corpus, number))
-                        .sum();
+    private static int backlogOf(BenchmarkServer server) throws IOException, InterruptedException {
+        return server.call("search_emails", Map.of("queryText", "is:starred"))
+                .path("embeddingBacklog")
+                .asInt();
     }
 
-    private static long deliver(Dovecot dovecot, Corpus corpus, int number) {
-        try {
-            byte[] mail = corpus.mail(number);
-            dovecot.deliver(mail, corpus.arrivalOf(number));
-            return mail.length;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    private static Duration fetchAll(Dovecot dovecot) throws IOException {
-        var clock = Stopwatch.createStarted();
-        try (var socket = new Socket(InetAddress.getLoopbackAddress(), dovecot.port)) {
-            socket.getOutputStream()
-                    .write(
-                            "a LOGIN %s \"%s\"\r\nb SELECT INBOX\r\nc FETCH 1:* (INTERNALDATE RFC822.SIZE BODY.PEEK[])\r\nd LOGOUT\r\n"
-                                    .formatted(Dovecot.USER, Dovecot.PASSWORD)
-                                    .getBytes(UTF_8));
-            socket.getInputStream().transferTo(OutputStream.nullOutputStream());
-        }
-        return clock.elapsed();
+    private static Duration cpuTimeOf(BenchmarkServer server) {
+        return server.processes().stream()
+                .flatMap(process -> process.info().totalCpuDuration().stream())
+                .reduce(Duration.ZERO, Duration::plus);
     }
 }

@@ -1,10 +1,9 @@
 package org.mailfathom.mail.actions;
 
-import java.util.concurrent.atomic.AtomicLong;
 import com.google.common.collect.Lists;
-
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.EmailId;
 import org.mailfathom.mail.mailbox.ImapLocation;
@@ -28,9 +27,9 @@ public record MutationAuditRecord(
         @Nullable String destination,
         @Nullable String failureCode) {
     /** The size of one block of {@code mutation_ids}. */
-private static final int BLOCK_SIZE = 1_000;
+    private static final int BLOCK_SIZE = 1_000;
 
-/** A successful change of a mail that has no id. */
+    /** A successful change of a mail that has no id. */
     public static MutationAuditRecord of(String name, ImapLocation location) {
         return new MutationAuditRecord(name, null, location, null, null, null);
     }
@@ -43,27 +42,30 @@ private static final int BLOCK_SIZE = 1_000;
                 ? action.decidedBy()
                 : request.requester().label();
         for (List<MutationAuditRecord> some : Lists.partition(mutations, BLOCK_SIZE)) {
-var id = new AtomicLong(transaction.numbers("select nextval('mutation_ids')").getFirst());
-transaction.batch(
-                """
+            var id = new AtomicLong(
+                    transaction.numbers("select nextval('mutation_ids')").getFirst());
+            transaction.batch(
+                    """
     insert into mutation (id, account_id, action_id, mutation, email, folder, uid_validity, uid, desired, destination, origin,
         requester, requested_at, completed_at, failure_code)
     values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
-                some, mutation -> Transaction.values(id.getAndIncrement(),
-                        mutation.location.folder().accountId(),
-                        request.id().value(),
-                        mutation.name,
-                        mutation.email == null ? null : mutation.email.value(),
-                        mutation.location.folder().path(),
-                        mutation.location.uidValidity(),
-                        mutation.location.uid(),
-                        mutation.desired,
-                        mutation.destination,
-                        origin,
-                        requester,
-                        request.createdAt().toEpochMilli(),
-                        now.toEpochMilli(),
-                        mutation.failureCode));
-}
+                    some,
+                    mutation -> Transaction.values(
+                            id.getAndIncrement(),
+                            mutation.location.folder().accountId(),
+                            request.id().value(),
+                            mutation.name,
+                            mutation.email == null ? null : mutation.email.value(),
+                            mutation.location.folder().path(),
+                            mutation.location.uidValidity(),
+                            mutation.location.uid(),
+                            mutation.desired,
+                            mutation.destination,
+                            origin,
+                            requester,
+                            request.createdAt().toEpochMilli(),
+                            now.toEpochMilli(),
+                            mutation.failureCode));
+        }
     }
 }
