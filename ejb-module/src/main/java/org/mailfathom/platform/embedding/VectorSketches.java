@@ -3,8 +3,9 @@ package org.mailfathom.platform.embedding;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import org.apache.lucene.util.ArrayUtil;
 import org.mailfathom.platform.models.LocalEmbeddingModel;
 
 /**
@@ -19,6 +20,7 @@ public final class VectorSketches {
     private static final float MARGIN = 0.12f;
 
     private static final int DIMENSION = LocalEmbeddingModel.DIMENSION;
+    private static final int BLOCK_PASSAGES = 512;
     private static final int WORDS = DIMENSION / Long.SIZE;
     private static final int PASSAGE_BYTES = Float.BYTES + DIMENSION;
 
@@ -60,12 +62,11 @@ public final class VectorSketches {
         }
 
         /** For each passage, the sum of the weights of the dimensions in which it has another sign. */
-        private int[] weightsAgainst(long[][] passages, int count) {
-            int[] against = new int[count];
+        private void writeWeightsAgainst(Block block, int[] against) {
+            Arrays.fill(against, 0);
             for (int word = 0; word < WORDS; word++) {
-                addWeights(passages[word], signs[word], twos[word], fours[word], against);
+                addWeights(block.signs[word], signs[word], twos[word], fours[word], against);
             }
-            return against;
         }
 
         /** A loop this plain is compiled to vector instructions. */
@@ -79,48 +80,51 @@ public final class VectorSketches {
         }
     }
 
-    private final long[] madeAt;
+    /** Some documents, each with all its passages. A block's sums stay in the processor's nearest cache. */
+    private static final class Block {
+        /** By each 64 dimensions, and then by passage. */
+        private final long[][] signs = new long[WORDS][BLOCK_PASSAGES];
 
-    /** By each 64 dimensions, and then by passage. */
-    private final long[][] signs = new long[WORDS][0];
-
-    private int[] documentOfPassage = new int[0];
-    private int documents;
-    private int passages;
-
-    public VectorSketches(int documents) {
-        madeAt = new long[documents];
+        private final int[] documentOfPassage = new int[BLOCK_PASSAGES];
+        private int passages;
     }
 
-    /** Takes the next document's vectors, as {@link VectorCodec} packs them. The length is 0 for one that has none. */
-    public void add(byte[] stored, int offset, int length) {
+    private final List<Block> blocks = new ArrayList<>();
+    private long latest;
+
+    /** Takes a document's vectors, as {@link VectorCodec} packs them. The documents' numbers must rise. */
+    public void add(int document, byte[] stored, int offset, int length) {
+        if (blocks.isEmpty() || blocks.getLast().passages + length / PASSAGE_BYTES > BLOCK_PASSAGES) {
+            blocks.add(new Block());
+        }
+        Block block = blocks.getLast();
         for (int at = offset + Long.BYTES; at < offset + length; at += PASSAGE_BYTES) {
-            for (int word = 0; word < WORDS; word++) {
-                signs[word] = ArrayUtil.grow(signs[word], passages + 1);
-            }
             for (int eight = 0; eight < DIMENSION / Byte.SIZE; eight++) {
                 long values = (long) EIGHT_VALUES.get(stored, at + Float.BYTES + eight * Byte.SIZE);
-                signs[eight / Byte.SIZE][passages] |=
+                block.signs[eight / Byte.SIZE][block.passages] |=
                         (((values & SIGN_BITS) * GATHER) >>> 56) << (eight % Byte.SIZE * Byte.SIZE);
             }
-            documentOfPassage = ArrayUtil.grow(documentOfPassage, passages + 1);
-            documentOfPassage[passages++] = documents;
-            madeAt[documents] = VectorCodec.madeAt(stored, offset);
+            block.documentOfPassage[block.passages++] = document;
         }
-        documents++;
+        latest = Math.max(latest, VectorCodec.madeAt(stored, offset));
     }
 
-    /** It is 0 for a document that has no vectors. */
-    public long madeAt(int document) {
-        return madeAt[document];
+    /** When the latest of the vectors was made. */
+    public long latest() {
+        return latest;
     }
 
-    /**
-     * Writes what {@link VectorCodec.QueryVector#similarityTo} almost never exceeds, for each document that has vectors. It is one
-     * loop over all passages with no branch, since a short loop for each document takes three times as long.
-     */
+    /** Writes what {@link VectorCodec.QueryVector#similarityTo} almost never exceeds, for each document that has vectors. */
     public void writeCeilings(Probe probe, float[] ceilings, int offset) {
-        int[] against = probe.weightsAgainst(signs, passages);
+        int[] against = new int[BLOCK_PASSAGES];
+        for (Block block : blocks) {
+            probe.writeWeightsAgainst(block, against);
+            writeCeilings(probe, block, against, ceilings, offset);
+        }
+    }
+
+    /** It is one loop over all passages with no branch, since a short loop for each document takes three times as long. */
+    private static void writeCeilings(Probe probe, Block block, int[] against, float[] ceilings, int offset) {
         float same = probe.totalWeight * probe.scale;
         float step = 2 * probe.scale;
         int penalty = Math.round(VectorCodec.LATER_PASSAGE_PENALTY / step);
@@ -128,8 +132,8 @@ public final class VectorSketches {
         int least = 0;
         int sum = 0;
         int count = 0;
-        for (int passage = 0; passage < against.length; passage++) {
-            int document = documentOfPassage[passage];
+        for (int passage = 0; passage < block.passages; passage++) {
+            int document = block.documentOfPassage[passage];
             // All bits are set at a document's first passage, and none at a later one.
             int first = (previous - document) >> (Integer.SIZE - 1);
             previous = document;

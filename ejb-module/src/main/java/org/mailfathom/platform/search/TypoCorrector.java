@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.lucene.search.Query;
 import org.mailfathom.platform.search.index.IndexFields;
-import org.mailfathom.platform.search.index.IndexQueries;
 import org.mailfathom.platform.search.index.SearchIndexReader;
 import org.mailfathom.platform.search.query.WordStemmer;
 
@@ -26,7 +25,7 @@ record TypoCorrector(SearchIndexReader view, Query scope) {
 
     /** How many documents in scope have it in some form, up to that many. */
     int countOf(String word, int limit) throws IOException {
-        return view.count(IndexQueries.withStem(new WordStemmer().of(word)), scope, limit);
+        return view.countWithStem(new WordStemmer().of(word), scope, limit);
     }
 
     /** By the word as it was typed. A number is never corrected. */

@@ -1,9 +1,8 @@
 package org.mailfathom.platform.search.index;
 
 import java.io.IOException;
-import java.util.Collections;
+import java.util.Arrays;
 import java.util.List;
-import java.util.PriorityQueue;
 import org.apache.lucene.search.Query;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.embedding.EmbeddingService;
@@ -23,7 +22,6 @@ public interface HybridRanking {
      * @param favorsAllKeywords a keyword counts much for just being there, however long the document is
      * @param demandsALead a document with none of the words must be clearly near, or stand out from the others. Among many documents, some
      *     always come fairly near by chance
-     * @param estimatesFirst a store may keep sketches of the vectors in memory, and read only the vectors whose estimate comes near
      */
     record Options(boolean favorsAllKeywords, boolean demandsALead, boolean estimatesFirst) {}
 
@@ -82,16 +80,9 @@ public interface HybridRanking {
 
         /** The 100th best score, or 0 if there are fewer; and the best. */
         private static float[] ends(float[] scores) {
-            var best = new PriorityQueue<>(Collections.nCopies(SPREAD_OVER, 0f));
-            float last = 0;
-            for (float score : scores) {
-                if (score > last) {
-                    best.remove();
-                    best.add(score);
-                    last = best.element();
-                }
-            }
-            return new float[] {last, Collections.max(best)};
+            float[] rising = Arrays.copyOf(scores, scores.length + SPREAD_OVER);
+            Arrays.sort(rising);
+            return new float[] {rising[scores.length], rising[rising.length - 1]};
         }
     }
 

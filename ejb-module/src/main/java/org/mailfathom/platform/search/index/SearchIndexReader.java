@@ -39,8 +39,8 @@ public interface SearchIndexReader {
 
     int count(Query query) throws IOException;
 
-    /** Counts the documents that match both queries, up to a limit. */
-    int count(Query query, Query scope, int limit) throws IOException;
+    /** Counts the documents in scope that have a stem, in their text or in a file, up to a limit. */
+    int countWithStem(String stem, Query scope, int limit) throws IOException;
 
     /** Every match, in no order. Where the fields hold the key, each comes alone. */
     void visit(Query query, List<String> fields, Visitor visitor) throws IOException;

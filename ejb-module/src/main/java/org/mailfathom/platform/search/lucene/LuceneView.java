@@ -2,58 +2,63 @@ package org.mailfathom.platform.search.lucene;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.IndexReader;
-import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.MultiTerms;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.index.Terms;
 import org.apache.lucene.index.TermsEnum;
-import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.search.FieldDoc;
 import org.apache.lucene.search.FuzzyTermsEnum;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.Query;
-import org.apache.lucene.search.ScoreMode;
-import org.apache.lucene.search.Scorer;
 import org.apache.lucene.search.Sort;
 import org.apache.lucene.search.SortField;
 import org.apache.lucene.search.TopFieldCollectorManager;
-import org.apache.lucene.search.Weight;
 import org.apache.lucene.util.BytesRef;
-import org.apache.lucene.util.FixedBitSet;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.search.index.HybridRanking;
 import org.mailfathom.platform.search.index.IndexFields;
 import org.mailfathom.platform.search.index.SearchIndexReader;
+import org.mailfathom.platform.search.index.SearchIndexReader.DatedHit;
 import org.mailfathom.platform.search.index.TermWeights;
 
-/** Reads Lucene's index as it was at one moment. */
-record LuceneView(IndexSearcher searcher) implements SearchIndexReader {
-    @Override
-    public int count(Query query) throws IOException {
-        return LuceneMatchCache.of(searcher, query).stream()
-                .mapToInt(FixedBitSet::cardinality)
-                .sum();
+/** Reads Lucene's index as it was at one moment, for one call. */
+final class LuceneView implements SearchIndexReader {
+    private static final List<String> STEM_FIELDS = List.of(IndexFields.STEMS, IndexFields.FILE_STEMS);
+
+    private final IndexSearcher searcher;
+    private final LucenePostings postings;
+
+    /** One call asks about the same scope and the same stems several times. */
+    private final Map<Query, Scope> scopes = new HashMap<>();
+
+    private record Scope(LuceneMatches matches, Map<String, Integer> countsByStem) {}
+
+    LuceneView(IndexSearcher searcher) {
+        this.searcher = searcher;
+        this.postings = new LucenePostings(searcher.getIndexReader());
     }
 
     @Override
-    public int count(Query query, Query scope, int limit) throws IOException {
-        List<FixedBitSet> within = LuceneMatchCache.of(searcher, scope);
-        Weight weight = searcher.createWeight(searcher.rewrite(query), ScoreMode.COMPLETE_NO_SCORES, 1);
-        int count = 0;
-        for (LeafReaderContext leaf : reader().leaves()) {
-            if (count < limit && weight.scorer(leaf) instanceof Scorer scorer) {
-                DocIdSetIterator documents = scorer.iterator();
-                while (count < limit && documents.nextDoc() != DocIdSetIterator.NO_MORE_DOCS) {
-                    count += within.get(leaf.ord).get(documents.docID()) ? 1 : 0;
-                }
-            }
+    public int count(Query query) throws IOException {
+        return LuceneMatches.of(searcher, query).count();
+    }
+
+    @Override
+    public int countWithStem(String stem, Query scope, int limit) throws IOException {
+        Scope within = scopeOf(scope);
+        Integer count = within.countsByStem().get(stem);
+        if (count == null) {
+            count = postings.countWith(stem, STEM_FIELDS, within.matches());
+            within.countsByStem().put(stem, count);
         }
-        return count;
+        return Math.min(count, limit);
     }
 
     @Override
@@ -82,12 +87,12 @@ record LuceneView(IndexSearcher searcher) implements SearchIndexReader {
 
     @Override
     public List<SimilarWord> wordsSimilarTo(String field, String word, int edits, Query scope) throws IOException {
-        var statistics = new LuceneStatistics(searcher, scope);
+        LuceneMatches within = scopeOf(scope).matches();
         List<SimilarWord> found = new ArrayList<>();
         if (MultiTerms.getTerms(reader(), field) instanceof Terms terms) {
             var near = new FuzzyTermsEnum(terms, new Term(field, word), edits, 1, true);
             for (BytesRef term = near.next(); term != null; term = near.next()) {
-                int documents = statistics.countWith(term, List.of(field));
+                int documents = postings.countWith(term.utf8ToString(), List.of(field), within);
                 if (documents > 0) {
                     found.add(SimilarWord.of(word, term.utf8ToString(), near.getBoost(), documents));
                 }
@@ -110,28 +115,36 @@ record LuceneView(IndexSearcher searcher) implements SearchIndexReader {
 
     @Override
     public TermWeights.Statistics statisticsOf(List<String> stems, Query scope) throws IOException {
-        var statistics = new LuceneStatistics(searcher, scope);
+        LuceneMatches within = scopeOf(scope).matches();
         List<Integer> frequencies = new ArrayList<>();
         for (String stem : stems) {
-            frequencies.add(
-                    statistics.countWith(new BytesRef(stem), List.of(IndexFields.STEMS, IndexFields.FILE_STEMS)));
+            frequencies.add(countWithStem(stem, scope, Integer.MAX_VALUE));
         }
-        LuceneStatistics.Lengths text = statistics.lengthsOf(IndexFields.STEMS);
+        LuceneMatches.Lengths text = within.lengthsOf(IndexFields.STEMS, reader());
         return new TermWeights.Statistics(
                 text.documents(),
                 text.mean(),
-                statistics.lengthsOf(IndexFields.FILE_STEMS).mean(),
+                within.lengthsOf(IndexFields.FILE_STEMS, reader()).mean(),
                 frequencies);
     }
 
     @Override
     public HybridRanking rank(HybridRanking.Request request) throws IOException {
-        return new LuceneRanking(searcher, request);
+        return new LuceneRanking(searcher, postings, request);
     }
 
     @Override
     public OptionalLong version() {
         return OptionalLong.of(((DirectoryReader) reader()).getVersion());
+    }
+
+    private Scope scopeOf(Query query) throws IOException {
+        Scope scope = scopes.get(query);
+        if (scope == null) {
+            scope = new Scope(LuceneMatches.of(searcher, query), new HashMap<>());
+            scopes.put(query, scope);
+        }
+        return scope;
     }
 
     private IndexReader reader() {

@@ -38,7 +38,11 @@ record OpenSearchIndexReader(OpenSearchClient client, String index) implements S
     }
 
     @Override
-    public int count(Query query, Query scope, int limit) throws IOException {
+    public int countWithStem(String stem, Query scope, int limit) throws IOException {
+        return count(IndexQueries.withStem(stem), scope, limit);
+    }
+
+    private int count(Query query, Query scope, int limit) throws IOException {
         Object request = Map.of(
                 "size", 0, "track_total_hits", limit, "query", OpenSearchQueries.of(IndexQueries.both(query, scope)));
         return Math.min(limit, search(request).at("/hits/total/value").asInt());

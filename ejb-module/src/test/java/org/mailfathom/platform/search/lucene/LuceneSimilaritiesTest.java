@@ -12,12 +12,13 @@ import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.apache.lucene.document.BinaryDocValuesField;
+import org.apache.lucene.document.IntPoint;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.IndexWriterConfig;
+import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.store.ByteBuffersDirectory;
 import org.apache.lucene.util.BytesRef;
-import org.apache.lucene.util.FixedBitSet;
 import org.mailfathom.platform.embedding.EmbeddingService;
 import org.mailfathom.platform.embedding.VectorCodec;
 import org.mailfathom.platform.models.LocalEmbeddingModel;
@@ -34,8 +35,7 @@ class LuceneSimilaritiesTest {
         List<float[]> topics = Stream.generate(() -> near(new float[LocalEmbeddingModel.DIMENSION], random))
                 .limit(TOPICS)
                 .toList();
-        var meaning = new EmbeddingService.QueryEmbedding(
-                1, new VectorCodec.QueryVector(near(topics.getFirst(), random)), 0, true);
+        var query = new VectorCodec.QueryVector(near(topics.getFirst(), random));
         try (var directory = new ByteBuffersDirectory();
                 var writer = new IndexWriter(directory, new IndexWriterConfig().setMaxBufferedDocs(1_100))) {
             for (int number = 0; number < DOCUMENTS; number++) {
@@ -43,34 +43,39 @@ class LuceneSimilaritiesTest {
                 byte[] vectors = VectorCodec.pack(Stream.generate(() -> near(topic, random))
                         .limit(random.nextInt(5))
                         .toList());
+                var place = new IntPoint("number", number);
                 writer.addDocument(
                         number % 10 == 0
-                                ? List.of()
-                                : List.of(new BinaryDocValuesField(IndexFields.vectors(1), new BytesRef(vectors))));
+                                ? List.of(place)
+                                : List.of(
+                                        place,
+                                        new BinaryDocValuesField(IndexFields.vectors(1), new BytesRef(vectors))));
             }
             try (DirectoryReader reader = DirectoryReader.open(writer)) {
-                var eligible = new FixedBitSet(DOCUMENTS + 1);
-                eligible.set(100, DOCUMENTS);
-                var exact = new LuceneSimilarities(reader, meaning, eligible, Long.MAX_VALUE, false);
-                var estimated = new LuceneSimilarities(reader, meaning, eligible, Long.MAX_VALUE, true);
+                LuceneMatches eligible =
+                        LuceneMatches.of(new IndexSearcher(reader), IntPoint.newRangeQuery("number", 100, DOCUMENTS));
+                var exact = new LuceneSimilarities(
+                        reader, new EmbeddingService.QueryEmbedding(1, query, 0, false), eligible, Long.MAX_VALUE);
+                var estimated = new LuceneSimilarities(
+                        reader, new EmbeddingService.QueryEmbedding(1, query, 0, true), eligible, Long.MAX_VALUE);
 
-                assertThat(bestOf(estimated, reader)).hasSize(20).isEqualTo(bestOf(exact, reader));
+                assertThat(bestOf(estimated)).hasSize(20).isEqualTo(bestOf(exact));
                 assertThat(IntStream.range(0, DOCUMENTS))
-                        .allMatch(at -> Float.isNaN(estimated.atMost(at)) == Float.isNaN(exact.atMost(at)));
+                        .allMatch(at -> Float.isNaN(estimated.atMost()[at]) == Float.isNaN(exact.atMost()[at]));
                 assertThat(IntStream.range(0, DOCUMENTS)
-                                .filter(at -> estimated.atMost(at) > exact.atMost(at))
+                                .filter(at -> estimated.atMost()[at] > exact.atMost()[at])
                                 .count())
                         .isGreaterThan(DOCUMENTS / 3);
                 assertThat(IntStream.range(0, DOCUMENTS)
-                                .filter(at -> estimated.atMost(at) < exact.atMost(at))
+                                .filter(at -> estimated.atMost()[at] < exact.atMost()[at])
                                 .count())
                         .isLessThan(DOCUMENTS / 200);
             }
         }
     }
 
-    private static List<Float> bestOf(LuceneSimilarities similarities, DirectoryReader reader) throws IOException {
-        return Floats.asList(similarities.of(similarities.nearest(reader, HybridRanking.SPREAD_OVER))).stream()
+    private static List<Float> bestOf(LuceneSimilarities similarities) throws IOException {
+        return Floats.asList(similarities.highest(HybridRanking.SPREAD_OVER)).stream()
                 .sorted(Comparator.reverseOrder())
                 .limit(20)
                 .toList();
