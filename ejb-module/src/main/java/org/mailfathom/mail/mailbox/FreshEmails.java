@@ -1,7 +1,10 @@
 package org.mailfathom.mail.mailbox;
 
+import com.google.common.collect.Maps;
+import com.google.common.collect.Multimaps;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -11,6 +14,7 @@ import java.util.concurrent.TimeUnit;
 import org.mailfathom.mail.mime.ParsedHeaders;
 import org.mailfathom.mail.mime.ParsedMail;
 import org.mailfathom.platform.core.Component;
+import org.mailfathom.platform.database.Transaction;
 
 /**
  * Holds mail that has just been parsed and stored until the indexer takes it, which then need not read it back. It is
@@ -75,19 +79,31 @@ public final class FreshEmails {
         }
     }
 
-    /** Removes all of an account's entries up to a revision, and gives them by their keys. */
-    public synchronized Map<Long, Entry> takeUpTo(String accountId, long revision) {
+    /** Removes the entries of these emails and gives them, by their keys. Earlier ones of their accounts go too, since no change will name them. */
+    public synchronized Map<Long, Entry> take(List<Long> keys) {
         Map<Long, Entry> taken = new HashMap<>();
+        Map<String, Long> reached = new HashMap<>();
+        for (Long key : keys) {
+            if (byKey.get(key) instanceof Entry entry) {
+                taken.put(key, entry);
+                reached.merge(entry.accountId(), entry.revision(), Math::max);
+            }
+        }
         for (Iterator<Entry> entries = byKey.values().iterator(); entries.hasNext(); ) {
             Entry entry = entries.next();
-            if (entry.revision() <= revision && entry.accountId().equals(accountId)) {
+            if (entry.revision() <= reached.getOrDefault(entry.accountId(), 0L)) {
                 entries.remove();
                 weight -= entry.weight();
-                taken.put(entry.key(), entry);
             }
         }
         takenAt = System.nanoTime();
         notifyAll();
         return taken;
+    }
+
+    /** The placements that tools may see of emails that have not changed since they were stored, by their keys. */
+    public static Map<Long, List<Placement>> shownPlacements(Transaction transaction, Collection<Long> keys) {
+        return Maps.transformValues(
+                Multimaps.asMap(Placement.of(transaction, keys)), places -> Placement.shownAmong(places, false));
     }
 }

@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.SortedMap;
 import org.mailfathom.mail.mailbox.Email;
+import org.mailfathom.mail.mailbox.FreshEmails;
 import org.mailfathom.mail.mailbox.VisibleEmail;
 import org.mailfathom.mail.mime.Attachment;
 import org.mailfathom.mail.mime.CalendarInvitation;
@@ -20,7 +21,6 @@ import org.mailfathom.platform.core.Texts;
 import org.mailfathom.platform.documents.ExtractedText;
 import org.mailfathom.platform.search.index.IndexDefinition.FieldKind;
 import org.mailfathom.platform.search.index.IndexDocument;
-import org.mailfathom.platform.search.index.IndexFields;
 
 /** Writes the fields that the index holds for an email. */
 record EmailDocument(IndexDocument document) {
@@ -65,8 +65,25 @@ record EmailDocument(IndexDocument document) {
 
     void write(VisibleEmail visible, ParsedMail mail, SortedMap<Integer, ExtractedText> files, boolean spam) {
         Email email = visible.email();
+        write(
+                new FreshEmails.Entry(
+                        email.key(),
+                        email.contentRevision(),
+                        email.accountId(),
+                        email.threadKey(),
+                        email.sizeBytes(),
+                        email.receivedAt(),
+                        mail),
+                EmailDocumentState.of(visible),
+                files,
+                spam);
+    }
+
+    void write(
+            FreshEmails.Entry email, EmailDocumentState state, SortedMap<Integer, ExtractedText> files, boolean spam) {
+        ParsedMail mail = email.mail();
         document.describe(email.accountId(), email.receivedAt(), EmailDocumentType.passageCharacters(mail));
-        document.state(EmailDocumentState.of(visible), email.contentRevision());
+        document.state(state, email.revision());
         document.number(THREAD, email.threadKey());
         document.measure(SIZE, email.sizeBytes());
         addEnvelope(mail.envelope());
@@ -89,9 +106,15 @@ record EmailDocument(IndexDocument document) {
 
     /** What it quotes and its signature count for little. */
     private void addBody(MailBody body) {
-        document.words(IndexFields.TEXT, body.text());
-        document.rankBy(body.ownText(), BODY_WEIGHT);
-        body.folded().forEach(span -> document.rankBy(body.text().substring(span.start(), span.end()), MINOR_WEIGHT));
+        String text = body.text();
+        int from = 0;
+        document.text("", BODY_WEIGHT);
+        for (MailBody.Span span : body.folded()) {
+            document.continueText(text.substring(from, span.start()), BODY_WEIGHT);
+            document.continueText(text.substring(span.start(), span.end()), MINOR_WEIGHT);
+            from = span.end();
+        }
+        document.continueText(text.substring(from), BODY_WEIGHT);
     }
 
     private void addEnvelope(ParsedHeaders parsedHeaders) {

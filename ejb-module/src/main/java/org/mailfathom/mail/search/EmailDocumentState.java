@@ -57,12 +57,14 @@ record EmailDocumentState(boolean seen, boolean flagged, List<Long> folderIds, L
 
     /** Of one that is visible. */
     static EmailDocumentState of(EmailPlacements email) {
+        return of(email.shown());
+    }
+
+    /** From the placements that tools may see, of which there is at least one. */
+    static EmailDocumentState of(List<Placement> shown) {
         return of(
-                email.shown().stream()
-                        .map(Placement::flags)
-                        .reduce(MailFlags::plus)
-                        .orElseThrow(),
-                email.shown().stream().map(Placement::folderId));
+                shown.stream().map(Placement::flags).reduce(MailFlags::plus).orElseThrow(),
+                shown.stream().map(Placement::folderId));
     }
 
     static EmailDocumentState read(SearchIndexReader.Values match) throws IOException {

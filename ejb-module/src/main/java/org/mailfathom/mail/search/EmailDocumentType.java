@@ -2,6 +2,7 @@ package org.mailfathom.mail.search;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import jakarta.inject.Inject;
 import jakarta.inject.Provider;
@@ -22,6 +23,7 @@ import org.mailfathom.mail.config.MailSettings;
 import org.mailfathom.mail.mailbox.ArrivalQueue;
 import org.mailfathom.mail.mailbox.EmailContentStore;
 import org.mailfathom.mail.mailbox.EmailPlacements;
+import org.mailfathom.mail.mailbox.FreshEmails;
 import org.mailfathom.mail.mailbox.SpamVerdictRepository;
 import org.mailfathom.mail.mailbox.VisibleEmail;
 import org.mailfathom.mail.mime.ParsedMail;
@@ -57,6 +59,9 @@ public final class EmailDocumentType implements SearchableDocumentType {
 
     @Inject
     AttachmentTextStore texts;
+
+    @Inject
+    FreshEmails freshEmails;
 
     @Inject
     Settings settings;
@@ -134,6 +139,32 @@ public final class EmailDocumentType implements SearchableDocumentType {
             new EmailDocument(document)
                     .write(requireNonNull(visible.get(key)), mail, texts.indexed(key, mail), spam.contains(key));
         });
+    }
+
+    /** A spam verdict takes a revision, so an email that is still at its first has none. */
+    @Override
+    public Map<Long, Consumer<IndexDocument>> takeFresh(Database database, List<DocumentChangeFeed.Change> changes) {
+        Map<Long, FreshEmails.Entry> fresh = freshEmails.take(Lists.transform(changes, DocumentChangeFeed.Change::key));
+        changes.forEach(change -> fresh.computeIfPresent(
+                change.key(), (key, email) -> email.revision() == change.revision() ? email : null));
+        Map<Long, Consumer<IndexDocument>> documents = new HashMap<>();
+        if (!fresh.isEmpty()) {
+            database.call(transaction -> FreshEmails.shownPlacements(transaction, fresh.keySet()))
+                    .forEach((key, shown) -> {
+                        FreshEmails.Entry email = requireNonNull(fresh.get(key));
+                        if (!shown.isEmpty()) {
+                            documents.put(
+                                    key,
+                                    document -> new EmailDocument(document)
+                                            .write(
+                                                    email,
+                                                    EmailDocumentState.of(shown),
+                                                    texts.indexed(key, email.mail()),
+                                                    false));
+                        }
+                    });
+        }
+        return documents;
     }
 
     @Override

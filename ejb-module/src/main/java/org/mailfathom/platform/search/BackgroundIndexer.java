@@ -12,6 +12,7 @@ import org.mailfathom.platform.cluster.NodeLeases;
 import org.mailfathom.platform.config.Home;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.core.Component;
+import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.database.DiskSpace;
 
 /** Keeps every index in step with the database. One thread serves them all, in turn. */
@@ -25,11 +26,11 @@ public final class BackgroundIndexer extends BackgroundTask {
     private final Map<SearchIndex, IndexUpdater> updaters;
 
     @Inject
-    public BackgroundIndexer(Settings settings, SearchIndexes indexes, NodeLeases leases) {
+    public BackgroundIndexer(Settings settings, SearchIndexes indexes, Database database, NodeLeases leases) {
         super("Indexing", settings.isShared() ? SHARED_CHECK_INTERVAL : IndexUpdater.COMMIT_INTERVAL, indexes.changed);
         this.home = settings.home();
         this.indexes = indexes;
-        this.updaters = Maps.toMap(indexes.all(), index -> new IndexUpdater(index, leases));
+        this.updaters = Maps.toMap(indexes.all(), index -> new IndexUpdater(index, database, leases));
     }
 
     @Override
@@ -47,7 +48,7 @@ public final class BackgroundIndexer extends BackgroundTask {
                 && inUse.entrySet().stream()
                         .anyMatch(one -> one.getKey().store.hasUnpublished()
                                 || one.getValue().isResting())) {
-            pause(IndexUpdater.FLOOD_END_DELAY.dividedBy(4));
+            pause(IndexUpdater.FLOOD_END_DELAY.dividedBy(12));
             return true;
         }
         return anyChange.get();

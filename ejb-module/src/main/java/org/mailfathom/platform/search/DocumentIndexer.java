@@ -28,7 +28,12 @@ record DocumentIndexer(SearchableDocumentType type, Database database, WordStemm
             return;
         }
         writer.beforeReading();
-        Map<Long, Consumer<IndexDocument>> documents = type.load(database, keys);
+        write(writer, keys, type.load(database, keys));
+    }
+
+    /** Those of the keys that have no document are deleted. */
+    private void write(IndexStore.Writer writer, List<Long> keys, Map<Long, Consumer<IndexDocument>> documents)
+            throws IOException {
         Table<Long, Long, byte[]> vectors = database.call(transaction -> {
             Table<Long, Long, byte[]> stored = type.vectors().findAll(transaction, documents.keySet());
             stored.columnKeySet().retainAll(EmbeddingProfile.liveIds(transaction));
@@ -47,12 +52,18 @@ record DocumentIndexer(SearchableDocumentType type, Database database, WordStemm
     void apply(IndexStore store, IndexStore.Writer writer, List<DocumentChangeFeed.Change> changes) throws IOException {
         Set<Long> done =
                 writer instanceof IndexStore.StateWriter states ? updateStates(store, states, changes) : Set.of();
-        write(
-                writer,
-                changes.stream()
-                        .map(DocumentChangeFeed.Change::key)
-                        .filter(key -> !done.contains(key))
-                        .toList());
+        List<Long> keys = changes.stream()
+                .map(DocumentChangeFeed.Change::key)
+                .filter(key -> !done.contains(key))
+                .toList();
+        // Elsewhere, other nodes write too, and a version must be taken before all that a document holds is read.
+        Map<Long, Consumer<IndexDocument>> fresh = type.takeFresh(database, changes);
+        if (writer instanceof IndexStore.StateWriter && !fresh.isEmpty()) {
+            write(writer, keys.stream().filter(fresh::containsKey).toList(), fresh);
+            write(writer, keys.stream().filter(key -> !fresh.containsKey(key)).toList());
+        } else {
+            write(writer, keys);
+        }
     }
 
     /** Gives the keys of those that it has updated: the ones whose content the index holds as it is. */

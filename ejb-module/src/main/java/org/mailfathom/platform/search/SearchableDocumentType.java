@@ -12,6 +12,7 @@ import org.mailfathom.platform.config.AppDefinition;
 import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.database.Transaction;
 import org.mailfathom.platform.embedding.EmbeddableDocuments;
+import org.mailfathom.platform.search.index.DocumentChangeFeed;
 import org.mailfathom.platform.search.index.HybridRanking;
 import org.mailfathom.platform.search.index.IndexDefinition;
 import org.mailfathom.platform.search.index.IndexDocument;
@@ -39,6 +40,11 @@ public interface SearchableDocumentType extends IndexDefinition, EmbeddableDocum
      * whatever no tool may see. It is called with no transaction.
      */
     Map<Long, Consumer<IndexDocument>> load(Database database, List<Long> keys);
+
+    /** Like {@link #load}, for those of the changes whose documents the type still has in memory from storing them. The others are then loaded. */
+    default Map<Long, Consumer<IndexDocument>> takeFresh(Database database, List<DocumentChangeFeed.Change> changes) {
+        return Map.of();
+    }
 
     /** Those of the documents whose rows are gone. An erasure records no change, so each compaction asks this of all that the index holds. */
     List<Long> erasedAmong(Transaction transaction, List<Long> keys);

@@ -2,6 +2,7 @@ package org.mailfathom.platform.search.index;
 
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -21,19 +22,22 @@ public final class IndexDocument {
     private static final int MAX_EXACT_LENGTH = 2_000;
 
     private final List<Field> fields = new ArrayList<>();
-    private final WeightedWords stems = new WeightedWords();
-    private final WeightedWords fileStems = new WeightedWords();
+    private final Map<String, List<WeightedWords>> words = new LinkedHashMap<>();
+    private final WordStemmer stemmer;
     private @Nullable MutableDocumentFields documentFields;
+
+    private IndexDocument(WordStemmer stemmer) {
+        this.stemmer = stemmer;
+    }
 
     /** Makes a whole document: its key, what its type says of it, and its vectors. */
     public static IndexDocument of(
             long key, Consumer<IndexDocument> content, Map<Long, byte[]> vectorsByProfile, WordStemmer stemmer) {
-        var document = new IndexDocument();
+        var document = new IndexDocument(stemmer);
         document.exact(IndexFields.KEY, String.valueOf(key));
         document.number(IndexFields.KEY, key);
         content.accept(document);
-        document.fields.add(document.stems.as(IndexFields.STEMS, stemmer));
-        document.fields.add(document.fileStems.as(IndexFields.FILE_STEMS, stemmer));
+
         vectorsByProfile.forEach((profileId, vectors) -> {
             document.flag(IndexFields.vectors(profileId), true);
             document.fields.add(new BinaryDocValuesField(IndexFields.vectors(profileId), new BytesRef(vectors)));
@@ -41,8 +45,19 @@ public final class IndexDocument {
         return document;
     }
 
+    /** All but its {@link #words()}. */
     public List<Field> fields() {
         return fields;
+    }
+
+    /** The texts of each field of words. A store splits them, and derives the fields of {@link IndexFields#STEMS_OF}. */
+    public Map<String, List<WeightedWords>> words() {
+        return words;
+    }
+
+    /** It is shared by the documents of one store, so it may be used only within a change. */
+    public WordStemmer stemmer() {
+        return stemmer;
     }
 
     /** The marks of its state, if it has one. */
@@ -72,26 +87,22 @@ public final class IndexDocument {
 
     /** A text that bare words find and rank by. The weights are in {@link WeightedWords}. */
     public void text(@Nullable String text, int weight) {
-        words(IndexFields.TEXT, text);
-        rankBy(text, weight);
+        add(IndexFields.TEXT, text, weight, false);
     }
 
-    /** For a text whose parts differ in weight, and which is added whole to {@link IndexFields#TEXT} by {@link #words}. */
-    public void rankBy(@Nullable String text, int weight) {
-        stems.add(text, weight);
+    /** The next part of the last {@link #text}, with another weight. It must not begin inside a word. */
+    public void continueText(String text, int weight) {
+        add(IndexFields.TEXT, text, weight, true);
     }
 
     /** The text of an attached file. It counts for less, and has its own measure of length. */
     public void fileText(String text) {
         words(IndexFields.FILE_TEXT, text);
-        fileStems.add(text, WeightedWords.BODY_WEIGHT);
     }
 
     /** One of a field's texts, found by its words and phrases. */
     public void words(String field, @Nullable String text) {
-        if (text != null) {
-            fields.add(new WordField(field, text));
-        }
+        add(field, text, WeightedWords.BODY_WEIGHT, false);
     }
 
     /** One of a field's values, found only whole. */
@@ -118,5 +129,11 @@ public final class IndexDocument {
     /** A text to read back. */
     public void name(String field, String value) {
         fields.add(new SortedDocValuesField(field, new BytesRef(value)));
+    }
+
+    private void add(String field, @Nullable String text, int weight, boolean continues) {
+        if (text != null) {
+            words.computeIfAbsent(field, unused -> new ArrayList<>()).add(new WeightedWords(text, weight, continues));
+        }
     }
 }

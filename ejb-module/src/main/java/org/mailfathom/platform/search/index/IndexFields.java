@@ -1,9 +1,11 @@
 package org.mailfathom.platform.search.index;
 
+import java.util.Map;
+
 /** The names of the fields that every index has. They are stored, so some keep a spelling from the first type of document. */
 public final class IndexFields {
     /** Raise it with any change of these fields, of {@code WordTokenizer} or of the stems: every index is then built anew. */
-    private static final int SHARED_FORMAT = 4;
+    private static final int SHARED_FORMAT = 5;
 
     public static final String KEY = "key";
     public static final String PARTITION = "account";
@@ -23,6 +25,9 @@ public final class IndexFields {
     public static final String FILE_TEXT = "fileText";
 
     public static final String FILE_STEMS = "fileStems";
+
+    /** For each field of words that is ranked, the field that holds its stems. */
+    public static final Map<String, String> STEMS_OF = Map.of(TEXT, STEMS, FILE_TEXT, FILE_STEMS);
 
     private IndexFields() {}
 

@@ -2,6 +2,7 @@ package org.mailfathom.platform.search.lucene;
 
 import static java.util.Objects.requireNonNull;
 
+import com.github.difflib.algorithm.Change;
 import com.google.common.io.MoreFiles;
 import java.io.IOException;
 import java.io.Reader;
@@ -10,14 +11,15 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.logging.Logger;
 import org.apache.lucene.index.ConcurrentMergeScheduler;
 import org.apache.lucene.index.IndexCommit;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.IndexWriterConfig;
 import org.apache.lucene.index.KeepOnlyLastCommitDeletionPolicy;
+import org.apache.lucene.index.MergePolicy;
 import org.apache.lucene.index.SnapshotDeletionPolicy;
-import org.apache.lucene.index.TieredMergePolicy;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.SearcherManager;
 import org.apache.lucene.store.Directory;
@@ -32,7 +34,6 @@ import org.mailfathom.platform.search.index.IndexDefinition;
 import org.mailfathom.platform.search.index.IndexFields;
 import org.mailfathom.platform.search.index.IndexProgress;
 import org.mailfathom.platform.search.index.IndexStore;
-import org.mailfathom.platform.search.index.WordField;
 import org.mailfathom.platform.search.opensearch.OpenSearchIndexRepository;
 
 /** Keeps an index as Lucene's files in the home. It takes one change at a time, and commits its progress with them. */
@@ -42,7 +43,9 @@ public final class LuceneStore implements IndexStore {
     private static final int MAX_CACHED_SEGMENT_MB = 2;
     private static final int MAX_CACHED_MB = 8;
 
-    private record Opened(Directory directory, IndexWriter writer, SearcherManager searchers) {}
+    private static final long LARGE_MERGE_BYTES = 2 << 20;
+
+    private record Opened(Directory directory, IndexWriter writer, WordBuffer words, SearcherManager searchers) {}
 
     private final IndexDefinition definition;
     private final Path path;
@@ -55,6 +58,9 @@ public final class LuceneStore implements IndexStore {
 
     /** How far the writer has got, which may be further. */
     private volatile IndexProgress written = progress;
+
+    /** A large merge has ended. The files that it has replaced stay on the disk until searches and the last commit have let go of them. */
+    private final AtomicBoolean merged = new AtomicBoolean();
 
     public LuceneStore(IndexDefinition definition, Home home, Database database, ServerKey serverKey) {
         this.definition = definition;
@@ -91,21 +97,24 @@ public final class LuceneStore implements IndexStore {
                 }
             }
         }
+        var words = new WordBuffer();
         var writer = new IndexWriter(
                 directory,
-                new IndexWriterConfig(new WordField.GapAnalyzer())
+                new IndexWriterConfig()
+                        .setCodec(new WordBufferCodec(words))
                         .setCommitOnClose(false)
                         // A search that follows a save must not wait for a merge.
                         .setMaxFullFlushMergeWaitMillis(
                                 definition.isWrittenByMembers()
                                         ? 0
                                         : IndexWriterConfig.DEFAULT_MAX_FULL_FLUSH_MERGE_WAIT_MILLIS)
-                        .setMergePolicy(new TieredMergePolicy().setForceMergeDeletesPctAllowed(0))
+                        .setMergePolicy(new BoundedMergePolicy())
+                        .setMergeScheduler(new MergeObserver())
                         .setIndexDeletionPolicy(new SnapshotDeletionPolicy(new KeepOnlyLastCommitDeletionPolicy()))
                         .setRAMBufferSizeMB(32));
         progress = usable.orElse(IndexProgress.ofEmptyIndex(source, revisions));
         written = progress;
-        opened = new Opened(directory, writer, new SearcherManager(writer, null));
+        opened = new Opened(directory, writer, words, new SearcherManager(writer, null));
         if (before != null) {
             IOUtils.close(before.searchers(), before.directory());
         }
@@ -153,10 +162,13 @@ public final class LuceneStore implements IndexStore {
     public synchronized void write(Collection<String> partitions, Change change) throws IOException {
         reopenIfLost();
         IndexProgress before = written;
-        IndexProgress after = change.apply(new LuceneWriter(opened().writer()), before);
+        IndexProgress after = change.apply(new LuceneWriter(opened().writer(), opened().words()), before);
         if (!after.equals(before)) {
             opened().writer().setLiveCommitData(after.commitData().entrySet());
             written = after;
+        }
+        if (opened().words().isFull()) {
+            publish();
         }
     }
 
@@ -168,9 +180,15 @@ public final class LuceneStore implements IndexStore {
     @Override
     public synchronized void publish() throws IOException {
         // A writer that was given up is replaced by the next change, and with it what it had taken in.
-        if (hasUnpublished() && opened().writer().isOpen()) {
+        if ((hasUnpublished() || merged.get() || opened().words().isFull())
+                && opened().writer().isOpen()) {
+            boolean replaced = merged.getAndSet(false);
             refresh();
+            opened().words().clear();
             progress = written;
+            if (replaced) {
+                commit();
+            }
         }
     }
 
@@ -184,6 +202,7 @@ public final class LuceneStore implements IndexStore {
         if (opened().writer().hasUncommittedChanges()) {
             opened().writer().commit();
         }
+        opened().words().clear();
     }
 
     @Override
@@ -234,5 +253,13 @@ public final class LuceneStore implements IndexStore {
 
     private Opened opened() {
         return requireNonNull(opened, "The index is not open");
+    }
+
+    private final class MergeObserver extends ConcurrentMergeScheduler {
+        @Override
+        protected void doMerge(MergeSource source, MergePolicy.OneMerge merge) throws IOException {
+            super.doMerge(source, merge);
+            merged.compareAndSet(false, merge.totalBytesSize() >= LARGE_MERGE_BYTES);
+        }
     }
 }

@@ -1,6 +1,8 @@
 package org.mailfathom.platform.search.lucene;
 
 import java.io.IOException;
+import java.util.List;
+import org.apache.lucene.document.Field;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.util.BytesRef;
@@ -10,10 +12,17 @@ import org.mailfathom.platform.search.index.IndexStore;
 import org.mailfathom.platform.search.index.MutableDocumentFields;
 
 /** Hands documents to Lucene's writer. */
-public record LuceneWriter(IndexWriter writer) implements IndexStore.StateWriter {
+public record LuceneWriter(IndexWriter writer, WordBuffer words) implements IndexStore.StateWriter {
     @Override
     public void put(long key, IndexDocument document) throws IOException {
-        writer.updateDocument(termOf(key), document.fields());
+        List<Field> fields = words.add(document);
+        fields.addAll(document.fields());
+        writer.updateDocument(termOf(key), fields);
+        writer.getConfig().setUseCompoundFile(!words.holdsMany());
+        if (words.isOverfull()) {
+            writer.flush();
+            words.clear();
+        }
     }
 
     @Override

@@ -2,15 +2,15 @@ package org.mailfathom.platform.search.opensearch;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.LinkedHashMultiset;
+import com.google.common.collect.Multiset;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.LongSupplier;
-import org.apache.lucene.analysis.TokenStream;
-import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
-import org.apache.lucene.analysis.tokenattributes.TermFrequencyAttribute;
 import org.apache.lucene.document.Field;
 import org.apache.lucene.document.SortedDocValuesField;
 import org.apache.lucene.document.StringField;
@@ -19,7 +19,8 @@ import org.mailfathom.platform.embedding.VectorCodec;
 import org.mailfathom.platform.search.index.IndexDocument;
 import org.mailfathom.platform.search.index.IndexFields;
 import org.mailfathom.platform.search.index.IndexStore;
-import org.mailfathom.platform.search.index.WordField;
+import org.mailfathom.platform.search.index.WeightedWords;
+import org.mailfathom.platform.search.query.WordStemmer;
 import org.mailfathom.platform.search.query.WordTokenizer;
 
 /** Writes the documents of one change in bulk. They go as the words that we have made of them, so that both stores find the same. */
@@ -64,6 +65,7 @@ final class OpenSearchWriter implements IndexStore.Writer {
         for (Field field : document.fields()) {
             translate(field, json);
         }
+        document.words().forEach((field, texts) -> putWords(field, texts, document.stemmer(), json));
         document.marks().forEach(mark -> json.withArrayProperty(MARKS).add(mark));
         add(List.of(head("index", key), json));
     }
@@ -118,20 +120,12 @@ final class OpenSearchWriter implements IndexStore.Writer {
         }
     }
 
-    private static void translate(Field field, ObjectNode json) throws IOException {
+    private static void translate(Field field, ObjectNode json) {
         String name = OpenSearchQueries.nameOf(field.name());
         if (field.numericValue() != null) {
             json.put(name, field.numericValue().longValue());
         } else if (field instanceof StringField) {
             json.withArrayProperty(name).add(field.stringValue());
-        } else if (field instanceof WordField) {
-            var words = new StringJoiner(" ");
-            for (var tokenizer = new WordTokenizer(field.stringValue()); tokenizer.next(); ) {
-                words.add(OpenSearchQueries.tokenOf(tokenizer.folded()));
-            }
-            json.withArrayProperty(name).add(words.toString());
-        } else if (field.tokenStreamValue() instanceof TokenStream stems) {
-            putStems(name, stems, json);
         } else if (field instanceof SortedDocValuesField || name.equals(IndexFields.STATE)) {
             json.put(name, field.binaryValue().utf8ToString());
         } else if (field.binaryValue().length > Long.BYTES) {
@@ -140,18 +134,32 @@ final class OpenSearchWriter implements IndexStore.Writer {
         }
     }
 
+    private static void putWords(String field, List<WeightedWords> texts, WordStemmer stemmer, ObjectNode json) {
+        String stemsField = IndexFields.STEMS_OF.get(field);
+        List<StringJoiner> values = new ArrayList<>();
+        Multiset<String> stems = LinkedHashMultiset.create();
+        for (WeightedWords text : texts) {
+            if (!text.continues() || values.isEmpty()) {
+                values.add(new StringJoiner(" "));
+            }
+            for (var word = new WordTokenizer(text.text()); word.next(); ) {
+                values.getLast().add(OpenSearchQueries.tokenOf(word.folded()));
+                if (stemsField != null) {
+                    stems.add(stemmer.of(word.folded()), text.weight());
+                }
+            }
+        }
+        values.forEach(
+                value -> json.withArrayProperty(OpenSearchQueries.nameOf(field)).add(value.toString()));
+        if (stemsField != null && !stems.isEmpty()) {
+            putStems(OpenSearchQueries.nameOf(stemsField), stems, json);
+        }
+    }
+
     /** Writes each as {@code stem|count}, and the sum of the counts as the field's length. */
-    private static void putStems(String name, TokenStream stems, ObjectNode json) throws IOException {
-        CharTermAttribute stem = stems.getAttribute(CharTermAttribute.class);
-        TermFrequencyAttribute count = stems.getAttribute(TermFrequencyAttribute.class);
+    private static void putStems(String name, Multiset<String> stems, ObjectNode json) {
         var counted = new StringJoiner(" ");
-        int length = 0;
-        while (stems.incrementToken()) {
-            counted.add(OpenSearchQueries.tokenOf(stem.toString()) + "|" + count.getTermFrequency());
-            length += count.getTermFrequency();
-        }
-        if (length > 0) {
-            json.put(name, counted.toString()).put(lengthOf(name), length);
-        }
+        stems.forEachEntry((stem, count) -> counted.add(OpenSearchQueries.tokenOf(stem) + "|" + count));
+        json.put(name, counted.toString()).put(lengthOf(name), stems.size());
     }
 }

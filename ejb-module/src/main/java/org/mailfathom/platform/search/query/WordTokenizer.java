@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.apache.lucene.analysis.icu.ICUFoldingFilter;
-import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.core.Texts;
 
@@ -32,9 +31,18 @@ public final class WordTokenizer {
             Character.UnicodeScript.MYANMAR,
             Character.UnicodeScript.YI);
 
+    /** The value from 1 to 36 of each ASCII digit or letter, in either case, and 0 for the other characters. */
+    private static final byte[] DIGITS = digits();
+
+    private static final int RADIX = 37;
+
+    /** So many digits of that radix fit into a long. */
+    private static final int MAX_PACKED_LENGTH = 12;
+
     private final String text;
     private int start;
     private int end;
+    private long packed;
 
     /** An ASCII word is folded only once it is asked for. */
     private @Nullable String folded;
@@ -52,27 +60,51 @@ public final class WordTokenizer {
     }
 
     public boolean next() {
-        while (end < text.length()) {
-            start = end;
-            int first = text.codePointAt(start);
-            end += Character.charCount(first);
-            if (first < 0x80 ? isAsciiLetterOrDigit(first) : standsAlone(first) || Character.isLetterOrDigit(first)) {
+        int length = text.length();
+        int at = end;
+        while (at < length) {
+            char character = text.charAt(at);
+            if (character >= 0x80) {
+                int first = text.codePointAt(at);
                 boolean alone = standsAlone(first);
-                boolean ascii = first < 0x80;
-                while (ascii && end < text.length() && isAsciiLetterOrDigit(text.charAt(end))) {
-                    end++;
-                }
-                while (end < text.length() && continues(text.codePointAt(end), alone)) {
-                    ascii &= text.charAt(end) < 0x80;
-                    end += Character.charCount(text.codePointAt(end));
-                }
-                folded = ascii ? null : ICUFoldingFilter.NORMALIZER.normalize(written());
-                if (folded == null || !folded.isEmpty()) {
+                start = at;
+                end = at + Character.charCount(first);
+                if ((alone || Character.isLetterOrDigit(first)) && finishBeyondAscii(alone)) {
                     return true;
                 }
+                at = end;
+            } else if (DIGITS[character] == 0) {
+                at++;
+            } else {
+                start = at;
+                long digits = 0;
+                do {
+                    digits = digits * RADIX + DIGITS[character];
+                    character = ++at < length ? text.charAt(at) : ' ';
+                } while (character < 0x80 && DIGITS[character] != 0);
+                end = at;
+                folded = null;
+                packed = at - start <= MAX_PACKED_LENGTH ? digits : 0;
+                return character < 0x80 || !continues(text.codePointAt(at), false) || finishBeyondAscii(false);
             }
         }
+        end = at;
         return false;
+    }
+
+    /** Reads the rest of a word that is not all ASCII, and says whether anything is left of it once it is folded. */
+    private boolean finishBeyondAscii(boolean alone) {
+        while (end < text.length() && continues(text.codePointAt(end), alone)) {
+            end += Character.charCount(text.codePointAt(end));
+        }
+        packed = 0;
+        folded = ICUFoldingFilter.NORMALIZER.normalize(written());
+        return !folded.isEmpty();
+    }
+
+    /** A number that only this folded word has, by which it can be looked up with no string. It is 0 unless the word is short and ASCII. */
+    public long packed() {
+        return packed;
     }
 
     public String folded() {
@@ -80,22 +112,6 @@ public final class WordTokenizer {
             folded = written().toLowerCase(Locale.ROOT);
         }
         return folded;
-    }
-
-    /** Adds the folded word. It makes no string of one in ASCII. */
-    public void appendTo(CharTermAttribute term) {
-        if (folded != null) {
-            term.append(folded);
-            return;
-        }
-        int from = term.length();
-        int length = Math.min(end - start, MAX_WORD_LENGTH);
-        char[] buffer = term.resizeBuffer(from + length);
-        for (int at = 0; at < length; at++) {
-            // In ASCII this lowers a letter, and leaves a digit.
-            buffer[from + at] = (char) (text.charAt(start + at) | 0x20);
-        }
-        term.setLength(from + length);
     }
 
     /** Whether the folded word starts with one of these. It makes no string, since most words of a text do not. */
@@ -139,7 +155,7 @@ public final class WordTokenizer {
 
     private static boolean continues(int character, boolean alone) {
         if (character < 0x80) {
-            return !alone && isAsciiLetterOrDigit(character);
+            return !alone && DIGITS[character] != 0;
         }
         return switch (Character.getType(character)) {
             case Character.NON_SPACING_MARK,
@@ -150,9 +166,11 @@ public final class WordTokenizer {
         };
     }
 
-    private static boolean isAsciiLetterOrDigit(int character) {
-        return (character >= 'a' && character <= 'z')
-                || (character >= 'A' && character <= 'Z')
-                || (character >= '0' && character <= '9');
+    private static byte[] digits() {
+        byte[] digits = new byte[0x80];
+        for (int character = 0; character < digits.length; character++) {
+            digits[character] = (byte) (Character.digit(character, RADIX - 1) + 1);
+        }
+        return digits;
     }
 }
