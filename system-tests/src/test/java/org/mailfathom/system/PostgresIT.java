@@ -34,7 +34,7 @@ class PostgresIT {
                 smokeScenario.sendAfterAReview(first, "from H2");
                 assertThat(server.err()).doesNotContain("SEVERE");
             }
-            succeed(first, "backup", scratch.resolve("of H2"));
+            first.succeed("backup", scratch.resolve("of H2"));
 
             PostgresServer postgres = PostgresServer.shared();
             var second = new TestInstallation(scratch.resolve("second"), first.port());
@@ -54,13 +54,13 @@ class PostgresIT {
             Files.writeString(
                     first.directory().resolve("mailfathom.yaml"),
                     inH2 + "database: {url: '" + url + "', username: mf, password: '" + password + "'}");
-            assertThat(run(first, "backup", scratch.resolve("of nothing")).err())
-                    .contains("database.url is empty");
+            assertThat(first.run("backup", scratch.resolve("of nothing")).err()).contains("database.url is empty");
             assertThat(scratch.resolve("of nothing")).doesNotExist();
 
-            succeed(second, restore);
+            second.succeed(restore);
             assertThat(second.directory().resolve("database")).doesNotExist();
-            assertThat(run(new TestInstallation(scratch.resolve("again"), 0), restore)
+            assertThat(new TestInstallation(scratch.resolve("again"), 0)
+                            .run(restore)
                             .err())
                     .contains("holds data, and is left as it is");
 
@@ -77,7 +77,7 @@ class PostgresIT {
                         "server: {port: " + rival.port() + "}\n"
                                 + Files.readAllLines(second.directory().resolve("mailfathom.yaml"))
                                         .getLast());
-                assertThat(run(rival, "serve").err()).contains("Another server is using it");
+                assertThat(rival.run("serve").err()).contains("Another server is using it");
 
                 postgres.restart();
                 await().atMost(Duration.ofMinutes(1))
@@ -87,7 +87,7 @@ class PostgresIT {
                 try (Connection operator = PostgresServer.connect(url);
                         Statement statement = operator.createStatement()) {
                     statement.execute("create table operators_own (id serial); create view operators_view as select 1");
-                    succeed(second, "backup", scratch.resolve("of PostgreSQL"));
+                    second.succeed("backup", scratch.resolve("of PostgreSQL"));
 
                     // Another takes the lock while the server is cut off.
                     statement.execute(
@@ -101,8 +101,8 @@ class PostgresIT {
             }
 
             var third = new TestInstallation(scratch.resolve("third"), first.port());
-            succeed(third, "restore", scratch.resolve("of PostgreSQL"), "--h2");
-            assertThat(succeed(third, "export", scratch.resolve("all.mbox"), "--account", "work"))
+            third.succeed("restore", scratch.resolve("of PostgreSQL"), "--h2");
+            assertThat(third.succeed("export", scratch.resolve("all.mbox"), "--account", "work"))
                     .contains("32 mails");
             assertThat(scratch.resolve("all.mbox"))
                     .content()
@@ -122,18 +122,6 @@ class PostgresIT {
                     .contains("\"total\"");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
-        }
-    }
-
-    private static String succeed(TestInstallation installation, Object... arguments) throws IOException {
-        TestProcess.Result result = run(installation, arguments);
-        assertThat(result.exitCode()).as(result.err()).isZero();
-        return result.out();
-    }
-
-    private static TestProcess.Result run(TestInstallation installation, Object... arguments) throws IOException {
-        try (TestProcess process = installation.mfctl(arguments)) {
-            return process.finish("");
         }
     }
 }

@@ -69,6 +69,19 @@ record TestInstallation(Path directory, int port) {
         return TestProcess.mfctl(Map.of("MAILFATHOM_HOME", directory.toString()), arguments);
     }
 
+    TestProcess.Result run(Object... arguments) throws IOException {
+        try (TestProcess process = mfctl(arguments)) {
+            return process.finish("");
+        }
+    }
+
+    /** Returns the command's output. */
+    String succeed(Object... arguments) throws IOException {
+        TestProcess.Result result = run(arguments);
+        assertThat(result.exitCode()).as(result.err()).isZero();
+        return result.out();
+    }
+
     TestProcess serve() throws IOException {
         return mfctl("serve").awaitOutput(READY);
     }

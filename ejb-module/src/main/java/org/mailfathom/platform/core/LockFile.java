@@ -1,19 +1,24 @@
 package org.mailfathom.platform.core;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.io.Closer;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Lets one process at a time do something. The system releases it when its holder ends, however that happens. */
 public final class LockFile {
+    /** Closing any channel to a file ends this process's lock on it, so a second thread must not even open it. */
+    private static final Set<Path> HELD_HERE = ConcurrentHashMap.newKeySet();
+
     private LockFile() {}
 
     /** Waits that long for another to let go. */
@@ -29,16 +34,23 @@ public final class LockFile {
 
     /** Empty while another holds it. */
     public static Optional<Closeable> take(Path file) throws IOException {
-        Files.createDirectories(file.getParent());
-        FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-        try {
-            if (channel.tryLock() != null) {
-                return Optional.of(channel);
-            }
-        } catch (OverlappingFileLockException heldInThisProcess) {
-            channel.close();
+        Path real = Files.createDirectories(file.getParent()).toRealPath().resolve(file.getFileName());
+        if (!HELD_HERE.add(real)) {
+            return Optional.empty();
         }
-        channel.close();
+        Closer held = Closer.create();
+        held.register(() -> HELD_HERE.remove(real));
+        try {
+            if (held.register(FileChannel.open(real, StandardOpenOption.CREATE, StandardOpenOption.WRITE))
+                            .tryLock()
+                    != null) {
+                return Optional.of(held);
+            }
+        } catch (IOException | RuntimeException e) {
+            held.close();
+            throw e;
+        }
+        held.close();
         return Optional.empty();
     }
 }

@@ -33,7 +33,7 @@ final class S3Transport implements Closeable {
     private static final int ATTEMPTS = 4;
     private static final Backoff BACKOFF = new Backoff(Duration.ofMillis(100), 4, Duration.ofSeconds(2));
     private static final Duration SILENCE_TIMEOUT = Duration.ofSeconds(20);
-    private static final Duration REQUEST_TIMEOUT = Duration.ofMinutes(3);
+    private static final Duration SENDING_TIMEOUT = Duration.ofMinutes(2);
     private static final int CONNECTIONS = 32;
     private static final Set<Integer> PASSING_STATUSES = Set.of(408, 429, 500, 502, 503, 504);
     private static final Set<String> PASSING_CODES = Set.of("InternalError", "SlowDown", "RequestTimeout");
@@ -115,16 +115,15 @@ final class S3Transport implements Closeable {
     private ResponseInputStream exchange(URI url, String method, Map<String, String> headers, byte @Nullable [] body)
             throws IOException {
         OutboundRequest request = OutboundRequest.of(method, url).maxResponseBytes(S3Bucket.PART_BYTES);
-        if (body == null && !headers.containsKey("Range")) {
-            request.timeout(SILENCE_TIMEOUT);
-        } else {
-            request.timeout(REQUEST_TIMEOUT);
-        }
+
         // The HTTP client sets the length itself, and refuses a second.
         Maps.filterKeys(headers, name -> !name.equalsIgnoreCase("Content-Length"))
                 .forEach(request::header);
-        if (body != null) {
-            request.body("application/octet-stream", body);
+        if (body == null) {
+            request.idleTimeout(SILENCE_TIMEOUT);
+        } else {
+            // A socket has no timeout for writing, so only a deadline ends an upload that has stalled.
+            request.body("application/octet-stream", body).timeout(SENDING_TIMEOUT);
         }
         OutboundResponse response = http.send(request);
         return new ResponseInputStream(
