@@ -1,5 +1,8 @@
 package org.mailfathom.mail.campaigns;
 
+import org.mailfathom.platform.search.BulkLoadDeferral;
+import org.mailfathom.platform.search.SearchLoadMonitor;
+
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import jakarta.inject.Inject;
@@ -75,14 +78,23 @@ public final class BounceProcessor extends BackgroundTask {
     @Inject
     Clock clock;
 
-    public BounceProcessor() {
+    @Inject
+SearchLoadMonitor load;
+
+private final BulkLoadDeferral deferral = new BulkLoadDeferral();
+
+public BounceProcessor() {
         super("Reading bounces", POLL_INTERVAL);
     }
 
     @Override
     protected boolean runOnce() {
+if (deferral.holdsBack(load)) {
+return false;
+}
         List<Long> keys = database.call(transaction -> new ReturnedMailQueue(transaction).next(BATCH_SIZE));
         if (keys.isEmpty()) {
+deferral.caughtUp();
             return false;
         }
         Map<Long, Consumer<Transaction>> effects = new LinkedHashMap<>();

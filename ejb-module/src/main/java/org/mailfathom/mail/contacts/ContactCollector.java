@@ -1,5 +1,8 @@
 package org.mailfathom.mail.contacts;
 
+import org.mailfathom.platform.search.BulkLoadDeferral;
+import org.mailfathom.platform.search.SearchLoadMonitor;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -66,7 +69,12 @@ public class ContactCollector extends BackgroundTask {
     @Inject
     Clock clock;
 
-    /** Each account as it was when there was last nothing to do. While it stays so, it costs no transaction. */
+    @Inject
+SearchLoadMonitor load;
+
+private final BulkLoadDeferral deferral = new BulkLoadDeferral();
+
+/** Each account as it was when there was last nothing to do. While it stays so, it costs no transaction. */
     private final Map<String, AccountState> idle = new ConcurrentHashMap<>();
 
     public ContactCollector() {
@@ -75,6 +83,9 @@ public class ContactCollector extends BackgroundTask {
 
     @Override
     protected boolean runOnce() {
+if (deferral.holdsBack(load)) {
+return false;
+}
         List<String> leased = leases.heldResourceIds();
         Map<String, Long> revisions = database.call(transaction -> EmailRevisions.latest(transaction, leased));
         boolean worked = false;
@@ -88,7 +99,10 @@ public class ContactCollector extends BackgroundTask {
                 }
             }
         }
-        return worked;
+        if (!worked) {
+deferral.caughtUp();
+}
+return worked;
     }
 
     private boolean processChanges(Transaction transaction, AccountSettings account) {
