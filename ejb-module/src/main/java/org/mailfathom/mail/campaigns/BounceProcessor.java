@@ -1,8 +1,5 @@
 package org.mailfathom.mail.campaigns;
 
-import org.mailfathom.platform.search.BulkLoadDeferral;
-import org.mailfathom.platform.search.SearchLoadMonitor;
-
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import jakarta.inject.Inject;
@@ -42,6 +39,8 @@ import org.mailfathom.platform.database.Transaction;
 import org.mailfathom.platform.events.DomainEvent;
 import org.mailfathom.platform.events.EventAudience;
 import org.mailfathom.platform.events.EventPublisher;
+import org.mailfathom.platform.search.BulkLoadDeferral;
+import org.mailfathom.platform.search.SearchLoadMonitor;
 
 /**
  * Acts on the bounces, complaints and requests to unsubscribe that come into the mirror. Anybody can write such a mail, so it counts
@@ -79,22 +78,22 @@ public final class BounceProcessor extends BackgroundTask {
     Clock clock;
 
     @Inject
-SearchLoadMonitor load;
+    SearchLoadMonitor load;
 
-private final BulkLoadDeferral deferral = new BulkLoadDeferral();
+    private final BulkLoadDeferral deferral = new BulkLoadDeferral();
 
-public BounceProcessor() {
+    public BounceProcessor() {
         super("Reading bounces", POLL_INTERVAL);
     }
 
     @Override
     protected boolean runOnce() {
-if (deferral.holdsBack(load)) {
-return false;
-}
+        if (deferral.holdsBack(load)) {
+            return false;
+        }
         List<Long> keys = database.call(transaction -> new ReturnedMailQueue(transaction).next(BATCH_SIZE));
         if (keys.isEmpty()) {
-deferral.caughtUp();
+            deferral.caughtUp();
             return false;
         }
         Map<Long, Consumer<Transaction>> effects = new LinkedHashMap<>();

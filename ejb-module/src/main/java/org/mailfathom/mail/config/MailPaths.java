@@ -1,5 +1,7 @@
 package org.mailfathom.mail.config;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.mailfathom.platform.config.Home;
 
@@ -13,6 +15,16 @@ public record MailPaths(Home home) {
     /** Holds one batch of an import or export. It lies among the account's files, so that an erasure deletes it too. */
     public Path spool(String accountId) {
         return largeMail().resolve(accountId).resolve(".spool");
+    }
+
+    /** Holds the batch of an import that is being read, while the one in the spool is stored. */
+    public Path nextSpool(String accountId) {
+        return spool(accountId).resolveSibling(".spool-next");
+    }
+
+    public void deleteSpools(String accountId) throws IOException {
+        Files.deleteIfExists(spool(accountId));
+        Files.deleteIfExists(nextSpool(accountId));
     }
 
     public Path spoolLock(String accountId) {

@@ -1,8 +1,5 @@
 package org.mailfathom.mail.contacts;
 
-import org.mailfathom.platform.search.BulkLoadDeferral;
-import org.mailfathom.platform.search.SearchLoadMonitor;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -34,6 +31,8 @@ import org.mailfathom.platform.core.Texts;
 import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.database.ServerKey;
 import org.mailfathom.platform.database.Transaction;
+import org.mailfathom.platform.search.BulkLoadDeferral;
+import org.mailfathom.platform.search.SearchLoadMonitor;
 
 /**
  * Collects contacts from the mail of the accounts that ask for it, by following each account's revisions. It uses SQL, since
@@ -70,11 +69,11 @@ public class ContactCollector extends BackgroundTask {
     Clock clock;
 
     @Inject
-SearchLoadMonitor load;
+    SearchLoadMonitor load;
 
-private final BulkLoadDeferral deferral = new BulkLoadDeferral();
+    private final BulkLoadDeferral deferral = new BulkLoadDeferral();
 
-/** Each account as it was when there was last nothing to do. While it stays so, it costs no transaction. */
+    /** Each account as it was when there was last nothing to do. While it stays so, it costs no transaction. */
     private final Map<String, AccountState> idle = new ConcurrentHashMap<>();
 
     public ContactCollector() {
@@ -83,9 +82,9 @@ private final BulkLoadDeferral deferral = new BulkLoadDeferral();
 
     @Override
     protected boolean runOnce() {
-if (deferral.holdsBack(load)) {
-return false;
-}
+        if (deferral.holdsBack(load)) {
+            return false;
+        }
         List<String> leased = leases.heldResourceIds();
         Map<String, Long> revisions = database.call(transaction -> EmailRevisions.latest(transaction, leased));
         boolean worked = false;
@@ -100,9 +99,9 @@ return false;
             }
         }
         if (!worked) {
-deferral.caughtUp();
-}
-return worked;
+            deferral.caughtUp();
+        }
+        return worked;
     }
 
     private boolean processChanges(Transaction transaction, AccountSettings account) {

@@ -28,6 +28,12 @@ import org.mailfathom.platform.database.Transaction;
  */
 public final class EmailBatch<P> {
 
+    /** Large batches are cheaper, since each commit rewrites most pages of the indexes that have random keys. */
+    public static final int MAX_SIZE = 2_000;
+
+    /** A batch is full once its mails have this many bytes. */
+    public static final long MAX_BYTES = 8 << 20;
+
     /** Writes the placements, in the transaction that stores their emails. */
     public interface Placing<P> {
         /** Gets each mail's email key, and returns the emails whose placements it has changed. */

@@ -2,14 +2,16 @@ package org.mailfathom.mail.mailbox;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.HashMultimap;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
-import com.google.common.collect.Multiset;
+import com.google.common.collect.SetMultimap;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,6 +44,8 @@ public record ImportedMailStore(Database database, EmailStore emails, AccountSet
 
     /** The counts of one batch; its other mails were stored already. {@code warnings} come with the last batch. */
     public record Count(int added, int excluded, List<String> warnings) {}
+
+    private record NewPlacement(long folderId, long emailKey, MailFlags flags) {}
 
     public void begin() {
         database.run(transaction -> transaction.update(
@@ -98,34 +102,37 @@ public record ImportedMailStore(Database database, EmailStore emails, AccountSet
                     "An account can have " + MAX_FOLDERS + " folders. Import the rest into another.");
         }
         var rules = new FolderExposureRules(account, FolderTree.of(List.copyOf(folders.values())));
+        Map<List<String>, List<Folder>> placesByPaths = new HashMap<>();
         Map<Integer, List<Folder>> places = new HashMap<>();
         Map<Integer, DownloadedMail> downloads = new LinkedHashMap<>();
         for (int at = 0; at < arrivals.size(); at++) {
-            List<Folder> kept = placesOf(
-                    Lists.transform(arrivals.get(at).paths(), path -> requireNonNull(folders.get(path))), rules);
+            List<Folder> kept = placesByPaths.computeIfAbsent(
+                    arrivals.get(at).paths(),
+                    paths -> placesOf(Lists.transform(paths, path -> requireNonNull(folders.get(path))), rules));
             if (!kept.isEmpty()) {
                 places.put(at, kept);
                 downloads.put(at, arrivals.get(at).download());
             }
         }
         int added = emails.prepare(account.id(), downloads).commit((transaction, keys) -> {
-            Multiset<Long> grown = HashMultiset.create();
-            List<Long> placed = new ArrayList<>();
+            SetMultimap<Long, Long> folderIds = foldersOf(transaction, keys.values());
+            List<NewPlacement> placed = new ArrayList<>();
             keys.forEach((at, key) -> {
                 for (Folder folder : requireNonNull(places.get(at))) {
                     long id = ids.computeIfAbsent(
                             folder.path(), unused -> create(transaction, folder, rules.exposureOf(folder)));
-                    if (place(transaction, id, key, arrivals.get(at))) {
-                        grown.add(id);
-                        placed.add(key);
+                    if (folderIds.put(key, id)) {
+                        placed.add(new NewPlacement(id, key, arrivals.get(at).flags()));
                     }
                 }
             });
+            place(transaction, placed);
             transaction.batch(
                     "update folder set message_count = message_count + ?, synchronized_at = ? where id = ?",
-                    grown.entrySet(),
+                    HashMultiset.create(Lists.transform(placed, NewPlacement::folderId))
+                            .entrySet(),
                     folder -> Transaction.values(folder.getCount(), now.toEpochMilli(), folder.getElement()));
-            return placed;
+            return Lists.transform(placed, NewPlacement::emailKey);
         });
         return new Count(added, arrivals.size() - downloads.size(), List.of());
     }
@@ -172,20 +179,30 @@ public record ImportedMailStore(Database database, EmailStore emails, AccountSet
         return id;
     }
 
-    private boolean place(Transaction transaction, long folderId, long key, Arrival arrival) {
-        return !transaction
-                        .numbers("select folder_id from placement where email_id = ?", key)
-                        .contains(folderId)
-                && transaction.update(
-                                """
-                                insert into placement (folder_id, uid_validity, uid, account_id, email_id, seen, flagged, keywords, received_at, size_bytes)
-                                select ?, ?, id, account_id, id, ?, ?, ?, received_at, size_bytes from email where id = ?""",
-                                folderId,
-                                UID_VALIDITY,
-                                arrival.flags().seen(),
-                                arrival.flags().flagged(),
-                                arrival.flags().joinedKeywords(),
-                                key)
-                        > 0;
+    /** The ids of the folders that hold these emails, by the emails' keys. */
+    private static SetMultimap<Long, Long> foldersOf(Transaction transaction, Collection<Long> emailKeys) {
+        SetMultimap<Long, Long> folderIds = HashMultimap.create();
+        for (List<Long> some : Iterables.partition(emailKeys, EmailStore.KEYS_PER_QUERY)) {
+            transaction.forEach(
+                    "select email_id, folder_id from placement where email_id = any(?)",
+                    row -> folderIds.put(row.getLong(1), row.getLong(2)),
+                    some);
+        }
+        return folderIds;
+    }
+
+    private static void place(Transaction transaction, List<NewPlacement> placements) {
+        transaction.batch(
+                """
+                insert into placement (folder_id, uid_validity, uid, account_id, email_id, seen, flagged, keywords, received_at, size_bytes)
+                select ?, ?, id, account_id, id, ?, ?, ?, received_at, size_bytes from email where id = ?""",
+                placements,
+                placement -> Transaction.values(
+                        placement.folderId(),
+                        UID_VALIDITY,
+                        placement.flags().seen(),
+                        placement.flags().flagged(),
+                        placement.flags().joinedKeywords(),
+                        placement.emailKey()));
     }
 }

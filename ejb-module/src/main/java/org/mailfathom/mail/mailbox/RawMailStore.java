@@ -155,10 +155,10 @@ public final class RawMailStore implements Service {
     public void deleteStrayFiles() throws IOException {
         unmoved.deleteStray();
         for (String accountId : unmoved.accountDirectories()) {
-            if (Files.exists(paths.spool(accountId))
+            if ((Files.exists(paths.spool(accountId)) || Files.exists(paths.nextSpool(accountId)))
                     && LockFile.take(paths.spoolLock(accountId)).orElse(null) instanceof Closeable idle) {
                 try (idle) {
-                    Files.deleteIfExists(paths.spool(accountId));
+                    paths.deleteSpools(accountId);
                 }
             }
         }

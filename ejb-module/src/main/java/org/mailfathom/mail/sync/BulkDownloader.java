@@ -37,11 +37,8 @@ import org.mailfathom.mail.mailbox.PlacementWriter;
  */
 final class BulkDownloader implements Closeable {
 
-    /** Large batches are cheaper, since each commit rewrites most pages of the indexes that have random keys. */
-    private static final int MAX_BATCH_SIZE = 2_000;
-
     private static final int MIN_BATCH_SIZE = 125;
-    private static final long MAX_BATCH_BYTES = 8 << 20;
+
     private static final long MIN_BATCH_BYTES = 1 << 20;
 
     /** On a slow connection the batches stay small, since new mail and requests wait for the one that is being fetched. */
@@ -149,7 +146,7 @@ final class BulkDownloader implements Closeable {
         // The accounts share the memory for batches.
         long maxBytes = Math.max(
                 MIN_BATCH_BYTES,
-                MAX_BATCH_BYTES * batchSize / MAX_BATCH_SIZE / Math.max(1, context.bulkDownloads.size()));
+                EmailBatch.MAX_BYTES * batchSize / EmailBatch.MAX_SIZE / Math.max(1, context.bulkDownloads.size()));
         var fetching = Stopwatch.createStarted();
         List<RemoteMailMetadata> mails =
                 unplaced.take(open, batchSize, maxBytes, mail -> downloadable.test(mail) ? mail.sizeBytes() : 0);
@@ -170,7 +167,7 @@ final class BulkDownloader implements Closeable {
 
     private void adaptBatchSize(Duration fetchTime) {
         if (fetchTime.compareTo(FETCH_TIME) < 0) {
-            batchSize = Math.min(MAX_BATCH_SIZE, 2 * batchSize);
+            batchSize = Math.min(EmailBatch.MAX_SIZE, 2 * batchSize);
         } else if (fetchTime.compareTo(FETCH_TIME.multipliedBy(2)) > 0) {
             batchSize = Math.max(MIN_BATCH_SIZE, batchSize / 2);
         }

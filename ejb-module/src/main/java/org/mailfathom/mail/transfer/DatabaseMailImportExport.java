@@ -8,11 +8,13 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
 import com.google.common.io.ByteSource;
+import com.google.common.io.ByteStreams;
 import com.google.common.io.CountingOutputStream;
 import com.google.common.io.MoreFiles;
 import jakarta.inject.Inject;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -21,7 +23,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Executors;
 import org.mailfathom.mail.accounts.AccountNameRegistry;
 import org.mailfathom.mail.config.AccountSettings;
 import org.mailfathom.mail.config.MailPaths;
@@ -29,15 +30,14 @@ import org.mailfathom.mail.config.MailSettings;
 import org.mailfathom.mail.folders.FolderTree;
 import org.mailfathom.mail.imap.MailFlags;
 import org.mailfathom.mail.mailbox.DownloadedMail;
+import org.mailfathom.mail.mailbox.EmailBatch;
 import org.mailfathom.mail.mailbox.EmailKeyPager;
 import org.mailfathom.mail.mailbox.EmailStore;
-import org.mailfathom.mail.mailbox.FreshEmails;
 import org.mailfathom.mail.mailbox.ImportedMailStore;
 import org.mailfathom.mail.mailbox.RawMail;
 import org.mailfathom.mail.mailbox.RawMailStore;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.core.Component;
-import org.mailfathom.platform.core.ParallelMapper;
 import org.mailfathom.platform.core.Refusal;
 import org.mailfathom.platform.core.SpellingHints;
 import org.mailfathom.platform.database.Database;
@@ -54,10 +54,13 @@ public final class DatabaseMailImportExport implements MailTransfer {
     private final Settings settings;
     private final Database database;
     private final RawMailStore rawMailStore;
+    private final EmailStore emails;
     private final Clock clock;
 
     @Inject
-    public DatabaseMailImportExport(Settings settings, Database database, RawMailStore rawMailStore, Clock clock) {
+    public DatabaseMailImportExport(
+            Settings settings, Database database, RawMailStore rawMailStore, EmailStore emails, Clock clock) {
+        this.emails = emails;
         this.settings = settings;
         this.database = database;
         this.rawMailStore = rawMailStore;
@@ -83,25 +86,23 @@ public final class DatabaseMailImportExport implements MailTransfer {
                         () -> Refusal.notFound(
                                 "The server knows no local account of that name. If it has refused the configuration, mfctl doctor says why."));
         ByteSource spool = MoreFiles.asByteSource(new MailPaths(settings.home()).spool(account.id()));
-        var imported = new ImportedMailStore(
-                database,
-                new EmailStore(
-                        database,
-                        rawMailStore,
-                        new ParallelMapper(Executors.defaultThreadFactory()),
-                        new FreshEmails()),
-                account);
+        var imported = new ImportedMailStore(database, emails, account);
         imported.begin();
         List<ImportedMailStore.Arrival> arrivals = new ArrayList<>();
-        for (SpooledMail mail : batch.mails()) {
-            ByteSource bytes = spool.slice(mail.offset(), mail.length());
-            arrivals.add(new ImportedMailStore.Arrival(
-                    DownloadedMail.whole(
-                            mail.length() > MailImport.MAX_BATCH_BYTES ? bytes : ByteSource.wrap(bytes.read()),
-                            mail.receivedAt(),
-                            null),
-                    mail.folders(),
-                    mail.flags()));
+        try (InputStream in = spool.openStream()) {
+            long position = 0;
+            for (SpooledMail mail : batch.mails()) {
+                ByteSource bytes = spool.slice(mail.offset(), mail.length());
+                if (mail.length() <= EmailBatch.MAX_BYTES) {
+                    in.skipNBytes(mail.offset() - position);
+                    var whole = new byte[(int) mail.length()];
+                    ByteStreams.readFully(in, whole);
+                    bytes = ByteSource.wrap(whole);
+                    position = mail.offset() + mail.length();
+                }
+                arrivals.add(new ImportedMailStore.Arrival(
+                        DownloadedMail.whole(bytes, mail.receivedAt(), null), mail.folders(), mail.flags()));
+            }
         }
         ImportedMailStore.Count count = imported.store(arrivals, clock.instant());
         return batch.last() ? new ImportedMailStore.Count(count.added(), count.excluded(), imported.end()) : count;

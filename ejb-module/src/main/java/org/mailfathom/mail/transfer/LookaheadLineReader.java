@@ -15,14 +15,24 @@ final class LookaheadLineReader {
     private static final String BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";
 
     private final InputStream in;
-    private final byte[] buffer = new byte[1 << 16];
+    private final byte[] buffer;
     private final List<String> ahead = new ArrayList<>();
     private int start;
     private int end;
     private long position;
 
     LookaheadLineReader(InputStream in) {
+        this(in, newBuffer());
+    }
+
+    /** The readers of many small files can take turns with one buffer. */
+    LookaheadLineReader(InputStream in, byte[] buffer) {
         this.in = in;
+        this.buffer = buffer;
+    }
+
+    static byte[] newBuffer() {
+        return new byte[1 << 16];
     }
 
     static boolean isBlank(String line) {

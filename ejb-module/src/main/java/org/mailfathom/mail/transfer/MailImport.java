@@ -1,12 +1,14 @@
 package org.mailfathom.mail.transfer;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
 
+import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.io.CountingOutputStream;
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -15,6 +17,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -22,12 +25,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.config.AccountSettings;
 import org.mailfathom.mail.config.MailPaths;
 import org.mailfathom.mail.folders.Folder;
 import org.mailfathom.mail.folders.FolderExposureRules;
 import org.mailfathom.mail.folders.FolderTree;
+import org.mailfathom.mail.mailbox.EmailBatch;
 import org.mailfathom.mail.mailbox.EmailStore;
 import org.mailfathom.mail.mailbox.ImportedMailStore;
 import org.mailfathom.mail.mime.MailParser;
@@ -38,7 +49,9 @@ import org.mailfathom.platform.config.Home;
  * memory. Stored mail is recognized by its digest, so an interrupted import can simply be run again.
  */
 public final class MailImport {
-    static final long MAX_BATCH_BYTES = 8 << 20;
+
+    private static final Pattern SENDER = Pattern.compile("From \\S*");
+    private static final byte[] LINE_END = {'\r', '\n'};
 
     /**
      * The outcome of an import. Each mail that was read is in exactly one of the other counts.
@@ -56,14 +69,20 @@ public final class MailImport {
             List<MailSourceFinder.SkippedFile> skipped,
             List<String> warnings) {}
 
+    /** A batch that is being stored, and how many bytes of the sources are done with it. */
+    private record Submitted(Future<ImportedMailStore.Count> count, long position) {}
+
     private final MailTransfer transfer;
     private final AccountSettings account;
-    private final Path spoolFile;
+    private final MailPaths paths;
+    private final ExecutorService storer = Executors.newSingleThreadExecutor();
     private final LongConsumer progress;
+    private final byte[] buffer = LookaheadLineReader.newBuffer();
     private final List<MailTransfer.SpooledMail> batch = new ArrayList<>();
     private final List<MailSourceFinder.SkippedFile> skipped = new ArrayList<>();
     private CountingOutputStream spool = new CountingOutputStream(OutputStream.nullOutputStream());
     private List<String> warnings = List.of();
+    private @Nullable Submitted storing;
     private long bytesDone;
     private long submitted;
     private long added;
@@ -74,19 +93,20 @@ public final class MailImport {
     public MailImport(MailTransfer transfer, Home home, AccountSettings account, LongConsumer progress) {
         this.transfer = transfer;
         this.account = account;
-        this.spoolFile = new MailPaths(home).spool(account.id());
+        this.paths = new MailPaths(home);
         this.progress = progress;
     }
 
     public Report run(MailSourceFinder found) throws IOException {
         skipped.addAll(found.skipped());
         openSpool();
-        try {
+        try (storer) {
             for (MailSourceFile source : hiddenFirst(found.sources())) {
                 read(source);
                 bytesDone += source.sizeBytes();
             }
             submitBatch(true, bytesDone);
+            awaitStored();
         } finally {
             spool.close();
         }
@@ -124,11 +144,11 @@ public final class MailImport {
             return;
         }
         try (in) {
-            LookaheadLineReader lines = new LookaheadLineReader(Channels.newInputStream(in)).skippingPreamble();
+            LookaheadLineReader lines = new LookaheadLineReader(Channels.newInputStream(in), buffer).skippingPreamble();
             Optional<String> separator = MboxSyntax.takeSeparator(lines);
             do {
                 spoolMail(source, in, lines, separator);
-                if (batch.size() == EmailStore.MAX_BATCH_SIZE || spool.getCount() >= MAX_BATCH_BYTES) {
+                if (batch.size() == EmailBatch.MAX_SIZE || spool.getCount() >= EmailBatch.MAX_BYTES) {
                     submitBatch(false, bytesDone + lines.position());
                 }
                 separator = MboxSyntax.takeSeparator(lines);
@@ -155,8 +175,8 @@ public final class MailImport {
         } else if (!storeHeaders.isInternal()) {
             Optional<GmailLabels> labels = storeHeaders.labels();
             // Takeout dates the From line by the mail's arrival. Most writers date it by their own clock.
-            Optional<Instant> separatorDate =
-                    separator.flatMap(line -> MailParser.parseDate(line.replaceFirst("From \\S*", "")));
+            Supplier<Optional<Instant>> separatorDate = () -> separator.flatMap(
+                    line -> MailParser.parseDate(SENDER.matcher(line).replaceFirst("")));
             batch.add(new MailTransfer.SpooledMail(
                     offset,
                     length,
@@ -165,12 +185,11 @@ public final class MailImport {
                                     .distinct()
                                     .toList())
                             .orElse(List.of(source.folder())),
-                    requireNonNullElse(
-                            source.flags(), storeHeaders.flags(source.kind() == MailSourceFile.Kind.ONE_MAIL)),
-                    separatorDate
-                            .filter(unused -> labels.isPresent())
+                    requireNonNullElseGet(
+                            source.flags(), () -> storeHeaders.flags(source.kind() == MailSourceFile.Kind.ONE_MAIL)),
+                    labels.flatMap(unused -> separatorDate.get())
                             .or(storeHeaders::receivedAt)
-                            .or(() -> separatorDate)
+                            .or(separatorDate)
                             .orElseGet(() ->
                                     Instant.ofEpochMilli(source.file().toFile().lastModified()))));
         }
@@ -199,30 +218,51 @@ public final class MailImport {
             binary |= lineStart && MboxSyntax.announcesBinary(line);
             if ((!inHeaders || storeHeaders.keeps(line, lineStart)) && spool.getCount() <= limit) {
                 boolean bareLineFeed = !binary && line.endsWith("\n") && !line.endsWith("\r\n");
-                spool.write((bareLineFeed ? line.substring(0, line.length() - 1) + "\r\n" : line).getBytes(ISO_8859_1));
+                spool.write(line.getBytes(ISO_8859_1), 0, line.length() - (bareLineFeed ? 1 : 0));
+                if (bareLineFeed) {
+                    spool.write(LINE_END);
+                }
             }
             lineStart = line.endsWith("\n");
         }
         if (!lineStart && !binary) {
-            spool.write("\r\n".getBytes(US_ASCII));
+            spool.write(LINE_END);
         }
         return storeHeaders;
     }
 
+    /** Hands the batch over once the one before it is stored, and lets the reading go on meanwhile. */
     private void submitBatch(boolean last, long position) throws IOException {
         spool.close();
-        ImportedMailStore.Count count =
-                transfer.importBatch(new MailTransfer.ImportBatch(account.id(), List.copyOf(batch), last));
+        awaitStored();
+        Files.move(paths.nextSpool(account.id()), paths.spool(account.id()), StandardCopyOption.ATOMIC_MOVE);
+        var full = new MailTransfer.ImportBatch(account.id(), List.copyOf(batch), last);
+        storing = new Submitted(storer.submit(() -> transfer.importBatch(full)), position);
         submitted += batch.size();
-        added += count.added();
-        warnings = count.warnings();
-        excluded += count.excluded();
         batch.clear();
-        progress.accept(position);
         openSpool();
     }
 
+    private void awaitStored() throws IOException {
+        if (storing == null) {
+            return;
+        }
+        try {
+            ImportedMailStore.Count count = Uninterruptibles.getUninterruptibly(storing.count());
+            added += count.added();
+            warnings = count.warnings();
+            excluded += count.excluded();
+            progress.accept(storing.position());
+        } catch (ExecutionException failed) {
+            Throwable cause = requireNonNull(failed.getCause());
+            Throwables.throwIfUnchecked(cause);
+            Throwables.throwIfInstanceOf(cause, IOException.class);
+            throw new IOException(cause);
+        }
+    }
+
     private void openSpool() throws IOException {
+        Path spoolFile = paths.nextSpool(account.id());
         Files.createDirectories(spoolFile.getParent());
         spool = new CountingOutputStream(new BufferedOutputStream(Files.newOutputStream(spoolFile), 1 << 16));
     }

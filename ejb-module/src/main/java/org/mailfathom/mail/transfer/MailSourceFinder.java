@@ -47,7 +47,7 @@ public final class MailSourceFinder {
 
     /** What mail programs keep beside the mail. */
     private static final Pattern METADATA_FILE = Pattern.compile(
-            "(?i).*\\.(msf|dat|plist|json)|\\.DS_Store|\\._.*|table_of_contents|dovecot.*|courier.*|scanMaildir(folder|size)|\\.?subscriptions|\\.uidvalidity|\\.mbsyncstate.*|\\.mh_sequences");
+            "(?i).*\\.(msf|dat|plist|json)|\\.DS_Store|\\._.*|table_of_contents|dovecot.*|courier.*|maildir(folder|size)|\\.?subscriptions|\\.uidvalidity|\\.mbsyncstate.*|\\.mh_sequences");
 
     /** A file or directory that may hold mail and was not read. {@code failed} means that this is an error. */
     public record SkippedFile(String file, String reason, boolean failed) {}

@@ -2,7 +2,6 @@ package org.mailfathom.mail.transfer;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +17,7 @@ public interface MailTransfer {
     /** One mail in the spool. */
     record SpooledMail(long offset, long length, List<String> folders, MailFlags flags, Instant receivedAt) {}
 
-    /** After the {@code last} batch, the account counts as complete again. */
+    /** The mails are in the spool's order. After the {@code last} batch, the account counts as complete again. */
     record ImportBatch(String account, List<SpooledMail> mails, boolean last) {}
 
     /** {@code after} is 0 for the first batch, and then the value from the previous {@link ExportBatch}. */
@@ -52,7 +51,7 @@ public interface MailTransfer {
                         Refusal.of(Refusal.Code.CONFLICT, "Another import or export of that account is running."));
         return () -> {
             try (lock) {
-                Files.deleteIfExists(new MailPaths(home).spool(accountId));
+                new MailPaths(home).deleteSpools(accountId);
             }
         };
     }

@@ -1,7 +1,7 @@
 package org.mailfathom.platform.search;
 
-import java.time.Duration;
 import com.google.common.base.Stopwatch;
+import java.time.Duration;
 
 /** Holds a background task back while many documents are being indexed, as in a first sync, but never for long. One thread uses it. */
 public final class BulkLoadDeferral {

@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.mailfathom.mail.config.MailSettings;
+import org.mailfathom.mail.mailbox.EmailBatch;
 import org.mailfathom.mail.organize.EmailOrganizer;
 import org.mailfathom.mail.organize.FlagChange;
 import org.mailfathom.mail.organize.TargetEmails;
@@ -193,7 +194,7 @@ class MailImportTest extends MirrorTestBase {
     void anInterruptedImportIsReportedAndResumes() throws IOException {
         write(
                 "big.mbox",
-                IntStream.range(0, 1_200)
+                IntStream.range(0, EmailBatch.MAX_SIZE + 100)
                         .mapToObj(number -> FROM + text(Mail.about("mail " + number)))
                         .collect(joining("\n")));
 
@@ -205,8 +206,9 @@ class MailImportTest extends MirrorTestBase {
                 .matches(account ->
                         !account.freshness().complete() && account.problem().startsWith("import_unfinished"));
 
-        assertThat(importFrom("big.mbox")).matches(report -> report.added() == 700 && report.alreadyThere() == 500);
-        assertThat(server.count("").total()).isEqualTo(1_200);
+        assertThat(importFrom("big.mbox"))
+                .matches(report -> report.added() == 100 && report.alreadyThere() == EmailBatch.MAX_SIZE);
+        assertThat(server.count("").total()).isEqualTo(EmailBatch.MAX_SIZE + 100);
     }
 
     @Test
