@@ -14,7 +14,9 @@ import java.net.URLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.mailfathom.platform.core.Json;
 import org.mailfathom.testing.Dovecot;
@@ -110,13 +112,30 @@ final class BenchmarkServer implements AutoCloseable {
         var clock = Stopwatch.createStarted();
         awaitMirror();
         System.out.println("Searchable by words " + clock.elapsed().toSeconds() + " s after ready.");
-        while (call("search_emails", Map.of("queryText", "is:starred"))
-                        .path("embeddingBacklog")
-                        .asInt()
-                > 0) {
+        clock.reset().start();
+        awaitEmbedding(
+                "First passages",
+                clock,
+                progress -> progress.path("partlyEmbeddedEmailCount").asInt());
+        awaitEmbedding("All passages", clock, progress -> 0);
+    }
+
+    private void awaitEmbedding(String what, Stopwatch clock, ToIntFunction<JsonNode> farEnough)
+            throws IOException, InterruptedException {
+        while (true) {
+            JsonNode progress = admin("/embeddings").at("/serving/progress");
+            if (progress.path("outstandingEmailCount").asInt() <= farEnough.applyAsInt(progress)) {
+                double seconds = clock.elapsed().toMillis() / 1_000.0;
+                System.out.printf(
+                        Locale.ROOT,
+                        "%s embedded %.1f s later: %.0f mails a second.%n",
+                        what,
+                        seconds,
+                        progress.path("searchableEmailCount").asInt() / seconds);
+                return;
+            }
             Thread.sleep(1_000);
         }
-        System.out.println("Embedded " + clock.elapsed().toSeconds() + " s after ready.");
     }
 
     SearchEngineUnderTest in(String mode) {

@@ -5,10 +5,14 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
 import java.util.function.UnaryOperator;
+import org.mailfathom.platform.blobs.BlobBatch;
+import org.mailfathom.platform.blobs.BlobStore;
 import org.mailfathom.platform.config.Home;
+import org.mailfathom.platform.config.SettingsFile;
 import org.mailfathom.platform.core.DirectoryDeleter;
 import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.database.DirectDatabase;
@@ -34,33 +38,43 @@ final class StandInVectors {
 
     /** The server must be stopped. If any vector was lacking, the index is deleted, to be built anew with them. */
     static void fill(Home home) throws IOException, SQLException {
-        try (var database = new DirectDatabase(home)) {
-            if (new StandInVectors().fill(database)) {
+        try (var database = new DirectDatabase(home);
+                var blobs = new BlobStore(SettingsFile.read(home), database)) {
+            if (new StandInVectors().fill(database, blobs)) {
                 DirectoryDeleter.delete(home.index());
             }
         }
     }
 
-    private boolean fill(Database database) throws IOException {
-        database.run(transaction -> transaction.forEach(
-                "select vectors from document_vectors where digest <> ''", row -> unpack(row.getBytes(1))));
+    private boolean fill(Database database, BlobStore blobs) throws IOException {
+        // The local model's rows have no digest, and the stand-ins have 0.
+        blobs.readAll(database.call(transaction ->
+                        transaction.numbers("select blob_id from document_embedding where digest is null")))
+                .values()
+                .forEach(this::unpack);
         if (real.isEmpty()) {
             throw new IOException("The model has embedded no note yet. Run once without --stand-in-vectors.");
         }
         List<Long> lacking = database.call(
                 transaction -> transaction.numbers(
-                        "select id from note where revision = 1 and not exists (select 1 from document_vectors where document_key = note.id)"));
+                        "select id from note where revision = 1 and not exists (select 1 from document_embedding where document_key = note.id)"));
         for (List<Long> keys : Lists.partition(lacking, BATCH_SIZE)) {
-            database.run(transaction -> transaction.batch(
-                    """
-                    insert into document_vectors (document_key, document_type, profile_id, revision, digest, vectors)
-                    select ?, 'notes', id, ?, '', ? from embedding_profile""",
-                    transaction.list(
-                            "select note_key, title, splice_text from note_revision where note_key = any(?)",
-                            row -> new Row(row.getLong(1), row.getString(2), row.getString(3)),
-                            keys),
-                    note -> Transaction.values(
-                            note.key(), PassageSplitter.hashOf(note.title(), note.text()), vectorsFor(note))));
+            List<Row> notes = database.call(transaction -> transaction.list(
+                    "select note_key, title, splice_text from note_revision where note_key = any(?)",
+                    row -> new Row(row.getLong(1), row.getString(2), row.getString(3)),
+                    keys));
+            try (BlobBatch batch = blobs.begin()) {
+                Iterator<Long> blobIds = batch.store(
+                                notes.stream().map(this::vectorsFor).toList())
+                        .iterator();
+                database.run(transaction -> transaction.batch(
+                        """
+                        insert into document_embedding (document_key, document_type, profile_id, revision, blob_id, digest, whole)
+                        select ?, 'notes', id, ?, ?, 0, true from embedding_profile""",
+                        notes,
+                        note -> Transaction.values(
+                                note.key(), PassageSplitter.hashOf(note.title(), note.text()), blobIds.next())));
+            }
         }
         return lacking.size() > BATCH_SIZE;
     }

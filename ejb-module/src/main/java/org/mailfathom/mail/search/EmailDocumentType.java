@@ -29,13 +29,14 @@ import org.mailfathom.mail.mailbox.VisibleEmail;
 import org.mailfathom.mail.mime.ParsedMail;
 import org.mailfathom.mail.reading.AttachmentTextStore;
 import org.mailfathom.platform.access.Grant;
+import org.mailfathom.platform.blobs.BlobStore;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.database.Transaction;
 import org.mailfathom.platform.documents.ExtractedText;
 import org.mailfathom.platform.embedding.PassageSplitter;
-import org.mailfathom.platform.embedding.VectorRepository;
+import org.mailfathom.platform.embedding.VectorStore;
 import org.mailfathom.platform.search.SearchableDocumentType;
 import org.mailfathom.platform.search.index.DocumentChangeFeed;
 import org.mailfathom.platform.search.index.IndexDefinition.FieldKind;
@@ -68,6 +69,9 @@ public final class EmailDocumentType implements SearchableDocumentType {
 
     @Inject
     Database database;
+
+    @Inject
+    BlobStore blobs;
 
     /** Asked for late, since it needs the index of this type. */
     @Inject
@@ -105,8 +109,8 @@ public final class EmailDocumentType implements SearchableDocumentType {
     }
 
     @Override
-    public VectorRepository vectors() {
-        return new EmailVectorRepository();
+    public VectorStore vectors() {
+        return new VectorStore(new EmailVectorRepository(settings, database, blobs), database, blobs);
     }
 
     @Override
@@ -218,6 +222,8 @@ public final class EmailDocumentType implements SearchableDocumentType {
                 .forEach((key, mail) -> passages.put(
                         key,
                         new Passages(
+                                EmailVectorRepository.companyOf(
+                                        requireNonNull(visible.get(key)).email().accountId(), settings),
                                 requireNonNull(visible.get(key)).email().contentRevision(),
                                 passagesOf(mail.get(), texts.stored(transaction, key, MAX_FILE_CHARACTERS), masking))));
         return passages;

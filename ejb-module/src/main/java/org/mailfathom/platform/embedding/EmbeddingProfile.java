@@ -10,7 +10,8 @@ import jakarta.persistence.Id;
 import jakarta.persistence.SequenceGenerator;
 import jakarta.persistence.Table;
 import java.util.Collection;
-import java.util.List;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.mailfathom.platform.core.SpaceSeparatedLists;
 import org.mailfathom.platform.database.Transaction;
@@ -62,9 +63,13 @@ public class EmbeddingProfile {
         this.passagePrefix = declared.prefixes().passage();
     }
 
-    /** The ids of those that serve or are being built. By SQL, since indexing asks for it with each batch. */
-    public static List<Long> liveIds(Transaction transaction) {
-        return transaction.numbers("select id from embedding_profile where standing <> 'RETIRED'");
+    /** Whether its model is the local one, by the id of each that serves or is being built. By SQL, since indexing asks for it with each batch. */
+    static Map<Long, Boolean> localityOfLive(Transaction transaction) {
+        Map<Long, Boolean> local = new HashMap<>();
+        transaction.forEach(
+                "select id, provider = 'local' from embedding_profile where standing <> 'RETIRED'",
+                row -> local.put(row.getLong(1), row.getBoolean(2)));
+        return local;
     }
 
     public long id() {

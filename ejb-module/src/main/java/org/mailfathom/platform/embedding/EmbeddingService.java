@@ -6,12 +6,14 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import jakarta.annotation.Priority;
 import jakarta.inject.Inject;
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.background.Service;
+import org.mailfathom.platform.blobs.BlobStore;
 import org.mailfathom.platform.config.SearchSettings;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.core.Component;
@@ -27,9 +29,18 @@ public final class EmbeddingService implements Service {
     /** MiniLM's cosine for unrelated texts stays under this. */
     private static final float LOCAL_MIN_SIMILARITY = 0.28f;
 
-    /** A query's meaning, in one profile. It is {@code estimable} if {@link VectorSketches} are known to fit the model. */
+    /**
+     * A query's meaning, in one profile.
+     *
+     * @param estimable Lucene holds what {@link SketchCodec} packs, and not the vectors
+     * @param blobs reads vectors by the ids in their sketches, and leaves out those that are gone
+     */
     public record QueryEmbedding(
-            long profileId, VectorCodec.QueryVector vector, float minSimilarity, boolean estimable) {}
+            long profileId,
+            VectorCodec.QueryVector vector,
+            float minSimilarity,
+            boolean estimable,
+            Function<Collection<Long>, Map<Long, byte[]>> blobs) {}
 
     @Inject
     Settings settings;
@@ -48,6 +59,9 @@ public final class EmbeddingService implements Service {
 
     @Inject
     EmbeddingBudget budget;
+
+    @Inject
+    BlobStore blobs;
 
     private final Cache<String, float[]> recentQueries =
             CacheBuilder.newBuilder().maximumSize(200).build();
@@ -70,16 +84,13 @@ public final class EmbeddingService implements Service {
 
     /** Whether a word is English, by the local model's vocabulary. With no such model in use, none is. */
     public boolean isAWord(EmbeddingProfile profile, String word) {
-        try {
-            return profile.model().isLocal() && local.knows(word);
-        } catch (ModelException cannotLoad) {
-            return false;
-        }
+        return profile.model().isLocal() && local.knows(word);
     }
 
+    /** It does not load the local model. */
     public void requireAvailable(EmbeddingProfile profile) throws ModelException {
         if (profile.model().isLocal()) {
-            local.requireLoaded();
+            local.requireNoKnownFailure();
         } else {
             health.requireNoPause();
         }
@@ -88,14 +99,8 @@ public final class EmbeddingService implements Service {
     /** With {@code again}, for a later page, it reuses the first page's vector: a new one would be billed, and could differ in its last digits. */
     public QueryEmbedding embedQuery(EmbeddingProfile profile, String query, boolean again) throws ModelException {
         String key = profile.id() + " " + query;
-        float[] vector = again && recentQueries.getIfPresent(key) instanceof float[] known
-                ? known
-                : vectorsOf(
-                                profile,
-                                List.of(profile.model().prefixes().query()
-                                        + maskingFor(profile).apply(query)),
-                                () -> {})
-                        .getFirst();
+        float[] vector =
+                again && recentQueries.getIfPresent(key) instanceof float[] known ? known : vectorOf(profile, query);
         recentQueries.put(key, vector);
         return new QueryEmbedding(
                 profile.id(),
@@ -103,31 +108,23 @@ public final class EmbeddingService implements Service {
                 profile.model().isLocal()
                         ? LOCAL_MIN_SIMILARITY
                         : requireNonNull(settings.search().provider()).minSimilarity(),
-                profile.model().isLocal());
+                profile.model().isLocal(),
+                blobs::readAll);
     }
 
-    /** What is to be done to each text before it is cut and embedded. */
-    UnaryOperator<String> maskingFor(EmbeddingProfile profile) {
-        return profile.model().isLocal() ? UnaryOperator.identity() : SecretMasker::mask;
-    }
-
-    /** For passages. {@code between} is run before each piece of work that takes this machine's time. */
-    List<float[]> embed(EmbeddingProfile profile, List<String> passages, Runnable between) throws ModelException {
+    /** For passages, whose secrets have been masked. */
+    List<float[]> embedAtProvider(EmbeddingProfile profile, List<String> passages) throws ModelException {
         String prefix = profile.model().prefixes().passage();
-        return vectorsOf(profile, passages.stream().map(prefix::concat).toList(), between);
+        return passages.isEmpty()
+                ? List.of()
+                : fromTheProvider(profile, passages.stream().map(prefix::concat).toList());
     }
 
-    private List<float[]> vectorsOf(EmbeddingProfile profile, List<String> texts, Runnable between)
-            throws ModelException {
-        if (!profile.model().isLocal()) {
-            return texts.isEmpty() ? List.of() : fromTheProvider(profile, texts);
-        }
-        List<float[]> vectors = new ArrayList<>();
-        for (String text : texts) {
-            between.run();
-            vectors.add(local.embed(text));
-        }
-        return vectors;
+    private float[] vectorOf(EmbeddingProfile profile, String query) throws ModelException {
+        return profile.model().isLocal()
+                ? local.embed(query)
+                : fromTheProvider(profile, List.of(profile.model().prefixes().query() + SecretMasker.mask(query)))
+                        .getFirst();
     }
 
     private List<float[]> fromTheProvider(EmbeddingProfile profile, List<String> texts) throws ModelException {

@@ -1,6 +1,7 @@
 package org.mailfathom.platform.embedding;
 
 import com.google.common.primitives.Bytes;
+import java.io.ByteArrayOutputStream;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
@@ -55,6 +56,12 @@ public final class VectorCodec {
             return combined(best, sum, count);
         }
 
+        /** The same for no more than that many of the first passages. */
+        public float similarityToFirst(int passages, byte[] stored) {
+            return similarityTo(
+                    stored, 0, Math.min(stored.length, Long.BYTES + passages * (Float.BYTES + values.length)));
+        }
+
         /** The number of the passage that {@link #similarityTo} goes by, from 0. */
         public int nearestPassageIn(byte[] stored) {
             int nearest = 0;
@@ -102,6 +109,14 @@ public final class VectorCodec {
                 .map(QueryVector::new)
                 .forEach(vector -> packed.putFloat(vector.scale).put(vector.values));
         return packed.array();
+    }
+
+    /** Joins what has been packed apart, in that order. */
+    static byte[] joined(List<byte[]> parts) {
+        var joined = new ByteArrayOutputStream();
+        joined.writeBytes(new byte[Long.BYTES]);
+        parts.forEach(part -> joined.write(part, Long.BYTES, part.length - Long.BYTES));
+        return joined.toByteArray();
     }
 
     static byte[] stamped(byte[] stored, long madeAt) {

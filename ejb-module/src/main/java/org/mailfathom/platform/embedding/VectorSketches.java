@@ -1,11 +1,9 @@
 package org.mailfathom.platform.embedding;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.lucene.util.BytesRef;
 import org.mailfathom.platform.models.LocalEmbeddingModel;
 
 /**
@@ -22,14 +20,6 @@ public final class VectorSketches {
     private static final int DIMENSION = LocalEmbeddingModel.DIMENSION;
     private static final int BLOCK_PASSAGES = 512;
     private static final int WORDS = DIMENSION / Long.SIZE;
-    private static final int PASSAGE_BYTES = Float.BYTES + DIMENSION;
-
-    private static final VarHandle EIGHT_VALUES =
-            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final long SIGN_BITS = 0x8080808080808080L;
-
-    /** Multiplying by this moves the eight sign bits into the highest byte. */
-    private static final long GATHER = 0x0002040810204081L;
 
     /** A query's vector with three bits to a dimension: its sign, and a weight of 1, 3, 5 or 7. */
     public static final class Probe {
@@ -92,21 +82,20 @@ public final class VectorSketches {
     private final List<Block> blocks = new ArrayList<>();
     private long latest;
 
-    /** Takes a document's vectors, as {@link VectorCodec} packs them. The documents' numbers must rise. */
-    public void add(int document, byte[] stored, int offset, int length) {
-        if (blocks.isEmpty() || blocks.getLast().passages + length / PASSAGE_BYTES > BLOCK_PASSAGES) {
+    /** Takes what {@link SketchCodec} has packed of a document, without the passages that were embedded after a time. The documents' numbers must rise. */
+    public void add(int document, BytesRef sketch, long until) {
+        int passages = SketchCodec.passagesUntil(sketch, until);
+        if (blocks.isEmpty() || blocks.getLast().passages + passages > BLOCK_PASSAGES) {
             blocks.add(new Block());
         }
         Block block = blocks.getLast();
-        for (int at = offset + Long.BYTES; at < offset + length; at += PASSAGE_BYTES) {
-            for (int eight = 0; eight < DIMENSION / Byte.SIZE; eight++) {
-                long values = (long) EIGHT_VALUES.get(stored, at + Float.BYTES + eight * Byte.SIZE);
-                block.signs[eight / Byte.SIZE][block.passages] |=
-                        (((values & SIGN_BITS) * GATHER) >>> 56) << (eight % Byte.SIZE * Byte.SIZE);
+        for (int passage = 0; passage < passages; passage++) {
+            for (int word = 0; word < WORDS; word++) {
+                block.signs[word][block.passages] = SketchCodec.signs(sketch, passage, word);
             }
             block.documentOfPassage[block.passages++] = document;
         }
-        latest = Math.max(latest, VectorCodec.madeAt(stored, offset));
+        latest = Math.max(latest, Math.min(until, SketchCodec.madeAt(sketch)));
     }
 
     /** When the latest of the vectors was made. */

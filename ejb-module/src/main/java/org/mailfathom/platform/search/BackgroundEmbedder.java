@@ -7,8 +7,10 @@ import jakarta.inject.Inject;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
@@ -23,27 +25,31 @@ import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.embedding.EmbeddingProfile;
 import org.mailfathom.platform.embedding.EmbeddingProfiles;
 import org.mailfathom.platform.embedding.EmbeddingProviderHealth;
-import org.mailfathom.platform.embedding.PassageEmbedder;
+import org.mailfathom.platform.embedding.ProviderEmbedder;
 import org.mailfathom.platform.models.LocalEmbeddingModel;
 import org.mailfathom.platform.models.ModelException;
 import org.mailfathom.platform.search.index.IndexFields;
 import org.mailfathom.platform.search.index.IndexQueries;
+import org.mailfathom.platform.search.index.VectorFields;
 
-/** Embeds the documents in the indexes, newest first, and deletes the vectors of retired profiles. {@link EmbeddingSwitchJob} takes the same steps. */
+/**
+ * Embeds the documents in the indexes, newest first, and deletes the vectors of retired profiles. {@link EmbeddingSwitchJob} takes the same
+ * steps for a provider.
+ */
 @Component
 public final class BackgroundEmbedder extends BackgroundTask {
     private static final Logger LOG = Logger.getLogger(BackgroundEmbedder.class.getName());
     private static final Duration CHECK_INTERVAL = Duration.ofMillis(500);
     private static final int BATCH_SIZE = 32;
     private static final int BATCH_SIZE_UNDER_LOAD = 4;
-    private static final int LOOK_AHEAD = 500;
+
     private static final int DELETE_BATCH_SIZE = 2_000;
 
     /** Each failure in a row quarters the batch, so by this many the same document has failed alone, and is skipped. */
     private static final int MAX_FAILURES = 4;
 
-    /** The characters are an estimate of what would be embedded. */
-    record Progress(int searchable, int outstanding, long outstandingCharacters) {}
+    /** Of the outstanding documents, those that are {@code begun} have their first passage embedded. The characters are an estimate of what would be embedded. */
+    record Progress(int searchable, int outstanding, int begun, long outstandingCharacters) {}
 
     private record Queue(SearchIndex index, long profileId) {}
 
@@ -60,7 +66,10 @@ public final class BackgroundEmbedder extends BackgroundTask {
     EmbeddingProfiles profiles;
 
     @Inject
-    PassageEmbedder passages;
+    ProviderEmbedder provider;
+
+    @Inject
+    LocalEmbeddingRounds rounds;
 
     @Inject
     EmbeddingProviderHealth health;
@@ -75,10 +84,17 @@ public final class BackgroundEmbedder extends BackgroundTask {
     NodeLeases leases;
 
     private final Multiset<Queue> failures = ConcurrentHashMultiset.create();
+    private final Map<SearchIndex, FirstSyncDetector> firstSyncs = new ConcurrentHashMap<>();
     private boolean modelChecked;
 
     public BackgroundEmbedder() {
         super("Embedding", CHECK_INTERVAL);
+    }
+
+    @Override
+    public void start() throws IOException {
+        load.onCall(local::abortBackgroundRuns);
+        super.start();
     }
 
     void addTo(@Observes GaugeRegistrationEvent gauges) {
@@ -95,30 +111,21 @@ public final class BackgroundEmbedder extends BackgroundTask {
 
     /** The newest documents of some partitions that are ready to get a profile's vectors. */
     public List<Long> withoutVectors(SearchIndex index, long profileId, List<String> partitions, int limit) {
-        SearchableDocumentType type = index.type();
-        Query lacking = lackingVectors(type, type.inUseAmong(partitions), profileId);
-        List<Long> newest = index.newestKeys(lacking, limit);
-        List<Long> ready = type.readyToEmbed(newest);
-        // Documents that are being edited are the newest, and must not keep the others waiting.
-        return ready.isEmpty() && newest.size() == limit && type.isWrittenByMembers()
-                ? type.readyToEmbed(index.newestKeys(lacking, LOOK_AHEAD)).stream()
-                        .limit(limit)
-                        .toList()
-                : ready;
+        return index.newestToEmbed(lackingVectors(index.type(), index.type().inUseAmong(partitions), profileId), limit);
     }
 
     @Override
     protected boolean runOnce() throws IOException {
         boolean more = false;
         if (profiles.usable(EmbeddingProfile.State.SERVING).orElse(null) instanceof EmbeddingProfile serving) {
-            warnOnceIfBroken(serving);
             for (SearchIndex index : indexes.inUse()) {
-                if (load.isUnderBulkLoad()) {
-                    embed(index, serving, batchUnderLoad(index, serving));
-                } else {
-                    more |= embed(index, serving, nextBatch(index, serving));
+                if (!load.isUnderBulkLoad()) {
+                    more |= embedNext(index, serving, Integer.MAX_VALUE);
+                } else if (goesOnUnderLoad(index)) {
+                    embedNext(index, serving, BATCH_SIZE_UNDER_LOAD);
                 }
             }
+            checkTheModelOnce(serving);
         }
         return more || (leases.holds(NodeLeases.SERVER) && deleteRetiredVectors());
     }
@@ -132,8 +139,7 @@ public final class BackgroundEmbedder extends BackgroundTask {
     }
 
     static Query lackingVectors(SearchableDocumentType type, Query documents, long profileId) {
-        return IndexQueries.without(
-                documents, type.neverEmbedded(), IndexQueries.withFlag(IndexFields.vectors(profileId)));
+        return IndexQueries.without(documents, type.neverEmbedded(), VectorFields.withAllVectors(profileId));
     }
 
     /** Counts over the given partitions of the types that the profile covers. */
@@ -144,6 +150,7 @@ public final class BackgroundEmbedder extends BackgroundTask {
     /** Counts over the given partitions of each type. With an id that no profile has, every document is outstanding. */
     Progress progressOf(long profileId, Function<SearchableDocumentType, List<String>> partitions) {
         int searchable = 0;
+        int begun = 0;
         var outstanding = new AtomicInteger();
         var characters = new AtomicLong();
         for (SearchIndex index : indexes.inUse()) {
@@ -158,26 +165,26 @@ public final class BackgroundEmbedder extends BackgroundTask {
                         });
                 return reader.count(all);
             });
+            begun += index.read(reader -> reader.count(IndexQueries.both(
+                    lackingVectors(index.type(), all, profileId), VectorFields.withAnyVector(profileId))));
         }
-        return new Progress(searchable, outstanding.get(), characters.get());
+        return new Progress(searchable, outstanding.get(), begun, characters.get());
     }
 
-    /** Each node embeds its own partitions, but one job builds a new profile for all. Empty while the model is broken or paused. */
+    /** The next documents for a provider. Each node embeds its own partitions, but one job builds a new profile for all. Empty while the provider is paused. */
     List<Long> nextBatch(SearchIndex index, EmbeddingProfile profile) {
         if (isStopped() || !profile.covers(index.type().name())) {
             return List.of();
         }
-        List<String> partitions = partitionsInUse(index.type()).stream()
-                .filter(partition -> profile.state() != EmbeddingProfile.State.SERVING || leases.holds(partition))
-                .toList();
+        List<String> partitions = profile.state() == EmbeddingProfile.State.SERVING
+                ? ownPartitions(index)
+                : partitionsInUse(index.type());
         int failed = Math.min(failures.count(new Queue(index, profile.id())), MAX_FAILURES);
         List<Long> keys = withoutVectors(index, profile.id(), partitions, Math.max(1, BATCH_SIZE >> (2 * failed)));
-        return keys.isEmpty() || (profile.model().isLocal() ? local.loadFailure() : health.pausedUntil()).isPresent()
-                ? List.of()
-                : keys;
+        return keys.isEmpty() || health.pausedUntil().isPresent() ? List.of() : keys;
     }
 
-    /** Embeds the documents and indexes their vectors. False if there were none, or the model failed. */
+    /** Has the provider embed the documents, and indexes their vectors. False if there were none, or the provider failed. */
     boolean embed(SearchIndex index, EmbeddingProfile profile, List<Long> keys) throws IOException {
         if (keys.isEmpty()) {
             return false;
@@ -189,9 +196,9 @@ public final class BackgroundEmbedder extends BackgroundTask {
         var queue = new Queue(index, profile.id());
         try {
             if (failures.count(queue) >= MAX_FAILURES) {
-                passages.embedOrSkip(index.type(), profile, keys);
+                provider.embedOrSkip(index.type(), profile, keys);
             } else {
-                passages.embedMissing(index.type(), profile, keys, load::yieldToSearches);
+                provider.embedMissing(index.type(), profile, keys);
             }
             failures.setCount(queue, 0);
             return true;
@@ -203,26 +210,50 @@ public final class BackgroundEmbedder extends BackgroundTask {
         }
     }
 
-    /** A few of the documents that members have written go on beside other bulk work, such as a first sync. */
-    private List<Long> batchUnderLoad(SearchIndex index, EmbeddingProfile profile) {
-        return index.type().isWrittenByMembers() && index.countUnindexed(partitionsInUse(index.type())) < BATCH_SIZE
-                ? nextBatch(index, profile).stream()
-                        .limit(BATCH_SIZE_UNDER_LOAD)
-                        .toList()
-                : List.of();
+    /** Embeds no more than that many documents, and says whether it got on. */
+    private boolean embedNext(SearchIndex index, EmbeddingProfile serving, int limit) throws IOException {
+        if (!serving.model().isLocal()) {
+            return embed(
+                    index,
+                    serving,
+                    nextBatch(index, serving).stream().limit(limit).toList());
+        }
+        List<String> partitions = firstSyncs
+                .computeIfAbsent(index, unused -> new FirstSyncDetector(index, database))
+                .settledAmong(ownPartitions(index));
+        return !isStopped() && rounds.run(index, serving, partitions, limit, this::isStopped);
     }
 
-    /** This loads the local model, so that the first search does not wait for it. */
-    private void warnOnceIfBroken(EmbeddingProfile serving) {
-        if (!modelChecked
-                && serving.model().isLocal()
-                && indexes.inUse().stream()
-                        .anyMatch(index -> !index.type().partitions().isEmpty())) {
+    private List<String> ownPartitions(SearchIndex index) {
+        return partitionsInUse(index.type()).stream().filter(leases::holds).toList();
+    }
+
+    /** A few of the documents that members have written go on beside other bulk work, such as a first sync. */
+    private boolean goesOnUnderLoad(SearchIndex index) {
+        return index.type().isWrittenByMembers() && index.countUnindexed(partitionsInUse(index.type())) < BATCH_SIZE;
+    }
+
+    /** Once no first sync needs the cores, this loads the local model, so that no search waits for it. */
+    private void checkTheModelOnce(EmbeddingProfile serving) {
+        if (!modelChecked && serving.model().isLocal() && (local.hasTriedToLoad() || isEverythingStored())) {
+            modelChecked = true;
             local.loadFailure()
                     .ifPresent(cause ->
                             LOG.warning("The local model cannot be loaded, so search goes by words alone: " + cause));
         }
-        modelChecked = true;
+    }
+
+    /** False too while there is nothing to search. */
+    private boolean isEverythingStored() {
+        List<SearchIndex> filled = indexes.inUse().stream()
+                .filter(index -> !index.type().partitions().isEmpty())
+                .toList();
+        return !load.isUnderBulkLoad()
+                && !filled.isEmpty()
+                && filled.stream()
+                        .map(SearchIndex::type)
+                        .allMatch(type ->
+                                database.call(transaction -> type.isFullyStored(transaction, partitionsInUse(type))));
     }
 
     /** Deletes a batch of a retired profile's vectors, or the profile once it has none. False if no profile is retired. */
@@ -230,7 +261,7 @@ public final class BackgroundEmbedder extends BackgroundTask {
         Optional<EmbeddingProfile> retired = profiles.find(EmbeddingProfile.State.RETIRED);
         retired.map(EmbeddingProfile::id).ifPresent(id -> {
             int deleted = database.call(transaction -> indexes.all().stream()
-                    .mapToInt(index -> index.type().vectors().deleteSome(transaction, id, DELETE_BATCH_SIZE))
+                    .mapToInt(index -> index.type().vectors().rows().deleteSome(transaction, id, DELETE_BATCH_SIZE))
                     .sum());
             if (deleted == 0) {
                 profiles.delete(id);

@@ -11,7 +11,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.mailfathom.platform.database.Database;
-import org.mailfathom.platform.embedding.EmbeddingProfile;
+import org.mailfathom.platform.embedding.DocumentVectors;
 import org.mailfathom.platform.search.index.DocumentChangeFeed;
 import org.mailfathom.platform.search.index.IndexDocument;
 import org.mailfathom.platform.search.index.IndexFields;
@@ -34,11 +34,7 @@ record DocumentIndexer(SearchableDocumentType type, Database database, WordStemm
     /** Those of the keys that have no document are deleted. */
     private void write(IndexStore.Writer writer, List<Long> keys, Map<Long, Consumer<IndexDocument>> documents)
             throws IOException {
-        Table<Long, Long, byte[]> vectors = database.call(transaction -> {
-            Table<Long, Long, byte[]> stored = type.vectors().findAll(transaction, documents.keySet());
-            stored.columnKeySet().retainAll(EmbeddingProfile.liveIds(transaction));
-            return stored;
-        });
+        Table<Long, Long, DocumentVectors> vectors = type.vectors().findAll(documents.keySet());
         for (long key : keys) {
             if (documents.get(key) instanceof Consumer<IndexDocument> content) {
                 writer.put(key, IndexDocument.of(key, content, vectors.row(key), stemmer));

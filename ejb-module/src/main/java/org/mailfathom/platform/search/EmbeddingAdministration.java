@@ -42,10 +42,12 @@ public class EmbeddingAdministration {
             @Nullable Integer dimension,
             String distanceMetric) {}
 
+    /** The partly embedded documents have a vector of their first passage alone, and are among the outstanding. */
     public record Progress(
             int searchableEmailCount,
             int embeddedEmailCount,
             int outstandingEmailCount,
+            int partlyEmbeddedEmailCount,
             int outstandingPassageCount,
             long outstandingCharacterCount,
             long approximateTokenCount) {}
@@ -116,9 +118,9 @@ public class EmbeddingAdministration {
                 declared.filter(EmbeddingModelIdentity::isLocal).isEmpty()
                         ? health.last()
                         : new EmbeddingProviderHealth.Observation(
-                                local.loadFailure().isEmpty() ? "Available" : "CannotLoad",
+                                local.knownFailure().isEmpty() ? "Available" : "CannotLoad",
                                 clock.instant(),
-                                local.loadFailure().orElse(null));
+                                local.knownFailure().orElse(null));
         List<String> awaiting = declared.map(this::typesAwaitingActivation).orElse(List.of());
         return new EmbeddingStatus(
                 declared.map(model -> modelOf(model, 0)).orElse(null),
@@ -229,6 +231,7 @@ public class EmbeddingAdministration {
                 counted.searchable(),
                 counted.searchable() - counted.outstanding(),
                 counted.outstanding(),
+                counted.begun(),
                 Math.max(counted.outstanding(), PassageSplitter.countIn(characters)),
                 characters,
                 characters / CHARACTERS_PER_TOKEN);

@@ -3,17 +3,20 @@ package org.mailfathom.platform.search;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.apache.lucene.search.Query;
 import org.mailfathom.platform.database.Database;
+import org.mailfathom.platform.embedding.DocumentVectors;
 import org.mailfathom.platform.search.index.DocumentChangeFeed;
 import org.mailfathom.platform.search.index.IndexFields;
 import org.mailfathom.platform.search.index.IndexHit;
@@ -25,6 +28,7 @@ import org.mailfathom.platform.search.query.WordStemmer;
 /** The index of one type of document. It is kept in step with the database by following each partition's revisions. */
 public final class SearchIndex {
     private static final int BATCH_SIZE = 500;
+    private static final int EMBEDDING_LOOK_AHEAD = 500;
 
     final OnDemandIndexStore store;
 
@@ -84,6 +88,18 @@ public final class SearchIndex {
         });
     }
 
+    /** Like {@link #newestKeys}, without the documents that must wait to be embedded. */
+    List<Long> newestToEmbed(Query query, int limit) {
+        List<Long> newest = newestKeys(query, limit);
+        List<Long> ready = type.readyToEmbed(newest);
+        // Documents that are being edited are the newest, and must not keep the others waiting.
+        return ready.isEmpty() && newest.size() == limit && type.isWrittenByMembers()
+                ? type.readyToEmbed(newestKeys(query, EMBEDDING_LOOK_AHEAD)).stream()
+                        .limit(limit)
+                        .toList()
+                : ready;
+    }
+
     /** Writes a change that advances no partition's revision. Searches see it on return. */
     public void change(IndexStore.Change change) throws IOException {
         store.write(List.of(), change);
@@ -101,7 +117,24 @@ public final class SearchIndex {
         }
     }
 
-    /** The same for documents that have just changed. Where the index is close behind, it catches up instead, and so indexes each only once. */
+    /**
+     * Has searches use the local model's new vectors of these documents. Where the store can, it leaves their words as they are. A
+     * document that got none is indexed again, since it has changed or gone.
+     */
+    void indexVectors(List<Long> keys, long profileId) throws IOException {
+        if (!keys.isEmpty()) {
+            change((writer, progress) -> {
+                Set<Long> updated = writer instanceof IndexStore.StateWriter inPlace
+                        ? updateVectors(inPlace, keys, profileId)
+                        : Set.of();
+                indexer.get().write(writer, List.copyOf(Sets.difference(Set.copyOf(keys), updated)));
+                return progress;
+            });
+            store.refresh();
+        }
+    }
+
+    /** The same as {@link #indexNow} for documents that have just changed. Where the index is close behind, it catches up instead, and so indexes each only once. */
     public void catchUpWith(String partition, List<Long> keys) throws IOException {
         if (!catchUp(partition, keys.size() / BATCH_SIZE + 2)) {
             indexNow(keys);
@@ -229,6 +262,14 @@ public final class SearchIndex {
             advance(partition);
         }
         return progress(List.of(partition)).covers(partition, latest);
+    }
+
+    private Set<Long> updateVectors(IndexStore.StateWriter writer, List<Long> keys, long profileId) throws IOException {
+        Map<Long, DocumentVectors> stored = type.vectors().findAll(keys).column(profileId);
+        for (var vectors : stored.entrySet()) {
+            writer.updateVectors(vectors.getKey(), profileId, vectors.getValue());
+        }
+        return stored.keySet();
     }
 
     private List<Long> keysToRebuild(IndexProgress progress, int limit) {

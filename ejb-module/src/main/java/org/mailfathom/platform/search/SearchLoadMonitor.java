@@ -24,10 +24,17 @@ public final class SearchLoadMonitor {
     private final AtomicLong requests = new AtomicLong();
     private volatile long busyUntil = System.nanoTime();
     private volatile long quietFrom = System.nanoTime();
+    private volatile Runnable giveWay = () -> {};
+
+    /** Sets what makes work that is under way give up the cores. It runs at the start of each request and search, and so must be quick. */
+    void onCall(Runnable giveWay) {
+        this.giveWay = giveWay;
+    }
 
     public <T> T duringSearch(Supplier<T> search) {
         running.incrementAndGet();
         try {
+            giveWay.run();
             return search.get();
         } finally {
             quietFrom = System.nanoTime() + DELAY_AFTER_SEARCH.toNanos();
@@ -45,6 +52,7 @@ public final class SearchLoadMonitor {
     public void recordRequest() {
         requests.incrementAndGet();
         quietFrom = System.nanoTime() + DELAY_AFTER_SEARCH.toNanos();
+        giveWay.run();
     }
 
     public long requestCount() {
@@ -59,10 +67,13 @@ public final class SearchLoadMonitor {
         return System.nanoTime() - busyUntil < 0;
     }
 
+    boolean isQuiet() {
+        return running.get() == 0 && System.nanoTime() - quietFrom >= 0;
+    }
+
     public void yieldToSearches() {
         for (var waited = Stopwatch.createStarted();
-                (running.get() > 0 || System.nanoTime() - quietFrom < 0)
-                        && waited.elapsed().compareTo(YIELD_TIMEOUT) < 0; ) {
+                !isQuiet() && waited.elapsed().compareTo(YIELD_TIMEOUT) < 0; ) {
             LockSupport.parkNanos(Duration.ofMillis(5).toNanos());
         }
     }

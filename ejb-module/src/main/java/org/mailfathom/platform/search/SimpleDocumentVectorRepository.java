@@ -12,10 +12,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.mailfathom.platform.database.Transaction;
+import org.mailfathom.platform.embedding.EmbeddingProfile;
 import org.mailfathom.platform.embedding.VectorRepository;
 
 /**
- * The vectors of one {@link SimpleSearchDocumentType}. A row counts only for the passages that it was made from, so a document that is moved,
+ * The rows that name the vectors of one {@link SimpleSearchDocumentType}. A row counts only for the passages that it was made from, so a document that is moved,
  * shared or edited past them keeps its vectors. By SQL, since indexing reads the rows in batches.
  *
  * @param passageHashes gives the hash of each document's passages as they are now. A row has it as its revision
@@ -23,16 +24,17 @@ import org.mailfathom.platform.embedding.VectorRepository;
 record SimpleDocumentVectorRepository(String type, Function<Set<Long>, Map<Long, Long>> passageHashes)
         implements VectorRepository {
     @Override
-    public Table<Long, Long, byte[]> findAll(Transaction transaction, Collection<Long> keys) {
-        Table<Long, Long, byte[]> found = HashBasedTable.create();
+    public Table<Long, Long, Reference> findAll(Transaction transaction, Collection<Long> keys) {
+        Table<Long, Long, Reference> found = HashBasedTable.create();
         Table<Long, Long, Long> madeFrom = HashBasedTable.create();
         transaction.forEach(
-                "select document_key, profile_id, vectors, revision, document_type from document_vectors where document_key = any(?)",
+                "select document_key, profile_id, revision, document_type, " + REFERENCE_COLUMNS
+                        + " from document_embedding where document_key = any(?)",
                 row -> {
                     // In the query, this test makes H2 walk all rows of the type.
-                    if (row.getString(5).equals(type)) {
-                        found.put(row.getLong(1), row.getLong(2), row.getBytes(3));
-                        madeFrom.put(row.getLong(1), row.getLong(2), row.getLong(4));
+                    if (row.getString(4).equals(type)) {
+                        found.put(row.getLong(1), row.getLong(2), Reference.of(row));
+                        madeFrom.put(row.getLong(1), row.getLong(2), row.getLong(3));
                     }
                 },
                 keys);
@@ -44,27 +46,35 @@ record SimpleDocumentVectorRepository(String type, Function<Set<Long>, Map<Long,
     }
 
     @Override
-    public Optional<byte[]> findByDigest(Transaction transaction, String digest) {
+    public Optional<Long> findByDigest(Transaction transaction, long digest) {
         return transaction.first(
-                "select vectors from document_vectors where digest = ? limit 1", row -> row.getBytes(1), digest);
+                "select blob_id from document_embedding where digest = ? limit 1", row -> row.getLong(1), digest);
     }
 
     @Override
-    public void save(Transaction transaction, long profileId, List<Row> rows) {
-        delete(transaction, profileId, Lists.transform(rows, Row::key));
+    public void save(Transaction transaction, EmbeddingProfile profile, List<Row> rows) {
+        delete(transaction, profile.id(), Lists.transform(rows, Row::key));
         transaction.batch(
                 """
-                insert into document_vectors (document_key, document_type, profile_id, revision, digest, vectors)
-                select d.document_key, d.document_type, p.id, ?, ?, ? from search_document d, embedding_profile p
+                insert into document_embedding (document_key, document_type, profile_id, revision, blob_id, digest, whole, begun_at)
+                select d.document_key, d.document_type, p.id, ?, ?, cast(? as bigint), ?, cast(? as bigint) from search_document d, embedding_profile p
                 where d.document_key = ? and d.document_type = ? and p.id = ?""",
                 rows,
-                row -> Transaction.values(row.revision(), row.digest(), row.vectors(), row.key(), type, profileId));
+                row -> Transaction.values(
+                        row.revision(),
+                        row.vectors().blobId(),
+                        row.vectors().digest(),
+                        row.vectors().whole(),
+                        row.vectors().begunAt(),
+                        row.key(),
+                        type,
+                        profile.id()));
     }
 
     @Override
     public int deleteSome(Transaction transaction, long profileId, int limit) {
         List<Long> keys = transaction.numbers(
-                "select document_key from document_vectors where profile_id = ? and document_type = ? limit ?",
+                "select document_key from document_embedding where profile_id = ? and document_type = ? limit ?",
                 profileId,
                 type,
                 limit);
@@ -72,11 +82,11 @@ record SimpleDocumentVectorRepository(String type, Function<Set<Long>, Map<Long,
         return keys.size();
     }
 
-    /** As they were last made, whatever the text is now. */
-    Optional<byte[]> find(Transaction transaction, long key, long profileId) {
+    /** The id of their blob as they were last made, whatever the text is now. */
+    Optional<Long> find(Transaction transaction, long key, long profileId) {
         return transaction.first(
-                "select vectors from document_vectors where document_key = ? and document_type = ? and profile_id = ?",
-                row -> row.getBytes(1),
+                "select blob_id from document_embedding where document_key = ? and document_type = ? and profile_id = ?",
+                row -> row.getLong(1),
                 key,
                 type,
                 profileId);
@@ -86,7 +96,7 @@ record SimpleDocumentVectorRepository(String type, Function<Set<Long>, Map<Long,
     Set<Long> everEmbeddedAmong(Transaction transaction, Collection<Long> keys) {
         Set<Long> found = new HashSet<>();
         transaction.forEach(
-                "select document_key, document_type from document_vectors where document_key = any(?)",
+                "select document_key, document_type from document_embedding where document_key = any(?)",
                 row -> {
                     if (row.getString(2).equals(type)) {
                         found.add(row.getLong(1));
@@ -98,20 +108,21 @@ record SimpleDocumentVectorRepository(String type, Function<Set<Long>, Map<Long,
 
     /** Of the documents that have vectors in any profile. */
     List<Long> keys(Transaction transaction) {
-        return transaction.numbers("select distinct document_key from document_vectors where document_type = ?", type);
+        return transaction.numbers(
+                "select distinct document_key from document_embedding where document_type = ?", type);
     }
 
     /** In every profile. */
     void delete(Transaction transaction, Collection<Long> keys) {
         transaction.batch(
-                "delete from document_vectors where document_key = ? and document_type = ?",
+                "delete from document_embedding where document_key = ? and document_type = ?",
                 keys,
                 key -> Transaction.values(key, type));
     }
 
     private void delete(Transaction transaction, long profileId, List<Long> keys) {
         transaction.batch(
-                "delete from document_vectors where document_key = ? and document_type = ? and profile_id = ?",
+                "delete from document_embedding where document_key = ? and document_type = ? and profile_id = ?",
                 keys,
                 key -> Transaction.values(key, type, profileId));
     }

@@ -20,13 +20,14 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.lucene.search.Query;
 import org.mailfathom.platform.access.Grant;
+import org.mailfathom.platform.blobs.BlobStore;
 import org.mailfathom.platform.cluster.NodeLeases;
 import org.mailfathom.platform.config.CompanySettings;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.database.Transaction;
 import org.mailfathom.platform.embedding.PassageSplitter;
-import org.mailfathom.platform.embedding.VectorRepository;
+import org.mailfathom.platform.embedding.VectorStore;
 import org.mailfathom.platform.search.index.DocumentChangeFeed;
 import org.mailfathom.platform.search.index.HybridRanking;
 import org.mailfathom.platform.search.index.IndexDefinition.FieldKind;
@@ -59,6 +60,9 @@ public abstract class SimpleSearchDocumentType<T> implements SearchableDocumentT
 
     @Inject
     Clock platformClock;
+
+    @Inject
+    BlobStore platformBlobs;
 
     private final Supplier<QueryGrammar> grammar = Suppliers.memoize(() -> SimpleDocumentFields.grammarWith(tags()));
 
@@ -94,8 +98,8 @@ public abstract class SimpleSearchDocumentType<T> implements SearchableDocumentT
     }
 
     @Override
-    public VectorRepository vectors() {
-        return vectorRows();
+    public VectorStore vectors() {
+        return new VectorStore(vectorRows(), platformDatabase, platformBlobs);
     }
 
     /** The vectors of an item that has gone are deleted here, since no foreign key can lead from them to an app's table. */
@@ -133,6 +137,7 @@ public abstract class SimpleSearchDocumentType<T> implements SearchableDocumentT
         return describeAll(
                 keys,
                 content -> new Passages(
+                        content.audience().company(),
                         PassageSplitter.hashOf(content.title(), content.text()),
                         PassageSplitter.split(content.title(), content.text(), masking)));
     }

@@ -103,6 +103,7 @@ record SimpleSearchPager<T, R>(
         int nearest = ranked.meaning() instanceof EmbeddingService.QueryEmbedding meaning
                         && document.text().length() > PassageSplitter.PASSAGE_LENGTH
                 ? database.call(transaction -> type.vectorRows().find(transaction, key, meaning.profileId()))
+                        .flatMap(type.vectors().blobs()::read)
                         .map(meaning.vector()::nearestPassageIn)
                         .orElse(0)
                 : 0;

@@ -89,7 +89,7 @@ class UnmirroredMailErasureTest extends SendingTestBase {
         assertThat(Stream.of(waiting, attaching)
                         .map(mail -> now("assistant", mail).state()))
                 .containsOnly(SendStage.STALE);
-        assertThat(numbers("select count(*) from email_vectors")).containsExactly(2L);
+        assertThat(numbers("select count(*) from email_embedding")).containsExactly(2L);
 
         start();
         assertThat(server.subjects(WORD))

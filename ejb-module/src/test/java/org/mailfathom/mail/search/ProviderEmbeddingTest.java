@@ -11,15 +11,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.apache.commons.io.function.Uncheck;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.mailfathom.platform.blobs.BlobStore;
 import org.mailfathom.platform.database.Database;
+import org.mailfathom.platform.database.Transaction;
 import org.mailfathom.platform.lifecycle.MirrorTestBase;
 import org.mailfathom.platform.lifecycle.TestServer;
+import org.mailfathom.platform.maintenance.CompactionScheduler;
 import org.mailfathom.platform.search.EmbeddingAdministration;
 import org.mailfathom.platform.search.EmbeddingSwitchJob;
 import org.mailfathom.testing.Mail;
@@ -85,9 +89,8 @@ class ProviderEmbeddingTest extends MirrorTestBase {
 
         activateAndBuild();
         assertThat(modelThatFindsTheDog()).isEqualTo("second");
-        eventually(() -> assertThat(server.bean(Database.class)
-                        .<List<Long>>call(transaction -> transaction.numbers("select count(*) from email_vectors")))
-                .containsExactly(2L));
+        eventually(() ->
+                assertThat(numbers("select count(*) from email_embedding")).containsExactly(2L));
     }
 
     @ParameterizedTest
@@ -147,6 +150,66 @@ class ProviderEmbeddingTest extends MirrorTestBase {
 
         assertThat(server.found("hound")).containsExactly("Rex");
         assertThat(provider.embedded()).containsExactly("hound");
+    }
+
+    @Test
+    @Tag("store")
+    void vectorsInTheRowsOfTheLastReleaseMoveIntoBlobsAndAreNotPaidForAgain() throws IOException {
+        start("first", "");
+        activateAndBuild();
+        Database database = server.bean(Database.class);
+        BlobStore blobs = server.bean(BlobStore.class);
+        database.run(transaction -> {
+            transaction.batch(
+                    "insert into email_vectors (email_id, profile_id, digest, vectors) values (?, ?, 'of an old text', ?)",
+                    transaction.list(
+                            "select email_id, profile_id, blob_id from email_embedding",
+                            row -> List.of(row.getLong(1), row.getLong(2), row.getLong(3))),
+                    row -> Transaction.values(
+                            row.get(0), row.get(1), blobs.read(row.get(2)).orElseThrow()));
+            transaction.update("delete from email_embedding");
+        });
+        provider.requests.clear();
+
+        // The index reads one of them before the background migration has come to it.
+        server.bean(MailIndexer.class).indexNow(numbers("select min(email_id) from email_vectors"));
+        assertThat(numbers("select count(*) from email_vectors")).containsExactly(1L);
+        start("first", "");
+        eventually(
+                () -> assertThat(numbers("select email_id from email_vectors")).isEmpty());
+        server.bean(CompactionScheduler.class).schedule(Duration.ZERO);
+        server.runJobs();
+        server.bean(MailIndexer.class).indexNow(numbers("select id from email"));
+
+        assertThat(numbers("select count(digest) from email_embedding")).containsExactly(2L);
+        assertThat(server.found("hound")).containsExactly("Rex");
+        assertThat(server.found("automobile")).containsExactly("Garage");
+        assertThat(provider.embedded()).containsExactly("hound", "automobile");
+    }
+
+    @Test
+    void theSameTextIsPaidForOnceInEachCompany() throws IOException {
+        server.moreSettings = """
+                companies: [{id: default}, {id: other}]
+                members: [{name: owner}, {name: bo}, {name: cy, company: other}]""";
+        server.search = "semantic: provider, provider: {" + provider.setting("first") + "}";
+        server.start(
+                TestServer.account("work", imap),
+                TestServer.account("colleague", imap, "member: bo"),
+                TestServer.account("stranger", imap, "member: cy"));
+        eventually(() -> assertThat(
+                        admin(EmbeddingAdministration::preview).estimate().searchableEmailCount())
+                .isEqualTo(9));
+        admin(EmbeddingAdministration::activate);
+
+        // One at a time, so that each finds the earlier ones among what is stored.
+        EmbeddingSwitchJob job = server.bean(EmbeddingSwitchJob.class);
+        job.next().forEach(key -> Uncheck.get(() -> job.embed(List.of(key))));
+
+        assertThat(job.next()).isEmpty();
+        assertThat(provider.embedded())
+                .filteredOn(text -> text.startsWith("Rex"))
+                .hasSize(2);
     }
 
     @Test
@@ -233,6 +296,10 @@ class ProviderEmbeddingTest extends MirrorTestBase {
     private String modelThatFindsTheDog() {
         assertThat(server.found("hound")).containsExactly("Rex");
         return provider.requests.getLast().path("model").asText();
+    }
+
+    private List<Long> numbers(String sql) {
+        return server.bean(Database.class).call(transaction -> transaction.numbers(sql));
     }
 
     private <R> R admin(Function<EmbeddingAdministration, R> call) {

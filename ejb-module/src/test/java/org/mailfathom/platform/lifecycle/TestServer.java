@@ -55,6 +55,7 @@ import org.mailfathom.platform.core.JobId;
 import org.mailfathom.platform.core.Json;
 import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.jobs.BatchJobStepService;
+import org.mailfathom.platform.search.EmbeddingAdministration;
 import org.mailfathom.platform.testing.TestContainer;
 import org.mailfathom.testing.JobDriver;
 import org.mailfathom.testing.MovableClock;
@@ -440,8 +441,11 @@ public final class TestServer implements AutoCloseable {
                 .isEmpty());
     }
 
+    /** It does not search, since the embedding would give way to that. */
     public void awaitVectors() {
-        eventually(() -> assertThat(search("is:starred").embeddingBacklog()).isZero());
+        eventually(() -> assertThat(as("operator", EmbeddingAdministration.class, EmbeddingAdministration::status)
+                        .serving())
+                .matches(serving -> serving != null && serving.progress().outstandingEmailCount() == 0));
     }
 
     public EmailSummary only(String query) {

@@ -625,7 +625,7 @@ class SimpleDocumentSearchTest extends MirrorTestBase {
 
     private List<Long> keysWithVectors() {
         return server.bean(Database.class)
-                .call(transaction -> transaction.numbers("select document_key from document_vectors order by 1"));
+                .call(transaction -> transaction.numbers("select document_key from document_embedding order by 1"));
     }
 
     private void save(long key, String title, String text) {

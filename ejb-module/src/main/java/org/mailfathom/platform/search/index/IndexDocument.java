@@ -15,6 +15,7 @@ import org.apache.lucene.document.StringField;
 import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.core.Texts;
+import org.mailfathom.platform.embedding.DocumentVectors;
 import org.mailfathom.platform.search.query.WordStemmer;
 
 /** Collects what the index holds of one document, as Lucene's fields. The index stores no text: results are read from the database. */
@@ -24,6 +25,7 @@ public final class IndexDocument {
     private final List<Field> fields = new ArrayList<>();
     private final Map<String, List<WeightedWords>> words = new LinkedHashMap<>();
     private final WordStemmer stemmer;
+    private Map<Long, DocumentVectors> vectors = Map.of();
     private @Nullable MutableDocumentFields documentFields;
 
     private IndexDocument(WordStemmer stemmer) {
@@ -32,16 +34,16 @@ public final class IndexDocument {
 
     /** Makes a whole document: its key, what its type says of it, and its vectors. */
     public static IndexDocument of(
-            long key, Consumer<IndexDocument> content, Map<Long, byte[]> vectorsByProfile, WordStemmer stemmer) {
+            long key,
+            Consumer<IndexDocument> content,
+            Map<Long, DocumentVectors> vectorsByProfile,
+            WordStemmer stemmer) {
         var document = new IndexDocument(stemmer);
         document.exact(IndexFields.KEY, String.valueOf(key));
         document.number(IndexFields.KEY, key);
         content.accept(document);
 
-        vectorsByProfile.forEach((profileId, vectors) -> {
-            document.flag(IndexFields.vectors(profileId), true);
-            document.fields.add(new BinaryDocValuesField(IndexFields.vectors(profileId), new BytesRef(vectors)));
-        });
+        document.vectors = vectorsByProfile;
         return document;
     }
 
@@ -58,6 +60,11 @@ public final class IndexDocument {
     /** It is shared by the documents of one store, so it may be used only within a change. */
     public WordStemmer stemmer() {
         return stemmer;
+    }
+
+    /** By the profile's id. Each store has its own fields for them. */
+    public Map<Long, DocumentVectors> vectors() {
+        return vectors;
     }
 
     /** The marks of its state, if it has one. */

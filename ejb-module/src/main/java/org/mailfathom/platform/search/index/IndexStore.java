@@ -4,6 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collection;
+import org.mailfathom.platform.embedding.DocumentVectors;
 
 /** Keeps one index. It holds nothing that the database does not, and may be deleted. */
 public interface IndexStore extends Closeable {
@@ -20,9 +21,11 @@ public interface IndexStore extends Closeable {
         void delete(long key) throws IOException;
     }
 
-    /** A writer that can change a document's state, and leave its words as they are. */
+    /** A writer that can change a document's state or its vectors, and leave its words as they are. */
     interface StateWriter extends Writer {
         void updateState(long key, MutableDocumentFields fields) throws IOException;
+
+        void updateVectors(long key, long profileId, DocumentVectors vectors) throws IOException;
     }
 
     interface Change {

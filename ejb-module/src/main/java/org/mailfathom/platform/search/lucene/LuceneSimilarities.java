@@ -2,8 +2,11 @@ package org.mailfathom.platform.search.lucene;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Lists;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.io.function.Uncheck;
@@ -16,6 +19,7 @@ import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.FixedBitSet;
 import org.mailfathom.platform.embedding.EmbeddingService;
+import org.mailfathom.platform.embedding.SketchCodec;
 import org.mailfathom.platform.embedding.VectorCodec;
 import org.mailfathom.platform.embedding.VectorSketches;
 import org.mailfathom.platform.search.index.IndexFields;
@@ -25,8 +29,8 @@ import org.mailfathom.platform.search.index.IndexFields;
  * {@link VectorSketches} estimate, and is worked out only if that ceiling could matter. Every score that a search shows is exact.
  */
 final class LuceneSimilarities {
-    /** By segment, and then by profile. A segment's vectors never change. */
-    private static final Cache<Object, Map<Long, VectorSketches>> SKETCHES =
+    /** By segment, and then by profile. */
+    private static final Cache<Object, Map<Long, Kept>> SKETCHES =
             CacheBuilder.newBuilder().weakKeys().build();
 
     /** A larger index has its sketches read at each search, so that they cannot fill the heap. */
@@ -34,6 +38,11 @@ final class LuceneSimilarities {
             Runtime.getRuntime().maxMemory() / 4 / VectorSketches.BYTES_PER_DOCUMENT;
 
     private static final int CANDIDATES_FOR_EACH = 4;
+
+    /** Lucene counts the generations of a field that is changed in place. */
+    private record Kept(long generation, VectorSketches sketches) {}
+
+    private record Candidate(int document, long blobId, int passages) {}
 
     private final IndexReader reader;
     private final EmbeddingService.QueryEmbedding meaning;
@@ -59,7 +68,8 @@ final class LuceneSimilarities {
             if (eligible.countIn(leaf) == 0 || leaf.reader().getFieldInfos().fieldInfo(field()) == null) {
                 continue;
             }
-            if (probe != null && sketchesOf(leaf) instanceof VectorSketches sketches && sketches.latest() <= until) {
+            if (probe != null) {
+                VectorSketches sketches = sketchesOf(leaf);
                 sketches.writeCeilings(probe, values, leaf.docBase);
                 estimated.set(leaf.docBase, leaf.docBase + leaf.reader().maxDoc());
                 latest = Math.max(latest, sketches.latest());
@@ -89,18 +99,26 @@ final class LuceneSimilarities {
 
     /** Replaces the ceilings of these documents by their similarities. Their numbers must rise. */
     void settle(int[] documents) throws IOException {
+        List<Candidate> candidates = new ArrayList<>(documents.length);
         for (int at = 0; at < documents.length; ) {
             LeafReaderContext leaf = reader.leaves().get(ReaderUtil.subIndex(documents[at], reader.leaves()));
-            BinaryDocValues vectors = vectorsIn(leaf);
+            BinaryDocValues sketches = vectorsIn(leaf);
             for (int end = leaf.docBase + leaf.reader().maxDoc(); at < documents.length && documents[at] < end; at++) {
                 int document = documents[at];
                 if (estimated.getAndClear(document)
                         && !Float.isNaN(values[document])
-                        && vectors.advanceExact(document - leaf.docBase)) {
-                    BytesRef stored = vectors.binaryValue();
-                    values[document] = meaning.vector().similarityTo(stored.bytes, stored.offset, stored.length);
+                        && sketches.advanceExact(document - leaf.docBase)) {
+                    BytesRef sketch = sketches.binaryValue();
+                    candidates.add(new Candidate(
+                            document, SketchCodec.blobId(sketch), SketchCodec.passagesUntil(sketch, until)));
                 }
             }
+        }
+        Map<Long, byte[]> stored = meaning.blobs().apply(Lists.transform(candidates, Candidate::blobId));
+        for (Candidate candidate : candidates) {
+            values[candidate.document()] = stored.get(candidate.blobId()) instanceof byte[] vectors
+                    ? meaning.vector().similarityToFirst(candidate.passages(), vectors)
+                    : Float.NaN;
         }
     }
 
@@ -119,21 +137,28 @@ final class LuceneSimilarities {
         }
     }
 
+    /** A later page whose first one saw fewer of the segment's vectors gets sketches of its own. */
     private VectorSketches sketchesOf(LeafReaderContext leaf) throws IOException {
-        return reader.maxDoc() > MAX_DOCUMENTS_WITH_KEPT_SKETCHES
-                ? readSketches(leaf)
-                : SKETCHES.asMap()
-                        .computeIfAbsent(
-                                leaf.reader().getCoreCacheHelper().getKey(), unused -> new ConcurrentHashMap<>())
-                        .computeIfAbsent(meaning.profileId(), unused -> Uncheck.get(() -> readSketches(leaf)));
+        if (reader.maxDoc() > MAX_DOCUMENTS_WITH_KEPT_SKETCHES) {
+            return readSketches(leaf, until);
+        }
+        long generation = leaf.reader().getFieldInfos().fieldInfo(field()).getDocValuesGen();
+        VectorSketches all = SKETCHES.asMap()
+                .computeIfAbsent(leaf.reader().getCoreCacheHelper().getKey(), unused -> new ConcurrentHashMap<>())
+                .compute(
+                        meaning.profileId(),
+                        (unused, kept) -> kept != null && kept.generation() == generation
+                                ? kept
+                                : new Kept(generation, Uncheck.get(() -> readSketches(leaf, Long.MAX_VALUE))))
+                .sketches();
+        return all.latest() <= until ? all : readSketches(leaf, until);
     }
 
-    private VectorSketches readSketches(LeafReaderContext leaf) throws IOException {
+    private VectorSketches readSketches(LeafReaderContext leaf, long madeUntil) throws IOException {
         var sketches = new VectorSketches();
-        BinaryDocValues vectors = vectorsIn(leaf);
-        while (vectors.nextDoc() != DocIdSetIterator.NO_MORE_DOCS) {
-            BytesRef stored = vectors.binaryValue();
-            sketches.add(vectors.docID(), stored.bytes, stored.offset, stored.length);
+        BinaryDocValues stored = vectorsIn(leaf);
+        while (stored.nextDoc() != DocIdSetIterator.NO_MORE_DOCS) {
+            sketches.add(stored.docID(), stored.binaryValue(), madeUntil);
         }
         return sketches;
     }

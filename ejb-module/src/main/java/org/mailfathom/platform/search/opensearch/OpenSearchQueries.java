@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.apache.lucene.document.LongPoint;
 import org.apache.lucene.search.BooleanClause;
 import org.apache.lucene.search.BooleanQuery;
+import org.apache.lucene.search.FieldExistsQuery;
 import org.apache.lucene.search.MatchAllDocsQuery;
 import org.apache.lucene.search.MatchNoDocsQuery;
 import org.apache.lucene.search.PhraseQuery;
@@ -54,6 +55,7 @@ final class OpenSearchQueries {
             case MatchNoDocsQuery none -> Map.of("match_none", Map.of());
             case TermQuery one -> term(one.getTerm().field(), one.getTerm().text());
             case TermInSetQuery any -> terms(any.getField(), valuesOf(any));
+            case FieldExistsQuery vectors -> term(IndexFields.FLAG, vectors.getField());
             case DocumentStateQuery state -> terms(OpenSearchWriter.MARKS, state.marks);
             case PhraseQuery phrase -> phrase(phrase);
             case PointRangeQuery range -> Map.of("range", Map.of(range.getField(), limitsOf(range)));

@@ -15,10 +15,12 @@ import org.apache.lucene.document.Field;
 import org.apache.lucene.document.SortedDocValuesField;
 import org.apache.lucene.document.StringField;
 import org.mailfathom.platform.core.Json;
+import org.mailfathom.platform.embedding.DocumentVectors;
 import org.mailfathom.platform.embedding.VectorCodec;
 import org.mailfathom.platform.search.index.IndexDocument;
 import org.mailfathom.platform.search.index.IndexFields;
 import org.mailfathom.platform.search.index.IndexStore;
+import org.mailfathom.platform.search.index.VectorFields;
 import org.mailfathom.platform.search.index.WeightedWords;
 import org.mailfathom.platform.search.query.WordStemmer;
 import org.mailfathom.platform.search.query.WordTokenizer;
@@ -66,6 +68,7 @@ final class OpenSearchWriter implements IndexStore.Writer {
             translate(field, json);
         }
         document.words().forEach((field, texts) -> putWords(field, texts, document.stemmer(), json));
+        document.vectors().forEach((profileId, vectors) -> putVectors(profileId, vectors, json));
         document.marks().forEach(mark -> json.withArrayProperty(MARKS).add(mark));
         add(List.of(head("index", key), json));
     }
@@ -128,9 +131,19 @@ final class OpenSearchWriter implements IndexStore.Writer {
             json.withArrayProperty(name).add(field.stringValue());
         } else if (field instanceof SortedDocValuesField || name.equals(IndexFields.STATE)) {
             json.put(name, field.binaryValue().utf8ToString());
-        } else if (field.binaryValue().length > Long.BYTES) {
-            byte[] vectors = field.binaryValue().bytes;
-            json.put(name, vectors).put(madeAt(field.name()), VectorCodec.madeAt(vectors, 0));
+        }
+    }
+
+    /** A flag stands for each of the {@link VectorFields}. */
+    private static void putVectors(long profileId, DocumentVectors vectors, ObjectNode json) {
+        String field = IndexFields.vectors(profileId);
+        json.withArrayProperty(IndexFields.FLAG).add(field);
+        if (vectors.whole()) {
+            json.withArrayProperty(IndexFields.FLAG).add(VectorFields.whole(profileId));
+        }
+        if (vectors.packed().length > Long.BYTES) {
+            json.put(OpenSearchQueries.nameOf(field), vectors.packed())
+                    .put(madeAt(field), VectorCodec.madeAt(vectors.packed(), 0));
         }
     }
 

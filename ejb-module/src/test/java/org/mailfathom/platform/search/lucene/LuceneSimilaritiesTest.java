@@ -2,32 +2,39 @@ package org.mailfathom.platform.search.lucene;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.primitives.Floats;
 import java.io.IOException;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
-import org.apache.lucene.document.BinaryDocValuesField;
+import org.apache.lucene.document.Field;
 import org.apache.lucene.document.IntPoint;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.IndexWriterConfig;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.store.ByteBuffersDirectory;
-import org.apache.lucene.util.BytesRef;
+import org.mailfathom.platform.embedding.DocumentVectors;
 import org.mailfathom.platform.embedding.EmbeddingService;
 import org.mailfathom.platform.embedding.VectorCodec;
 import org.mailfathom.platform.models.LocalEmbeddingModel;
 import org.mailfathom.platform.search.index.HybridRanking;
-import org.mailfathom.platform.search.index.IndexFields;
 
 class LuceneSimilaritiesTest {
     private static final int DOCUMENTS = 3_000;
     private static final int TOPICS = 20;
+    private static final long WHOLE = 1;
+    private static final long SKETCHED = 2;
 
     @Property(tries = 5, seed = "7")
     void estimatesChangeNoneOfTheBestSimilaritiesAndSpareMostOfTheReading(@ForAll long seed) throws IOException {
@@ -36,6 +43,8 @@ class LuceneSimilaritiesTest {
                 .limit(TOPICS)
                 .toList();
         var query = new VectorCodec.QueryVector(near(topics.getFirst(), random));
+        Map<Long, byte[]> blobs = new HashMap<>();
+        Function<Collection<Long>, Map<Long, byte[]>> stored = ids -> Maps.toMap(ids, blobs::get);
         try (var directory = new ByteBuffersDirectory();
                 var writer = new IndexWriter(directory, new IndexWriterConfig().setMaxBufferedDocs(1_100))) {
             for (int number = 0; number < DOCUMENTS; number++) {
@@ -43,21 +52,28 @@ class LuceneSimilaritiesTest {
                 byte[] vectors = VectorCodec.pack(Stream.generate(() -> near(topic, random))
                         .limit(random.nextInt(5))
                         .toList());
-                var place = new IntPoint("number", number);
-                writer.addDocument(
-                        number % 10 == 0
-                                ? List.of(place)
-                                : List.of(
-                                        place,
-                                        new BinaryDocValuesField(IndexFields.vectors(1), new BytesRef(vectors))));
+                blobs.put((long) number, vectors);
+                List<Field> fields = Lists.newArrayList(new IntPoint("number", number));
+                if (number % 10 != 0) {
+                    fields.addAll(LuceneVectorFields.of(Map.of(
+                            WHOLE, new DocumentVectors(number, vectors, false, true, 0),
+                            SKETCHED, new DocumentVectors(number, vectors, true, true, 0))));
+                }
+                writer.addDocument(fields);
             }
             try (DirectoryReader reader = DirectoryReader.open(writer)) {
                 LuceneMatches eligible =
                         LuceneMatches.of(new IndexSearcher(reader), IntPoint.newRangeQuery("number", 100, DOCUMENTS));
                 var exact = new LuceneSimilarities(
-                        reader, new EmbeddingService.QueryEmbedding(1, query, 0, false), eligible, Long.MAX_VALUE);
+                        reader,
+                        new EmbeddingService.QueryEmbedding(WHOLE, query, 0, false, stored),
+                        eligible,
+                        Long.MAX_VALUE);
                 var estimated = new LuceneSimilarities(
-                        reader, new EmbeddingService.QueryEmbedding(1, query, 0, true), eligible, Long.MAX_VALUE);
+                        reader,
+                        new EmbeddingService.QueryEmbedding(SKETCHED, query, 0, true, stored),
+                        eligible,
+                        Long.MAX_VALUE);
 
                 assertThat(bestOf(estimated)).hasSize(20).isEqualTo(bestOf(exact));
                 assertThat(IntStream.range(0, DOCUMENTS))

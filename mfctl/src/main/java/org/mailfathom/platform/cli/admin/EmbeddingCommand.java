@@ -74,9 +74,11 @@ public final class EmbeddingCommand {
         }
 
         private static String progressOf(JsonNode generation) {
+            int partly = generation.at("/progress/partlyEmbeddedEmailCount").asInt();
             return nameOf(generation.path("geometry")) + ", "
                     + generation.at("/progress/embeddedEmailCount").asInt() + " of "
-                    + generation.at("/progress/searchableEmailCount").asInt() + " documents embedded";
+                    + generation.at("/progress/searchableEmailCount").asInt() + " documents embedded"
+                    + (partly == 0 ? "" : ", and the start of " + partly + " more");
         }
     }
 
