@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.hash.Hashing;
 import com.google.common.io.ByteSource;
 import com.google.common.io.CountingOutputStream;
-import com.google.common.io.MoreFiles;
 import jakarta.activation.DataHandler;
 import jakarta.activation.DataSource;
 import jakarta.inject.Inject;
@@ -17,14 +16,10 @@ import jakarta.mail.internet.MimeMessage;
 import jakarta.mail.internet.MimeMultipart;
 import jakarta.mail.internet.MimePart;
 import jakarta.mail.internet.MimeUtility;
-import java.io.BufferedOutputStream;
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
@@ -35,6 +30,7 @@ import org.mailfathom.platform.blobs.AttachedFile;
 import org.mailfathom.platform.blobs.FileStore;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.core.Component;
+import org.mailfathom.platform.encryption.ScratchFile;
 
 /** Writes an outgoing message as 7-bit MIME. The same message and stamp always give the same bytes. Attachments are streamed. */
 @Component
@@ -53,18 +49,6 @@ public final class MimeMessageWriter {
         }
     }
 
-    /** A mail in a file, which is deleted when this is closed. */
-    public record SpoolFile(Path file) implements Closeable {
-        public String sha256() throws IOException {
-            return MoreFiles.asByteSource(file).hash(Hashing.sha256()).toString();
-        }
-
-        @Override
-        public void close() throws IOException {
-            Files.deleteIfExists(file);
-        }
-    }
-
     @Inject
     Settings settings;
 
@@ -75,9 +59,9 @@ public final class MimeMessageWriter {
     RawMailStore rawMail;
 
     /** Writes the whole mail to a file before any of it goes to a server, so that a fault of ours never cuts a mail short. */
-    public SpoolFile spool(OutgoingMessage mail, Stamp stamp) throws IOException {
-        var spoolFile = new SpoolFile(rawMail.scratchFile());
-        try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(spoolFile.file()))) {
+    public ScratchFile spool(OutgoingMessage mail, Stamp stamp) throws IOException {
+        ScratchFile spoolFile = rawMail.scratchFile();
+        try (OutputStream out = spoolFile.sink().openBufferedStream()) {
             write(mail, stamp, out);
         } catch (IOException | RuntimeException e) {
             spoolFile.close();

@@ -6,7 +6,6 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import org.mailfathom.mail.DraftId;
 import org.mailfathom.mail.actions.MailActionFailures;
-import org.mailfathom.mail.compose.MimeMessageWriter.SpoolFile;
 import org.mailfathom.mail.folders.Folder;
 import org.mailfathom.mail.imap.ImapConnection;
 import org.mailfathom.mail.imap.ImapException;
@@ -16,6 +15,7 @@ import org.mailfathom.mail.sync.ImapWriteConnections;
 import org.mailfathom.platform.actions.SourceCheck;
 import org.mailfathom.platform.cluster.NodeLeases;
 import org.mailfathom.platform.core.Component;
+import org.mailfathom.platform.encryption.ScratchFile;
 
 /** Asks the mail server whether the owner has changed or removed a draft's copies. The mirror may be too far behind to tell. */
 @Component
@@ -91,8 +91,8 @@ public final class DraftCopyVerifier {
         if (sameMessageId.size() != 1) {
             return false;
         }
-        try (var mail = new SpoolFile(rawMail.scratchFile())) {
-            if (!folder.download(sameMessageId.getFirst(), MAX_BYTES, mail.file())
+        try (ScratchFile mail = rawMail.scratchFile()) {
+            if (!folder.download(sameMessageId.getFirst(), MAX_BYTES, mail.sink())
                     || !mail.sha256().equals(copy.sha256())) {
                 return false;
             }

@@ -12,7 +12,6 @@ import org.mailfathom.mail.actions.MailActionFailures;
 import org.mailfathom.mail.actions.MailActionLane;
 import org.mailfathom.mail.actions.MutationAuditRecord;
 import org.mailfathom.mail.compose.MimeMessageWriter;
-import org.mailfathom.mail.compose.MimeMessageWriter.SpoolFile;
 import org.mailfathom.mail.compose.MimeMessageWriter.Stamp;
 import org.mailfathom.mail.compose.OutgoingMessage;
 import org.mailfathom.mail.folders.Folder;
@@ -36,6 +35,7 @@ import org.mailfathom.platform.actions.ItemCounts;
 import org.mailfathom.platform.actions.ProposedAction;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.database.Database;
+import org.mailfathom.platform.encryption.ScratchFile;
 
 /** Brings the Drafts folder in line with a draft: it appends the new revision, and then removes the old ones. It is safe to repeat. */
 @Component
@@ -134,11 +134,12 @@ public final class SyncDraftActionKind implements ActionKind<SyncDraftActionKind
         OutgoingMessage message = draft.content().composed().letter();
         var stamp = new Stamp(message.newMessageId(), draft.savedAt(), true);
         WritableFolder folder = connection.select(target.remoteName());
-        try (SpoolFile mail = writer.spool(message, stamp)) {
+        try (ScratchFile mail = writer.spool(message, stamp)) {
             // Stored before the APPEND, so that the next attempt finds the copy if the answer is lost.
             var copy = new DraftCopy(draft, target.id(), folder.uidValidity(), stamp.messageId(), mail.sha256());
             drafts.storeCopy(copy);
-            long uid = folder.append(mail.file(), List.of(WritableFolder.DRAFT, WritableFolder.SEEN), stamp.messageId())
+            long uid = folder.append(
+                            mail.source(), List.of(WritableFolder.DRAFT, WritableFolder.SEEN), stamp.messageId())
                     .orElse(0);
             copy.foundAt(folder.uidValidity(), uid);
             drafts.storeCopy(copy);

@@ -3,10 +3,9 @@ package org.mailfathom.mail.imap;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
+import com.google.common.io.ByteSink;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -197,7 +196,14 @@ public final class ReadOnlyFolder {
      * @param listedSize only a guide, since Exchange estimates it
      * @param maxBytes the download is abandoned beyond this size
      */
-    public boolean fetchInPieces(long uid, long listedSize, long maxBytes, Path file)
+    public boolean fetchInPieces(long uid, long listedSize, long maxBytes, ByteSink file)
+            throws ImapException, IOException {
+        try (OutputStream out = file.openStream()) {
+            return fetchInPieces(uid, listedSize, maxBytes, file, out);
+        }
+    }
+
+    private boolean fetchInPieces(long uid, long listedSize, long maxBytes, ByteSink file, OutputStream out)
             throws ImapException, IOException {
         byte[] first = new byte[0];
         long offset = 0;
@@ -212,7 +218,8 @@ public final class ReadOnlyFolder {
             byte[] piece = mail.flatMap(FetchedMessage::body).orElse(new byte[0]);
             // Exchange can answer each range with the whole mail.
             if (piece.length > PIECE_BYTES) {
-                Files.write(file, piece);
+                out.close();
+                file.write(piece);
                 return true;
             }
             if (piece.length == 0 || Arrays.equals(piece, first)) {
@@ -223,7 +230,7 @@ public final class ReadOnlyFolder {
                                 || (item.get().getByteArray() != null
                                         && !describe(List.of(uid)).isEmpty()));
             }
-            Files.write(file, piece, offset == 0 ? StandardOpenOption.TRUNCATE_EXISTING : StandardOpenOption.APPEND);
+            out.write(piece);
             first = offset == 0 ? piece : first;
             offset += piece.length;
             if (piece.length < PIECE_BYTES && offset >= listedSize) {

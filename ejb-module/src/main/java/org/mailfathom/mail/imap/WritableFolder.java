@@ -1,11 +1,11 @@
 package org.mailfathom.mail.imap;
 
+import com.google.common.io.ByteSink;
+import com.google.common.io.ByteSource;
 import jakarta.mail.Flags;
 import jakarta.mail.Folder;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -149,13 +149,14 @@ public final class WritableFolder {
     }
 
     /** Writes a mail's bytes to a file, and says whether all of them came. */
-    public boolean download(long uid, long maxBytes, Path file) throws ImapException, IOException {
+    public boolean download(long uid, long maxBytes, ByteSink file) throws ImapException, IOException {
         return reading.fetchInPieces(uid, 0, maxBytes, file);
     }
 
     /** Appends a mail. Returns its UID from APPENDUID (RFC 4315), or else from a search for its Message-ID. */
-    public OptionalLong append(Path mail, List<String> flags, String messageId) throws ImapException, IOException {
-        int size = Math.toIntExact(Files.size(mail));
+    public OptionalLong append(ByteSource mail, List<String> flags, String messageId)
+            throws ImapException, IOException {
+        int size = Math.toIntExact(mail.size());
         var literal = new Literal() {
             @Override
             public int size() {
@@ -164,7 +165,7 @@ public final class WritableFolder {
 
             @Override
             public void writeTo(OutputStream out) throws IOException {
-                Files.copy(mail, out);
+                mail.copyTo(out);
             }
         };
         Optional<AppendUID> given =

@@ -4,10 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.auto.service.AutoService;
 import com.google.common.collect.Maps;
+import com.google.common.io.MoreFiles;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,7 +20,9 @@ import java.util.stream.IntStream;
 import org.mailfathom.mail.config.MailPaths;
 import org.mailfathom.platform.blobs.BlobBatch;
 import org.mailfathom.platform.blobs.BlobMigration;
+import org.mailfathom.platform.config.Home;
 import org.mailfathom.platform.config.Settings;
+import org.mailfathom.platform.core.DirectoryDeleter;
 import org.mailfathom.platform.core.LockFile;
 import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.database.Transaction;
@@ -82,6 +87,19 @@ public final class EmailContentMigration implements BlobMigration {
             }
         }
         return true;
+    }
+
+    /** With the scratch and spool files that a killed process has left. The directory itself may be a link. */
+    @Override
+    public void deleteOldFiles(Home home) throws IOException {
+        Path directory = new MailPaths(home).largeMail();
+        if (Files.exists(directory)) {
+            for (Path entry : MoreFiles.listFiles(directory)) {
+                if (!entry.endsWith("lost+found")) {
+                    DirectoryDeleter.delete(entry);
+                }
+            }
+        }
     }
 
     /** The next emails of one account. */

@@ -10,6 +10,7 @@ import java.io.OutputStream;
 import java.nio.file.NoSuchFileException;
 import java.time.Instant;
 import org.mailfathom.mail.EmailId;
+import org.mailfathom.platform.encryption.DecryptionException;
 
 /** A stored mail's original bytes, which are read only on demand. */
 public record RawMail(
@@ -35,7 +36,7 @@ public record RawMail(
                     : length == sizeBytes ? Condition.WHOLE : Condition.HEADERS_ONLY;
         } catch (NoSuchFileException gone) {
             return Condition.MISSING;
-        } catch (ZstdIOException | ZstdException garbled) {
+        } catch (ZstdIOException | ZstdException | DecryptionException garbled) {
             return Condition.DAMAGED;
         }
     }

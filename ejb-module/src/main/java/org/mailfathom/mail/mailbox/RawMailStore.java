@@ -36,13 +36,17 @@ import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.core.DirectoryDeleter;
 import org.mailfathom.platform.core.LockFile;
 import org.mailfathom.platform.database.Database;
+import org.mailfathom.platform.database.HomeEncryption;
 import org.mailfathom.platform.database.Transaction;
+import org.mailfathom.platform.encryption.Encryption;
+import org.mailfathom.platform.encryption.ScratchFile;
 
 /** Stores and reads each mail's bytes as the server sent them. A small mail's are in its {@link StoredContent}. */
 @Component
 @Priority(Service.STORAGE)
 public final class RawMailStore implements Service {
     private final MailPaths paths;
+    private final Encryption encryption;
     private final Database database;
     private final BlobStore blobs;
     private final EmailContentStore contents;
@@ -51,6 +55,7 @@ public final class RawMailStore implements Service {
     @Inject
     public RawMailStore(Settings settings, Database database, BlobStore blobs) {
         this.paths = new MailPaths(settings.home());
+        this.encryption = HomeEncryption.of(settings);
         this.database = database;
         this.blobs = blobs;
         this.contents = new EmailContentStore(blobs);
@@ -63,9 +68,9 @@ public final class RawMailStore implements Service {
         DirectoryDeleter.delete(scratch());
     }
 
-    /** A new empty file on the same disk as the mail. The caller deletes it. */
-    public Path scratchFile() throws IOException {
-        return Files.createTempFile(Files.createDirectories(scratch()), "mail", ".part");
+    /** A new empty file on the same disk as the mail. The caller closes it. */
+    public ScratchFile scratchFile() throws IOException {
+        return new ScratchFile(Files.createTempFile(Files.createDirectories(scratch()), "mail", ".part"), encryption);
     }
 
     BlobBatch begin() {

@@ -18,7 +18,6 @@ import org.mailfathom.mail.actions.MailActionFailures;
 import org.mailfathom.mail.actions.MailActionLane;
 import org.mailfathom.mail.actions.MutationAuditRecord;
 import org.mailfathom.mail.compose.MimeMessageWriter;
-import org.mailfathom.mail.compose.MimeMessageWriter.SpoolFile;
 import org.mailfathom.mail.compose.MimeMessageWriter.Stamp;
 import org.mailfathom.mail.compose.OutgoingMessage;
 import org.mailfathom.mail.folders.Folder;
@@ -41,6 +40,7 @@ import org.mailfathom.platform.actions.ItemCounts;
 import org.mailfathom.platform.actions.ProposedAction;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.database.Database;
+import org.mailfathom.platform.encryption.ScratchFile;
 
 /**
  * Makes sure that the Sent folder holds a sent mail exactly once. Gmail and Outlook file it themselves, a little later, so our copy waits
@@ -159,8 +159,8 @@ public final class SentCopyActionKind implements ActionKind<SentCopyActionKind.C
         if (now.isBefore(accepted.plus(PROVIDER_COPY_TIMEOUT))) {
             return next;
         }
-        try (SpoolFile mail = writer.spool(copy.letter(), new Stamp(copy.deliveredId(), copy.date(), true))) {
-            long uid = folder.append(mail.file(), List.of(WritableFolder.SEEN), copy.deliveredId())
+        try (ScratchFile mail = writer.spool(copy.letter(), new Stamp(copy.deliveredId(), copy.date(), true))) {
+            long uid = folder.append(mail.source(), List.of(WritableFolder.SEEN), copy.deliveredId())
                     .orElse(0);
             mutations.add(MutationAuditRecord.of("file-sent", new ImapLocation(sent, folder.uidValidity(), uid)));
             return next.with(ItemCounts.ONE_COMPLETED, new Filed(folder.uidValidity(), uid));

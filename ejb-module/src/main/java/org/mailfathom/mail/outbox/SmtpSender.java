@@ -17,7 +17,6 @@ import org.mailfathom.mail.accounts.LoginSecret;
 import org.mailfathom.mail.accounts.LoginSecrets;
 import org.mailfathom.mail.accounts.OAuthTokenUnavailableException;
 import org.mailfathom.mail.compose.MimeMessageWriter;
-import org.mailfathom.mail.compose.MimeMessageWriter.SpoolFile;
 import org.mailfathom.mail.compose.MimeMessageWriter.Stamp;
 import org.mailfathom.mail.compose.OutgoingMessage;
 import org.mailfathom.mail.config.AccountSettings;
@@ -27,6 +26,7 @@ import org.mailfathom.mail.smtp.SubmissionResult;
 import org.mailfathom.platform.background.Service;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.database.Database;
+import org.mailfathom.platform.encryption.ScratchFile;
 
 /**
  * Writes a message and submits it to its account's SMTP server. A campaign's connection stays open from one mail to the
@@ -65,8 +65,8 @@ public final class SmtpSender implements Service {
             throws IOException, OAuthTokenUnavailableException {
         LoginSecret secret = logins.secretFor(account, requireNonNull(account.smtp()));
         SmtpClient client = keepOpen ? take(account, secret) : new SmtpClient(account, secret, timer);
-        try (SpoolFile mail = writer.spool(message, stamp)) {
-            SubmissionResult result = client.submit(message.from().address(), recipients, mail.file(), beforeData);
+        try (ScratchFile mail = writer.spool(message, stamp)) {
+            SubmissionResult result = client.submit(message.from().address(), recipients, mail.source(), beforeData);
             if (result.tokenRejected()) {
                 logins.discard(account, secret);
             }

@@ -6,14 +6,10 @@ import com.github.luben.zstd.ZstdIOException;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.util.concurrent.Striped;
 import jakarta.inject.Inject;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -39,6 +35,7 @@ import org.mailfathom.platform.database.Transaction;
 import org.mailfathom.platform.documents.ExtractedText;
 import org.mailfathom.platform.documents.ExtractionStatus;
 import org.mailfathom.platform.documents.FileTextExtractor;
+import org.mailfathom.platform.encryption.DecryptionException;
 
 /**
  * Extracts and stores the text of attachments. Each is read once: in the background, or by the first call that needs
@@ -147,7 +144,7 @@ public final class AttachmentTextStore {
             return ExtractedText.none(
                     attachment.sizeBytes() == 0 ? ExtractionStatus.EMPTY : ExtractionStatus.OVERSIZED);
         }
-        Path file = rawStore.scratchFile();
+
         try {
             if (!FileTextExtractor.isNamedAsADocument(attachment.fileName())) {
                 try (InputStream raw = rawStore.open(email)) {
@@ -156,14 +153,13 @@ public final class AttachmentTextStore {
                     }
                 }
             }
-            try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
-                rawStore.copyAttachment(email, index, out);
-            }
-            return documents.read(file, attachment.fileName(), email.key());
-        } catch (NoSuchFileException | ZstdIOException | IndexOutOfBoundsException storedCopyLost) {
+            return documents.read(
+                    out -> rawStore.copyAttachment(email, index, out), attachment.fileName(), email.key());
+        } catch (NoSuchFileException
+                | ZstdIOException
+                | DecryptionException
+                | IndexOutOfBoundsException storedCopyLost) {
             return ExtractedText.none(ExtractionStatus.DAMAGED);
-        } finally {
-            Files.deleteIfExists(file);
         }
     }
 

@@ -2,11 +2,10 @@ package org.mailfathom.mail.smtp;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.io.ByteSource;
 import jakarta.mail.AuthenticationFailedException;
 import jakarta.mail.MessagingException;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -59,7 +58,10 @@ public final class SmtpClient implements AutoCloseable {
      *     nothing is sent
      */
     public SubmissionResult submit(
-            String sender, List<String> recipients, Path mail, Consumer<Map<String, RecipientOutcome>> beforeData) {
+            String sender,
+            List<String> recipients,
+            ByteSource mail,
+            Consumer<Map<String, RecipientOutcome>> beforeData) {
         SmtpConnection connection = takeConnection();
         var transaction = new MailTransaction(connection, recipients);
         try {
@@ -126,14 +128,14 @@ public final class SmtpClient implements AutoCloseable {
             settle(new Deferred(null));
         }
 
-        void run(String sender, Path mail, Consumer<Map<String, RecipientOutcome>> beforeData) {
+        void run(String sender, ByteSource mail, Consumer<Map<String, RecipientOutcome>> beforeData) {
             try {
                 if (mailsOnConnection == 0) {
                     connection.logIn();
                 }
                 login = SubmissionResult.Login.ACCEPTED;
                 SmtpReply reply = connection.command("MAIL FROM:<" + sender + ">"
-                        + (connection.supportsExtension("SIZE") ? " SIZE=" + Files.size(mail) : ""));
+                        + (connection.supportsExtension("SIZE") ? " SIZE=" + mail.size() : ""));
                 if (!reply.isPositive()) {
                     settle(outcomeOf(reply));
                     return;

@@ -1,11 +1,10 @@
 package org.mailfathom.mail.smtp;
 
+import com.google.common.io.ByteSource;
 import jakarta.mail.MessagingException;
 import jakarta.mail.Session;
 import jakarta.mail.URLName;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -80,11 +79,11 @@ final class SmtpConnection extends SMTPTransport {
     }
 
     /** Sends DATA and the mail, but not the final dot. */
-    synchronized void upload(Path mail) throws MessagingException, IOException {
+    synchronized void upload(ByteSource mail) throws MessagingException, IOException {
         replies.clear();
         try {
             var out = (SMTPOutputStream) data();
-            Files.copy(mail, out);
+            mail.copyTo(out);
             out.ensureAtBOL();
         } catch (MessagingException refused) {
             replies.subList(Math.min(1, replies.size()), replies.size()).clear();

@@ -5,10 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
 import com.google.common.io.ByteSource;
-import com.google.common.io.MoreFiles;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -27,6 +24,7 @@ import org.mailfathom.mail.mailbox.DownloadQueue;
 import org.mailfathom.mail.mailbox.DownloadedMail;
 import org.mailfathom.mail.mailbox.EmailStore;
 import org.mailfathom.mail.mailbox.PendingDownload;
+import org.mailfathom.platform.encryption.ScratchFile;
 
 /** Downloads an account's queued mail in batches, so that new mail never waits long behind old mail. */
 final class MailDownloader {
@@ -92,7 +90,7 @@ final class MailDownloader {
                 batchOf(connection.isGmail() ? context.emails.placeKnownGmail(account.id(), ready) : ready, remaining);
         Map<PendingDownload, DownloadedMail> downloads = new LinkedHashMap<>();
         List<PendingDownload> tried = new ArrayList<>();
-        Path scratch = batch.size() == 1 && isLarge(batch.getFirst()) ? context.rawStore.scratchFile() : null;
+        ScratchFile scratch = batch.size() == 1 && isLarge(batch.getFirst()) ? context.rawStore.scratchFile() : null;
         try {
             for (List<PendingDownload> mails : Multimaps.asMap(Multimaps.index(batch, PendingDownload::folderId))
                     .values()) {
@@ -169,7 +167,7 @@ final class MailDownloader {
     private void fetch(
             Folder folder,
             List<PendingDownload> mails,
-            @Nullable Path scratch,
+            @Nullable ScratchFile scratch,
             Map<PendingDownload, DownloadedMail> downloads)
             throws ImapException, IOException {
         PendingDownload first = mails.getFirst();
@@ -198,10 +196,9 @@ final class MailDownloader {
                                 mail, DownloadedMail.whole(ByteSource.wrap(bytes), mail.receivedAt(), gmailIdOf(mail)));
                     }
                 });
-            } else if (open.fetchInPieces(first.uid(), first.sizeBytes(), 2 * EmailStore.MAX_MAIL_BYTES, scratch)) {
-                downloads.put(
-                        first,
-                        DownloadedMail.whole(MoreFiles.asByteSource(scratch), first.receivedAt(), gmailIdOf(first)));
+            } else if (open.fetchInPieces(
+                    first.uid(), first.sizeBytes(), 2 * EmailStore.MAX_MAIL_BYTES, scratch.sink())) {
+                downloads.put(first, DownloadedMail.whole(scratch.source(), first.receivedAt(), gmailIdOf(first)));
             }
         } catch (ImapException failure) {
             failure.rethrowUnlessRefusal();
@@ -210,12 +207,12 @@ final class MailDownloader {
     }
 
     private void store(
-            List<PendingDownload> tried, Map<PendingDownload, DownloadedMail> downloads, @Nullable Path scratch)
+            List<PendingDownload> tried, Map<PendingDownload, DownloadedMail> downloads, @Nullable ScratchFile scratch)
             throws IOException {
         Instant now = context.clock.instant();
         List<PendingDownload> missing = new ArrayList<>(tried);
         try {
-            long bytes = scratch == null ? 0 : Files.size(scratch);
+            long bytes = scratch == null ? 0 : scratch.source().size();
             for (DownloadedMail download : scratch == null ? downloads.values() : List.<DownloadedMail>of()) {
                 bytes += download.bytes().size();
             }
@@ -231,7 +228,7 @@ final class MailDownloader {
             }
         } finally {
             if (scratch != null) {
-                Files.delete(scratch);
+                scratch.close();
             }
             context.database.run(
                     transaction -> context.downloadQueue(transaction, account).failed(missing, now));

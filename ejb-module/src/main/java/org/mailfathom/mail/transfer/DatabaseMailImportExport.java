@@ -10,9 +10,7 @@ import com.google.common.collect.Multiset;
 import com.google.common.io.ByteSource;
 import com.google.common.io.ByteStreams;
 import com.google.common.io.CountingOutputStream;
-import com.google.common.io.MoreFiles;
 import jakarta.inject.Inject;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -41,6 +39,7 @@ import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.core.Refusal;
 import org.mailfathom.platform.core.SpellingHints;
 import org.mailfathom.platform.database.Database;
+import org.mailfathom.platform.database.HomeEncryption;
 
 /**
  * Imports into the database and exports from it. It uses SQL, because it also runs in {@code mfctl} when no server
@@ -85,7 +84,7 @@ public final class DatabaseMailImportExport implements MailTransfer {
                 .orElseThrow(
                         () -> Refusal.notFound(
                                 "The server knows no local account of that name. If it has refused the configuration, mfctl doctor says why."));
-        ByteSource spool = MoreFiles.asByteSource(new MailPaths(settings.home()).spool(account.id()));
+        ByteSource spool = HomeEncryption.of(settings).source(new MailPaths(settings.home()).spool(account.id()));
         var imported = new ImportedMailStore(database, emails, account);
         imported.begin();
         List<ImportedMailStore.Arrival> arrivals = new ArrayList<>();
@@ -139,7 +138,8 @@ public final class DatabaseMailImportExport implements MailTransfer {
         Multiset<RawMail.Condition> written = EnumMultiset.create(RawMail.Condition.class);
         List<String> lost = new ArrayList<>();
         Long after = keys.isEmpty() ? null : keys.getLast();
-        try (var out = new CountingOutputStream(new BufferedOutputStream(Files.newOutputStream(spool)))) {
+        try (var out =
+                new CountingOutputStream(HomeEncryption.of(settings).sink(spool).openBufferedStream())) {
             for (RawMail mail : rawMailStore.load(flags.keySet())) {
                 RawMail.Condition condition = mail.examine();
                 if (condition.isAsStored()) {

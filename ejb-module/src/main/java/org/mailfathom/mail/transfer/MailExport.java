@@ -1,14 +1,15 @@
 package org.mailfathom.mail.transfer;
 
+import com.google.common.io.ByteSource;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.config.MailPaths;
 import org.mailfathom.platform.config.Home;
+import org.mailfathom.platform.database.HomeEncryption;
 
 /** Writes an account's mail, or one folder's, as one mbox. Each email is in it once, however many folders hold it. */
 public record MailExport(
@@ -26,6 +27,7 @@ public record MailExport(
 
     /** {@code progress} is told how many mails are written, and of about how many. The caller has claimed the spool. */
     public Report writeTo(OutputStream out, BiConsumer<Long, Long> progress) throws IOException {
+        ByteSource spool = HomeEncryption.forClient(home).source(new MailPaths(home).spool(accountId));
         long total = 0;
         long written = 0;
         long headersOnly = 0;
@@ -33,7 +35,7 @@ public record MailExport(
         for (Long after = 0L; after != null; ) {
             MailTransfer.ExportBatch batch =
                     transfer.exportBatch(new MailTransfer.ExportRequest(accountId, folder, after));
-            Files.copy(new MailPaths(home).spool(accountId), out);
+            spool.copyTo(out);
             total += batch.total();
             written += batch.written();
             headersOnly += batch.headersOnly();

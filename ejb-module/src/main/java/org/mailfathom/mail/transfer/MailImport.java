@@ -43,6 +43,8 @@ import org.mailfathom.mail.mailbox.EmailStore;
 import org.mailfathom.mail.mailbox.ImportedMailStore;
 import org.mailfathom.mail.mime.MailParser;
 import org.mailfathom.platform.config.Home;
+import org.mailfathom.platform.database.HomeEncryption;
+import org.mailfathom.platform.encryption.Encryption;
 
 /**
  * Reads mail from files, and passes it to a {@link MailTransfer} in batches. It holds only a few lines of a file in
@@ -75,6 +77,7 @@ public final class MailImport {
     private final MailTransfer transfer;
     private final AccountSettings account;
     private final MailPaths paths;
+    private final Encryption encryption;
     private final ExecutorService storer = Executors.newSingleThreadExecutor();
     private final LongConsumer progress;
     private final byte[] buffer = LookaheadLineReader.newBuffer();
@@ -94,6 +97,7 @@ public final class MailImport {
         this.transfer = transfer;
         this.account = account;
         this.paths = new MailPaths(home);
+        this.encryption = HomeEncryption.forClient(home);
         this.progress = progress;
     }
 
@@ -264,6 +268,7 @@ public final class MailImport {
     private void openSpool() throws IOException {
         Path spoolFile = paths.nextSpool(account.id());
         Files.createDirectories(spoolFile.getParent());
-        spool = new CountingOutputStream(new BufferedOutputStream(Files.newOutputStream(spoolFile), 1 << 16));
+        spool = new CountingOutputStream(
+                new BufferedOutputStream(encryption.sink(spoolFile).openStream(), 1 << 16));
     }
 }

@@ -10,12 +10,13 @@ import com.google.common.collect.Iterables;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -78,19 +79,27 @@ public final class ZipLister implements Closeable {
     private final ImportLimits limits;
 
     public ZipLister(Path file, ImportLimits limits) throws IOException {
-        this.channel = FileChannel.open(file);
+        this(FileChannel.open(file), limits);
+    }
+
+    private ZipLister(FileChannel channel, ImportLimits limits) {
+        this.channel = channel;
         this.limits = limits;
     }
 
     /** A zip is read from its end, so an upload is copied first. The copy loses its name at once, and so is never left behind. */
     static ZipLister ofCopy(SourceFile upload, ImportLimits limits) throws IOException {
-        Path copy = Files.createTempFile("mailfathom", ".zip");
-        try (InputStream in = upload.content().open();
-                OutputStream out = Files.newOutputStream(copy)) {
-            in.transferTo(out);
-            return new ZipLister(copy, limits);
-        } finally {
-            Files.delete(copy);
+        FileChannel copy = FileChannel.open(
+                Files.createTempFile("mailfathom", ".zip"),
+                StandardOpenOption.READ,
+                StandardOpenOption.WRITE,
+                StandardOpenOption.DELETE_ON_CLOSE);
+        try (InputStream in = upload.content().open()) {
+            in.transferTo(Channels.newOutputStream(copy));
+            return new ZipLister(copy.position(0), limits);
+        } catch (IOException | RuntimeException e) {
+            copy.close();
+            throw e;
         }
     }
 

@@ -3,13 +3,10 @@ package org.mailfathom.platform.attachments;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.io.ByteSource;
-import com.google.common.io.MoreFiles;
 import com.google.common.net.MediaType;
 import jakarta.inject.Inject;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import org.mailfathom.platform.blobs.AttachedFile;
 import org.mailfathom.platform.blobs.FileStore;
@@ -59,12 +56,7 @@ public final class AttachedFileTexts {
                 return ExtractedText.of(UntrustedTextCleaner.cleanAndTidy(TextDecoder.decode(start)));
             }
         }
-        Path copy = Files.createTempFile("attachment", null);
-        try {
-            bytes.copyTo(MoreFiles.asByteSink(copy));
-            return documents.read(copy, file.fileName(), file.content().id().hashCode());
-        } finally {
-            Files.delete(copy);
-        }
+        return documents.read(
+                bytes::copyTo, file.fileName(), file.content().id().hashCode());
     }
 }

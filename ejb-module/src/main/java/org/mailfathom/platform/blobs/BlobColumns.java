@@ -1,5 +1,6 @@
 package org.mailfathom.platform.blobs;
 
+import com.google.common.collect.Streams;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.stream.LongStream;
@@ -14,19 +15,22 @@ public interface BlobColumns {
 
     List<Column> columns();
 
+    static List<Column> all() {
+        return Streams.stream(ServiceLoader.load(BlobColumns.class, BlobColumns.class.getClassLoader()))
+                .flatMap(declared -> declared.columns().stream())
+                .toList();
+    }
+
     /** The ids that any row names, in rising order. A backup may ask this of an earlier schema, which lacks some columns. */
     static long[] namedIds(Database database) {
         LongStream.Builder ids = LongStream.builder();
         List<Column> existing = database.call(transaction -> transaction.list(
                 "select lower(table_name), lower(column_name) from information_schema.columns where table_schema = current_schema",
                 row -> new Column(row.getString(1), row.getString(2))));
-        for (BlobColumns declared : ServiceLoader.load(BlobColumns.class, BlobColumns.class.getClassLoader())) {
-            for (Column column :
-                    declared.columns().stream().filter(existing::contains).toList()) {
-                database.run(transaction -> transaction.forEach(
-                        "select %1$s from %2$s where %1$s is not null".formatted(column.name(), column.table()),
-                        row -> ids.add(row.getLong(1))));
-            }
+        for (Column column : all().stream().filter(existing::contains).toList()) {
+            database.run(transaction -> transaction.forEach(
+                    "select %1$s from %2$s where %1$s is not null".formatted(column.name(), column.table()),
+                    row -> ids.add(row.getLong(1))));
         }
         return ids.build().sorted().toArray();
     }

@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import java.io.IOException;
 import java.util.List;
 import java.util.ServiceLoader;
+import org.mailfathom.platform.config.Home;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.database.Database;
 
@@ -14,6 +15,9 @@ public interface BlobMigration {
      * kill loses nothing. The caller closes the batch.
      */
     boolean moveSome(Settings settings, Database database, BlobBatch batch) throws IOException;
+
+    /** Deletes all plain files that are left, once nothing is left to move. Only on a stopped home. */
+    default void deleteOldFiles(Home home) throws IOException {}
 
     /** New instances, which may remember how far they have got. */
     static List<BlobMigration> all() {

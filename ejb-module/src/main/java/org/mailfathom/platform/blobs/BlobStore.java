@@ -24,6 +24,9 @@ import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.config.SettingsFile;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.database.Database;
+import org.mailfathom.platform.database.HomeEncryption;
+import org.mailfathom.platform.encryption.DataKey;
+import org.mailfathom.platform.encryption.Encryption;
 import org.mailfathom.platform.s3.S3Exception;
 
 /**
@@ -46,18 +49,29 @@ public final class BlobStore implements Service, Closeable {
         this(
                 BlobBackends.of(
                         settings.home(), settings.database(), settings.storage(), settings.isShared(), database),
+                HomeEncryption.of(settings),
                 database);
     }
 
-    private BlobStore(BlobBackends backends, Database database) {
-        this.backends = backends;
+    private BlobStore(BlobBackends stored, Encryption encryption, Database database) {
+        this.backends = encryption instanceof DataKey key
+                ? new BlobBackends(
+                        new EncryptedSmallBlobs(stored.small(), key),
+                        new EncryptedLargeBlobs(stored.large(), key),
+                        stored.pending(),
+                        stored.bucket())
+                : stored;
         this.database = database;
     }
 
-    /** For a backup or a restore, which must work even if the rest of the configuration does not on this machine. */
+    /**
+     * Reads and writes the bytes as they are stored, encrypted or not. It is for a backup or a restore, which must work even if the
+     * rest of the configuration does not on this machine.
+     */
     public static BlobStore ofHome(Home home, Database database) {
         return new BlobStore(
                 BlobBackends.of(home, SettingsFile.databaseOf(home), SettingsFile.storageOf(home), false, database),
+                Encryption.NONE,
                 database);
     }
 
@@ -70,6 +84,11 @@ public final class BlobStore implements Service, Closeable {
             throw new S3Exception(
                     "This home has large blobs in a bucket, but no storage.s3. Put those keys back. To leave the bucket, then run: mfctl s3 download");
         }
+    }
+
+    /** A view of the same blobs that encrypts and decrypts. Close only the store itself. */
+    BlobStore under(DataKey key) {
+        return new BlobStore(backends, key, database);
     }
 
     public BlobBatch begin() {

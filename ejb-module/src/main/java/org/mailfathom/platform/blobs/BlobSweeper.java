@@ -1,7 +1,9 @@
 package org.mailfathom.platform.blobs;
 
 import com.google.common.base.Stopwatch;
+import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.inject.spi.ObserverMethod;
 import jakarta.inject.Inject;
 import java.io.Closeable;
 import java.io.IOException;
@@ -69,13 +71,18 @@ public final class BlobSweeper extends BackgroundTask {
         return false;
     }
 
-    /** The compaction holds the backup lock. */
-    void sweepThoroughly(@Observes CompactionEvent unused) throws IOException {
+    /** The compaction holds the backup lock. This comes last, since other observers delete rows that name blobs. */
+    void sweepThoroughly(@Observes @Priority(ObserverMethod.DEFAULT_PRIORITY + 1) CompactionEvent unused)
+            throws IOException {
         sweep(true);
     }
 
-    /** The order matters: a blob that is listed and then not pending has had its row committed, if it ever gets one. */
     private synchronized void sweep(boolean thorough) throws IOException {
+        sweep(blobs, database, thorough);
+    }
+
+    /** The order matters: a blob that is listed and then not pending has had its row committed, if it ever gets one. */
+    static void sweep(BlobStore blobs, Database database, boolean thorough) throws IOException {
         long[] stored = blobs.ids();
         long[] pending = blobs.backends.pending().ids();
         Arrays.sort(pending);

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.stream.Stream;
 import org.mailfathom.platform.config.Home;
+import org.mailfathom.platform.core.DurableFiles;
 import org.mailfathom.platform.database.DiskSpace;
 
 /** Keeps each large blob as a file of its own, so that removing it rewrites nothing. */

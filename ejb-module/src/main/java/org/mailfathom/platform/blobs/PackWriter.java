@@ -6,6 +6,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import org.mailfathom.platform.core.DurableFiles;
 
 /** Appends records to a new pack, and at last seals it. One thread at a time uses it. */
 final class PackWriter implements Closeable {

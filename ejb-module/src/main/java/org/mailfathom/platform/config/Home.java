@@ -44,6 +44,11 @@ public record Home(Path directory) {
         return directory.resolve("blobs");
     }
 
+    /** Exists in an encrypted home on H2. */
+    public Path dataKey() {
+        return directory.resolve("data-key");
+    }
+
     public Path index() {
         return directory.resolve("index");
     }

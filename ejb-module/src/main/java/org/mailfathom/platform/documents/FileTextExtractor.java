@@ -1,6 +1,7 @@
 package org.mailfathom.platform.documents;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Stopwatch;
@@ -8,8 +9,10 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import jakarta.annotation.Priority;
 import jakarta.inject.Inject;
+import java.io.BufferedOutputStream;
 import java.io.File;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.URLDecoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,8 +28,11 @@ import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.background.Service;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.core.Component;
-import org.mailfathom.platform.core.DirectoryDeleter;
 import org.mailfathom.platform.core.Json;
+import org.mailfathom.platform.core.WritableBytes;
+import org.mailfathom.platform.database.Database;
+import org.mailfathom.platform.database.HomeEncryption;
+import org.mailfathom.platform.encryption.DataKey;
 
 /**
  * Reads one file at a time in a child JVM with a small heap. A file that hangs or exhausts its parser costs that process,
@@ -47,16 +53,17 @@ public final class FileTextExtractor implements Service {
 
     private final Cache<Long, Duration> spentByGroup =
             CacheBuilder.newBuilder().maximumSize(1_000).build();
-    private final Path scratch;
+    private final ParserDirectory directory;
     private final ScheduledExecutorService timer;
     private final ReentrantLock lock = new ReentrantLock(true);
     private volatile @Nullable Process child;
+    private @Nullable Path scratch;
     private volatile boolean closed;
     private @Nullable Future<?> idleEnd;
 
     @Inject
     public FileTextExtractor(Settings settings, ScheduledExecutorService timer) {
-        this.scratch = settings.home().run().resolve("parser");
+        this.directory = new ParserDirectory(settings.home(), HomeEncryption.of(settings) instanceof DataKey);
         this.timer = timer;
     }
 
@@ -64,8 +71,8 @@ public final class FileTextExtractor implements Service {
         return DOCUMENT.matcher(fileName).matches();
     }
 
-    /** Files with the same {@code groupKey}, such as those of one message, share a limit of time. An exception is a fault of this machine, not of the file. */
-    public ExtractedText read(Path file, String fileName, long groupKey) throws IOException {
+    /** Files with the same {@code groupKey}, such as those of one message, share a limit of time. An exception is a fault of this machine, or comes from {@code content}. */
+    public ExtractedText read(WritableBytes content, String fileName, long groupKey) throws IOException {
         lock.lock();
         try {
             if (spentByGroup.getIfPresent(groupKey) instanceof Duration spent && spent.compareTo(GROUP_TIMEOUT) >= 0) {
@@ -75,25 +82,48 @@ public final class FileTextExtractor implements Service {
                 idleEnd.cancel(false);
             }
             Process process = child instanceof Process running && running.isAlive() ? running : startChild();
-            process.getOutputStream().write(Json.store(new TikaParserProcess.Request(file.toString(), fileName)));
-            process.getOutputStream().write('\n');
-            process.getOutputStream().flush();
-            var clock = Stopwatch.createStarted();
-            Optional<String> answer =
-                    nextLine(process, FILE_TIMEOUT).filter(line -> line.startsWith("{") && line.endsWith("\"}"));
-            spentByGroup.asMap().merge(groupKey, clock.elapsed(), Duration::plus);
-            if (answer.isPresent()) {
-                idleEnd = timer.schedule(this::endIfIdle, IDLE_TIMEOUT.toSeconds(), TimeUnit.SECONDS);
-                return Json.load(answer.get().getBytes(UTF_8), ExtractedText.class);
+            Path file = requireNonNull(scratch).resolve("document");
+            try {
+                try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
+                    content.writeTo(out);
+                }
+                return parse(process, file, fileName, groupKey);
+            } finally {
+                Files.deleteIfExists(file);
+                idleEnd = closed ? null : timer.schedule(this::endIfIdle, IDLE_TIMEOUT.toSeconds(), TimeUnit.SECONDS);
             }
-            end();
-            if (closed || STOPPED_FROM_OUTSIDE.contains(process.exitValue())) {
-                throw new IOException("The server is stopping");
-            }
-            return ExtractedText.none(ExtractionStatus.TOO_COMPLEX);
         } finally {
             lock.unlock();
         }
+    }
+
+    private ExtractedText parse(Process process, Path file, String fileName, long groupKey) throws IOException {
+        process.getOutputStream().write(Json.store(new TikaParserProcess.Request(file.toString(), fileName)));
+        process.getOutputStream().write('\n');
+        process.getOutputStream().flush();
+        var clock = Stopwatch.createStarted();
+        Optional<String> answer =
+                nextLine(process, FILE_TIMEOUT).filter(line -> line.startsWith("{") && line.endsWith("\"}"));
+        spentByGroup.asMap().merge(groupKey, clock.elapsed(), Duration::plus);
+        if (answer.isPresent()) {
+            return Json.load(answer.get().getBytes(UTF_8), ExtractedText.class);
+        }
+        end();
+        if (closed || STOPPED_FROM_OUTSIDE.contains(process.exitValue())) {
+            throw new IOException("The server is stopping");
+        }
+        return ExtractedText.none(ExtractionStatus.TOO_COMPLEX);
+    }
+
+    /** Removes what a killed process left. */
+    @Override
+    public void start() throws IOException {
+        directory.delete();
+    }
+
+    @Override
+    public void close(Database closing) throws IOException {
+        directory.delete();
     }
 
     /** The file under way is not waited for: the next start reads it again. */
@@ -107,9 +137,7 @@ public final class FileTextExtractor implements Service {
         if (closed) {
             throw new IOException("The server is stopping");
         }
-        // Removes what a killed process left.
-        DirectoryDeleter.delete(scratch);
-        Files.createDirectories(scratch);
+        scratch = directory.create();
         var builder = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-Xmx256m",
@@ -119,7 +147,7 @@ public final class FileTextExtractor implements Service {
                         "-XX:-UsePerfData",
                         "-Djava.awt.headless=true",
                         "-Djava.io.tmpdir=" + scratch,
-                        "-Dpdfbox.fontcache=" + scratch.getParent(),
+                        "-Dpdfbox.fontcache=" + directory.home().run(),
                         "-cp",
                         classPath(),
                         TikaParserProcess.class.getName())

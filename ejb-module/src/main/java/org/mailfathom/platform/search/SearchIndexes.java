@@ -21,6 +21,7 @@ import org.mailfathom.platform.config.SettingsEvent;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.core.WakeUpSignal;
 import org.mailfathom.platform.database.Database;
+import org.mailfathom.platform.database.HomeEncryption;
 import org.mailfathom.platform.database.ServerKey;
 import org.mailfathom.platform.erasure.CompactionEvent;
 import org.mailfathom.platform.search.lucene.LuceneIndexFiles;
@@ -59,7 +60,7 @@ public final class SearchIndexes implements Service {
             var store =
                     new OnDemandIndexStore(() -> settings.search().opensearch() instanceof OpenSearchSettings cluster
                             ? new OpenSearchStore(type, cluster, settings.home(), database)
-                            : new LuceneStore(type, settings.home(), database, serverKey));
+                            : new LuceneStore(type, settings.home(), HomeEncryption.of(settings), database, serverKey));
             indexes.put(type.name(), new SearchIndex(type, store, database, load));
         }
         this.settings = settings;

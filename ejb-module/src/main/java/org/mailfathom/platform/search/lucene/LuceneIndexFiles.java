@@ -12,16 +12,18 @@ import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.store.Directory;
 import org.apache.lucene.store.FSDirectory;
+import org.mailfathom.platform.encryption.DataKey;
+import org.mailfathom.platform.encryption.Encryption;
 import org.mailfathom.platform.search.index.IndexProgress;
 
 /** The indexes as their last commits left them on the disk. Looking at them takes no lock, so a server may be running. */
 public record LuceneIndexFiles(boolean isRebuilding) {
     /** Verifies every checksum in the home's {@code index} directory, and throws if one is wrong. Empty where there is no index. */
-    public static Optional<LuceneIndexFiles> inspect(Path top) throws IOException {
+    public static Optional<LuceneIndexFiles> inspect(Path top, Encryption encryption) throws IOException {
         List<IndexProgress> found = new ArrayList<>();
         if (Files.isDirectory(top)) {
             for (Path path : Iterables.concat(List.of(top), MoreFiles.listFiles(top))) {
-                committedProgress(path).ifPresent(found::add);
+                committedProgress(path, encryption).ifPresent(found::add);
             }
         }
         return found.isEmpty()
@@ -35,12 +37,18 @@ public record LuceneIndexFiles(boolean isRebuilding) {
         return Files.isDirectory(path) && MoreFiles.listFiles(path).stream().anyMatch(Files::isRegularFile);
     }
 
+    static Directory open(Path path, Encryption encryption) throws IOException {
+        return encryption instanceof DataKey key
+                ? new EncryptedDirectory(FSDirectory.open(path), key)
+                : FSDirectory.open(path);
+    }
+
     /** Verifies one index, as {@link #inspect} does. */
-    static Optional<IndexProgress> committedProgress(Path path) throws IOException {
+    static Optional<IndexProgress> committedProgress(Path path, Encryption encryption) throws IOException {
         if (!Files.isDirectory(path)) {
             return Optional.empty();
         }
-        try (Directory directory = FSDirectory.open(path)) {
+        try (Directory directory = open(path, encryption)) {
             if (!DirectoryReader.indexExists(directory)) {
                 return Optional.empty();
             }

@@ -2,10 +2,8 @@ package org.mailfathom.platform.search.lucene;
 
 import static java.util.Objects.requireNonNull;
 
-import com.github.difflib.algorithm.Change;
 import com.google.common.io.MoreFiles;
 import java.io.IOException;
-import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -23,13 +21,13 @@ import org.apache.lucene.index.SnapshotDeletionPolicy;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.SearcherManager;
 import org.apache.lucene.store.Directory;
-import org.apache.lucene.store.FSDirectory;
 import org.apache.lucene.store.NRTCachingDirectory;
 import org.apache.lucene.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.config.Home;
 import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.database.ServerKey;
+import org.mailfathom.platform.encryption.Encryption;
 import org.mailfathom.platform.search.index.IndexDefinition;
 import org.mailfathom.platform.search.index.IndexFields;
 import org.mailfathom.platform.search.index.IndexProgress;
@@ -49,6 +47,7 @@ public final class LuceneStore implements IndexStore {
 
     private final IndexDefinition definition;
     private final Path path;
+    private final Encryption encryption;
     private final Database database;
     private final ServerKey serverKey;
     private volatile @Nullable Opened opened;
@@ -62,7 +61,9 @@ public final class LuceneStore implements IndexStore {
     /** A large merge has ended. The files that it has replaced stay on the disk until searches and the last commit have let go of them. */
     private final AtomicBoolean merged = new AtomicBoolean();
 
-    public LuceneStore(IndexDefinition definition, Home home, Database database, ServerKey serverKey) {
+    public LuceneStore(
+            IndexDefinition definition, Home home, Encryption encryption, Database database, ServerKey serverKey) {
+        this.encryption = encryption;
         this.definition = definition;
         this.path = home.index().resolve(definition.directory());
         this.database = database;
@@ -87,8 +88,8 @@ public final class LuceneStore implements IndexStore {
                         .allMatch(at -> at.getValue() <= revisions.getOrDefault(at.getKey(), 0L)));
         // To write, map and unmap the files of a tiny segment costs more than to index its document.
         Directory directory = definition.isWrittenByMembers()
-                ? new NRTCachingDirectory(FSDirectory.open(path), MAX_CACHED_SEGMENT_MB, MAX_CACHED_MB)
-                : FSDirectory.open(path);
+                ? new NRTCachingDirectory(LuceneIndexFiles.open(path, encryption), MAX_CACHED_SEGMENT_MB, MAX_CACHED_MB)
+                : LuceneIndexFiles.open(path, encryption);
         if (usable.isEmpty()) {
             // A directory in this one holds another index.
             for (Path file : MoreFiles.listFiles(path)) {
@@ -126,7 +127,7 @@ public final class LuceneStore implements IndexStore {
 
     private Optional<IndexProgress> committedProgress() {
         try {
-            return LuceneIndexFiles.committedProgress(path);
+            return LuceneIndexFiles.committedProgress(path, encryption);
         } catch (IOException | RuntimeException damaged) {
             LOG.warning("The index of " + definition.name() + " cannot be read, and is built anew: "
                     + damaged.getClass().getSimpleName());

@@ -21,6 +21,8 @@ import org.mailfathom.platform.cli.JsonOption;
 import org.mailfathom.platform.cli.ProgressReporter;
 import org.mailfathom.platform.cli.TerminalFormatter;
 import org.mailfathom.platform.config.Home;
+import org.mailfathom.platform.config.SecretReference;
+import org.mailfathom.platform.config.SettingsFile;
 import org.mailfathom.platform.core.LockFile;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -34,6 +36,7 @@ public final class BackupCommand implements Callable<Integer> {
             String file,
             long sizeBytes,
             boolean encrypted,
+            @Nullable String needsKey,
             @Nullable String buildsOn,
             int blobs,
             int lostBlobs,
@@ -188,6 +191,9 @@ public final class BackupCommand implements Callable<Integer> {
                 written.toString(),
                 Files.size(written),
                 encryption != null,
+                Optional.ofNullable(SettingsFile.storageOf(home).encryptionKey())
+                        .map(SecretReference::reference)
+                        .orElse(null),
                 earlier == null ? null : earlier.file().toString(),
                 contents.blobs(),
                 contents.lostBlobs(),
@@ -199,7 +205,12 @@ public final class BackupCommand implements Callable<Integer> {
         lines.add("Wrote " + report.file() + " (" + TerminalFormatter.size(report.sizeBytes()) + "). "
                 + (report.encrypted()
                         ? "Without its passphrase, nobody can restore it."
-                        : "It holds data and the home's secrets, unencrypted."));
+                        : report.needsKey() != null
+                                ? "It holds the configuration and the home's secrets, unencrypted."
+                                : "It holds data and the home's secrets, unencrypted."));
+        if (report.needsKey() != null) {
+            lines.add("Its data is encrypted. A restore needs the key " + report.needsKey() + ", which is not in it.");
+        }
         if (report.buildsOn() != null) {
             lines.add("It builds on " + report.buildsOn() + ", which a restore needs too.");
         }

@@ -25,18 +25,23 @@ import org.mailfathom.platform.cli.CommandException;
 import org.mailfathom.platform.cli.ProgressReporter;
 import org.mailfathom.platform.cli.server.HomeInitializer;
 import org.mailfathom.platform.cli.server.HomeLock;
+import org.mailfathom.platform.config.ConfigurationException;
 import org.mailfathom.platform.config.DatabaseSettings;
+import org.mailfathom.platform.config.EncryptionKeySetting;
 import org.mailfathom.platform.config.Home;
 import org.mailfathom.platform.config.S3Settings;
+import org.mailfathom.platform.config.SecretReference;
 import org.mailfathom.platform.config.SettingsEditor;
 import org.mailfathom.platform.config.SettingsFile;
 import org.mailfathom.platform.core.DirectoryDeleter;
 import org.mailfathom.platform.core.PrivateFile;
+import org.mailfathom.platform.database.DataKeyStore;
 import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.database.DatabaseCopy;
 import org.mailfathom.platform.database.DatabaseLock;
 import org.mailfathom.platform.database.DirectDatabase;
 import org.mailfathom.platform.database.HomeDataSource;
+import org.mailfathom.platform.database.HomeEncryption;
 import org.mailfathom.platform.database.SchemaMigrator;
 import org.mailfathom.platform.s3.S3Bucket;
 import org.mailfathom.platform.search.opensearch.OpenSearchIndexRepository;
@@ -81,7 +86,12 @@ public record BackupRestorer(
         }
     }
 
+    /** With the key that the archive's configuration names, if it needs one. */
     public Report restore(BackupChain chain) throws IOException, SQLException {
+        return restore(chain, null);
+    }
+
+    Report restore(BackupChain chain, @Nullable SecretReference encryptionKey) throws IOException, SQLException {
         requireEmptyHome();
         boolean made = Files.notExists(home.directory());
         Files.createDirectories(home.directory());
@@ -92,7 +102,12 @@ public record BackupRestorer(
                 .orElseThrow(() -> new CommandException("Another process is using " + home.directory() + "."));
         try (lock) {
             DirectoryDeleter.delete(staging.directory());
-            Report report = prepareRows(staging, chain, chain.check(staging.directory(), progress));
+            BackupChain.Contents contents = chain.check(staging.directory(), progress);
+            if (Files.notExists(staging.configuration())) {
+                throw ArchiveReader.damaged(chain.file());
+            }
+            unlock(staging, encryptionKey);
+            Report report = prepareRows(staging, chain, contents);
             if (withoutS3) {
                 PrivateFile.write(staging.configuration(), SettingsEditor.withoutS3(staging));
             }
@@ -122,6 +137,29 @@ public record BackupRestorer(
         }
     }
 
+    /** A key that is given takes the place of the one that the archive's configuration names. */
+    private void unlock(Home staging, @Nullable SecretReference given) {
+        var dataKey = new DataKeyStore(staging, null);
+        if (dataKey.read().isEmpty()) {
+            if (given != null) {
+                throw new CommandException(
+                        "That backup is of a home that was not encrypted. Leave out --encryption-key.");
+            }
+            return;
+        }
+        SecretReference named =
+                given != null ? given : SettingsFile.storageOf(staging).encryptionKey();
+        try {
+            HomeEncryption.unlock(dataKey, named == null ? null : new SecretReference(named.reference(), home));
+        } catch (ConfigurationException unusable) {
+            throw new CommandException(unusable.getMessage()
+                    + "\nThat backup needs the key that its home had at the time. Name it with --encryption-key.");
+        }
+        if (given != null) {
+            new EncryptionKeySetting(staging).set(given);
+        }
+    }
+
     private void requireUsableBucket(Home staging) {
         if (SettingsFile.storageOf(staging).s3() instanceof S3Settings s3) {
             if (withoutS3) {
@@ -135,9 +173,6 @@ public record BackupRestorer(
     }
 
     private Report prepareRows(Home staging, BackupChain chain, BackupChain.Contents contents) throws SQLException {
-        if (Files.notExists(staging.configuration())) {
-            throw ArchiveReader.damaged(chain.file());
-        }
         if (SchemaMigrator.isNewer(staging, null)) {
             throw BackupManifest.fromNewerRelease();
         }
@@ -176,6 +211,7 @@ public record BackupRestorer(
                         "That PostgreSQL database holds data, and is left as it is. Name an empty one with --database-url, or give --h2.");
             }
             SchemaMigrator.migrate(target);
+            new DataKeyStore(staging, null).copyTo(new DataKeyStore(staging, postgres));
             progress.println("Copying into PostgreSQL…");
             to.run(writing -> {
                 from.run(reading -> new DatabaseCopy(reading, writing).run());
@@ -191,6 +227,7 @@ public record BackupRestorer(
             });
         }
         DirectoryDeleter.delete(staging.database());
+        new DataKeyStore(staging, null).delete();
         for (Path directory : blobDirectories(staging)) {
             DirectoryDeleter.delete(directory);
         }

@@ -25,6 +25,7 @@ import org.mailfathom.platform.database.DatabaseLock;
 import org.mailfathom.platform.database.DirectDatabase;
 import org.mailfathom.platform.database.DiskSpace;
 import org.mailfathom.platform.database.HomeDataSource;
+import org.mailfathom.platform.database.HomeEncryption;
 import org.mailfathom.platform.database.SchemaMigrator;
 import org.mailfathom.platform.database.ServerKey;
 
@@ -64,7 +65,7 @@ public final class HomeDatabaseAccess implements Closeable {
     }
 
     /** The server could not read files that another user, such as root, wrote into its home. */
-    static void requireOwnedByUser(Home home) throws IOException {
+    public static void requireOwnedByUser(Home home) throws IOException {
         if (!Files.getAttribute(home.directory(), "unix:uid").equals((int) new UnixSystem().getUid())) {
             String owner = Files.getOwner(home.directory()).getName();
             throw new CommandException(home.directory() + " belongs to " + owner + ". Run this as that user: sudo -u "
@@ -81,6 +82,7 @@ public final class HomeDatabaseAccess implements Closeable {
         if (database == null) {
             databaseLock =
                     settings.database() instanceof DatabaseSettings postgres ? DatabaseLock.take(postgres) : null;
+            HomeEncryption.of(settings);
             HomeInitializer.requireKnownDatabase(settings);
             database = new DirectDatabase(new HomeDataSource(settings));
             SchemaMigrator.migrate(new HomeDataSource(settings));

@@ -26,10 +26,12 @@ import org.mailfathom.platform.config.Home;
 import org.mailfathom.platform.config.SettingsFile;
 import org.mailfathom.platform.control.ControlSocketClient;
 import org.mailfathom.platform.core.DirectoryDeleter;
+import org.mailfathom.platform.database.DataKeyStore;
 import org.mailfathom.platform.database.DatabaseCopy;
 import org.mailfathom.platform.database.DirectDatabase;
 import org.mailfathom.platform.database.H2DatabaseFile;
 import org.mailfathom.platform.database.HomeDataSource;
+import org.mailfathom.platform.database.HomeEncryption;
 import org.mailfathom.platform.database.SchemaMigrator;
 
 /**
@@ -56,11 +58,14 @@ final class HomeSnapshot implements Closeable {
 
     /** The index is copied first, so that it is not ahead of the rows. */
     void take(boolean withIndex, ProgressReporter progress) throws IOException, SQLException {
+        HomeEncryption.of(home);
         DirectoryDeleter.delete(copy.directory());
         if (served) {
             progress.println("The server is taking a snapshot…");
             new ControlSocketClient(home).snapshot(withIndex);
         }
+        // With it, the copy of an encrypted home's rows is encrypted too, even if they come from PostgreSQL.
+        new DataKeyStore(home, postgres).copyTo(new DataKeyStore(copy, null));
         if (postgres != null) {
             progress.println("Copying the database…");
             copyFrom(postgres);

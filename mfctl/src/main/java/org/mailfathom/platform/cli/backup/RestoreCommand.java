@@ -18,6 +18,7 @@ import org.mailfathom.platform.cli.CommandException;
 import org.mailfathom.platform.cli.HomeOption;
 import org.mailfathom.platform.cli.JsonOption;
 import org.mailfathom.platform.cli.ProgressReporter;
+import org.mailfathom.platform.config.EncryptionKeySetting;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -59,6 +60,14 @@ public final class RestoreCommand implements Callable<Integer> {
     boolean withoutS3;
 
     @Option(
+            names = "--encryption-key",
+            paramLabel = "KEY",
+            description =
+                    "For an encrypted home: its key's file, env:NAME or systemd-credential:NAME. Default: what the backup's configuration names.")
+    @Nullable
+    String encryptionKey;
+
+    @Option(
             names = "--check",
             description = "Only read the backup and those that it builds on, and say whether they are whole.")
     boolean check;
@@ -92,7 +101,9 @@ public final class RestoreCommand implements Callable<Integer> {
         try (var progress = new ProgressReporter("restore", ProgressReporter.Unit.BYTES)) {
             var backupRestorer = new BackupRestorer(homeOption.home(), progress, database(), withoutS3);
             backupRestorer.requireEmptyHome();
-            report = backupRestorer.restore(chainOf(file));
+            report = backupRestorer.restore(
+                    chainOf(file),
+                    encryptionKey == null ? null : new EncryptionKeySetting(homeOption.home()).parse(encryptionKey));
         } catch (CommandException refused) {
             throw new CommandException(refused.exit(), refused.getMessage() + " Nothing was restored.");
         }

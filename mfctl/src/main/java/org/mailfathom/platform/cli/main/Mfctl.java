@@ -27,6 +27,7 @@ import org.mailfathom.platform.cli.client.LoginProfileCommands;
 import org.mailfathom.platform.cli.client.PrintClientSetupCommand;
 import org.mailfathom.platform.cli.client.StdioCommand;
 import org.mailfathom.platform.cli.demo.DemoCommand;
+import org.mailfathom.platform.cli.encryption.EncryptionCommand;
 import org.mailfathom.platform.cli.server.ServeCommand;
 import org.mailfathom.platform.cli.setup.AppCommand;
 import org.mailfathom.platform.cli.setup.DoctorCommand;
@@ -57,6 +58,7 @@ public final class Mfctl {
             MemberCommand.class,
             BackupCommand.class,
             RestoreCommand.class,
+            EncryptionCommand.class,
             S3Command.class,
             DoctorCommand.class,
             PrintClientSetupCommand.class,

@@ -44,7 +44,7 @@ public final class DoctorReport {
         server = runningServer;
     }
 
-    List<DoctorFinding> findings() {
+    public List<DoctorFinding> findings() {
         return findings;
     }
 }

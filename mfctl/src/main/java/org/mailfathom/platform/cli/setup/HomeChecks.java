@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.mailfathom.platform.cli.TerminalFormatter;
 import org.mailfathom.platform.cli.server.ServerProcess;
+import org.mailfathom.platform.config.ConfigurationException;
 import org.mailfathom.platform.config.CredentialSettings;
 import org.mailfathom.platform.config.DatabaseSettings;
 import org.mailfathom.platform.config.EndpointSettings;
@@ -29,6 +30,7 @@ import org.mailfathom.platform.core.ApiSurface;
 import org.mailfathom.platform.core.Texts;
 import org.mailfathom.platform.core.UntrustedTextCleaner;
 import org.mailfathom.platform.database.HomeDataSource;
+import org.mailfathom.platform.database.HomeEncryption;
 import org.mailfathom.platform.mcp.ToolCatalog;
 import org.mailfathom.platform.s3.S3Bucket;
 import org.mailfathom.platform.search.lucene.LuceneIndexFiles;
@@ -182,7 +184,7 @@ record HomeChecks(Settings settings, List<DoctorCheck> appChecks) {
     private DoctorFinding index() {
         String remedy = "The next start rebuilds it from the database. Nothing is lost or downloaded again.";
         try {
-            return LuceneIndexFiles.inspect(settings.home().index())
+            return LuceneIndexFiles.inspect(settings.home().index(), HomeEncryption.forClient(settings.home()))
                     .map(found -> found.isRebuilding()
                             ? warn(
                                     "index",
@@ -193,6 +195,8 @@ record HomeChecks(Settings settings, List<DoctorCheck> appChecks) {
                             Files.exists(settings.home().database())
                                     ? warn("index", "there is none", remedy)
                                     : ok("index", "the first start makes it"));
+        } catch (ConfigurationException locked) {
+            return warn("index", "it cannot be checked without its key", "See what is said of the encryption.");
         } catch (IOException | RuntimeException damaged) {
             return fail("index", "it is damaged: " + damaged.getClass().getSimpleName(), remedy);
         }

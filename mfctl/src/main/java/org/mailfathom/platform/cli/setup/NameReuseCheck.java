@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.sql.SQLException;
 import java.time.Instant;
 import org.mailfathom.platform.cli.server.HomeLock;
+import org.mailfathom.platform.config.ConfigurationException;
 import org.mailfathom.platform.config.Home;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.control.ControlSocketClient;
@@ -13,6 +14,7 @@ import org.mailfathom.platform.database.DatabaseCopy;
 import org.mailfathom.platform.database.DirectDatabase;
 import org.mailfathom.platform.database.H2DatabaseFile;
 import org.mailfathom.platform.database.HomeDataSource;
+import org.mailfathom.platform.database.HomeEncryption;
 import org.mailfathom.platform.database.SchemaMigrator;
 
 /** Refuses a configuration in which a member or a resource would inherit the stored data of an earlier one with its name. */
@@ -29,11 +31,16 @@ public final class NameReuseCheck {
         }
     }
 
-    /** Where no server runs. A database that is new, in use, out of reach or not yet migrated is left to the server's own check. */
+    /** Where no server runs. A database that is new, in use, out of reach, without its key or not yet migrated is left to the server's own check. */
     static void check(Settings settings) throws IOException {
         Home home = settings.home();
         if (settings.database() == null
                 && !Files.isWritable(H2DatabaseFile.of(home).path())) {
+            return;
+        }
+        try {
+            HomeEncryption.of(settings);
+        } catch (ConfigurationException locked) {
             return;
         }
         try (HomeLock lock = HomeLock.take(home).orElse(null)) {

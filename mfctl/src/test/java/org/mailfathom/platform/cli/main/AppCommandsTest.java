@@ -1,13 +1,9 @@
 package org.mailfathom.platform.cli.main;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.collect.ObjectArrays;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -37,8 +33,6 @@ class AppCommandsTest {
                 - {name: gus, apiKey: 'file:secrets/operator', member: gus}
             """;
 
-    private record Result(int exitCode, String out, String err) {}
-
     private Home home;
 
     @BeforeEach
@@ -47,20 +41,8 @@ class AppCommandsTest {
         new HomeInitializer(home).setUpIfNew();
     }
 
-    private Result mfctl(String... arguments) {
-        PrintStream realOut = System.out;
-        PrintStream realErr = System.err;
-        var out = new ByteArrayOutputStream();
-        var err = new ByteArrayOutputStream();
-        try {
-            System.setOut(new PrintStream(out, true, UTF_8));
-            System.setErr(new PrintStream(err, true, UTF_8));
-            int exitCode = Mfctl.run(ObjectArrays.concat(arguments, "--home=" + home.directory()));
-            return new Result(exitCode, out.toString(UTF_8), err.toString(UTF_8));
-        } finally {
-            System.setOut(realOut);
-            System.setErr(realErr);
-        }
+    private CommandResult mfctl(String... arguments) {
+        return CommandResult.of(home, arguments);
     }
 
     private List<String> appsOf(String company) {
@@ -76,7 +58,7 @@ class AppCommandsTest {
         List<String> before = Files.readAllLines(home.configuration());
         JsonNode grants = Json.MAPPER.readTree(mfctl("grants", "--json").out());
 
-        Result enabled = mfctl("app", "enable", "Notes");
+        CommandResult enabled = mfctl("app", "enable", "Notes");
 
         assertThat(enabled.out()).contains("Notes is now on.", "No key gains anything", "mailfathom.notes.*");
         assertThat(appsOf("default")).containsExactly("mail", "notes");
@@ -93,7 +75,7 @@ class AppCommandsTest {
     void theAppsAreListedBeforeThereIsAConfiguration() throws IOException {
         Files.delete(home.configuration());
 
-        Result listed = mfctl("app", "list");
+        CommandResult listed = mfctl("app", "list");
 
         assertThat(listed.out()).containsPattern("mail +on").containsPattern("notes +off");
         assertThat(listed.err()).contains("There is no configuration");
