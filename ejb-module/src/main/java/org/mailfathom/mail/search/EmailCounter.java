@@ -129,9 +129,7 @@ public class EmailCounter {
                         .distinct()
                         .toList();
             case MONTH ->
-                match -> List.of(YearMonth.from(Instant.ofEpochMilli(match.number(field))
-                                .atZone(settings.server().timeZone()))
-                        .toString());
+                new MonthKeys(settings.server().timeZone());
             default -> match -> match.name(field).stream().toList();
         };
         tally.add(prepared.view(), prepared.query(), field, keys);

@@ -1,5 +1,7 @@
 package org.mailfathom.mail.search;
 
+import com.google.common.collect.ComparisonChain;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Iterables;
@@ -38,6 +40,12 @@ record LastEmailPerConversation(List<Long> theirs, List<Long> mine) {
     private static final long NO_ID = 0;
     private static final long FIRST_CONVERSATION = -1;
 
+    private static final Comparator<Message> BY_THREAD_AND_TIME = (one, other) -> ComparisonChain.start()
+            .compare(one.thread(), other.thread())
+            .compare(one.receivedAt(), other.receivedAt())
+            .compare(one.key(), other.key())
+            .result();
+
     private static final List<String> FIELDS = List.of(
             IndexFields.KEY,
             EmailDocument.THREAD,
@@ -50,7 +58,7 @@ record LastEmailPerConversation(List<Long> theirs, List<Long> mine) {
 
     /** {@code correspondent} is the sender, or the first recipient of the owner's own mail. */
     private record Message(
-            long key, long receivedAt, boolean mine, String correspondent, long kind, long id, long parentId) {
+            long thread, long key, long receivedAt, boolean mine, String correspondent, long kind, long id, long parentId) {
         boolean is(int bit) {
             return (kind & bit) != 0;
         }
@@ -80,12 +88,11 @@ record LastEmailPerConversation(List<Long> theirs, List<Long> mine) {
 
     static LastEmailPerConversation among(SearchIndexReader reader, Query emails, Set<String> ownAddresses)
             throws IOException {
-        Map<Long, List<Message>> threads = new HashMap<>();
+        List<Message> messages = new ArrayList<>();
         reader.visit(emails, FIELDS, match -> {
             String sender = match.name(EmailDocument.SENDER).orElse("");
             boolean mine = ownAddresses.contains(sender);
-            threads.computeIfAbsent(match.number(EmailDocument.THREAD), unused -> new ArrayList<>(1))
-                    .add(new Message(
+            messages.add(new Message(match.number(EmailDocument.THREAD),
                             match.number(IndexFields.KEY),
                             match.number(IndexFields.TIME),
                             mine,
@@ -94,8 +101,14 @@ record LastEmailPerConversation(List<Long> theirs, List<Long> mine) {
                             match.number(EmailDocument.MESSAGE_HASH),
                             match.number(EmailDocument.PARENT_HASH)));
         });
+        messages.sort(BY_THREAD_AND_TIME);
         List<Message> newest = new ArrayList<>();
-        threads.values().forEach(thread -> newest.addAll(newestOfEachConversation(thread)));
+        for (int start = 0, end = 1; end <= messages.size(); end++) {
+            if (end == messages.size() || messages.get(end).thread() != messages.get(start).thread()) {
+                newest.addAll(newestOfEachConversation(messages.subList(start, end)));
+                start = end;
+            }
+        }
         return new LastEmailPerConversation(
                 newest.stream()
                         .filter(last -> !last.mine() && !last.is(BULK))
@@ -105,7 +118,9 @@ record LastEmailPerConversation(List<Long> theirs, List<Long> mine) {
     }
 
     private static Collection<Message> newestOfEachConversation(List<Message> thread) {
-        thread.sort(Comparator.comparingLong(Message::receivedAt).thenComparingLong(Message::key));
+        if (thread.size() == 1) {
+            return thread.getFirst().is(MACHINE_WRITTEN) ? List.of() : thread;
+        }
         Map<Long, Long> conversationById = new HashMap<>();
         Map<String, Long> conversationByCorrespondent = new HashMap<>();
         Map<Long, Message> newest = new HashMap<>();

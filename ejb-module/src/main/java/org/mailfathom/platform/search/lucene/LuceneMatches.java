@@ -146,8 +146,13 @@ final class LuceneMatches {
         return new Lengths(documents, sum);
     }
 
-    /** In bulk, Lucene intersects its clauses as sets of bits. */
     private static Segment search(Weight weight, LeafReaderContext leaf, Object key) throws IOException {
+        FixedBitSet found = find(weight, leaf);
+        return new Segment(key, found, found.cardinality(), new ConcurrentHashMap<>());
+    }
+
+    /** It keeps nothing. In bulk, Lucene intersects its clauses as sets of bits. */
+    static FixedBitSet find(Weight weight, LeafReaderContext leaf) throws IOException {
         var found = new FixedBitSet(leaf.reader().maxDoc());
         if (weight.bulkScorer(leaf) instanceof BulkScorer scorer) {
             var marking = new LeafCollector() {
@@ -161,6 +166,7 @@ final class LuceneMatches {
             };
             scorer.score(marking, leaf.reader().getLiveDocs(), 0, DocIdSetIterator.NO_MORE_DOCS);
         }
-        return new Segment(key, found, found.cardinality(), new ConcurrentHashMap<>());
-    }
+ return found;
+ }
 }
+

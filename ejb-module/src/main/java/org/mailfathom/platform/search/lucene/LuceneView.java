@@ -63,7 +63,7 @@ final class LuceneView implements SearchIndexReader {
 
     @Override
     public void visit(Query query, List<String> fields, Visitor visitor) throws IOException {
-        LuceneDocValuesScanner.visit(searcher, query, visitor);
+        LuceneDocValuesScanner.visit(searcher, query, fields, visitor);
     }
 
     @Override
