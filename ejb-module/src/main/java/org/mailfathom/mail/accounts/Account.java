@@ -104,15 +104,12 @@ public class Account {
     }
 
     public List<SyncProblem> problems() {
-        return problems == null ? List.of() : List.of(Json.load(problems.getBytes(UTF_8), SyncProblem[].class));
+        return SyncProblem.read(problems);
     }
 
     /** With the one problem that cannot be stored. */
     public List<SyncProblem> problemsOn(DiskSpace disk) {
-        return disk.isFull()
-                ? Stream.concat(Stream.of(SyncProblem.DISK_FULL), problems().stream())
-                        .toList()
-                : problems();
+        return SyncProblem.withThoseOf(disk, problems());
     }
 
     public void report(List<SyncProblem> current) {
@@ -135,7 +132,7 @@ public class Account {
     }
 
     public boolean hasUnfinishedImport() {
-        return problems().stream().anyMatch(problem -> problem.kind() == SyncProblem.Kind.IMPORT_UNFINISHED);
+        return SyncProblem.showUnfinishedImport(problems());
     }
 
     public boolean holdsImportedMail() {

@@ -1,5 +1,7 @@
 package org.mailfathom.mail.accounts;
 
+import org.mailfathom.platform.database.DiskSpace;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -51,6 +53,20 @@ public record SyncProblem(Kind kind, String detail) {
     /** The JSON for the account's row, or null if there is no problem. */
     public static @Nullable String stored(List<SyncProblem> problems) {
         return problems.isEmpty() ? null : new String(Json.store(problems), UTF_8);
+    }
+
+    /** From what {@link #stored} gave. */
+    static List<SyncProblem> read(@Nullable String stored) {
+        return stored == null ? List.of() : List.of(Json.load(stored.getBytes(UTF_8), SyncProblem[].class));
+    }
+
+    /** Adds the one problem that cannot be stored. */
+    public static List<SyncProblem> withThoseOf(DiskSpace disk, List<SyncProblem> stored) {
+        return disk.isFull() ? Stream.concat(Stream.of(DISK_FULL), stored.stream()).toList() : stored;
+    }
+
+    static boolean showUnfinishedImport(List<SyncProblem> problems) {
+        return problems.stream().anyMatch(problem -> problem.kind() == Kind.IMPORT_UNFINISHED);
     }
 
     public static @Nullable String forTools(List<SyncProblem> problems) {

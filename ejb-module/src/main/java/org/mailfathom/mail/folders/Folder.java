@@ -1,5 +1,8 @@
 package org.mailfathom.mail.folders;
 
+import java.sql.ResultSet;
+import java.sql.SQLException;
+
 import static java.util.stream.Collectors.joining;
 
 import jakarta.persistence.Column;
@@ -100,6 +103,43 @@ public class Folder {
         this.role = remote.role();
         this.selectable = remote.selectable();
         this.kind = remote.kind();
+    }
+
+    /**
+     * Reads copies that no transaction manages. Every list and search begins with all of them, and entities cost several times as
+     * much.
+     */
+    static List<Folder> copiesOf(Transaction transaction, Collection<String> accountIds) {
+        return transaction.list(
+                """
+                select id, account_id, remote_name, path, folder_role, selectable, kind, discards, exposure, followed_names, uid_validity, uid_next,
+                    highest_mod_seq, message_count, listing, outstanding, rewinding, synchronized_at
+                from folder where account_id = any(?) order by id""",
+                Folder::copyOf,
+                accountIds);
+    }
+
+    private static Folder copyOf(ResultSet row) throws SQLException {
+        var folder = new Folder();
+        folder.id = row.getLong(1);
+        folder.accountId = row.getString(2);
+        folder.remoteName = row.getString(3);
+        folder.path = row.getString(4);
+        folder.role = row.getString(5) instanceof String role ? FolderRole.valueOf(role) : null;
+        folder.selectable = row.getBoolean(6);
+        folder.kind = RemoteFolder.Kind.valueOf(row.getString(7));
+        folder.discards = row.getBoolean(8);
+        folder.exposure = Exposure.valueOf(row.getString(9));
+        folder.followedNames = row.getString(10);
+        folder.uidValidity = row.getLong(11);
+        folder.uidNext = row.getLong(12);
+        folder.highestModSeq = row.getLong(13);
+        folder.messageCount = row.getInt(14);
+        folder.listing = FolderUidListing.Extent.valueOf(row.getString(15));
+        folder.outstanding = row.getBoolean(16);
+        folder.rewinding = row.getBoolean(17);
+        folder.synchronizedAt = row.getObject(18, Long.class) instanceof Long millis ? Instant.ofEpochMilli(millis) : null;
+        return folder;
     }
 
     /** This folder as the transaction manages it, so that a change is stored. */

@@ -40,6 +40,11 @@ public final class FolderTree {
         return of(folders);
     }
 
+    /** The same for a caller that only reads: a change of one of its folders is not stored. */
+    public static FolderTree readOnly(Transaction transaction, Collection<String> accountIds) {
+        return of(accountIds.isEmpty() ? List.of() : Folder.copiesOf(transaction, accountIds));
+    }
+
     public static FolderTree ofAccount(Transaction transaction, String accountId) {
         return of(transaction, List.of(accountId));
     }

@@ -1,5 +1,8 @@
 package org.mailfathom.mail.mailbox;
 
+import org.mailfathom.platform.database.Database;
+import java.util.function.Function;
+
 import com.google.common.collect.Maps;
 import jakarta.inject.Inject;
 import java.util.ArrayList;
@@ -55,6 +58,25 @@ public final class EmailContentStore {
                                     : rows::content));
         }
         return contents;
+    }
+
+    /** The same for emails whose rows have just been read, which mostly name their blobs. */
+    public Function<Email, StoredContent> ofEach(Database database, Collection<Email> emails) {
+        List<Long> blobIds = new ArrayList<>();
+        List<Long> unmoved = new ArrayList<>();
+        for (Email email : emails) {
+            if (email.contentBlob() instanceof Long blobId) {
+                blobIds.add(blobId);
+            } else {
+                unmoved.add(email.key());
+            }
+        }
+        Map<Long, byte[]> stored = blobs.readAll(blobIds);
+        Map<Long, Supplier<StoredContent>> others =
+                unmoved.isEmpty() ? Map.of() : database.call(transaction -> byKey(transaction, unmoved));
+        return email -> email.contentBlob() instanceof Long blobId
+                ? StoredContent.unpack(stored.get(blobId))
+                : others.getOrDefault(email.key(), StoredContent::lost).get();
     }
 
     public StoredContent of(Transaction transaction, Email email) {

@@ -32,7 +32,7 @@ public final class EmailRetriever {
         return runner.run(QueryGrammar.parseAsWords(question), filters, prepared -> {
             SearchRanker.Ranked ranked = ranker.rank(prepared.search(), true, null);
             List<VisibleEmail> emails = prepared.pager(ranked.ranking()::page)
-                    .<VisibleEmail>page(null, limit, email -> true, keys -> Function.identity())
+                    .<VisibleEmail>page(null, limit, email -> true, all -> Function.identity())
                     .items();
             return new Retrieved(
                     prepared.scope().accountIds(),

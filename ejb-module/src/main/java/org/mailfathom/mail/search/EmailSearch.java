@@ -1,5 +1,7 @@
 package org.mailfathom.mail.search;
 
+import org.mailfathom.mail.mailbox.Email;
+
 import com.fasterxml.jackson.annotation.JsonValue;
 import jakarta.ejb.Stateless;
 import jakarta.ejb.TransactionAttribute;
@@ -71,8 +73,7 @@ public class EmailSearch {
             @Nullable String hint,
             String notice) {}
 
-    @Inject
-    EmailContentStore contents;
+    
 
     @Inject
     AttachmentTextStore texts;
@@ -83,8 +84,7 @@ public class EmailSearch {
     @Inject
     SearchRanker ranker;
 
-    @Inject
-    Database database;
+    
 
     @Inject
     ServerKey serverKey;
@@ -132,7 +132,7 @@ public class EmailSearch {
                             after == null ? null : after.last(),
                             resultLimit,
                             budget::trySpend,
-                            keys -> matcher(keys, ranked.highlighter()));
+                            emails -> matcher(prepared.contentOf(emails), ranked.highlighter()));
             return new Found(
                     page.items(),
                     ranked.hybrid() ? Mode.HYBRID : Mode.LEXICAL,
@@ -152,11 +152,9 @@ public class EmailSearch {
         });
     }
 
-    private Function<VisibleEmail, EmailMatch> matcher(Set<Long> keys, QueryHighlighter highlighter) {
-        Map<Long, Supplier<StoredContent>> stored = database.call(transaction -> contents.byKey(transaction, keys));
+    private Function<VisibleEmail, EmailMatch> matcher(Function<Email, StoredContent> stored, QueryHighlighter highlighter) {
         return visible -> {
-            StoredContent content = stored.getOrDefault(visible.email().key(), StoredContent::lost)
-                    .get();
+            StoredContent content = stored.apply(visible.email());
             EmailSummary summary = EmailSummary.of(visible, content);
             if (highlighter.isEmpty()) {
                 return new EmailMatch(summary, List.of(), List.of());

@@ -14,7 +14,7 @@ import org.apache.lucene.search.BooleanClause.Occur;
 import org.apache.lucene.search.BooleanQuery;
 import org.apache.lucene.search.Query;
 import org.jspecify.annotations.Nullable;
-import org.mailfathom.mail.accounts.Account;
+import org.mailfathom.mail.accounts.AccountStatus;
 import org.mailfathom.mail.folders.Folder;
 import org.mailfathom.mail.folders.FolderTree;
 import org.mailfathom.platform.core.Refusal;
@@ -30,7 +30,7 @@ import org.mailfathom.platform.search.index.IndexQueries;
  * @param withdrawn the keys of the emails that the index may still hold, and that no tool may see any more
  */
 record MailSearchScope(
-        List<Account> accounts, FolderTree tree, List<Folder> folders, IndexProgress progress, List<Long> withdrawn) {
+        List<AccountStatus> accounts, FolderTree tree, List<Folder> folders, IndexProgress progress, List<Long> withdrawn) {
 
     /** Whether the mirror holds all the mail of these accounts. */
     static boolean isFullyMirrored(Transaction transaction, List<String> accountIds) {
@@ -42,11 +42,11 @@ record MailSearchScope(
             Transaction transaction,
             List<String> ids,
             IndexProgress progress,
-            Function<Account, List<Long>> withdrawn) {
+            Function<AccountStatus, List<Long>> withdrawn) {
         // The folders before the revisions: what made a folder complete is then among what the index must cover.
-        FolderTree tree = FolderTree.of(transaction, ids);
-        List<Account> accounts =
-                ids.stream().distinct().map(id -> Account.find(transaction, id)).toList();
+        FolderTree tree = FolderTree.readOnly(transaction, ids);
+        List<AccountStatus> accounts =
+                AccountStatus.of(transaction, ids);
         List<Long> keys =
                 accounts.stream().flatMap(withdrawn.andThen(List::stream)).toList();
         return new MailSearchScope(accounts, tree, tree.where(Folder::isShown), progress, keys);
@@ -91,7 +91,7 @@ record MailSearchScope(
                 .toList();
     }
 
-    MailSearchScope of(Account account) {
+    MailSearchScope of(AccountStatus account) {
         return new MailSearchScope(
                 List.of(account),
                 tree,
@@ -103,7 +103,7 @@ record MailSearchScope(
     }
 
     List<String> accountIds() {
-        return accounts.stream().map(Account::id).toList();
+        return accounts.stream().map(AccountStatus::id).toList();
     }
 
     MirrorFreshness freshness() {
@@ -126,13 +126,13 @@ record MailSearchScope(
 
     private List<Folder> mirroredFolders() {
         Set<String> local =
-                accounts.stream().filter(Account::isLocal).map(Account::id).collect(toSet());
+                accounts.stream().filter(AccountStatus::isLocal).map(AccountStatus::id).collect(toSet());
         return folders.stream()
                 .filter(folder -> !local.contains(folder.accountId()))
                 .toList();
     }
 
-    private boolean isListed(Account account) {
+    private boolean isListed(AccountStatus account) {
         return account.isLocal()
                 ? !account.hasUnfinishedImport()
                 : tree.all().stream().anyMatch(folder -> folder.accountId().equals(account.id()));

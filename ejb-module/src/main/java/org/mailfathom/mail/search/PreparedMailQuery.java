@@ -1,5 +1,11 @@
 package org.mailfathom.mail.search;
 
+import java.util.Collection;
+import com.google.common.collect.Collections2;
+import org.mailfathom.platform.search.index.SearchIndexReader.DatedHit;
+import org.mailfathom.mail.mailbox.Email;
+import java.util.function.Function;
+
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -45,12 +51,14 @@ record PreparedMailQuery(
             Query which, boolean newestFirst, SearchIndexReader.@Nullable DatedHit after, int size) throws IOException {
         HitPager<SearchIndexReader.DatedHit, VisibleEmail> pager =
                 pager((last, count) -> view.byDate(which, newestFirst, last, count));
-        return pager.page(after, size, budget()::trySpend, keys -> {
-            Map<Long, Supplier<StoredContent>> stored = database.call(transaction -> contents.byKey(transaction, keys));
-            return visible -> EmailSummary.of(
-                    visible,
-                    stored.getOrDefault(visible.email().key(), StoredContent::lost)
-                            .get());
+        return pager.page(after, size, budget()::trySpend, emails -> {
+            Function<Email, StoredContent> stored = contentOf(emails);
+            return visible -> EmailSummary.of(visible, stored.apply(visible.email()));
         });
+    }
+
+    /** Reads the content of a page's emails together. Each is unpacked only when it is asked for. */
+    Function<Email, StoredContent> contentOf(Collection<VisibleEmail> emails) {
+        return contents.ofEach(database, Collections2.transform(emails, VisibleEmail::email));
     }
 }

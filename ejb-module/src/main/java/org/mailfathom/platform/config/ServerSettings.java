@@ -67,6 +67,9 @@ public record ServerSettings(InetAddress bind, int port, URI publicUrl, ZoneId t
      * is trusted.
      */
     public String clientAddress(String peer, List<String> forwardedFor) {
+        if (forwardedFor.isEmpty()) {
+            return peer;
+        }
         String client = peer;
         for (String earlier : Splitter.on(',')
                 .trimResults()

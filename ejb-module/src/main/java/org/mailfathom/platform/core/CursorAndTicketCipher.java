@@ -1,5 +1,7 @@
 package org.mailfathom.platform.core;
 
+import org.jspecify.annotations.Nullable;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -21,11 +23,15 @@ import javax.crypto.spec.SecretKeySpec;
 public final class CursorAndTicketCipher {
     public static final int KEY_BYTES = 32;
 
+    private static final String ALGORITHM = "AES/GCM/NoPadding";
     private static final int NONCE_BYTES = 12;
     private static final int TAG_BYTES = 16;
     private static final SecureRandom RANDOM = new SecureRandom();
 
     private final SecretKeySpec key;
+
+    /** Nearly every page has a cursor, and to make a cipher costs more than to use it. */
+    private @Nullable Cipher sealing;
 
     public CursorAndTicketCipher(byte[] key) {
         this.key = new SecretKeySpec(key, "AES");
@@ -38,7 +44,7 @@ public final class CursorAndTicketCipher {
         byte[] nonce = new byte[NONCE_BYTES];
         RANDOM.nextBytes(nonce);
         try {
-            byte[] sealed = cipher(Cipher.ENCRYPT_MODE, nonce, purpose).doFinal(Json.store(values));
+            byte[] sealed = encrypt(nonce, purpose, Json.store(values));
             return Base64.getUrlEncoder()
                     .withoutPadding()
                     .encodeToString(com.google.common.primitives.Bytes.concat(nonce, sealed));
@@ -53,7 +59,7 @@ public final class CursorAndTicketCipher {
             if (bytes.length < NONCE_BYTES + TAG_BYTES) {
                 return Optional.empty();
             }
-            byte[] content = cipher(Cipher.DECRYPT_MODE, Arrays.copyOf(bytes, NONCE_BYTES), purpose)
+            byte[] content = prepared(Cipher.getInstance(ALGORITHM), Cipher.DECRYPT_MODE, Arrays.copyOf(bytes, NONCE_BYTES), purpose)
                     .doFinal(bytes, NONCE_BYTES, bytes.length - NONCE_BYTES);
             JsonNode values = Json.load(content, JsonNode.class);
             ObjectNode fields = Json.EXACT.createObjectNode();
@@ -66,8 +72,14 @@ public final class CursorAndTicketCipher {
         }
     }
 
-    private Cipher cipher(int mode, byte[] nonce, String purpose) throws GeneralSecurityException {
-        Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
+    private synchronized byte[] encrypt(byte[] nonce, String purpose, byte[] plain) throws GeneralSecurityException {
+        if (sealing == null) {
+            sealing = Cipher.getInstance(ALGORITHM);
+        }
+        return prepared(sealing, Cipher.ENCRYPT_MODE, nonce, purpose).doFinal(plain);
+    }
+
+    private Cipher prepared(Cipher cipher, int mode, byte[] nonce, String purpose) throws GeneralSecurityException {
         cipher.init(mode, key, new GCMParameterSpec(TAG_BYTES * Byte.SIZE, nonce));
         cipher.updateAAD(purpose.getBytes(UTF_8));
         return cipher;

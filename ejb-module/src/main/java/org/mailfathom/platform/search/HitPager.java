@@ -1,5 +1,7 @@
 package org.mailfathom.platform.search;
 
+import java.util.Collection;
+
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -32,9 +34,9 @@ public record HitPager<H extends IndexHit, D>(
     /** {@code last} is where to go on, if there is more. */
     public record Page<T, H>(List<T> items, Optional<H> last) {}
 
-    /** A page ends early at an item that does not fit. The renderer is first given the keys of all that it may be asked for. */
+    /** A page ends early at an item that does not fit. The renderer is first given all that it may be asked for. */
     public <T> Page<T, H> page(
-            @Nullable H after, int size, Predicate<T> fits, Function<Set<Long>, Function<D, T>> renderer)
+            @Nullable H after, int size, Predicate<T> fits, Function<Collection<D>, Function<D, T>> renderer)
             throws IOException {
         H last = after;
         List<T> items = new ArrayList<>();
@@ -47,7 +49,7 @@ public record HitPager<H extends IndexHit, D>(
                 // One transaction serves the renderer too: to begin one costs as much as a query.
                 Map<Long, D> documents = visible.apply(
                         transaction, found.stream().map(IndexHit::key).toList());
-                Function<D, T> render = renderer.apply(documents.keySet());
+                Function<D, T> render = renderer.apply(documents.values());
                 for (int at = 0; at < found.size(); at++) {
                     D document = documents.get(found.get(at).key());
                     if (document != null) {

@@ -1,5 +1,7 @@
 package org.mailfathom.platform.search;
 
+import com.google.common.base.CharMatcher;
+
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ListMultimap;
@@ -24,6 +26,19 @@ public final class QueryHighlighter {
     /** Enough to choose from; a log file may repeat one word without end. */
     private static final int MAX_HITS = 300;
 
+    /** The characters that are in no word, and end any. Some beyond ASCII do that too, which is left to the tokenizer. */
+    private static final CharMatcher SEPARATOR = new CharMatcher() {
+        @Override
+        public boolean matches(char character) {
+            return character < 0x80 && !Character.isLetterOrDigit(character);
+        }
+    };
+
+    /** These bits of an ASCII letter are the same in either case. */
+    private static final int LETTER_BITS = 0x1F;
+
+    private static final Comparator<Hit> IN_TEXT_ORDER = Comparator.comparingInt(Hit::start).thenComparingInt(hit -> -hit.end());
+
     /** {@code sought} is the same for the hits of one word or phrase. */
     record Hit(int start, int end, Object sought) {}
 
@@ -33,6 +48,9 @@ public final class QueryHighlighter {
 
     /** The beginning of each word that may be a hit, or a part of one. A stem differs from its word only in its last two letters. */
     private final String[] beginnings;
+
+    /** For each first letter of those, a bit for each second one. */
+    private final int[] secondLetters = new int[LETTER_BITS + 1];
 
     private final ListMultimap<String, List<String>> phrasesByLastWord;
     private final int longest;
@@ -54,6 +72,9 @@ public final class QueryHighlighter {
                         all.stream().filter(words -> words.size() > 1).flatMap(List::stream))
                 .distinct()
                 .toArray(String[]::new);
+        for (String beginning : beginnings) {
+            secondLetters[beginning.charAt(0) & LETTER_BITS] |= beginning.length() == 1 ? -1 : 1 << (beginning.charAt(1) & LETTER_BITS);
+        }
         phrasesByLastWord =
                 Multimaps.index(all.stream().filter(words -> words.size() > 1).toList(), List::getLast);
         longest = all.stream().mapToInt(List::size).max().orElse(0);
@@ -93,32 +114,81 @@ public final class QueryHighlighter {
 
     /** In the order of the text, and of two that start together the longer first. */
     List<Hit> in(String text) {
-        String[] recent = new String[longest];
-        int[] starts = new int[longest];
-        List<Hit> hits = new ArrayList<>();
-        var words = new WordTokenizer(text);
-        for (int count = 0; longest > 0 && hits.size() < MAX_HITS && words.next(); count++) {
-            if (!words.startsWithOneOf(beginnings)) {
-                recent[count % longest] = "";
-                continue;
+        var walk = new Walk();
+        int end = 0;
+        for (int at = nextCandidate(text, 0); at >= 0 && walk.hits.size() < MAX_HITS; at = nextCandidate(text, end)) {
+            int start = at;
+            while (start > end && !SEPARATOR.matches(text.charAt(start - 1))) {
+                start--;
             }
-            String word = words.folded();
-            recent[count % longest] = word;
-            starts[count % longest] = words.start();
-            String stem = stemsByWord.computeIfAbsent(word, stemmer::of);
-            if (soughtStems.contains(stem)) {
-                hits.add(new Hit(words.start(), words.end(), stem));
+            while (end < start && SEPARATOR.matches(text.charAt(end))) {
+                end++;
             }
-            for (List<String> phrase : phrasesByLastWord.get(word)) {
-                int first = count + 1 - phrase.size();
-                if (first >= 0
-                        && IntStream.range(0, phrase.size())
-                                .allMatch(i -> phrase.get(i).equals(recent[(first + i) % longest]))) {
-                    hits.add(new Hit(starts[first % longest], words.end(), phrase));
+            if (end < start) {
+                walk.skipWord();
+            }
+            end = SEPARATOR.indexIn(text, at);
+            end = end < 0 ? text.length() : end;
+            walk.take(text.substring(start, end), start);
+        }
+        walk.hits.sort(IN_TEXT_ORDER);
+        return walk.hits;
+    }
+
+    /**
+     * The next character that is not ASCII, or that begins a word with the right two letters; or -1. Most of a text holds neither,
+     * and this passes over it several times as fast as the tokenizer.
+     */
+    private int nextCandidate(String text, int from) {
+        for (int at = from; at < text.length(); at++) {
+            char first = text.charAt(at);
+            char second = at + 1 < text.length() ? text.charAt(at + 1) : ' ';
+            if (first >= 0x80
+                    || ((secondLetters[first & LETTER_BITS] & (1 << (second & LETTER_BITS))) != 0
+                            && !SEPARATOR.matches(first)
+                            && (at == 0 || SEPARATOR.matches(text.charAt(at - 1))))) {
+                return at;
+            }
+        }
+        return -1;
+    }
+
+    /** Gathers the hits of one text, and remembers as many words as the longest phrase has. */
+    private final class Walk {
+        private final List<Hit> hits = new ArrayList<>();
+        private final String[] recent = new String[longest + 1];
+        private final int[] starts = new int[longest + 1];
+        private int count;
+
+        void skipWord() {
+            recent[count++ % recent.length] = "";
+        }
+
+        void take(String stretch, int offset) {
+            for (var words = new WordTokenizer(stretch); hits.size() < MAX_HITS && words.next(); ) {
+                if (words.startsWithOneOf(beginnings)) {
+                    take(words.folded(), offset + words.start(), offset + words.end());
+                } else {
+                    skipWord();
                 }
             }
         }
-        hits.sort(Comparator.comparingInt(Hit::start).thenComparingInt(hit -> -hit.end()));
-        return hits;
+
+        private void take(String word, int start, int end) {
+            recent[count % recent.length] = word;
+            starts[count++ % recent.length] = start;
+            String stem = stemsByWord.computeIfAbsent(word, stemmer::of);
+            if (soughtStems.contains(stem)) {
+                hits.add(new Hit(start, end, stem));
+            }
+            for (List<String> phrase : phrasesByLastWord.get(word)) {
+                int first = count - phrase.size();
+                if (first >= 0
+                        && IntStream.range(0, phrase.size())
+                                .allMatch(i -> phrase.get(i).equals(recent[(first + i) % recent.length]))) {
+                    hits.add(new Hit(starts[first % recent.length], end, phrase));
+                }
+            }
+        }
     }
 }

@@ -27,9 +27,7 @@ import org.mailfathom.platform.core.Refusal;
 import org.mailfathom.platform.core.Texts;
 
 /** One argument of a tool: its schema, and how a value for it is taken in. It is required unless it is nullable. */
-record ToolArgument(RecordComponent component) {
-    /** Reflection parses a type's annotations anew each time. */
-    private static final Map<List<Object>, Boolean> REQUIRED = new ConcurrentHashMap<>();
+record ToolArgument(RecordComponent component, boolean isRequired) {
 
     private static final int MAX_ITEM_LENGTH = 1_000;
 
@@ -42,14 +40,12 @@ record ToolArgument(RecordComponent component) {
         OBJECT
     }
 
-    String name() {
-        return component.getName();
+    ToolArgument(RecordComponent component) {
+        this(component, !component.getAnnotatedType().isAnnotationPresent(Nullable.class));
     }
 
-    boolean isRequired() {
-        return REQUIRED.computeIfAbsent(
-                List.of(component.getDeclaringRecord(), name()),
-                unused -> !component.getAnnotatedType().isAnnotationPresent(Nullable.class));
+    String name() {
+        return component.getName();
     }
 
     Map<String, Object> schema() {

@@ -1,24 +1,48 @@
 package org.mailfathom.platform.mcp;
 
+import java.lang.reflect.Constructor;
 import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import org.apache.commons.lang3.function.Failable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.core.Refusal;
 import org.mailfathom.platform.core.SpellingHints;
 import org.mailfathom.platform.core.Texts;
 
-/** The arguments of one tool, read from its record. */
-record ToolArgumentBinder(Class<?> type) {
+/** The arguments of one tool, read from its record. Reflection is slow, so the record is looked at only once. */
+final class ToolArgumentBinder {
+    private interface ComponentReader {
+        @Nullable Object read(Map<String, Object> given) throws ReflectiveOperationException;
+    }
+
+    private final List<ToolArgument> all = new ArrayList<>();
+    private final List<ComponentReader> components = new ArrayList<>();
+    private final List<String> names;
+    private final Constructor<?> constructor;
+
+    ToolArgumentBinder(Class<?> type) {
+        List<Class<?>> types = new ArrayList<>();
+        for (RecordComponent component : type.getRecordComponents()) {
+            types.add(component.getType());
+            if (component.isAnnotationPresent(FlattenedToolArguments.class)) {
+                var shared = new ToolArgumentBinder(component.getType());
+                all.addAll(shared.all);
+                components.add(shared::build);
+            } else {
+                var argument = new ToolArgument(component);
+                all.add(argument);
+                components.add(given -> argument.read(given.get(argument.name())));
+            }
+        }
+        names = all.stream().map(ToolArgument::name).toList();
+        constructor = Failable.get(() -> type.getDeclaredConstructor(types.toArray(Class<?>[]::new)));
+    }
 
     List<ToolArgument> all() {
-        return Stream.of(type.getRecordComponents())
-                .flatMap(component -> component.isAnnotationPresent(FlattenedToolArguments.class)
-                        ? new ToolArgumentBinder(component.getType()).all().stream()
-                        : Stream.of(new ToolArgument(component)))
-                .toList();
+        return List.copyOf(all);
     }
 
     Map<String, Object> schema() {
@@ -39,7 +63,6 @@ record ToolArgumentBinder(Class<?> type) {
 
     /** An unknown argument is refused: a filter that was silently dropped would give a wrong answer. */
     Object read(Map<String, Object> given) throws ReflectiveOperationException {
-        List<String> names = all().stream().map(ToolArgument::name).toList();
         for (String name : given.keySet()) {
             if (!names.contains(name)) {
                 String shown = Texts.abbreviated(name.replaceAll("[^\\w.-]", "?"), 40);
@@ -51,15 +74,10 @@ record ToolArgumentBinder(Class<?> type) {
     }
 
     private Object build(Map<String, Object> given) throws ReflectiveOperationException {
-        RecordComponent[] components = type.getRecordComponents();
-        @Nullable Object[] values = new @Nullable Object[components.length];
-        for (int i = 0; i < components.length; i++) {
-            values[i] = components[i].isAnnotationPresent(FlattenedToolArguments.class)
-                    ? new ToolArgumentBinder(components[i].getType()).build(given)
-                    : new ToolArgument(components[i]).read(given.get(components[i].getName()));
+        @Nullable Object[] values = new @Nullable Object[components.size()];
+        for (int at = 0; at < values.length; at++) {
+            values[at] = components.get(at).read(given);
         }
-        return type.getDeclaredConstructor(
-                        Stream.of(components).map(RecordComponent::getType).toArray(Class<?>[]::new))
-                .newInstance(values);
+        return constructor.newInstance(values);
     }
 }

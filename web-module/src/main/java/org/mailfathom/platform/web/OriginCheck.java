@@ -8,6 +8,7 @@ import org.mailfathom.platform.config.ServerSettings;
 
 /** Keeps other sites' pages away from the server, also when their name is made to resolve to this machine. */
 record OriginCheck(ServerSettings server) {
+    private static final Pattern PORT = Pattern.compile(":\\d*$");
     private static final Pattern ORIGIN = Pattern.compile("(?i)https?://([^/]+)");
 
     Optional<String> objection(HttpServletRequest request) {
@@ -33,6 +34,6 @@ record OriginCheck(ServerSettings server) {
     }
 
     private static String hostOf(String authority) {
-        return authority.replaceFirst(":\\d*$", "");
+        return PORT.matcher(authority).replaceFirst("");
     }
 }

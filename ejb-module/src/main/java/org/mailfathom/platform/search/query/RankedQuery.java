@@ -1,5 +1,7 @@
 package org.mailfathom.platform.search.query;
 
+import java.util.regex.Pattern;
+
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
@@ -29,6 +31,8 @@ public record RankedQuery(
     private static final int MAX_BARE_WORDS = 48;
 
     private static final int MIN_SENTENCE_WORDS = 5;
+    private static final Pattern NUMBER_OR_ADDRESS = Pattern.compile("[\\d@]|\\w[.:/]+\\w");
+    private static final Pattern CONTRACTION = Pattern.compile(".*\\p{L}['’]\\p{L}{1,2}\\P{L}*");
 
     /** {@code framingWords} are those of the type of document, beside the general ones. */
     public static RankedQuery of(SearchQueryNode node, Set<String> framingWords) {
@@ -119,7 +123,7 @@ public record RankedQuery(
         Stream<List<String>> pieces;
         if (words.stream().anyMatch(word -> WordTokenizer.standsAlone(word.codePointAt(0)))) {
             pieces = IntStream.range(1, words.size()).mapToObj(end -> words.subList(end - 1, end + 1));
-        } else if (text.typed().matches("(?s).*[\\d@].*|.*\\w[.:/]+\\w.*")) {
+        } else if (NUMBER_OR_ADDRESS.matcher(text.typed()).find()) {
             pieces = Stream.empty();
         } else {
             List<List<String>> parts = words.stream()
@@ -127,7 +131,7 @@ public record RankedQuery(
                     .map(List::of)
                     .toList();
             // Dave's, or didn't.
-            if (text.typed().matches(".*\\p{L}['’]\\p{L}{1,2}\\P{L}*")) {
+            if (CONTRACTION.matcher(text.typed()).matches()) {
                 return Stream.of(words.subList(0, Math.max(1, words.size() - 1)));
             }
             pieces = parts.stream();

@@ -1,0 +1,34 @@
+package org.mailfathom.mail.accounts;
+
+import java.util.HashMap;
+import com.google.common.collect.ImmutableSet;
+import java.util.List;
+import java.util.Map;
+import org.mailfathom.platform.database.Transaction;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * What a list or a search needs to know of an {@link Account}. It is read by SQL, since every call does that, and an entity costs
+ * several times as much.
+ *
+ * @param revision of the last change of one of its emails
+ * @param isLocal it has no mail server
+ */
+public record AccountStatus(String id, long revision, boolean isLocal, List<SyncProblem> problems) {
+
+    /** In the order of the ids, and each once. */
+    public static List<AccountStatus> of(Transaction transaction, List<String> ids) {
+        Map<String, AccountStatus> found = new HashMap<>();
+        transaction.forEach(
+                "select id, revision, local_only, problems from account where id = any(?)",
+                row -> found.put(
+                        row.getString(1),
+                        new AccountStatus(row.getString(1), row.getLong(2), row.getBoolean(3), SyncProblem.read(row.getString(4)))),
+                ids);
+        return ImmutableSet.copyOf(ids).stream().map(id -> requireNonNull(found.get(id), id)).toList();
+    }
+
+    public boolean hasUnfinishedImport() {
+        return SyncProblem.showUnfinishedImport(problems);
+    }
+}
