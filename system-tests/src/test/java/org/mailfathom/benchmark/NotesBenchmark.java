@@ -235,39 +235,11 @@ public final class NotesBenchmark implements Callable<Integer> {
 
     private void measurePages(BenchmarkServer server, List<String> keywords, List<String> noteIds)
             throws IOException, InterruptedException {
-        String origin = "http://127.0.0.1:" + server.port;
-        try (HttpClient browser =
-                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()) {
-            String cookie = browser.send(
-                            HttpRequest.newBuilder(URI.create(origin + "/signin"))
-                                    .headers("Content-Type", "application/x-www-form-urlencoded", "Origin", origin)
-                                    .POST(HttpRequest.BodyPublishers.ofString(
-                                            "name=ann&password=" + BenchmarkServer.KEY))
-                                    .build(),
-                            HttpResponse.BodyHandlers.discarding())
-                    .headers()
-                    .firstValue("Set-Cookie")
-                    .orElseThrow()
-                    .replaceFirst(";.*", "");
-            time("The console's list", number -> open(browser, cookie, origin + "/notes"));
-            time(
-                    "The console's search",
-                    number -> open(
-                            browser, cookie, origin + "/notes?q=" + URLEncoder.encode(keywords.get(number), UTF_8)));
-            time(
-                    "The console's note",
-                    number -> open(browser, cookie, origin + "/notes/" + noteIds.get(number % noteIds.size())));
+        try (var console = new ConsoleVisit(server, MEMBERS.getFirst())) {
+            time("The console's list", number -> console.open("/notes"));
+            time("The console's search", number -> console.open("/notes?q=" + URLEncoder.encode(keywords.get(number), UTF_8)));
+            time("The console's note", number -> console.open("/notes/" + noteIds.get(number % noteIds.size())));
         }
-    }
-
-    private static void open(HttpClient browser, String cookie, String url) throws IOException, InterruptedException {
-        int status = browser.send(
-                        HttpRequest.newBuilder(URI.create(url))
-                                .header("Cookie", cookie)
-                                .build(),
-                        HttpResponse.BodyHandlers.discarding())
-                .statusCode();
-        require(status == 200, url + " answered " + status + ".");
     }
 
     private static List<String> found(BenchmarkServer server, String query) throws IOException, InterruptedException {
