@@ -1,36 +1,38 @@
 package org.mailfathom.benchmark;
 
-import com.google.common.collect.Table;
-import java.util.function.IntFunction;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Command;
-import java.util.concurrent.Callable;
-import java.util.ArrayList;
-import picocli.CommandLine;
-import org.mailfathom.platform.core.DirectoryDeleter;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Splitter;
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.Table;
+import com.google.common.collect.Tables;
+import com.google.common.math.Quantiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.nio.file.Path;
-import com.google.common.math.Quantiles;
-import com.google.common.base.Splitter;
-import com.google.common.base.Stopwatch;
-import com.google.common.collect.Tables;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
+import java.util.concurrent.Callable;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.mailfathom.platform.core.DirectoryDeleter;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** What {@code bin/calls-benchmark} runs. */
 @Command(
         name = "bin/calls-benchmark",
         mixinStandardHelpOptions = true,
-        description = "Times each tool that reads mail or contacts, the admin routes, the console's pages and mfctl's commands, after a first sync.")
+        description =
+                "Times each tool that reads mail or contacts, the admin routes, the console's pages and mfctl's commands, after a first sync.")
 public final class CallsBenchmark implements Callable<Integer> {
     private static final int MAILS_FOR_EACH_CONTACT = 10;
     /** Between the sync and the first call, as a person would leave it. The server warms its search up meanwhile. */
@@ -40,8 +42,20 @@ public final class CallsBenchmark implements Callable<Integer> {
     private static final Duration MAX_TIME_OF_A_ROW = Duration.ofMillis(400);
 
     private static final List<String> ROUTES = List.of(
-            "/server", "/session", "/mailbox/synchronization", "/mailbox/mutations/audit?account=corpus", "/embeddings", "/embeddings/activation",
-            "/jobs", "/audit", "/audit?operation=send_email", "/contacts", "/connections", "/outbox/summary", "/rules", "/webhooks");
+            "/server",
+            "/session",
+            "/mailbox/synchronization",
+            "/mailbox/mutations/audit?account=corpus",
+            "/embeddings",
+            "/embeddings/activation",
+            "/jobs",
+            "/audit",
+            "/audit?operation=send_email",
+            "/contacts",
+            "/connections",
+            "/outbox/summary",
+            "/rules",
+            "/webhooks");
 
     private static final List<String> PAGES =
             List.of("/", "/accounts", "/review", "/changes", "/connections", "/deliveries", "/suppressions");
@@ -62,7 +76,8 @@ public final class CallsBenchmark implements Callable<Integer> {
     @Option(names = "--no-commands", description = "Leave out mfctl's commands.")
     boolean noCommands;
 
-    private final Table<String, Integer, String> figures = Tables.newCustomTable(new LinkedHashMap<>(), LinkedHashMap::new);
+    private final Table<String, Integer, String> figures =
+            Tables.newCustomTable(new LinkedHashMap<>(), LinkedHashMap::new);
     private int size;
     private Path home;
     private BenchmarkServer server;
@@ -78,11 +93,14 @@ public final class CallsBenchmark implements Callable<Integer> {
             Path work = Files.createTempDirectory("calls-benchmark");
             home = work.resolve("home");
             try (var started = new BenchmarkServer(
-                    SpeedBenchmark.MFCTL, Corpus.of(inputOptions.folder, size), home, "members: [{name: ann, password: \"file:key\"}]\n")) {
+                    SpeedBenchmark.MFCTL,
+                    Corpus.of(inputOptions.folder, size),
+                    home,
+                    "members: [{name: ann, password: \"file:key\"}]\n")) {
                 server = started;
                 server.awaitMirror();
                 importContacts(work.resolve("contacts.csv"));
- Thread.sleep(PAUSE);
+                Thread.sleep(PAUSE);
                 measureSearches(inputOptions.keywords());
                 measureLists();
                 measureReading();
@@ -92,9 +110,13 @@ public final class CallsBenchmark implements Callable<Integer> {
             }
         }
         System.out.println("\n| In ms: the first call / the median of the next |"
-                + sizes.stream().map(mails -> String.format(Locale.ROOT, " %,d mails |", mails)).collect(joining())
+                + sizes.stream()
+                        .map(mails -> String.format(Locale.ROOT, " %,d mails |", mails))
+                        .collect(joining())
                 + "\n|---|" + "---|".repeat(sizes.size()));
-        figures.rowMap().forEach((name, row) -> System.out.println("| " + name + " | " + String.join(" | ", row.values()) + " |"));
+        figures.rowMap()
+                .forEach((name, row) ->
+                        System.out.println("| " + name + " | " + String.join(" | ", row.values()) + " |"));
         return 0;
     }
 
@@ -109,7 +131,10 @@ public final class CallsBenchmark implements Callable<Integer> {
 
     private void measureSearches(List<String> keywords) throws IOException, InterruptedException {
         for (String mode : List.of("lexical", "hybrid")) {
-            tool("search_emails", mode, number -> Map.of("queryText", keywords.get(number % keywords.size()), "mode", mode));
+            tool(
+                    "search_emails",
+                    mode,
+                    number -> Map.of("queryText", keywords.get(number % keywords.size()), "mode", mode));
         }
         tool("search_emails", "a phrase of common words", number -> Map.of("queryText", "\"one of the\" list"));
         tool("search_emails", "with a typo", number -> Map.of("queryText", "adminstrator pasword"));
@@ -118,7 +143,8 @@ public final class CallsBenchmark implements Callable<Integer> {
     private void measureLists() throws IOException, InterruptedException {
         tool("list_accounts", "", number -> Map.of());
         tool("list_emails", "", number -> Map.of());
-        for (String query : List.of("is:unread has:attachment", "from:example.com", "category:promotions", "is:unanswered")) {
+        for (String query :
+                List.of("is:unread has:attachment", "from:example.com", "category:promotions", "is:unanswered")) {
             tool("list_emails", "`" + query + "`", number -> Map.of("queryText", query));
         }
         tool("list_emails", "`subjectFragment`", number -> Map.of("subjectFragment", "spam" + number));
@@ -133,10 +159,15 @@ public final class CallsBenchmark implements Callable<Integer> {
         JsonNode page = server.call("list_emails", Map.of("queryText", "subject:re", "pageSize", 50));
         List<String> emails = page.findValuesAsText("storedEmailId");
         List<String> threads = page.findValuesAsText("threadId");
-        List<String> files = server.call("list_emails", Map.of("queryText", "filename:txt")).findParents("attachmentId").stream()
- .filter(file -> file.path("fileName").asText().endsWith(".txt"))
- .map(file -> file.path("attachmentId").asText()).toList();
-        tool("get_email_content", "one email", number -> Map.of("storedEmailIds", List.of(emails.get(number % emails.size()))));
+        List<String> files =
+                server.call("list_emails", Map.of("queryText", "filename:txt")).findParents("attachmentId").stream()
+                        .filter(file -> file.path("fileName").asText().endsWith(".txt"))
+                        .map(file -> file.path("attachmentId").asText())
+                        .toList();
+        tool(
+                "get_email_content",
+                "one email",
+                number -> Map.of("storedEmailIds", List.of(emails.get(number % emails.size()))));
         tool("get_email_content", "a thread", number -> Map.of("threadId", threads.get(number % threads.size())));
         if (!files.isEmpty()) {
             tool("get_attachment_text", "", number -> Map.of("attachmentId", files.get(number % files.size())));
@@ -160,9 +191,12 @@ public final class CallsBenchmark implements Callable<Integer> {
         }
     }
 
-    private void tool(String name, String detail, IntFunction<Map<String, Object>> arguments) throws IOException, InterruptedException {
+    private void tool(String name, String detail, IntFunction<Map<String, Object>> arguments)
+            throws IOException, InterruptedException {
         List<byte[]> answers = new ArrayList<>();
-        time("`" + name + "`" + (detail.isEmpty() ? "" : ", " + detail), number -> answers.add(server.post(name, arguments.apply(number))));
+        time(
+                "`" + name + "`" + (detail.isEmpty() ? "" : ", " + detail),
+                number -> answers.add(server.post(name, arguments.apply(number))));
         // This throws if a call has failed.
         for (byte[] answer : answers) {
             BenchmarkServer.resultOf(answer);
@@ -172,7 +206,8 @@ public final class CallsBenchmark implements Callable<Integer> {
     private void time(String name, LatencyTimer.Call call) throws IOException, InterruptedException {
         List<Double> milliseconds = new ArrayList<>();
         var row = Stopwatch.createStarted();
-        while (milliseconds.size() < 2 || (milliseconds.size() <= MAX_REPEATS && row.elapsed().compareTo(MAX_TIME_OF_A_ROW) < 0)) {
+        while (milliseconds.size() < 2
+                || (milliseconds.size() <= MAX_REPEATS && row.elapsed().compareTo(MAX_TIME_OF_A_ROW) < 0)) {
             long start = System.nanoTime();
             call.make(milliseconds.size());
             milliseconds.add((System.nanoTime() - start) / 1e6);

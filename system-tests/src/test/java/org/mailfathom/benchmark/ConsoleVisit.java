@@ -1,10 +1,10 @@
 package org.mailfathom.benchmark;
 
+import java.io.IOException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.io.IOException;
-import java.net.URI;
 
 /** A member who has signed in to the console of a {@link BenchmarkServer}, with its key as their password. */
 final class ConsoleVisit implements AutoCloseable {
@@ -18,7 +18,8 @@ final class ConsoleVisit implements AutoCloseable {
         cookie = browser.send(
                         HttpRequest.newBuilder(URI.create(origin + "/signin"))
                                 .headers("Content-Type", "application/x-www-form-urlencoded", "Origin", origin)
-                                .POST(HttpRequest.BodyPublishers.ofString("name=" + member + "&password=" + BenchmarkServer.KEY))
+                                .POST(HttpRequest.BodyPublishers.ofString(
+                                        "name=" + member + "&password=" + BenchmarkServer.KEY))
                                 .build(),
                         HttpResponse.BodyHandlers.discarding())
                 .headers()
@@ -29,7 +30,9 @@ final class ConsoleVisit implements AutoCloseable {
 
     void open(String path) throws IOException, InterruptedException {
         int status = browser.send(
-                        HttpRequest.newBuilder(URI.create(origin + path)).header("Cookie", cookie).build(),
+                        HttpRequest.newBuilder(URI.create(origin + path))
+                                .header("Cookie", cookie)
+                                .build(),
                         HttpResponse.BodyHandlers.discarding())
                 .statusCode();
         if (status != 200) {

@@ -5,11 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Stopwatch;
 import java.io.IOException;
-import java.net.URI;
 import java.net.URLEncoder;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -237,7 +233,9 @@ public final class NotesBenchmark implements Callable<Integer> {
             throws IOException, InterruptedException {
         try (var console = new ConsoleVisit(server, MEMBERS.getFirst())) {
             time("The console's list", number -> console.open("/notes"));
-            time("The console's search", number -> console.open("/notes?q=" + URLEncoder.encode(keywords.get(number), UTF_8)));
+            time(
+                    "The console's search",
+                    number -> console.open("/notes?q=" + URLEncoder.encode(keywords.get(number), UTF_8)));
             time("The console's note", number -> console.open("/notes/" + noteIds.get(number % noteIds.size())));
         }
     }

@@ -90,6 +90,18 @@ class DemoIT {
     }
 
     @Test
+    void itWarmsItsSearchUpAndLeavesNoTraceInTheAudit() throws IOException {
+        await().atMost(TestProcess.TIMEOUT).until(() -> demo.err().contains("Search in mail has been warmed up"));
+
+        assertThat(mfctl("audit", "--demo", "--json", "--tool", "search_emails")
+                        .json()
+                        .findValuesAsText("credential"))
+                .isNotEmpty()
+                .hasSizeLessThan(20)
+                .doesNotContain("warm-up");
+    }
+
+    @Test
     void theJobThatItSuggestsCanBeDoneFromMailPostsAndNotes() throws IOException {
         var http = new RawHttpClient(PORT, key);
         assertThat(demo.out()).contains("invented studio", URL + "/team", URL + "/notes", "fits in the contingency");

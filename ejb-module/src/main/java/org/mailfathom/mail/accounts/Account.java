@@ -1,17 +1,13 @@
 package org.mailfathom.mail.accounts;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import jakarta.persistence.Column;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.MailApp;
 import org.mailfathom.mail.config.MailServerSettings;
-import org.mailfathom.platform.core.Json;
 import org.mailfathom.platform.core.Texts;
 import org.mailfathom.platform.database.DiskSpace;
 import org.mailfathom.platform.database.Transaction;

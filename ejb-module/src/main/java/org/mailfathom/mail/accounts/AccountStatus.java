@@ -1,11 +1,12 @@
 package org.mailfathom.mail.accounts;
 
-import java.util.HashMap;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.mailfathom.platform.database.Transaction;
-import static java.util.Objects.requireNonNull;
 
 /**
  * What a list or a search needs to know of an {@link Account}. It is read by SQL, since every call does that, and an entity costs
@@ -23,9 +24,15 @@ public record AccountStatus(String id, long revision, boolean isLocal, List<Sync
                 "select id, revision, local_only, problems from account where id = any(?)",
                 row -> found.put(
                         row.getString(1),
-                        new AccountStatus(row.getString(1), row.getLong(2), row.getBoolean(3), SyncProblem.read(row.getString(4)))),
+                        new AccountStatus(
+                                row.getString(1),
+                                row.getLong(2),
+                                row.getBoolean(3),
+                                SyncProblem.read(row.getString(4)))),
                 ids);
-        return ImmutableSet.copyOf(ids).stream().map(id -> requireNonNull(found.get(id), id)).toList();
+        return ImmutableSet.copyOf(ids).stream()
+                .map(id -> requireNonNull(found.get(id), id))
+                .toList();
     }
 
     public boolean hasUnfinishedImport() {

@@ -1,7 +1,5 @@
 package org.mailfathom.mail.accounts;
 
-import org.mailfathom.platform.database.DiskSpace;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -11,6 +9,7 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.core.Json;
+import org.mailfathom.platform.database.DiskSpace;
 
 /**
  * A reason why an account's mirror is incomplete or out of date.
@@ -62,7 +61,9 @@ public record SyncProblem(Kind kind, String detail) {
 
     /** Adds the one problem that cannot be stored. */
     public static List<SyncProblem> withThoseOf(DiskSpace disk, List<SyncProblem> stored) {
-        return disk.isFull() ? Stream.concat(Stream.of(DISK_FULL), stored.stream()).toList() : stored;
+        return disk.isFull()
+                ? Stream.concat(Stream.of(DISK_FULL), stored.stream()).toList()
+                : stored;
     }
 
     static boolean showUnfinishedImport(List<SyncProblem> problems) {

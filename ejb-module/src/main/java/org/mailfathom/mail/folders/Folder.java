@@ -1,8 +1,5 @@
 package org.mailfathom.mail.folders;
 
-import java.sql.ResultSet;
-import java.sql.SQLException;
-
 import static java.util.stream.Collectors.joining;
 
 import jakarta.persistence.Column;
@@ -14,6 +11,8 @@ import jakarta.persistence.GenerationType;
 import jakarta.persistence.Id;
 import jakarta.persistence.SequenceGenerator;
 import jakarta.persistence.Table;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -110,13 +109,10 @@ public class Folder {
      * much.
      */
     static List<Folder> copiesOf(Transaction transaction, Collection<String> accountIds) {
-        return transaction.list(
-                """
+        return transaction.list("""
                 select id, account_id, remote_name, path, folder_role, selectable, kind, discards, exposure, followed_names, uid_validity, uid_next,
                     highest_mod_seq, message_count, listing, outstanding, rewinding, synchronized_at
-                from folder where account_id = any(?) order by id""",
-                Folder::copyOf,
-                accountIds);
+                from folder where account_id = any(?) order by id""", Folder::copyOf, accountIds);
     }
 
     private static Folder copyOf(ResultSet row) throws SQLException {
@@ -138,7 +134,8 @@ public class Folder {
         folder.listing = FolderUidListing.Extent.valueOf(row.getString(15));
         folder.outstanding = row.getBoolean(16);
         folder.rewinding = row.getBoolean(17);
-        folder.synchronizedAt = row.getObject(18, Long.class) instanceof Long millis ? Instant.ofEpochMilli(millis) : null;
+        folder.synchronizedAt =
+                row.getObject(18, Long.class) instanceof Long millis ? Instant.ofEpochMilli(millis) : null;
         return folder;
     }
 

@@ -1,8 +1,5 @@
 package org.mailfathom.mail.mailbox;
 
-import org.mailfathom.platform.database.Database;
-import java.util.function.Function;
-
 import com.google.common.collect.Maps;
 import jakarta.inject.Inject;
 import java.util.ArrayList;
@@ -11,11 +8,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.mailfathom.mail.EmailId;
 import org.mailfathom.mail.mime.ParsedMail;
 import org.mailfathom.platform.blobs.BlobStore;
 import org.mailfathom.platform.core.Component;
+import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.database.Transaction;
 
 /** Loads the content of emails, from which the index, every list and every read start. */

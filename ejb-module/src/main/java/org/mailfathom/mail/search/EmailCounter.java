@@ -7,8 +7,6 @@ import jakarta.ejb.TransactionAttribute;
 import jakarta.ejb.TransactionAttributeType;
 import jakarta.inject.Inject;
 import java.io.IOException;
-import java.time.Instant;
-import java.time.YearMonth;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -128,8 +126,7 @@ public class EmailCounter {
                         .filter(Objects::nonNull)
                         .distinct()
                         .toList();
-            case MONTH ->
-                new MonthKeys(settings.server().timeZone());
+            case MONTH -> new MonthKeys(settings.server().timeZone());
             default -> match -> match.name(field).stream().toList();
         };
         tally.add(prepared.view(), prepared.query(), field, keys);

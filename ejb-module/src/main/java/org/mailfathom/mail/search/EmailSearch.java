@@ -1,21 +1,16 @@
 package org.mailfathom.mail.search;
 
-import org.mailfathom.mail.mailbox.Email;
-
 import com.fasterxml.jackson.annotation.JsonValue;
 import jakarta.ejb.Stateless;
 import jakarta.ejb.TransactionAttribute;
 import jakarta.ejb.TransactionAttributeType;
 import jakarta.inject.Inject;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.MailPermissions;
-import org.mailfathom.mail.mailbox.EmailContentStore;
+import org.mailfathom.mail.mailbox.Email;
 import org.mailfathom.mail.mailbox.EmailSummary;
 import org.mailfathom.mail.mailbox.StoredContent;
 import org.mailfathom.mail.mailbox.VisibleEmail;
@@ -27,7 +22,6 @@ import org.mailfathom.platform.core.Json;
 import org.mailfathom.platform.core.Refusal;
 import org.mailfathom.platform.core.ResultBudget;
 import org.mailfathom.platform.core.Texts;
-import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.database.ServerKey;
 import org.mailfathom.platform.search.HitPager;
 import org.mailfathom.platform.search.QueryHighlighter;
@@ -73,8 +67,6 @@ public class EmailSearch {
             @Nullable String hint,
             String notice) {}
 
-    
-
     @Inject
     AttachmentTextStore texts;
 
@@ -83,8 +75,6 @@ public class EmailSearch {
 
     @Inject
     SearchRanker ranker;
-
-    
 
     @Inject
     ServerKey serverKey;
@@ -152,7 +142,8 @@ public class EmailSearch {
         });
     }
 
-    private Function<VisibleEmail, EmailMatch> matcher(Function<Email, StoredContent> stored, QueryHighlighter highlighter) {
+    private Function<VisibleEmail, EmailMatch> matcher(
+            Function<Email, StoredContent> stored, QueryHighlighter highlighter) {
         return visible -> {
             StoredContent content = stored.apply(visible.email());
             EmailSummary summary = EmailSummary.of(visible, content);

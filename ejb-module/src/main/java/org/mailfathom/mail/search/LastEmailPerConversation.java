@@ -1,9 +1,8 @@
 package org.mailfathom.mail.search;
 
-import com.google.common.collect.ComparisonChain;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.ComparisonChain;
 import com.google.common.collect.Iterables;
 import com.google.common.hash.Hashing;
 import java.io.IOException;
@@ -58,7 +57,14 @@ record LastEmailPerConversation(List<Long> theirs, List<Long> mine) {
 
     /** {@code correspondent} is the sender, or the first recipient of the owner's own mail. */
     private record Message(
-            long thread, long key, long receivedAt, boolean mine, String correspondent, long kind, long id, long parentId) {
+            long thread,
+            long key,
+            long receivedAt,
+            boolean mine,
+            String correspondent,
+            long kind,
+            long id,
+            long parentId) {
         boolean is(int bit) {
             return (kind & bit) != 0;
         }
@@ -92,19 +98,21 @@ record LastEmailPerConversation(List<Long> theirs, List<Long> mine) {
         reader.visit(emails, FIELDS, match -> {
             String sender = match.name(EmailDocument.SENDER).orElse("");
             boolean mine = ownAddresses.contains(sender);
-            messages.add(new Message(match.number(EmailDocument.THREAD),
-                            match.number(IndexFields.KEY),
-                            match.number(IndexFields.TIME),
-                            mine,
-                            mine ? match.name(EmailDocument.FIRST_RECIPIENT).orElse("") : sender,
-                            match.number(EmailDocument.KIND),
-                            match.number(EmailDocument.MESSAGE_HASH),
-                            match.number(EmailDocument.PARENT_HASH)));
+            messages.add(new Message(
+                    match.number(EmailDocument.THREAD),
+                    match.number(IndexFields.KEY),
+                    match.number(IndexFields.TIME),
+                    mine,
+                    mine ? match.name(EmailDocument.FIRST_RECIPIENT).orElse("") : sender,
+                    match.number(EmailDocument.KIND),
+                    match.number(EmailDocument.MESSAGE_HASH),
+                    match.number(EmailDocument.PARENT_HASH)));
         });
         messages.sort(BY_THREAD_AND_TIME);
         List<Message> newest = new ArrayList<>();
         for (int start = 0, end = 1; end <= messages.size(); end++) {
-            if (end == messages.size() || messages.get(end).thread() != messages.get(start).thread()) {
+            if (end == messages.size()
+                    || messages.get(end).thread() != messages.get(start).thread()) {
                 newest.addAll(newestOfEachConversation(messages.subList(start, end)));
                 start = end;
             }

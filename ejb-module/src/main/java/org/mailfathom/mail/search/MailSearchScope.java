@@ -30,7 +30,11 @@ import org.mailfathom.platform.search.index.IndexQueries;
  * @param withdrawn the keys of the emails that the index may still hold, and that no tool may see any more
  */
 record MailSearchScope(
-        List<AccountStatus> accounts, FolderTree tree, List<Folder> folders, IndexProgress progress, List<Long> withdrawn) {
+        List<AccountStatus> accounts,
+        FolderTree tree,
+        List<Folder> folders,
+        IndexProgress progress,
+        List<Long> withdrawn) {
 
     /** Whether the mirror holds all the mail of these accounts. */
     static boolean isFullyMirrored(Transaction transaction, List<String> accountIds) {
@@ -45,8 +49,7 @@ record MailSearchScope(
             Function<AccountStatus, List<Long>> withdrawn) {
         // The folders before the revisions: what made a folder complete is then among what the index must cover.
         FolderTree tree = FolderTree.readOnly(transaction, ids);
-        List<AccountStatus> accounts =
-                AccountStatus.of(transaction, ids);
+        List<AccountStatus> accounts = AccountStatus.of(transaction, ids);
         List<Long> keys =
                 accounts.stream().flatMap(withdrawn.andThen(List::stream)).toList();
         return new MailSearchScope(accounts, tree, tree.where(Folder::isShown), progress, keys);
@@ -125,8 +128,10 @@ record MailSearchScope(
     }
 
     private List<Folder> mirroredFolders() {
-        Set<String> local =
-                accounts.stream().filter(AccountStatus::isLocal).map(AccountStatus::id).collect(toSet());
+        Set<String> local = accounts.stream()
+                .filter(AccountStatus::isLocal)
+                .map(AccountStatus::id)
+                .collect(toSet());
         return folders.stream()
                 .filter(folder -> !local.contains(folder.accountId()))
                 .toList();

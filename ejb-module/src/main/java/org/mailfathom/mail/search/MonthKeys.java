@@ -1,12 +1,12 @@
 package org.mailfathom.mail.search;
 
 import java.io.IOException;
-import org.mailfathom.platform.search.index.IndexFields;
 import java.time.Instant;
-import java.util.List;
-import org.mailfathom.platform.search.index.SearchIndexReader;
 import java.time.YearMonth;
 import java.time.ZoneId;
+import java.util.List;
+import org.mailfathom.platform.search.index.IndexFields;
+import org.mailfathom.platform.search.index.SearchIndexReader;
 
 /** Gives the month of each email, as in {@code 2024-03}. The index holds mail mostly in order, so it keeps the last month at hand. */
 final class MonthKeys implements EmailTally.Keys<String> {

@@ -1,17 +1,13 @@
 package org.mailfathom.mail.search;
 
-import java.util.Collection;
 import com.google.common.collect.Collections2;
-import org.mailfathom.platform.search.index.SearchIndexReader.DatedHit;
-import org.mailfathom.mail.mailbox.Email;
-import java.util.function.Function;
-
 import java.io.IOException;
+import java.util.Collection;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.apache.lucene.search.Query;
 import org.jspecify.annotations.Nullable;
+import org.mailfathom.mail.mailbox.Email;
 import org.mailfathom.mail.mailbox.EmailContentStore;
 import org.mailfathom.mail.mailbox.EmailSummary;
 import org.mailfathom.mail.mailbox.StoredContent;

@@ -1,7 +1,5 @@
 package org.mailfathom.platform.core;
 
-import org.jspecify.annotations.Nullable;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -15,6 +13,7 @@ import java.util.Optional;
 import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes cursors and tickets that a client can neither read nor forge (AES-256-GCM). A token opens only for the
@@ -59,7 +58,11 @@ public final class CursorAndTicketCipher {
             if (bytes.length < NONCE_BYTES + TAG_BYTES) {
                 return Optional.empty();
             }
-            byte[] content = prepared(Cipher.getInstance(ALGORITHM), Cipher.DECRYPT_MODE, Arrays.copyOf(bytes, NONCE_BYTES), purpose)
+            byte[] content = prepared(
+                            Cipher.getInstance(ALGORITHM),
+                            Cipher.DECRYPT_MODE,
+                            Arrays.copyOf(bytes, NONCE_BYTES),
+                            purpose)
                     .doFinal(bytes, NONCE_BYTES, bytes.length - NONCE_BYTES);
             JsonNode values = Json.load(content, JsonNode.class);
             ObjectNode fields = Json.EXACT.createObjectNode();

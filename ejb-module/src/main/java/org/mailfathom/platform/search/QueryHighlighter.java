@@ -1,9 +1,8 @@
 package org.mailfathom.platform.search;
 
-import com.google.common.base.CharMatcher;
-
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import java.util.ArrayList;
@@ -37,7 +36,8 @@ public final class QueryHighlighter {
     /** These bits of an ASCII letter are the same in either case. */
     private static final int LETTER_BITS = 0x1F;
 
-    private static final Comparator<Hit> IN_TEXT_ORDER = Comparator.comparingInt(Hit::start).thenComparingInt(hit -> -hit.end());
+    private static final Comparator<Hit> IN_TEXT_ORDER =
+            Comparator.comparingInt(Hit::start).thenComparingInt(hit -> -hit.end());
 
     /** {@code sought} is the same for the hits of one word or phrase. */
     record Hit(int start, int end, Object sought) {}
@@ -73,7 +73,8 @@ public final class QueryHighlighter {
                 .distinct()
                 .toArray(String[]::new);
         for (String beginning : beginnings) {
-            secondLetters[beginning.charAt(0) & LETTER_BITS] |= beginning.length() == 1 ? -1 : 1 << (beginning.charAt(1) & LETTER_BITS);
+            secondLetters[beginning.charAt(0) & LETTER_BITS] |=
+                    beginning.length() == 1 ? -1 : 1 << (beginning.charAt(1) & LETTER_BITS);
         }
         phrasesByLastWord =
                 Multimaps.index(all.stream().filter(words -> words.size() > 1).toList(), List::getLast);

@@ -1,24 +1,25 @@
 package org.mailfathom.platform.search;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.ArrayList;
-import net.jqwik.api.ForAll;
 import java.util.HashSet;
 import java.util.List;
-import net.jqwik.api.Property;
 import java.util.Random;
-import org.mailfathom.platform.search.query.RankedQuery;
-import org.mailfathom.platform.search.query.SearchQueryNode;
 import java.util.Set;
 import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.mailfathom.platform.search.query.RankedQuery;
+import org.mailfathom.platform.search.query.SearchQueryNode;
 import org.mailfathom.platform.search.query.WordStemmer;
 import org.mailfathom.platform.search.query.WordTokenizer;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
 
 class QueryHighlighterProperties {
     private static final List<String> PIECES = List.of(
-            "run", "Running", "RUNS", "rerun", "ru", "a", "an", "url", "URLs", "2x", "rx", "café", "cafe", "CAFÉS", "éa", "東", "京",
-            "ｒｕｎ", "\u0301", "😀", " ", " ", " ", "\n", "-", "’", "\u00a0", "_", "\"");
+            "run", "Running", "RUNS", "rerun", "ru", "a", "an", "url", "URLs", "2x", "rx", "café", "cafe", "CAFÉS",
+            "éa", "東", "京", "ｒｕｎ", "\u0301", "😀", " ", " ", " ", "\n", "-", "’", "\u00a0", "_", "\"");
 
     @Property(tries = 300, seed = "3")
     void itFindsWhatAWalkOverEveryWordFinds(@ForAll long seed) {
@@ -26,10 +27,16 @@ class QueryHighlighterProperties {
         String text = piecesOf(random, 120);
         List<String> word = WordTokenizer.of(piecesOf(random, 1));
         List<String> phrase = WordTokenizer.of(piecesOf(random, 1) + " " + piecesOf(random, 1));
-        List<List<String>> sought = Stream.of(word, phrase).filter(words -> !words.isEmpty()).distinct().toList();
+        List<List<String>> sought = Stream.of(word, phrase)
+                .filter(words -> !words.isEmpty())
+                .distinct()
+                .toList();
         var query = new RankedQuery(new SearchQueryNode.All(List.of()), sought, List.of(), "", false, any -> false);
 
-        assertThat(new QueryHighlighter(query, List.of()).in(text).stream().map(hit -> List.of(hit.start(), hit.end())).distinct())
+        assertThat(new QueryHighlighter(query, List.of())
+                        .in(text).stream()
+                                .map(hit -> List.of(hit.start(), hit.end()))
+                                .distinct())
                 .containsExactlyInAnyOrderElementsOf(spansOf(sought, text));
     }
 

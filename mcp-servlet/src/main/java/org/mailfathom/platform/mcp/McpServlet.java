@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import org.mailfathom.platform.access.CallAuditRecorder;
 import org.mailfathom.platform.access.Caller;
 import org.mailfathom.platform.config.AppDefinition;
@@ -31,6 +32,7 @@ public class McpServlet extends HttpServlet {
     static final int MAX_REQUEST_BYTES = 1 << 20;
 
     private static final long serialVersionUID = 1;
+    private static final Pattern JSON_TYPE = Pattern.compile("(?i)application/json\\s*(;.*)?");
 
     private record Protocols(ClassicMcpProtocol classic, HttpServlet modern) {}
 
@@ -40,10 +42,11 @@ public class McpServlet extends HttpServlet {
     private final transient Map<List<AppDefinition>, Protocols> byApps = new ConcurrentHashMap<>();
 
     @Inject
-    public McpServlet(Instance<Object> beans, Settings settings, CallAuditRecorder recorder) {
+    public McpServlet(Instance<Object> beans, Settings settings, CallAuditRecorder recorder, ToolWarmUp warmUp) {
         dispatcher = new ToolDispatcher(owner -> beans.select(owner).get(), settings::mcp, recorder);
         // The first call should not wait for the SDK's classes.
         protocolsFor(Permissions.byDefault(ApiSurface.MCP));
+        warmUp.endpointIsUp();
     }
 
     private Protocols protocolsFor(List<String> held) {
@@ -72,7 +75,7 @@ public class McpServlet extends HttpServlet {
                     "Only POST is served: there is no session and no stream");
         } else if (request.getContentLengthLong() > MAX_REQUEST_BYTES) {
             JsonRpcErrors.tooLarge(response);
-        } else if (!String.valueOf(request.getContentType()).matches("(?i)application/json\\s*(;.*)?")) {
+        } else if (!JSON_TYPE.matcher(String.valueOf(request.getContentType())).matches()) {
             JsonRpcErrors.send(
                     response, 415, null, ErrorCodes.INVALID_REQUEST, "Content-Type must be application/json");
         } else {

@@ -3,10 +3,10 @@ package org.mailfathom.platform.mcp;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
-import org.apache.commons.lang3.function.Failable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.lang3.function.Failable;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.core.Refusal;
 import org.mailfathom.platform.core.SpellingHints;
@@ -15,7 +15,8 @@ import org.mailfathom.platform.core.Texts;
 /** The arguments of one tool, read from its record. Reflection is slow, so the record is looked at only once. */
 final class ToolArgumentBinder {
     private interface ComponentReader {
-        @Nullable Object read(Map<String, Object> given) throws ReflectiveOperationException;
+        @Nullable
+        Object read(Map<String, Object> given) throws ReflectiveOperationException;
     }
 
     private final List<ToolArgument> all = new ArrayList<>();

@@ -1,33 +1,34 @@
 package org.mailfathom.platform.search.lucene;
 
-import org.apache.lucene.util.BytesRefHash;
-import org.apache.lucene.util.BitSetIterator;
-import org.apache.lucene.index.SortedDocValues;
-import org.apache.lucene.index.BinaryDocValues;
-import org.apache.lucene.util.BytesRef;
-import org.apache.lucene.search.DocIdSetIterator;
-import org.apache.lucene.index.DocValues;
-import org.mailfathom.platform.search.index.DocumentStateReader;
-import org.apache.lucene.util.FixedBitSet;
-import java.util.function.Function;
-import java.util.HashMap;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
-import org.mailfathom.platform.search.index.IndexFields;
-import org.apache.lucene.search.IndexSearcher;
-import org.apache.lucene.index.LeafReader;
-import org.apache.lucene.index.LeafReaderContext;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.mailfathom.platform.search.index.MutableDocumentFields;
-import org.jspecify.annotations.Nullable;
-import org.apache.lucene.index.NumericDocValues;
 import java.util.Optional;
+import java.util.function.Function;
+import org.apache.lucene.index.BinaryDocValues;
+import org.apache.lucene.index.DocValues;
+import org.apache.lucene.index.LeafReader;
+import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.index.NumericDocValues;
+import org.apache.lucene.index.SortedDocValues;
+import org.apache.lucene.search.DocIdSetIterator;
+import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.Query;
 import org.apache.lucene.search.ScoreMode;
-import org.mailfathom.platform.search.index.SearchIndexReader;
 import org.apache.lucene.search.Weight;
-import static java.util.Objects.requireNonNull;
+import org.apache.lucene.util.BitSetIterator;
+import org.apache.lucene.util.BytesRef;
+import org.apache.lucene.util.BytesRefHash;
+import org.apache.lucene.util.FixedBitSet;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.platform.search.index.DocumentStateReader;
+import org.mailfathom.platform.search.index.IndexFields;
+import org.mailfathom.platform.search.index.MutableDocumentFields;
+import org.mailfathom.platform.search.index.SearchIndexReader;
 
 /** Visits every document that a query matches, with the values that the index keeps for counting. */
 final class LuceneDocValuesScanner implements SearchIndexReader.Values {
@@ -76,12 +77,16 @@ final class LuceneDocValuesScanner implements SearchIndexReader.Values {
     /** Where only the state and up to one name are asked for, the documents that are alike in those come together. */
     static void visit(IndexSearcher searcher, Query query, List<String> fields, SearchIndexReader.Visitor visitor)
             throws IOException {
-        List<String> others = fields.stream().filter(field -> !field.equals(IndexFields.STATE)).toList();
+        List<String> others = fields.stream()
+                .filter(field -> !field.equals(IndexFields.STATE))
+                .toList();
         Weight weight = searcher.createWeight(searcher.rewrite(query), ScoreMode.COMPLETE_NO_SCORES, 1);
         for (LeafReaderContext leaf : searcher.getIndexReader().leaves()) {
             FixedBitSet found = LuceneMatches.find(weight, leaf);
             var match = new LuceneDocValuesScanner(leaf.reader());
-            if (others.size() == 1 && others.size() < fields.size() && leaf.reader().getSortedDocValues(others.getFirst()) instanceof SortedDocValues name) {
+            if (others.size() == 1
+                    && others.size() < fields.size()
+                    && leaf.reader().getSortedDocValues(others.getFirst()) instanceof SortedDocValues name) {
                 match.visitGroups(found, name, visitor);
             } else if (others.isEmpty()) {
                 match.visitGroups(found, DocValues.emptySorted(), visitor);
@@ -99,7 +104,8 @@ final class LuceneDocValuesScanner implements SearchIndexReader.Values {
     }
 
     /** The first document of each group stands for it. */
-    private void visitGroups(FixedBitSet found, SortedDocValues name, SearchIndexReader.Visitor visitor) throws IOException {
+    private void visitGroups(FixedBitSet found, SortedDocValues name, SearchIndexReader.Visitor visitor)
+            throws IOException {
         BinaryDocValues packedStates = DocValues.getBinary(segment, IndexFields.STATE);
         var none = new BytesRef();
         var numberedStates = new BytesRefHash();

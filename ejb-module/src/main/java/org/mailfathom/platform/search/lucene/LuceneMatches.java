@@ -166,7 +166,6 @@ final class LuceneMatches {
             };
             scorer.score(marking, leaf.reader().getLiveDocs(), 0, DocIdSetIterator.NO_MORE_DOCS);
         }
- return found;
- }
+        return found;
+    }
 }
-

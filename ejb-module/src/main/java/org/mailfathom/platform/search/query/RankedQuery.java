@@ -1,12 +1,11 @@
 package org.mailfathom.platform.search.query;
 
-import java.util.regex.Pattern;
-
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
