@@ -15,6 +15,8 @@
   <properties>
     <!-- All that bin/mfctl runs. -->
     <installation>${project.build.directory}/installation</installation>
+    <!-- True saves half a minute of the build, and makes each start of the server slower. -->
+    <optimize.skip>false</optimize.skip>
   </properties>
 
   <dependencies>
@@ -126,7 +128,6 @@
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <outputDirectory>${installation}</outputDirectory>
-          
         </configuration>
       </plugin>
       <plugin>
@@ -171,10 +172,6 @@
         </executions>
       </plugin>
       <plugin>
-        <!--
-          Unpacks the server here, and not at each start. The libraries go on the JVM's class path, before Payara's own
-          versions of some: it would else read every class of theirs for annotations, which doubles the boot.
-        -->
         <artifactId>maven-antrun-plugin</artifactId>
         <version>3.2.0</version>
         <executions>
@@ -186,47 +183,8 @@
             </goals>
             <configuration>
               <target>
-                <java jar="${project.build.directory}/payara-micro.jar" fork="true" failonerror="true" outputproperty="unread">
-                  <arg value="--rootdir"/>
-                  <arg file="${installation}/server/payara"/>
-                  <arg value="--outputlauncher"/>
-                </java>
-                <unzip src="${project.build.directory}/mailfathom.war" dest="${installation}/server/mailfathom"/>
-                <!-- Payara needs its own, newer ASM to read the JDK's classes. -->
-                <delete>
-                  <fileset dir="${installation}/server/mailfathom/WEB-INF/lib" includes="asm-*"/>
-                </delete>
-                <move todir="${installation}/lib">
-                  <fileset dir="${installation}/server/mailfathom/WEB-INF/lib"
-                           excludes="ejb-module-*,mcp-servlet-*,admin-jaxrs-*,batch-jobs-*"/>
-                </move>
-                <delete>
-                  <fileset dir="${installation}/cli">
-                    <present targetdir="${installation}/lib"/>
-                  </fileset>
-                </delete>
+                <ant antfile="src/main/installation.xml" useNativeBasedir="true"/>
               </target>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <!-- Last: bin/mfctl takes the age of these files for that of the whole build. -->
-        <artifactId>maven-resources-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>domain</id>
-            <phase>package</phase>
-            <goals>
-              <goal>copy-resources</goal>
-            </goals>
-            <configuration>
-              <outputDirectory>${installation}/server</outputDirectory>
-              <resources>
-                <resource>
-                  <directory>../server-config/micro</directory>
-                </resource>
-              </resources>
             </configuration>
           </execution>
         </executions>

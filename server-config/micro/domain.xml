@@ -1,7 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!--
   The domain that mfctl starts Payara Micro with: one HTTP listener on the configured address, and nothing else
-  that listens, joins a cluster or calls out. The launcher sets mailfathom.listen.address and .port.
+  that listens, joins a cluster or calls out. mfctl sets mailfathom.listen.address and .port.
 -->
 <domain log-root="${com.sun.aas.instanceRoot}/logs" application-root="${com.sun.aas.instanceRoot}/applications" version="10.0">
   <hazelcast-runtime-configuration/>

@@ -101,8 +101,7 @@ class KillIT {
             for (int burst = 0; burst < 20; burst++) {
                 sendNext(installation, idsBySubject);
             }
-            server.process.descendants().forEach(ProcessHandle::destroyForcibly);
-            assertThat(server.finish("").exitCode()).isOne();
+            server.kill();
         }
         stalled.values().forEach(ScriptedSmtp::recover);
         moves.forEach(StalledMove::release);

@@ -50,9 +50,7 @@ class ModelsIT {
                 assertThat(mfctl("embedding", "activate", "--yes").exitCode()).isZero();
                 await().atMost(TestProcess.TIMEOUT).until(() -> provider.requests.size() == 2);
                 assertThat(mfctl("embedding", "status").out()).containsPattern("Building: .* 32 of 71");
-                List<ProcessHandle> children = server.process.descendants().toList();
-                children.forEach(ProcessHandle::destroyForcibly);
-                children.forEach(child -> child.onExit().join());
+                server.kill();
             }
             provider.fault = request -> null;
             provider.release();

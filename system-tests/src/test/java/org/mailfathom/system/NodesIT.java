@@ -62,7 +62,7 @@ class NodesIT {
 
         crossOver(survivor.home(), victim.home());
         for (TwoNodeCluster.Node node : cluster.nodes) {
-            assertThat(node.launcher().err()).doesNotContain("SEVERE");
+            assertThat(node.server().err()).doesNotContain("SEVERE");
         }
 
         try (ExecutorService agents = Executors.newCachedThreadPool()) {
@@ -97,7 +97,7 @@ class NodesIT {
                         .map(mail -> mail.text().replaceFirst("(?s).*\nSubject: ([^\r]*).*", "$1")))
                 .doesNotHaveDuplicates()
                 .containsAll(sent);
-        assertThat(survivor.launcher().err()).doesNotContain("SEVERE");
+        assertThat(survivor.server().err()).doesNotContain("SEVERE");
         System.out.println(idsBySubject.size() + " mails were handed in, and " + sent.size() + " are known to be sent");
     }
 
@@ -205,7 +205,7 @@ class NodesIT {
         smtp.script.put(ScriptedSmtp.Step.DOT, ScriptedSmtp.STALL);
         await().atMost(TestProcess.TIMEOUT).until(() -> smtp.isStalling() && fetching.getCount() == 0);
 
-        victim.server().destroyForcibly();
+        victim.server().kill();
         var clock = Stopwatch.createStarted();
         released.countDown();
         smtp.recover();

@@ -102,8 +102,7 @@ class OperationsIT {
                     .pollInterval(Duration.ofMillis(10))
                     .until(() -> jobs().at("/jobs/0/doneEmailCount").asInt() > 0
                             && jobs().at("/jobs/1/doneEmailCount").asInt() > 0);
-            server.process.descendants().forEach(ProcessHandle::destroyForcibly);
-            server.finish("");
+            server.kill();
         }
         server.close();
 

@@ -16,12 +16,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.mailfathom.platform.cli.server.ServerProcess;
 import org.mailfathom.platform.core.DirectoryDeleter;
+import org.mailfathom.platform.core.ProductInfo;
 import org.mailfathom.testing.Mail;
 import org.mailfathom.testing.Ports;
 import org.mailfathom.testing.ScriptedImap;
@@ -83,8 +85,7 @@ class ServeIT {
             await().atMost(TestProcess.TIMEOUT)
                     .pollInterval(Duration.ofMillis(5))
                     .until(() -> imap.downloads.size() > 1_200);
-            server.process.descendants().forEach(ProcessHandle::destroyForcibly);
-            assertThat(server.finish("").exitCode()).isEqualTo(1);
+            server.kill();
         }
         imap.withheld.clear();
 
@@ -99,15 +100,13 @@ class ServeIT {
                     .matches(doctor -> doctor.exitCode() == 0 && doctor.out().contains("server: ready"));
             assertThat(server.err()).doesNotContain(http.key(), ScriptedImap.PASSWORD, "SEVERE");
 
-            // After an installation's first boot, another JVM may still be saving the class archive.
-            List<String> children = server.process
-                    .descendants()
-                    .flatMap(child -> child.info().commandLine().stream())
-                    .filter(command -> !command.contains("-Xshare:dump"))
-                    .toList();
-            server.process.destroyForcibly();
-            await().atMost(TestProcess.TIMEOUT).until(() -> !Ports.isOpen(port));
-            assertThat(children).hasSize(1);
+            assertThat(server.process.descendants()).isEmpty();
+            assertThat(FileUtils.sizeOfDirectory(home.resolve("run").toFile())).isLessThan(200_000);
+
+            server.stop();
+            assertThat(server.process.exitValue()).isEqualTo(143);
+            assertThat(server.out()).hasLineCount(1);
+            assertThat(server.err()).endsWith(ProductInfo.STOPPED_LINE + "\n");
         }
 
         imap.setDown(true);
@@ -131,6 +130,32 @@ class ServeIT {
             assertThat(ended.err()).contains("The index is being rebuilt").doesNotContain("SEVERE");
             assertThat(Ports.isOpen(port)).isFalse();
         }
+    }
+
+    @Test
+    void aServerThatABridgeHasStartedEndsWhenTheBridgeIsKilled() throws IOException {
+        try (TestProcess bridge = start("stdio")) {
+            await().atMost(TestProcess.TIMEOUT).until(() -> Ports.isOpen(port));
+
+            bridge.process.destroyForcibly();
+
+            await().atMost(TestProcess.TIMEOUT).until(() -> !Ports.isOpen(port));
+        }
+    }
+
+    @Test
+    void aBridgeSaysWhyItsServerCannotStart() throws IOException {
+        Files.createDirectories(home);
+        Files.writeString(
+                home.resolve("mailfathom.yaml"),
+                "storage: {tokenKey: 'file:missing'}\nmcp: {authentication: [{name: a, apiKey: 'file:key'}]}");
+        Files.writeString(home.resolve("key"), "a-key-that-is-long-enough");
+
+        TestProcess.Result result = run("", "stdio");
+
+        assertThat(result.exitCode()).isOne();
+        assertThat(result.out()).isEmpty();
+        assertThat(result.err()).hasLineCount(1).contains("mfctl: ", "tokenKey");
     }
 
     private static List<String> allIds(RawHttpClient http) throws IOException {

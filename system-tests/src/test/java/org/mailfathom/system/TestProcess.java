@@ -86,6 +86,13 @@ final class TestProcess implements AutoCloseable {
         return new String(Files.readAllBytes(err), UTF_8);
     }
 
+    /** As {@code kill -9} does, to the program and to all that it has started. */
+    void kill() {
+        List<ProcessHandle> descendants = process.descendants().toList();
+        process.destroyForcibly().onExit().join();
+        descendants.forEach(ProcessHandle::destroyForcibly);
+    }
+
     void stop() {
         process.destroy();
         await().atMost(TIMEOUT).until(() -> !process.isAlive());

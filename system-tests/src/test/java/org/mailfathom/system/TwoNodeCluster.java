@@ -20,13 +20,10 @@ import org.mailfathom.testing.ScriptedSmtp;
 
 /** Two nodes with one file, on PostgreSQL and OpenSearch, behind nginx's round robin. Each of two accounts has its own SMTP server. */
 final class TwoNodeCluster implements AutoCloseable {
-    record Node(TestInstallation home, TestProcess launcher) {
-        ProcessHandle server() {
-            return launcher.process.children().findAny().orElseThrow();
-        }
+    record Node(TestInstallation home, TestProcess server) {
 
         void signal(String name) throws IOException {
-            try (var kill = new TestProcess(Map.of(), List.of("kill", "-" + name, server().pid()))) {
+            try (var kill = new TestProcess(Map.of(), List.of("kill", "-" + name, server.process.pid()))) {
                 assertThat(kill.finish("").exitCode()).isZero();
             }
         }
@@ -72,7 +69,7 @@ final class TwoNodeCluster implements AutoCloseable {
                             "serve")));
         }
         for (Node node : nodes) {
-            node.launcher().awaitOutput(TestInstallation.READY);
+            node.server().awaitOutput(TestInstallation.READY);
         }
         proxy = Nginx.balancing(
                 directory,
@@ -94,8 +91,7 @@ final class TwoNodeCluster implements AutoCloseable {
                 .path("node")
                 .asText();
         return nodes.stream()
-                .filter(node ->
-                        node.launcher().process.children().anyMatch(server -> name.startsWith(server.pid() + "@")))
+                .filter(node -> name.startsWith(node.server().process.pid() + "@"))
                 .findAny();
     }
 
@@ -112,8 +108,8 @@ final class TwoNodeCluster implements AutoCloseable {
             proxy.close();
         }
         for (Node node : nodes) {
-            node.launcher().process.descendants().forEach(ProcessHandle::destroyForcibly);
-            node.launcher().close();
+            node.server().kill();
+            node.server().close();
         }
         for (ScriptedSmtp server : smtp.values()) {
             server.close();

@@ -32,6 +32,7 @@ import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.database.DatabaseLock;
 import org.mailfathom.platform.database.DirectDatabase;
 import org.mailfathom.platform.database.HomeDataSource;
+import org.mailfathom.platform.database.HomeEncryption;
 import org.mailfathom.platform.database.SchemaMigrator;
 
 /** Starts the services with the application, on the container's threads, and stops them with the application. */
@@ -89,6 +90,8 @@ public class ApplicationLifecycle {
             databaseLock = settings.database() instanceof DatabaseSettings postgres
                     ? DatabaseLock.takeForServer(postgres, settings)
                     : null;
+            // This refuses a missing or wrong key before anything has changed.
+            HomeEncryption.of(settings);
             SchemaMigrator.migrate(dataSource);
             startServices();
         } catch (IOException | SQLException | RuntimeException e) {

@@ -2,6 +2,7 @@ package org.mailfathom.notes.cli;
 
 import com.google.auto.service.AutoService;
 import java.io.IOException;
+import java.util.Map;
 import org.mailfathom.notes.transfer.SampleNotes;
 import org.mailfathom.platform.cli.client.ServerClient;
 import org.mailfathom.platform.cli.demo.DemoDataProvider;
@@ -25,6 +26,11 @@ public final class NotesDemo implements DemoDataProvider {
                   "Marcus asks whether the harbour lighting fits in the contingency. Check my budget note
                   and the team's posts, answer him, and bring the note up to date."
                 """.formatted(server.url());
+    }
+
+    @Override
+    public void rehearse(ServerClient server) {
+        server.callTool("search_notes", Map.of("queryText", "harbour budget"));
     }
 
     @Override

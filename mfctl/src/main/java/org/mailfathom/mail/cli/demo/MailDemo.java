@@ -1,5 +1,6 @@
 package org.mailfathom.mail.cli.demo;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.auto.service.AutoService;
 import com.google.common.collect.ImmutableMap;
 import java.io.IOException;
@@ -26,6 +27,16 @@ import org.mailfathom.platform.core.UntrustedTextCleaner;
 @AutoService(DemoDataProvider.class)
 public final class MailDemo implements DemoDataProvider {
     private static final String FIRST_SEARCH = "lisbon flight";
+    private static final List<String> REHEARSED_SEARCHES = List.of(
+            FIRST_SEARCH,
+            "invoice",
+            "harbour lighting budget",
+            "when is the next site meeting",
+            "\"bat survey\"",
+            "from:greta timesheet",
+            "paving offer newer_than:1y",
+            "drawings for the council");
+    private static final int REHEARSAL_ROUNDS = 50;
     private static final Duration SYNC_TIMEOUT = Duration.ofMinutes(2);
 
     private final DemoMailServer mailServer = new DemoMailServer();
@@ -33,7 +44,7 @@ public final class MailDemo implements DemoDataProvider {
 
     @Override
     public void prepare(Home home) throws IOException {
-        System.err.println("Starting a sample mail server, and MailFathom on it…");
+
         String password = HomeInitializer.newKey();
         mailCount = mailServer.start(password, MailDemo::printReceivedMail);
         String secret = new HomeInitializer(home).writeSecret("demo", password);
@@ -68,6 +79,22 @@ public final class MailDemo implements DemoDataProvider {
 
                   %s
                 """.formatted(mailCount, FIRST_SEARCH, table.indent(2), requestReply(server));
+    }
+
+    @Override
+    public void rehearse(ServerClient server) throws InterruptedException {
+        awaitMirror(server);
+        for (int round = 0; round < REHEARSAL_ROUNDS; round++) {
+            for (String query : REHEARSED_SEARCHES) {
+                JsonNode found = server.callTool(
+                        "search_emails", Map.of("queryText", query, "mode", round % 3 == 0 ? "hybrid" : "lexical"));
+                if (found.findValue("storedEmailId") instanceof JsonNode best && round % 5 == 0) {
+                    server.callTool("get_email_content", Map.of("storedEmailIds", List.of(best)));
+                }
+            }
+            server.callTool("list_emails", Map.of());
+            server.callTool("count_emails", Map.of());
+        }
     }
 
     @Override

@@ -11,8 +11,8 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.cli.CommandException;
 import org.mailfathom.platform.cli.server.HomeInitializer;
+import org.mailfathom.platform.cli.server.HomeLock;
 import org.mailfathom.platform.cli.server.ServerProcess;
-import org.mailfathom.platform.config.SettingsFile;
 import org.mailfathom.platform.core.ApiSurface;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -51,12 +51,11 @@ public final class StdioCommand implements Callable<Integer> {
             if (own != null) {
                 own.close();
             }
-            own = ServerProcess.start(SettingsFile.read(options.local.home()), true)
-                    .orElse(null);
-            if (own != null) {
-                System.err.println("Starting the server…");
-                own.awaitReady();
-                return;
+            if (HomeLock.isFree(options.local.home())) {
+                own = ServerProcess.start(ServerProcess.command(options.local.home()));
+                if (own.awaitReady()) {
+                    return;
+                }
             }
             if (Instant.now().isAfter(deadline)) {
                 throw new CommandException(

@@ -2,16 +2,12 @@ package org.mailfathom.platform.cli.demo;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.nio.file.Files;
 import java.util.List;
 import java.util.Optional;
 import java.util.ServiceLoader;
@@ -21,18 +17,11 @@ import org.mailfathom.platform.cli.CommandException;
 import org.mailfathom.platform.cli.InstallationPaths;
 import org.mailfathom.platform.cli.client.ServerClient;
 import org.mailfathom.platform.cli.server.DemoHomes;
-import org.mailfathom.platform.cli.server.HomeInitializer;
 import org.mailfathom.platform.cli.server.ServerProcess;
-import org.mailfathom.platform.config.AppDefinition;
-import org.mailfathom.platform.config.CompanySettings;
 import org.mailfathom.platform.config.Home;
 import org.mailfathom.platform.config.MemberSettings;
 import org.mailfathom.platform.config.Settings;
-import org.mailfathom.platform.config.SettingsEditor;
-import org.mailfathom.platform.config.SettingsFile;
-import org.mailfathom.platform.control.ControlSocketClient;
 import org.mailfathom.platform.core.DirectoryDeleter;
-import org.mailfathom.platform.core.PrivateFile;
 import org.mailfathom.platform.core.ProductInfo;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -40,8 +29,6 @@ import picocli.CommandLine.Option;
 /** Runs a server in a temporary home, with each app's sample data. */
 @Command(name = "demo", description = "Runs everything on sample data, in a home that is thrown away.")
 public final class DemoCommand implements Callable<Integer> {
-    private static final int DEFAULT_PORT = 8080;
-    private static final String COMPANY = "Tern & Alder (sample data)";
 
     @Option(names = "--port", paramLabel = "N", description = "Default: 8080, or a free one if that is taken.")
     private @Nullable Integer port;
@@ -52,15 +39,15 @@ public final class DemoCommand implements Callable<Integer> {
         boolean alone = DemoHomes.allRunning().isEmpty();
         Home home = DemoHomes.create();
         List<DemoDataProvider> apps = ImmutableList.copyOf(ServiceLoader.load(DemoDataProvider.class));
-        try (ServerProcess server =
-                ServerProcess.start(configure(home, chosen, apps), false).orElseThrow()) {
-            server.thenClose(() -> DirectoryDeleter.delete(home.directory()));
-            server.awaitReady();
-            for (DemoDataProvider app : apps) {
-                app.seed(new ControlSocketClient(home));
+        try {
+            System.err.println("Starting MailFathom on sample data…");
+            Settings settings = SampleHome.configure(home, chosen, apps);
+            try (ServerProcess server = ServerProcess.start(ServerProcess.commandWithoutOverrides(home))) {
+                server.thenClose(() -> DirectoryDeleter.delete(home.directory()));
+                SampleHome.seed(home, server, apps);
+                printWelcome(settings, apps, alone ? "--demo" : DemoHomes.option(home));
+                return server.awaitExit();
             }
-            printWelcome(server.settings(), apps, alone ? "--demo" : DemoHomes.option(home));
-            return server.awaitExit();
         } finally {
             apps.forEach(DemoDataProvider::close);
         }
@@ -70,47 +57,16 @@ public final class DemoCommand implements Callable<Integer> {
         if (port != null && (port < 1 || port > 65_535)) {
             throw new CommandException("--port takes a number from 1 to 65535, not " + port + ".");
         }
-        try (var probe =
-                new ServerSocket(requireNonNullElse(port, DEFAULT_PORT), 1, InetAddress.getLoopbackAddress())) {
+        try (var probe = new ServerSocket(
+                requireNonNullElse(port, SampleHome.DEFAULT_PORT), 1, InetAddress.getLoopbackAddress())) {
             return probe.getLocalPort();
         } catch (BindException taken) {
             if (port != null) {
                 throw new CommandException(
                         "Port " + port + " cannot be used: " + taken.getMessage() + ". Choose another --port.");
             }
-            try (var any = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-                return any.getLocalPort();
-            }
+            return SampleHome.freePort();
         }
-    }
-
-    private static Settings configure(Home home, int port, List<DemoDataProvider> apps) throws IOException {
-        new HomeInitializer(home).setUpIfNew();
-        PrivateFile.write(
-                home.configuration(),
-                SettingsEditor.withListItem(
-                        home,
-                        "companies",
-                        ImmutableMap.of(
-                                "id",
-                                CompanySettings.DEFAULT_ID,
-                                "name",
-                                COMPANY,
-                                "apps",
-                                Lists.transform(AppDefinition.INSTALLED, AppDefinition::name))));
-        for (DemoDataProvider app : apps) {
-            app.prepare(home);
-        }
-        // Nothing leaves the demo's own servers, so the key may do everything.
-        String everything = AppDefinition.INSTALLED.stream()
-                .map(app -> "mailfathom." + app.name() + ".*")
-                .collect(joining(", "));
-        PrivateFile.write(
-                home.configuration(),
-                Files.readString(home.configuration())
-                        .replace("port: " + DEFAULT_PORT + "\n", "port: " + port + "\n")
-                        .replaceFirst("permissions: \\[.*]", "permissions: [" + everything + "]"));
-        return SettingsFile.read(home, name -> Optional.empty());
     }
 
     private static void printWelcome(Settings settings, List<DemoDataProvider> apps, String homeOption)

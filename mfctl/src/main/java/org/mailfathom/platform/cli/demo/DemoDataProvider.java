@@ -17,6 +17,9 @@ public interface DemoDataProvider extends Closeable {
     /** Runs once the server is ready: waits for the sample data, and returns paragraphs that show it. */
     String introduce(ServerClient server) throws InterruptedException;
 
+    /** For {@code mfctl optimize}: makes the calls that should be fast from a server's start on. */
+    default void rehearse(ServerClient server) throws InterruptedException {}
+
     /** A tool's name and arguments for the user to try with {@code mfctl call}, quoted for a shell. */
     String exampleCall();
 

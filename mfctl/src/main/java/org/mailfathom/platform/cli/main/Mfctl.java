@@ -27,6 +27,7 @@ import org.mailfathom.platform.cli.client.LoginProfileCommands;
 import org.mailfathom.platform.cli.client.PrintClientSetupCommand;
 import org.mailfathom.platform.cli.client.StdioCommand;
 import org.mailfathom.platform.cli.demo.DemoCommand;
+import org.mailfathom.platform.cli.demo.OptimizeCommand;
 import org.mailfathom.platform.cli.encryption.EncryptionCommand;
 import org.mailfathom.platform.cli.server.ServeCommand;
 import org.mailfathom.platform.cli.setup.AppCommand;
@@ -61,6 +62,7 @@ public final class Mfctl {
             EncryptionCommand.class,
             S3Command.class,
             DoctorCommand.class,
+            OptimizeCommand.class,
             PrintClientSetupCommand.class,
             CallCommand.class,
             StdioCommand.class,

@@ -33,6 +33,12 @@ public final class HomeLock implements AutoCloseable {
         return Optional.of(new HomeLock(file));
     }
 
+    public static boolean isFree(Home home) throws IOException {
+        try (HomeLock lock = take(home).orElse(null)) {
+            return lock != null;
+        }
+    }
+
     /** Tells other commands where the server listens: an override may have put it elsewhere than the file says. */
     void announce(URI url) throws IOException {
         file.write(UTF_8.encode(ProcessHandle.current().pid() + " " + url), 0);

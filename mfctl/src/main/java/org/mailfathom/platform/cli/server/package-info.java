@@ -1,4 +1,4 @@
-/** Sets up a home, and runs the server on it in a JVM of its own. */
+/** Sets up a home, and runs the server on it. */
 @NullMarked
 package org.mailfathom.platform.cli.server;
 

@@ -20,6 +20,7 @@ import org.mailfathom.platform.cli.InstallationPaths;
 import org.mailfathom.platform.cli.client.ServerClient;
 import org.mailfathom.platform.cli.server.HomeLock;
 import org.mailfathom.platform.cli.server.ServerProcess;
+import org.mailfathom.platform.cli.server.StartChecks;
 import org.mailfathom.platform.config.ConfigurationException;
 import org.mailfathom.platform.config.Home;
 import org.mailfathom.platform.config.Settings;
@@ -91,7 +92,7 @@ public final class DoctorCommand implements Callable<Integer> {
     private static void checkServer(Settings settings, DoctorReport report) throws IOException {
         URI url = HomeLock.runningServer(settings.home()).orElse(null);
         if (url == null) {
-            report.add(ServerProcess.portFault(settings.server())
+            report.add(StartChecks.portFault(settings.server())
                     .map(fault -> warn(
                             "server",
                             "mfctl has started none. " + fault,

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.mailfathom.platform.cli.TerminalFormatter;
-import org.mailfathom.platform.cli.server.ServerProcess;
+import org.mailfathom.platform.cli.server.StartChecks;
 import org.mailfathom.platform.config.ConfigurationException;
 import org.mailfathom.platform.config.CredentialSettings;
 import org.mailfathom.platform.config.DatabaseSettings;
@@ -156,9 +156,9 @@ record HomeChecks(Settings settings, List<DoctorCheck> appChecks) {
         long free = Files.getFileStore(settings.home().directory()).getUsableSpace() / MEGABYTE;
         String detail = free + " MB are free";
         String remedy =
-                "Free some space, or move the home. A start needs " + TerminalFormatter.size(ServerProcess.BOOT_BYTES)
+                "Free some space, or move the home. A start needs " + TerminalFormatter.size(StartChecks.BOOT_BYTES)
                         + ", and the database about as much as the data that it holds.";
-        return free < ServerProcess.BOOT_BYTES / MEGABYTE
+        return free < StartChecks.BOOT_BYTES / MEGABYTE
                 ? fail("disk", detail, remedy)
                 : free < 2_000 ? warn("disk", detail, remedy) : ok("disk", detail);
     }

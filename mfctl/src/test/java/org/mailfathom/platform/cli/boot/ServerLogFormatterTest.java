@@ -1,4 +1,4 @@
-package org.mailfathom.platform.cli.server;
+package org.mailfathom.platform.cli.boot;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package org.mailfathom.platform.cli.server;
+package org.mailfathom.platform.cli.boot;
 
 import static java.util.stream.Collectors.joining;
 
@@ -15,8 +15,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Formats the server's log as one line for each event. It runs inside the server's JVM, from the agent's jar, and so uses nothing
- * but the JDK. An exception is given by its types and stack frames. Its message is left out unless its type is known
+ * Formats the server's log as one line for each event. Payara loads it by name.
+ * An exception is given by its types and stack frames. Its message is left out unless its type is known
  * to be safe, since a parser's message may quote a user's data.
  */
 public final class ServerLogFormatter extends Formatter {
@@ -31,7 +31,8 @@ public final class ServerLogFormatter extends Formatter {
     private static final Pattern BREAK = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]\\s*+");
     private static final Pattern TYPES_WITH_SAFE_MESSAGES = Pattern.compile(
             "java\\.(nio\\.file\\..*|io\\.IOException|io\\.FileNotFoundException|net\\.\\w+|lang\\.\\w+Error|lang\\.ClassNotFoundException|lang\\.NullPointerException|sql\\..*)"
-                    + "|org\\.flywaydb\\..*|org\\.h2\\.mvstore\\..*|org\\.jboss\\.weld\\.exceptions\\.De\\w+|org\\.mailfathom\\.\\w+\\.config\\..*");
+                    + "|org\\.flywaydb\\..*|org\\.h2\\.mvstore\\..*|org\\.jboss\\.weld\\.exceptions\\.De\\w+|org\\.mailfathom\\.\\w+\\.config\\..*"
+                    + "|org\\.mailfathom\\.platform\\.s3\\.S3Exception");
 
     @Override
     public String format(LogRecord event) {
