@@ -86,13 +86,10 @@ public final class ReadOnlyFolder {
                 : new FolderUidListing(listed, FolderUidListing.Extent.PARTIAL, Long.MAX_VALUE);
     }
 
-    /**
-     * The same as {@link #list}, from an earlier whole listing and what has changed since (RFC 7162). Without
-     * QRESYNC the server does not name what is gone, so all is listed again when the count does not add up.
-     */
-    public FolderUidListing listSince(long modSeq, UidFlags earlier) throws ImapException {
+    /** What has changed since that modification sequence. Empty if the server cannot say, and all must be listed. */
+    public Optional<FolderChanges> changesSince(long modSeq) throws ImapException {
         if (messageLimit().isPresent() || state.messageCount() == 0) {
-            return list();
+            return Optional.empty();
         }
         var changed = new UidFlags.Builder();
         RangeSet<Long> vanished = TreeRangeSet.create();
@@ -101,16 +98,14 @@ public final class ReadOnlyFolder {
             if (answer.keyEquals("VANISHED")) {
                 for (UIDSet gone : UIDSet.parseUIDSets(
                         answer.getRest().replaceFirst("(?i)\\(EARLIER\\)", "").strip())) {
-                    vanished.add(Range.closed(Math.min(gone.start, gone.end), Math.max(gone.start, gone.end)));
+                    vanished.add(Range.closedOpen(Math.min(gone.start, gone.end), Math.max(gone.start, gone.end) + 1));
                 }
             }
             collectFlags(answer, changed);
         };
-        boolean answered = client.streamUnlessRefused("UID FETCH 1:* (UID FLAGS) " + modifiers, List.of(), changes);
-        UidFlags listed = earlier.with(changed.build()).where(uid -> !vanished.contains(uid));
-        return answered && state.countOf(listed) == state.messageCount()
-                ? new FolderUidListing(listed, FolderUidListing.Extent.WHOLE, 0)
-                : list();
+        return client.streamUnlessRefused("UID FETCH 1:* (UID FLAGS) " + modifiers, List.of(), changes)
+                ? Optional.of(new FolderChanges(changed.build(), vanished))
+                : Optional.empty();
     }
 
     private static void collectFlags(IMAPResponse answer, UidFlags.Builder listed) {

@@ -10,7 +10,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.mailfathom.mail.folders.Folder;
+import org.mailfathom.mail.imap.FolderChanges;
 import org.mailfathom.mail.imap.FolderState;
 import org.mailfathom.mail.imap.FolderUidListing;
 import org.mailfathom.mail.imap.FolderUidListing.Extent;
@@ -20,6 +22,7 @@ import org.mailfathom.mail.imap.MailFlags;
 import org.mailfathom.mail.imap.ReadOnlyFolder;
 import org.mailfathom.mail.imap.RemoteMailMetadata;
 import org.mailfathom.mail.imap.UidFlags;
+import org.mailfathom.mail.mailbox.PlacedUids;
 import org.mailfathom.mail.mailbox.PlacementWriter;
 
 /** Compares one folder's placements with what the server lists, and stores the difference. It downloads no mail. */
@@ -38,6 +41,9 @@ record FolderScan(SyncContext context, ImapConnection connection, Folder folder)
     /** The extent is {@code NONE} if only the newest mail has been queued, and the folder is to be scanned again. */
     record Outcome(Extent extent, boolean added, boolean removed) {}
 
+    /** Placements, and what the server lists in their place. Both may leave out the UIDs on which they agree. */
+    private record Comparison(UidFlags stored, FolderUidListing listing) {}
+
     /** @param inBulk whether much older mail may be left to the bulk download */
     Outcome run(Depth depth, BulkDownloader bulk, boolean inBulk) throws ImapException, IOException {
         FolderState known = folder.checkpoint();
@@ -54,17 +60,17 @@ record FolderScan(SyncContext context, ImapConnection connection, Folder folder)
         if (restarted) {
             restart(state);
         }
-        UidFlags stored = context.read(folder, PlacementWriter::flagsByUid);
         long firstUidOfArrivals = restarted ? Long.MAX_VALUE : firstUidOfArrivals();
-        if (inBulk && stored.isEmpty() && firstUidOfArrivals == Long.MAX_VALUE && addNewest(open)) {
+        if (inBulk && firstUidOfArrivals == Long.MAX_VALUE && addNewest(open)) {
             return new Outcome(Extent.NONE, true, false);
         }
         boolean incremental = !restarted
                 && (continued || folder.listing() == Extent.WHOLE)
                 && known.tracksFlags()
                 && state.highestModSeq() >= known.highestModSeq();
-        FolderUidListing listing =
-                incremental ? open.listSince(known.highestModSeq(), unplaced.with(stored)) : open.list();
+        Comparison comparison = incremental ? compareChanges(open, unplaced) : compareAll(open);
+        UidFlags stored = comparison.stored();
+        FolderUidListing listing = comparison.listing();
         boolean removed = updateStored(stored, listing);
 
         UidFlags fresh = listing.flagsByUid().where(uid -> stored.flagsOf(uid) == null);
@@ -92,10 +98,38 @@ record FolderScan(SyncContext context, ImapConnection connection, Folder folder)
         return new Outcome(extent, !fresh.isEmpty(), removed);
     }
 
-    /** Queues the newest mail of a folder that takes long to list. Returns whether there was any. */
+    private Comparison compareAll(ReadOnlyFolder open) throws ImapException {
+        return new Comparison(readPlaced(PlacedUids::all), open.list());
+    }
+
+    /** Reads only the placements that the changes touch. If the count then does not add up, it compares all. */
+    private Comparison compareChanges(ReadOnlyFolder open, UidFlags unplaced) throws ImapException {
+        FolderChanges changes =
+                open.changesSince(folder.checkpoint().highestModSeq()).orElse(null);
+        if (changes == null) {
+            return compareAll(open);
+        }
+        FolderState state = open.state();
+        UidFlags stored = readPlaced(placed -> placed.within(changes.touched()));
+        long untouched =
+                readPlaced(placed -> placed.countBelow(state.uidNext() == 0 ? Long.MAX_VALUE : state.uidNext()))
+                        - state.countOf(stored);
+        UidFlags listed = changes.applyTo(unplaced.with(stored));
+        return untouched + state.countOf(listed) == state.messageCount()
+                ? new Comparison(stored, new FolderUidListing(listed, Extent.WHOLE, 0))
+                : compareAll(open);
+    }
+
+    private <T> T readPlaced(Function<PlacedUids, T> reading) {
+        return context.read(
+                folder, placements -> reading.apply(new PlacedUids(placements.transaction(), placements.folder())));
+    }
+
+    /** Queues the newest mail of a folder that has no placement yet, and takes long to list. Returns whether there was any. */
     private boolean addNewest(ReadOnlyFolder open) throws ImapException {
         if (open.state().messageCount() < MIN_MAILS_FOR_HEAD_START
-                || open.state().uidNext() <= NEWEST_MAILS) {
+                || open.state().uidNext() <= NEWEST_MAILS
+                || readPlaced(placed -> placed.countBelow(Long.MAX_VALUE)) > 0) {
             return false;
         }
         List<RemoteMailMetadata> newest = open.describeNewest(NEWEST_MAILS);
