@@ -3,6 +3,7 @@ package org.mailfathom.platform.blobs;
 import com.google.common.collect.Streams;
 import java.util.List;
 import java.util.ServiceLoader;
+import java.util.function.LongConsumer;
 import java.util.stream.LongStream;
 import org.mailfathom.platform.database.Database;
 
@@ -21,17 +22,22 @@ public interface BlobColumns {
                 .toList();
     }
 
-    /** The ids that any row names, in rising order. A backup may ask this of an earlier schema, which lacks some columns. */
+    /** The ids that any row names, in rising order. */
     static long[] namedIds(Database database) {
         LongStream.Builder ids = LongStream.builder();
+        forEachNamedId(database, ids);
+        return ids.build().sorted().toArray();
+    }
+
+    /** A backup may ask this of an earlier schema, which lacks some columns. */
+    static void forEachNamedId(Database database, LongConsumer visitor) {
         List<Column> existing = database.call(transaction -> transaction.list(
                 "select lower(table_name), lower(column_name) from information_schema.columns where table_schema = current_schema",
                 row -> new Column(row.getString(1), row.getString(2))));
         for (Column column : all().stream().filter(existing::contains).toList()) {
             database.run(transaction -> transaction.forEach(
                     "select %1$s from %2$s where %1$s is not null".formatted(column.name(), column.table()),
-                    row -> ids.add(row.getLong(1))));
+                    row -> visitor.accept(row.getLong(1))));
         }
-        return ids.build().sorted().toArray();
     }
 }

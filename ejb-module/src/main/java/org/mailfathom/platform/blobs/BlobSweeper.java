@@ -9,6 +9,9 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.mailfathom.platform.background.BackgroundTask;
 import org.mailfathom.platform.cluster.NodeLeases;
@@ -83,12 +86,21 @@ public final class BlobSweeper extends BackgroundTask {
 
     /** The order matters: a blob that is listed and then not pending has had its row committed, if it ever gets one. */
     static void sweep(BlobStore blobs, Database database, boolean thorough) throws IOException {
-        long[] stored = blobs.ids();
-        long[] pending = blobs.backends.pending().ids();
-        Arrays.sort(pending);
-        long[] named = BlobColumns.namedIds(database);
-        long[] dead = LongStream.of(stored)
-                .filter(id -> Arrays.binarySearch(pending, id) < 0 && Arrays.binarySearch(named, id) < 0)
+        long[] listed = database.call(Transaction::isPostgres) ? database.call(PostgresUnnamedBlobs::ids) : blobs.ids();
+        var alive = new BitSet(listed.length);
+        LongConsumer keep = id -> {
+            int at = Arrays.binarySearch(listed, id);
+            if (at >= 0) {
+                alive.set(at);
+            }
+        };
+        if (listed.length > 0) {
+            LongStream.of(blobs.backends.pending().ids()).forEach(keep);
+            BlobColumns.forEachNamedId(database, keep);
+        }
+        long[] dead = IntStream.range(0, listed.length)
+                .filter(at -> !alive.get(at))
+                .mapToLong(at -> listed[at])
                 .toArray();
         if (dead.length > 0) {
             // Else a power cut could bring back rows whose blobs are gone.

@@ -142,8 +142,12 @@ final class HomeSnapshot implements Closeable {
                 database + " is not of this release. Back it up with the release that last served it.");
     }
 
+    /** A server of an earlier release writes its snapshot as a zip. */
     private void unzipDatabase() throws IOException {
         Path zip = copy.directory().resolve(ControlSocketClient.DATABASE);
+        if (Files.notExists(zip)) {
+            return;
+        }
         Files.createDirectories(copy.database());
         try (var zipped = new ZipFile(zip.toFile())) {
             Files.copy(
