@@ -151,15 +151,12 @@ final class AddressListParser {
     private void addBareAddresses() {
         List<String> joined =
                 HeaderSyntax.split(String.join(" ", words).replace(" @", "@").replace("@ ", "@"), ' ');
-        List<String> found = joined.stream()
-                .filter(w -> w.contains("@") && !w.endsWith("\""))
-                .toList();
-        String name = comment;
-        if (name.isEmpty() && found.size() == 1) {
-            name = String.join(
-                            " ", joined.stream().filter(w -> !found.contains(w)).toList())
-                    .replace("\"", "");
+        List<String> found = new ArrayList<>();
+        List<String> others = new ArrayList<>();
+        for (String one : joined) {
+            (one.contains("@") && !one.endsWith("\"") ? found : others).add(one);
         }
+        String name = comment.isEmpty() && found.size() == 1 ? String.join(" ", others).replace("\"", "") : comment;
         for (String address : found) {
             add(address, name);
         }
@@ -187,6 +184,9 @@ final class AddressListParser {
 
     /** Marks invisible characters, since removing them could turn a look-alike into the address that it imitates. */
     private static String markInvisible(String address) {
+        if (HeaderSyntax.isPrintableAscii(address)) {
+            return address;
+        }
         var marked = new StringBuilder();
         address.codePoints()
                 .forEach(c -> marked.appendCodePoint(

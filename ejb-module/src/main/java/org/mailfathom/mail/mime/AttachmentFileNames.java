@@ -52,6 +52,9 @@ final class AttachmentFileNames {
 
     /** The last segment of the name, cut so that its extension stays; empty if nothing is left. */
     static String safe(String name) {
+        if (name.isEmpty()) {
+            return name;
+        }
         String line = UntrustedTextCleaner.line(name);
         String base = line.substring(Math.max(line.lastIndexOf('/'), line.lastIndexOf('\\')) + 1);
         base = DOTS_AND_SPACES.trimTrailingFrom(base).strip();

@@ -35,10 +35,10 @@ final class CategoryClassifier {
     private static final Pattern NOTIFICATION_SENDER = localPart(
             "notifications?|notify|notices?|alerts?|security|tracking|reminders?|status|postmaster|mailer-daemon");
     private static final Pattern MARKETING_SENDER = localPart("newsletters?|marketing|promo(?:s|tions)?|offers|deals");
-    private static final Pattern PURCHASE_SUBJECT = Pattern.compile(
+    private static final ScreenedPattern PURCHASE_SUBJECT = new ScreenedPattern(Pattern.compile(
             "(?U)\\b(?:receipt|invoice|rechnung|quittung|facture|factura|fattura|faktura|factuur|recibo|ricevuta"
                     + "|bestellbestätigung|(?:ihre|deine) bestellung|votre commande|[ts]u pedido|your (?:\\S+ )?(?:order|purchase|payment|refund)"
-                    + "|(?:order|payment|booking) (?:confirm\\w*|received|number|#? ?\\d\\w*))\\b");
+                    + "|(?:order|payment|booking) (?:confirm\\w*|received|number|#? ?\\d\\w*))\\b"));
     private static final Pattern SALE_SUBJECT =
             Pattern.compile("\\d ?%|\\b(?:sale|discount|coupon|deals?|next order|first order|free shipping)\\b");
 
@@ -47,7 +47,7 @@ final class CategoryClassifier {
     static EmailCategory of(MimeHeaders headers, ParsedHeaders parsedHeaders) {
         String sender = parsedHeaders.from() instanceof HeaderAddress from ? Texts.caseless(from.address()) : "";
         // Staff of a network write from its domain too.
-        boolean network = SOCIAL_NETWORKS.contains(Texts.domainOf(sender).replaceFirst(".*\\.(?=[^.]*+\\.)", ""))
+        boolean network = SOCIAL_NETWORKS.contains(lastTwoLabelsOf(Texts.domainOf(sender)))
                 && (parsedHeaders.automatic()
                         || NOTIFICATION_SENDER.matcher(sender).lookingAt()
                         || sender.endsWith("mail.com"));
@@ -78,12 +78,16 @@ final class CategoryClassifier {
             return false;
         }
         boolean billingSender = BILLING_SENDER.matcher(sender).lookingAt();
-        return PURCHASE_SUBJECT.matcher(subject).find()
+        return PURCHASE_SUBJECT.isFoundIn(subject)
                 ? billingSender
                         || parsedHeaders.automatic()
                         || subject.startsWith("your ")
                         || subject.matches(".*\\d{4}.*")
                 : billingSender && !campaign;
+    }
+
+    private static String lastTwoLabelsOf(String domain) {
+        return domain.substring(domain.lastIndexOf('.', domain.lastIndexOf('.') - 1) + 1);
     }
 
     private static Pattern localPart(String words) {

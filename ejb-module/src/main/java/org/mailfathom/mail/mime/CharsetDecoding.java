@@ -54,6 +54,8 @@ final class CharsetDecoding {
             Pattern.compile("(?i)<meta\\s[^<>]{0,200}?charset\\s?=\\s?[\"']?([\\w-]{1,40})");
     private static final Pattern UTF_7_RUN = Pattern.compile("\\+([A-Za-z0-9+/]*+)-?");
 
+    private static final char ESCAPE = 0x1B;
+
     private CharsetDecoding() {}
 
     /** The label is empty when there is none. */
@@ -74,22 +76,26 @@ final class CharsetDecoding {
             return utf7(new String(bytes, ISO_8859_1));
         }
         Charset charset = charsetOf(label);
-        if (isMailerDefault(charset) && contains(bytes, 0x1B) && new String(bytes, ISO_8859_1).contains("\u001B$B")) {
-            charset = charsetOf("iso-2022-jp");
+        if (!isMailerDefault(charset)) {
+            return charset.equals(UTF_8) ? utf8(bytes) : new String(bytes, charset);
         }
-        if (isMailerDefault(charset)) {
-            return Utf8.isWellFormed(bytes) ? new String(bytes, UTF_8) : decodeWindows1252(bytes);
+        String text = new String(bytes, UTF_8);
+        if (text.indexOf(ESCAPE) >= 0 && text.contains(ESCAPE + "$B")) {
+            Charset japanese = charsetOf("iso-2022-jp");
+            if (!isMailerDefault(japanese)) {
+                return new String(bytes, japanese);
+            }
         }
-        return charset.equals(UTF_8) ? utf8(bytes) : new String(bytes, charset);
+        return isUtf8(bytes, text) ? text : decodeWindows1252(bytes);
     }
 
     /** The part's own label goes before a meta element (HTML §13.2.3.2), unless it is only a mailer's default. */
     static String decodeHtml(byte[] bytes, String label) {
         Charset charset = charsetOf(label);
         if (charset.equals(US_ASCII)) {
-            Matcher meta = META.matcher(new String(bytes, 0, Math.min(bytes.length, 4096), ISO_8859_1));
-            if (meta.find()
-                    && !isUtf16(charsetOf(meta.group(1)))
+            String start = new String(bytes, 0, Math.min(bytes.length, 4096), ISO_8859_1);
+            Matcher meta = META.matcher(start);
+            if (HtmlSniffer.findTag(meta, start, 0) && !isUtf16(charsetOf(meta.group(1)))
                     && !meta.group(1).endsWith("-7")) {
                 return decodeHeader(bytes, meta.group(1));
             }
@@ -139,8 +145,9 @@ final class CharsetDecoding {
 
     /** A byte that is not UTF-8 is nearly always Western text pasted in, such as a list's footer. */
     private static String utf8(byte[] bytes) {
-        if (Utf8.isWellFormed(bytes)) {
-            return new String(bytes, UTF_8);
+        String text = new String(bytes, UTF_8);
+        if (isUtf8(bytes, text)) {
+            return text;
         }
         CharsetDecoder decoder = UTF_8.newDecoder();
         ByteBuffer in = ByteBuffer.wrap(bytes);
@@ -149,6 +156,11 @@ final class CharsetDecoding {
             out.put(WINDOWS_1252_CHARS.charAt(in.get() & 0xFF));
         }
         return out.flip().toString();
+    }
+
+    /** Where decoding them has left no replacement character, the bytes need no second look. */
+    private static boolean isUtf8(byte[] bytes, String decoded) {
+        return decoded.indexOf('\uFFFD') < 0 || Utf8.isWellFormed(bytes);
     }
 
     /** RFC 2152. Java lacks it, and Exchange writes delivery reports in it. */

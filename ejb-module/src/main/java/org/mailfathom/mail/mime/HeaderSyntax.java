@@ -36,8 +36,20 @@ final class HeaderSyntax {
         return end < 0 ? text.length() : end;
     }
 
+    static boolean isPrintableAscii(String text) {
+        for (int at = 0; at < text.length(); at++) {
+            if (text.charAt(at) < ' ' || text.charAt(at) > '~') {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** Replaces each comment by a space. */
     static String withoutComments(String text) {
+        if (text.indexOf('(') < 0) {
+            return text;
+        }
         var kept = new StringBuilder();
         int at = 0;
         while (at < text.length()) {

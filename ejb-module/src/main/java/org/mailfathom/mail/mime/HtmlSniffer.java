@@ -31,16 +31,15 @@ final class HtmlSniffer {
     }
 
     static TextParts ofPlain(String text) {
-        int open = text.indexOf('<');
         Matcher tag = TAG.matcher(text);
-        if (open < 0 || !tag.find(open)) {
+        if (!findTag(tag, text, 0)) {
             return new TextParts.Plain(text);
         }
         int start = tag.start();
         int end = tag.end();
         int tags = 1;
         long inTags = (long) end - start;
-        while (tag.find()) {
+        while (findTag(tag, text, end)) {
             end = tag.end();
             tags++;
             inTags += end - tag.start();
@@ -70,9 +69,19 @@ final class HtmlSniffer {
                 new TextParts.Plain(text.substring(end))));
     }
 
+    /** Like {@link Matcher#find(int)}, and many times as fast, for a pattern that begins with an angle bracket. */
+    static boolean findTag(Matcher tag, String text, int from) {
+        for (int open = text.indexOf('<', from); open >= 0; open = text.indexOf('<', open + 1)) {
+            if (tag.region(open, text.length()).lookingAt()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Bulk mail puts "click here" anchors in plain text, since AOL's client drew them. They read as any other link. */
     private static String withoutClickTags(String text) {
-        if (!ANCHOR.matcher(text).find() || ABOUT_MARKUP.matcher(text).find()) {
+        if (!findTag(ANCHOR.matcher(text), text, 0) || ABOUT_MARKUP.matcher(text).find()) {
             return text;
         }
         return ANCHOR.matcher(text).replaceAll(anchor -> {

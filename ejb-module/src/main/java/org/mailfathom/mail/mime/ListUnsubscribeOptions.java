@@ -1,5 +1,7 @@
 package org.mailfathom.mail.mime;
 
+import java.util.regex.Matcher;
+
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import java.util.Comparator;
@@ -21,30 +23,28 @@ public record ListUnsubscribeOptions(
     /** What a signature must cover before the link may be posted to (RFC 8058 §4). */
     public static final List<String> SIGNED_HEADERS = List.of(HEADER, POST_HEADER);
 
-    private static final Pattern TARGET = Pattern.compile("<((?i:https?://|mailto:)[!-;=?-~]{1,4000}+)>");
+    private static final Pattern TARGET = Pattern.compile("<((?i:https?://|mailto:))([!-;=?-~]{1,4000}+)>");
+    private static final CharMatcher BLANKS = CharMatcher.inRange('\t', '\r').or(CharMatcher.is(' '));
 
     static ListUnsubscribeOptions read(MimeHeaders headers) {
-        List<String> targets = TARGET.matcher(
-                        EncodedWordDecoder.decode(headers.first(HEADER), "").replaceAll("\\s", ""))
-                .results()
-                .map(target -> target.group(1))
-                .map(target -> Ascii.toLowerCase(target.substring(0, target.indexOf(':')))
-                        + target.substring(target.indexOf(':')))
-                .toList();
-        String link = targets.stream()
-                .filter(target -> target.startsWith("http"))
-                .min(Comparator.comparing(target -> !target.startsWith("https")))
-                .orElse(null);
+        String link = null;
+        String mailto = null;
+        Matcher targets = TARGET.matcher(BLANKS.removeFrom(EncodedWordDecoder.decode(headers.first(HEADER), "")));
+        while (targets.find()) {
+            String target = Ascii.toLowerCase(targets.group(1)) + targets.group(2);
+            if (target.startsWith("mailto")) {
+                mailto = mailto == null ? target : mailto;
+            } else if (link == null || (target.startsWith("https") && !link.startsWith("https"))) {
+                link = target;
+            }
+        }
         // A signature covers a header from the bottom up (RFC 6376 §5.4.2), so anybody could have put a second on top.
         boolean single = headers.complete()
                 && headers.all(HEADER).size() == 1
                 && headers.all(POST_HEADER).size() == 1;
         return new ListUnsubscribeOptions(
                 link,
-                targets.stream()
-                        .filter(target -> target.startsWith("mailto"))
-                        .findFirst()
-                        .orElse(null),
+                mailto,
                 single
                         && link != null
                         && link.startsWith("https")

@@ -16,7 +16,10 @@ public record MailBody(String text, List<Span> folded, boolean hiddenTextRemoved
 
     /** What the sender wrote in this mail: the text without its folded spans. */
     public String ownText() {
-        var own = new StringBuilder();
+        if (folded.isEmpty()) {
+            return text.strip();
+        }
+        var own = new StringBuilder(text.length());
         int from = 0;
         for (Span span : folded) {
             own.append(text, from, span.start());

@@ -24,8 +24,8 @@ final class MailHeaderParser {
                     + "|abwesenheitsnotiz|réponse automatique|respuesta automática|resposta automática|risposta automatica"
                     + "|automatisch antwoord|autosvar|automatiskt svar|автоматический ответ|自动回复|自动答复|自動応答)\\h?[:：]");
 
-    private static final Pattern MACHINE_SENDER = Pattern.compile(
-            "(?i)(?:^|[-_.+])(?:no[-_.]?reply|do[-_.]?not[-_.]?reply|mailer-daemon)(?:[-_.+][^@]*+)?(?:@|$)");
+    private static final ScreenedPattern MACHINE_SENDER = new ScreenedPattern(Pattern.compile(
+            "(?i)(?:^|[-_.+])(?:no[-_.]?reply|do[-_.]?not[-_.]?reply|mailer-daemon)(?:[-_.+][^@]*+)?(?:@|$)"));
 
     private MailHeaderParser() {}
 
@@ -54,7 +54,8 @@ final class MailHeaderParser {
     }
 
     private static List<HeaderAddress> addresses(MimeHeaders headers, String name, String charset) {
-        return new AddressListParser(headers.all(name), charset).addresses();
+        List<String> values = headers.all(name);
+        return values.isEmpty() ? List.of() : new AddressListParser(values, charset).addresses();
     }
 
     private static @Nullable String firstId(String header) {
@@ -67,6 +68,9 @@ final class MailHeaderParser {
     }
 
     private static List<String> ids(String header) {
+        if (header.isEmpty()) {
+            return List.of();
+        }
         var ids = new LinkedHashSet<String>();
         String text = HeaderSyntax.withoutComments(header).strip();
         Matcher bracketed = BRACKETED.matcher(text.contains("<") ? text : header);
@@ -139,7 +143,7 @@ final class MailHeaderParser {
                 || headers.hasAny(MACHINE_HEADERS)
                 || headers.first("return-path").equals("<>")
                 || headers.first("content-type").regionMatches(true, 0, "multipart/report", 0, 16)
-                || (from != null && MACHINE_SENDER.matcher(from.address()).find());
+                || (from != null && MACHINE_SENDER.isFoundIn(from.address()));
     }
 
     static boolean isSubmittedByMachine(MimeHeaders headers) {

@@ -28,7 +28,12 @@ record MimeHeaders(List<Field> fields, boolean complete) {
     }
 
     boolean hasAny(List<String> names) {
-        return names.stream().anyMatch(name -> !first(name).isEmpty());
+        for (String name : names) {
+            if (!first(name).isEmpty()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     List<String> all(String name) {

@@ -19,7 +19,7 @@ record MimePartInfo(String mediaType, ParameterizedHeader contentType, String fi
         if (name.isEmpty()) {
             name = AttachmentFileNames.safe(contentType.text("name", fallbackCharset));
         }
-        String type = contentType.value().replace("\"", "");
+        String type = declaredType(contentType);
         if (type.length() > MimeParserLimits.MAX_MEDIA_TYPE_LENGTH
                 || !MEDIA_TYPE.matcher(type).matches()) {
             type = name.isEmpty() || type.equals("text") ? defaultType : AttachmentFileNames.UNKNOWN_TYPE;
@@ -28,6 +28,11 @@ record MimePartInfo(String mediaType, ParameterizedHeader contentType, String fi
             type = AttachmentFileNames.mediaTypeOf(name);
         }
         return new MimePartInfo(type, contentType, name, disposition.value().equals("attachment"));
+    }
+
+    /** It may not be valid. */
+    static String declaredType(ParameterizedHeader contentType) {
+        return contentType.value().replace("\"", "");
     }
 
     /** A file that came out of a wrapper, with no headers of its own. */

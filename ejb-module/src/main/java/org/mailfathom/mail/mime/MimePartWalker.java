@@ -45,6 +45,10 @@ final class MimePartWalker {
     private final InlineReceiver inline;
     private final Set<ParseLimitation> limitations = EnumSet.noneOf(ParseLimitation.class);
     private final Set<String> referencedIds = new HashSet<>();
+
+    /** The HTML whose references are not yet in {@link #referencedIds}. Few mails have a part that needs them. */
+    private final List<String> unsearchedHtml = new ArrayList<>();
+
     private @Nullable CalendarInvitation invitation;
     private String charset = "";
     private int parts;
@@ -212,13 +216,21 @@ final class MimePartWalker {
         hasText |= !(text instanceof TextParts.Plain plain && plain.text().isBlank());
         if (text instanceof TextParts.Html html) {
             hasHtml = true;
-            Matcher cid = CID.matcher(html.markup());
+            unsearchedHtml.add(html.markup());
+        }
+        return text;
+    }
+
+    private boolean isReferenced(String contentId) {
+        for (String markup : unsearchedHtml) {
+            Matcher cid = CID.matcher(markup);
             while (referencedIds.size() < MAX_CONTENT_IDS && cid.find()) {
                 referencedIds.add(
                         EncodedWordDecoder.percentDecode(cid.group(1)).toLowerCase(Locale.ROOT)); // RFC 2392 §2
             }
         }
-        return text;
+        unsearchedHtml.clear();
+        return referencedIds.contains(contentId.toLowerCase(Locale.ROOT));
     }
 
     /** Whether this is a picture, font or style sheet of the HTML, which a person does not think of as a file. */
@@ -233,7 +245,7 @@ final class MimePartWalker {
         String id =
                 headers.first("content-id").replace("<", "").replace(">", "").strip();
         boolean related = parent.equals("multipart/related");
-        if (referencedIds.contains(id.toLowerCase(Locale.ROOT))) {
+        if (isReferenced(id)) {
             return related || !part.attached();
         }
         // The HTML may yet follow (RFC 2387 §3.2), or name the part by its address (RFC 2557).

@@ -1,5 +1,7 @@
 package org.mailfathom.mail.mime;
 
+import org.apache.james.mime4j.stream.MimeConfig;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.function.Consumer;
@@ -22,6 +24,17 @@ final class MultipartSplitter {
     private static final Pattern DELIMITER =
             Pattern.compile("(?im)^--([ -~]{1," + MAX_BOUNDARY_LENGTH + "}+)\r?\ncontent-");
 
+    /** Lifts Mime4j's limits, at which it gives up on the whole mail. Our own limits keep what could be read. */
+    private static final MimeConfig LENIENT = MimeConfig.custom()
+                .setMaxLineLen(MimeParserLimits.MAX_PART_HEADER_BYTES)
+                .setMaxHeaderCount(-1)
+                .setMaxHeaderLen(-1)
+                .setMaxContentLen(-1)
+                .setMaxTotalHeaderCount(Integer.MAX_VALUE)
+                .setMaxTotalHeaderLen(Long.MAX_VALUE)
+                .setMaxPartCount(Integer.MAX_VALUE)
+                .build();
+
     private final MimeTokenStream tokens;
     private final Consumer<ParseLimitation> limitations;
     private byte[] preamble = {};
@@ -33,7 +46,7 @@ final class MultipartSplitter {
         var ahead = new StreamLookahead(body, LOOKAHEAD_BYTES);
         String boundary = boundary(declaredBoundary, ahead.text());
         tokens = new MimeTokenStream(
-                MimeEntity.lenientConfig(MimeParserLimits.MAX_PART_HEADER_BYTES), new MissingEndMonitor(), null);
+                LENIENT, new MissingEndMonitor(), null);
         tokens.setRecursionMode(RecursionMode.M_RAW);
         String quoted = boundary.replace("\\", "\\\\").replace("\"", "\\\"");
         tokens.parseHeadless(ahead.from(0), "multipart/mixed; boundary=\"" + quoted + "\"");

@@ -28,11 +28,13 @@ record ParameterizedHeader(String value, Map<String, String> parameters) {
 
     private static final Pattern TOKEN = Pattern.compile("[^ \t(\"']++");
 
+    private static final ParameterizedHeader NONE = new ParameterizedHeader("", Map.of());
+
     static ParameterizedHeader parse(String whole) {
         String header = UntrustedTextCleaner.cut(whole, MAX_LENGTH);
         Matcher value = VALUE.matcher(header);
-        if (!value.lookingAt()) {
-            return new ParameterizedHeader("", Map.of());
+        if (header.isEmpty() || !value.lookingAt()) {
+            return NONE;
         }
         var parameters = new HashMap<String, String>();
         Matcher name = NAME.matcher(header);
@@ -75,7 +77,19 @@ record ParameterizedHeader(String value, Map<String, String> parameters) {
 
     private record ExtendedValue(String bytes, String charset) {}
 
+    private boolean hasSections() {
+        for (String name : parameters.keySet()) {
+            if (name.indexOf('*') >= 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     private ExtendedValue extended(String name) {
+        if (!hasSections()) {
+            return new ExtendedValue(parameters.getOrDefault(name, ""), "");
+        }
         var bytes = new StringBuilder();
         String charset = "";
         for (int section = 0; ; section++) {

@@ -25,6 +25,8 @@ public record ProviderSpamVerdict(
     private static final Pattern SCORE = Pattern.compile("(?i)\\b(?:score|hits)=(-?\\d{1,6}(?:\\.\\d{1,6})?)");
     private static final Pattern REQUIRED = Pattern.compile("(?i)\\brequired=(-?\\d{1,6}(?:\\.\\d{1,6})?)");
 
+    private static final Pattern LEVEL = Pattern.compile("-?\\d");
+
     static Optional<ProviderSpamVerdict> read(MimeHeaders headers) {
         String status = headers.first("x-spam-status");
         for (String name : VERDICT_HEADERS) {
@@ -35,7 +37,7 @@ public record ProviderSpamVerdict(
             }
         }
         return Optional.of(headers.first(SCL_HEADER).strip())
-                .filter(level -> level.matches("-?\\d"))
+                .filter(level -> LEVEL.matcher(level).matches())
                 .map(Double::valueOf)
                 .map(level -> new ProviderSpamVerdict(level >= MIN_SPAM_SCL, SCL_HEADER, level, MIN_SPAM_SCL));
     }

@@ -26,7 +26,7 @@ final class QuoteDetector {
     private static final CharMatcher RULE = CharMatcher.anyOf("-_=*—");
     private static final Pattern RAW_HEADER =
             Pattern.compile("^(?:[A-Z][a-z]*+-[\\w-]++|Received): |\\d\\d:\\d\\d:\\d\\d [+-]\\d{4}");
-    private static final Pattern POSTSCRIPT = Pattern.compile("(?i)p\\.? ?(?:p\\.? ?)?s\\b");
+    private static final ScreenedPattern POSTSCRIPT = new ScreenedPattern(Pattern.compile("(?i)p\\.? ?(?:p\\.? ?)?s\\b"));
 
     /** The text has no blanks around it. */
     private record Line(int start, String text) {
@@ -40,7 +40,11 @@ final class QuoteDetector {
         }
 
         String unquoted() {
-            return CharMatcher.anyOf("> ").trimLeadingFrom(text);
+            int from = 0;
+            while (from < text.length() && (text.charAt(from) == '>' || text.charAt(from) == ' ')) {
+                from++;
+            }
+            return text.substring(from);
         }
 
         boolean isRule() {
@@ -59,14 +63,14 @@ final class QuoteDetector {
         reply = parsedHeaders.inReplyTo() != null
                 || !parsedHeaders.references().isEmpty()
                 || ReplyPhrases.isReplySubject(parsedHeaders.subject());
-        String text = body.text();
+        String text = body.text().replace('\u00A0', ' ');
         int start = 0;
         while (start < text.length() && lines.size() <= MAX_LINES) {
             int lineEnd = text.indexOf('\n', start);
             int end = lineEnd < 0 ? text.length() : lineEnd;
             lines.add(new Line(
                     start,
-                    CharMatcher.whitespace().trimFrom(text.substring(start, end).replace('\u00A0', ' '))));
+                    CharMatcher.whitespace().trimFrom(text.substring(start, end))));
             start = end + 1;
         }
     }
@@ -206,7 +210,7 @@ final class QuoteDetector {
         int widest = 0;
         for (int at = last - 1; at > 0 && count <= MAX_SIGNATURE_LINES && length <= MAX_SIGNATURE_LENGTH; at--) {
             Line line = lines.get(at);
-            if (line.isQuoted() || POSTSCRIPT.matcher(line.text()).lookingAt()) {
+            if (line.isQuoted() || POSTSCRIPT.matchesStartOf(line.text())) {
                 break;
             }
             if (line.text().equals("--")) {
@@ -319,7 +323,13 @@ final class QuoteDetector {
     }
 
     private boolean hasOwnWords(int end) {
-        return lines.subList(0, end).stream().anyMatch(line -> !line.isBlank() && !line.isQuoted() && !line.isRule());
+        for (int at = 0; at < end; at++) {
+            Line line = lines.get(at);
+            if (!line.isBlank() && !line.isQuoted() && !line.isRule()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** After only "Hi Ann," the answer must be further down. */

@@ -11,43 +11,43 @@ final class ReplyPhrases {
     private static final String RULE = "[-_=*—]";
     private static final String COLON = "\\*{0,2}\\s?[:：]";
 
-    private static final Pattern REPLY_SUBJECT = pattern(
+    private static final ScreenedPattern REPLY_SUBJECT = screened(
             "(?:\\[[^\\]]{0,60}+\\]\\s?){0,3}(?:re|aw|sv|antw|odp|res|ref|rif|r|ynt|vá|απ|отв|ответ|回复|回覆|答复|返信|답장)(?:\\[\\d++\\])?"
                     + COLON);
     private static final Pattern FORWARD_SUBJECT = pattern(
             "(?:\\[[^\\]:]{0,60}+\\]\\s?){0,3}\\[?(?:fwd?|wg|tr|rv|enc|i|vs|vb|vl|pd|doorst|ilt|İlt|пересл|转发|轉寄|転送|전달)"
                     + COLON + "|.*\\(fwd\\)$");
-    private static final Pattern FORWARD = pattern("(?:" + RULE + "{2,}+\\s?(?:begin |start of )?forwarded\\b.*|" + RULE
+    private static final ScreenedPattern FORWARD = screened("(?:" + RULE + "{2,}+\\s?(?:begin |start of )?forwarded\\b.*|" + RULE
             + "*+\\s?(?:begin forwarded message|forwarded message"
             + "|weitergeleitete nachricht|anfang der weitergeleiteten nachricht|message transféré|début du message (?:réexpédié|transféré)"
             + "|mensaje reenviado|inicio del mensaje reenviado|messaggio inoltrato|inizio messaggio inoltrato"
             + "|mensagem (?:encaminhada|reencaminhada)|doorgestuurd bericht|begin doorgestuurd bericht|vidarebefordrat (?:meddelande|mejl)"
             + "|videresendt (?:meddelelse|melding)|wiadomość przekazana(?: dalej)?|пересылаемое сообщение|пересланное сообщение"
             + "|转发的?邮件|轉寄的?郵件|転送メッセージ|전달된 메시지)\\s?:?\\s?" + RULE + "*+)");
-    private static final Pattern ORIGINAL = pattern(RULE
+    private static final ScreenedPattern ORIGINAL = screened(RULE
             + "{2,}+\\s?(?:original (?:message|mail|e-?mail)(?: follows)?|reply message|ursprüngliche nachricht|original-?nachricht|message d['’]origine"
             + "|message original|mail original|mensaje original|messaggio originale|mensagem original|oorspronkelijk bericht"
             + "|ursprungligt meddelande|oprindelig meddelelse|opprinnelig melding|alkuperäinen viesti|wiadomość oryginalna"
             + "|oryginalna wiadomość|původní (?:zpráva|e-mail)|исходное сообщение|原始邮件|原始郵件|邮件原件|元のメッセージ|원본 메시지)\\s?"
             + RULE + "{2,}+");
-    private static final Pattern FROM = pattern(
+    private static final ScreenedPattern FROM = screened(
             "\\*{0,2}(?:from|von|de|da|van|från|fra|od|от|від|lähettäjä|kimden|feladó|发件人|寄件者|差出人|보낸 ?사람)" + COLON);
-    private static final Pattern SENT = pattern(
+    private static final ScreenedPattern SENT = screened(
             "\\*{0,2}(?:sent|gesendet|envoyé|enviad[oa](?: el| em)?|inviato|verzonden|skickat|sendt|wysłano|odesláno|отправлено|надіслано"
                     + "|lähetetty|gönderildi|gönderilme|elküldve|发送时间|寄件日期|送信日時|보낸 ?날짜)" + COLON);
-    private static final Pattern FIELD = pattern(
+    private static final ScreenedPattern FIELD = screened(
             "\\*{0,2}(?:date|datum|fecha|data|dato|дата|日期|时间|日付|to|an|à|a|para|aan|till|til|do|komu|кому|kime|vastaanottaja|收件人|收件者|宛先"
                     + "|받는 ?사람|cc|subject|betreff|objet|asunto|oggetto|assunto|onderwerp|ämne|emne|temat|předmět|тема|aihe|konu|tárgy|主题|主旨|件名|제목)"
                     + COLON);
     private static final Pattern WROTE = pattern(
             "(?<![\\p{IsLatin}\\p{IsCyrillic}])(?:wrote|writes|said|schrieb|schreibt|a écrit|escribió|ha scritto|escreveu|schreef|skrev|kirjoitti|napisał|pisze|napsal"
                     + "|yazdı|írta|a scris|έγραψε|написал|написав|пишет|пише|menulis|đã viết|كتب|כתב|מאת|लिखा|เขียนว่า)|^quoting |写道|寫道|書きました|のメール|작성");
-    private static final Pattern OPENING = pattern(
+    private static final ScreenedPattern OPENING = screened(
             "(?:on|am|le|el|il|em|op|den|på|dne|w dniu|at|in|dnia|pe|pada|vào|no dia)\\s|\\d|\\p{L}{2,3}\\.?, \\d");
     private static final Pattern DATE = pattern("\\d[:.]\\d\\d|\\b(?:19|20)\\d\\d");
     private static final Pattern CALENDAR_DATE = pattern("(?:19|20)\\d\\d|\\d[./-]\\d\\d?[./-]\\d\\d");
     private static final Pattern ENDING = pattern("(?:[:：]|wrote\\.{0,3}|writes|wrote\\s?-{2,}+)$");
-    private static final Pattern SENT_FROM = pattern(
+    private static final ScreenedPattern SENT_FROM = screened(
             "(?:(?:sent (?:from|via|with|using)|get|von meine[mr]|gesendet (?:von|mit)|envoyé (?:de|depuis|à partir de)|télécharger|enviado (?:desde|do|de)|obtener"
                     + "|inviato da\\w{0,3}|verzonden (?:vanaf|met)|verstuurd vanaf|skickat från|sendt fra|wysłane z|отправлено (?:с|из))"
                     + " (?:(?:my|the|mon|mi|meu|mio|mijn|min|meine[mr]|mojego|моего|a) )?(?:verizon,? |t-mobile |at&t |mobile? )?"
@@ -61,11 +61,11 @@ final class ReplyPhrases {
     private ReplyPhrases() {}
 
     static boolean isReplySubject(String subject) {
-        return startsWith(REPLY_SUBJECT, UntrustedTextCleaner.cut(subject, MAX_LINE_LENGTH));
+        return REPLY_SUBJECT.matchesStartOf(UntrustedTextCleaner.cut(subject, MAX_LINE_LENGTH));
     }
 
     static boolean isForwardSubject(String subject) {
-        return startsWith(FORWARD_SUBJECT, UntrustedTextCleaner.cut(subject, MAX_LINE_LENGTH));
+        return FORWARD_SUBJECT.matcher(UntrustedTextCleaner.cut(subject, MAX_LINE_LENGTH)).lookingAt();
     }
 
     static boolean opensForward(String line) {
@@ -77,16 +77,16 @@ final class ReplyPhrases {
     }
 
     static boolean isFromField(String line) {
-        return hasLabel(line) && startsWith(FROM, line);
+        return FROM.matchesStartOf(line) && hasLabel(line);
     }
 
     /** Outlook's word for the date, which a real header never uses. */
     static boolean isSentField(String line) {
-        return hasLabel(line) && startsWith(SENT, line);
+        return hasLabel(line) && SENT.matchesStartOf(line);
     }
 
     static boolean isField(String line) {
-        return hasLabel(line) && (startsWith(FIELD, line) || startsWith(SENT, line) || startsWith(FROM, line));
+        return hasLabel(line) && (FIELD.matchesStartOf(line) || SENT.matchesStartOf(line) || FROM.matchesStartOf(line));
     }
 
     /** "Ann wrote:", or a date and an address with no verb, as Gmail writes in several languages. */
@@ -109,7 +109,7 @@ final class ReplyPhrases {
     }
 
     private static boolean opensAttribution(String line) {
-        return startsWith(OPENING, line);
+        return OPENING.matchesStartOf(line);
     }
 
     static boolean isSentFromDevice(String line) {
@@ -132,12 +132,12 @@ final class ReplyPhrases {
         return line.lastIndexOf(':', 24) > 0 || line.lastIndexOf('：', 24) > 0;
     }
 
-    private static boolean matchesWhole(Pattern pattern, String line) {
-        return line.length() <= MAX_LINE_LENGTH && pattern.matcher(line).matches();
+    private static boolean matchesWhole(ScreenedPattern pattern, String line) {
+        return line.length() <= MAX_LINE_LENGTH && pattern.matches(line);
     }
 
-    private static boolean startsWith(Pattern pattern, String line) {
-        return pattern.matcher(line).lookingAt();
+    private static ScreenedPattern screened(String regex) {
+        return new ScreenedPattern(pattern(regex));
     }
 
     private static Pattern pattern(String regex) {

@@ -37,8 +37,9 @@ public final class InvisibleCharacters {
 
     private InvisibleCharacters() {}
 
-    public static VisibleText remove(String text) {
-        if (isPrintableAscii(text)) {
+    public static VisibleText remove(String withAnyLineEnds) {
+        String text = withAnyLineEnds.replace("\r\n", "\n");
+        if (endOfPlain(text, 0) == text.length()) {
             return new VisibleText(text, false);
         }
         var kept = new StringBuilder(text.length());
@@ -49,12 +50,20 @@ public final class InvisibleCharacters {
         int marks = 0;
         int at = 0;
         while (at < text.length()) {
+            int end = endOfPlain(text, at);
+            if (end > at) {
+                kept.append(text, at, end);
+                previous = text.charAt(end - 1);
+                base = previous;
+                removed = 0;
+                marks = 0;
+                at = end;
+                continue;
+            }
             int c = text.codePointAt(at);
             at += Character.charCount(c);
             int next = at < text.length() ? text.codePointAt(at) : ' ';
-            if (c == '\r' && next == '\n') {
-                continue;
-            }
+            
             if (c == '\r' || c == '\f' || c == 0x0B || c == 0x85 || c == 0x2028 || c == 0x2029) {
                 c = '\n';
             }
@@ -94,14 +103,15 @@ public final class InvisibleCharacters {
         return new VisibleText(kept.toString(), hidden);
     }
 
-    private static boolean isPrintableAscii(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
-            if (c > '~' || (c < ' ' && c != '\n' && c != '\t')) {
-                return false;
+    /** The end of the run of Latin characters that stay as they are, whatever stands around them. */
+    private static int endOfPlain(String text, int from) {
+        for (int at = from; at < text.length(); at++) {
+            char c = text.charAt(at);
+            if (c < ' ' ? c != '\n' && c != '\t' : c > '~' && (c < 0xA0 || c == 0xAD || c >= 0x300)) {
+                return at;
             }
         }
-        return true;
+        return text.length();
     }
 
     private static boolean isInvisible(int c) {

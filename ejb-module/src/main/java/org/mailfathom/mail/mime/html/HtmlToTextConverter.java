@@ -143,6 +143,9 @@ public final class HtmlToTextConverter implements NodeVisitor {
                 && BLOCK.matcher(style).find()) {
             ending = both(ending, block(false));
         }
+        if (!element.hasAttr("class") && !element.hasAttr("id")) {
+            return ending;
+        }
         if (element.hasClass("yahoo_quoted")) { // Yahoo quotes without a blockquote
             ending = both(ending, both(block(true), indent("> ")));
         }
@@ -320,6 +323,9 @@ public final class HtmlToTextConverter implements NodeVisitor {
 
     /** Endings run in the reverse order of their beginnings. */
     private static Runnable both(Runnable outer, Runnable inner) {
+        if (outer.equals(NOTHING) || inner.equals(NOTHING)) {
+            return outer.equals(NOTHING) ? inner : outer;
+        }
         return () -> {
             inner.run();
             outer.run();

@@ -29,7 +29,7 @@ final class PlainTextLineBuilder {
         int at = 0;
         while (at < words.length()) {
             int end = at;
-            while (end < words.length() && !isBlank(words.charAt(end))) {
+            while (end < words.length() && (!isBlank(words.charAt(end)) || (end > at && isLoneSpace(words, end)))) {
                 end++;
             }
             if (end > at) {
@@ -152,6 +152,11 @@ final class PlainTextLineBuilder {
             text.append(i == bulletMargin && !bullet.isEmpty() ? bullet : margins.get(i));
         }
         bullet = "";
+    }
+
+    /** Words with one plain space between them are written as they stand. */
+    private static boolean isLoneSpace(String words, int at) {
+        return words.charAt(at) == ' ' && at + 1 < words.length() && !isBlank(words.charAt(at + 1));
     }
 
     private static boolean isBlank(char c) {

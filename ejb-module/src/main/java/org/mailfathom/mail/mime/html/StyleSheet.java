@@ -32,9 +32,9 @@ final class StyleSheet {
     private long steps;
 
     /** The work allowed grows with the source, so that many small parts cost no more than a large one. */
-    StyleSheet(Document document, int sourceLength) {
-        allowedSteps = Math.min(MAX_STEPS, 10_000 + 8L * sourceLength);
-        for (Element style : document.getElementsByTag("style")) {
+    StyleSheet(Document document, String source) {
+        allowedSteps = Math.min(MAX_STEPS, 10_000 + 8L * source.length());
+        for (Element style : hasStyleTag(source) ? document.getElementsByTag("style") : List.<Element>of()) {
             String media = style.attr("media").strip().toLowerCase(Locale.ROOT);
             if (media.isEmpty() || media.equals("all") || media.equals("screen")) {
                 read(CssSyntax.withoutComments(style.data())
@@ -42,6 +42,16 @@ final class StyleSheet {
                         .replace("-->", " "));
             }
         }
+    }
+
+    /** This takes less time than a walk through the document. */
+    private static boolean hasStyleTag(String source) {
+        for (int open = source.indexOf('<'); open >= 0; open = source.indexOf('<', open + 1)) {
+            if (source.regionMatches(true, open + 1, "style", 0, "style".length())) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Whether the limits were passed, so that what {@link #declared} answers cannot be relied on. */

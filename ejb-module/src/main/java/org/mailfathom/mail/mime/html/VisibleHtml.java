@@ -21,6 +21,7 @@ public record VisibleHtml(Document document, boolean hiddenRemoved, boolean tooC
     private static final int MAX_NODES = 200_000;
 
     private static final int MAX_ATTRIBUTE_WEIGHT = 5_000_000;
+    private static final int MAX_WEIGHT_OF_ONE = 500;
 
     public static VisibleHtml parse(String markup) {
         Document document;
@@ -43,7 +44,7 @@ public record VisibleHtml(Document document, boolean hiddenRemoved, boolean tooC
             damaged = true;
             document = Document.createShell("");
         }
-        var sheet = new StyleSheet(document, markup.length());
+        var sheet = new StyleSheet(document, markup);
         boolean hiddenRemoved = HiddenContentRemover.remove(document, sheet);
         return new VisibleHtml(document, hiddenRemoved, tooComplex || sheet.isExhausted(), damaged);
     }
@@ -63,14 +64,22 @@ public record VisibleHtml(Document document, boolean hiddenRemoved, boolean tooC
      * so each weighs more than the one before.
      */
     private static String firstTags(String markup) {
+        if (markup.length() <= MAX_ATTRIBUTE_WEIGHT / MAX_WEIGHT_OF_ONE) {
+            return markup;
+        }
         int tags = 0;
         long weight = 0;
         int attributes = 0;
         boolean inTag = false;
         char quote = 0;
+        char c = markup.charAt(0);
         for (int at = 1; at < markup.length(); at++) {
-            char before = markup.charAt(at - 1);
-            char c = markup.charAt(at);
+            char before = c;
+            c = markup.charAt(at);
+            // Most characters are letters after letters, which change nothing.
+            if (before > '>' && c > '>') {
+                continue;
+            }
             if (before == '<' && (Character.isLetter(c) || c == '!' || c == '?' || c == '/')) {
                 if (++tags > MAX_TAGS || weight > MAX_ATTRIBUTE_WEIGHT) {
                     return markup.substring(0, at - 1);
@@ -85,7 +94,7 @@ public record VisibleHtml(Document document, boolean hiddenRemoved, boolean tooC
             } else if (inTag && before == '=' && (c == '"' || c == '\'')) {
                 quote = c;
             } else if (inTag && c > ' ' && (before <= ' ' || before == '/' || before == '"' || before == '\'')) {
-                weight += Math.min(++attributes, 500);
+                weight += Math.min(++attributes, MAX_WEIGHT_OF_ONE);
             }
         }
         return markup;
