@@ -3,6 +3,7 @@ package org.mailfathom.mail.mailbox;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Suppliers;
+import com.google.common.primitives.Bytes;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -26,6 +27,14 @@ public final class StoredContent {
 
     private static final int HEADER_BYTES = 3 * Integer.BYTES;
     private static final int ABSENT = -1;
+
+    /**
+     * In the frame, the JSON has the mail's own line ends in place of escaped ones, so that its text repeats the bytes across
+     * lines too. Our JSON holds no CR of its own, so that can be undone.
+     */
+    private static final byte[] ESCAPED_LINE_END = {'\\', 'n'};
+
+    private static final byte[] CR_LF = {'\r', '\n'};
 
     /** Stands in for content that is lost, so that its email is still listed. */
     private static final Supplier<ParsedMail> DAMAGED = Suppliers.memoize(() -> {
@@ -60,6 +69,9 @@ public final class StoredContent {
                 plain.put(part);
             }
         }
+        if (raw != null && endsLinesWithCrLf(raw)) {
+            replacePairs(plain.array(), HEADER_BYTES, size - raw.length, ESCAPED_LINE_END, CR_LF);
+        }
         return new StoredContent(plain.array());
     }
 
@@ -88,15 +100,38 @@ public final class StoredContent {
     }
 
     byte @Nullable [] listFieldsJson() {
-        return part(0);
+        return json(0);
     }
 
     byte @Nullable [] parsedJson() {
-        return part(1);
+        return json(1);
     }
 
     byte @Nullable [] raw() {
         return part(2);
+    }
+
+    private byte @Nullable [] json(int number) {
+        byte[] json = part(number);
+        if (json != null) {
+            replacePairs(json, 0, json.length, CR_LF, ESCAPED_LINE_END);
+        }
+        return json;
+    }
+
+    private static boolean endsLinesWithCrLf(byte[] raw) {
+        int lineEnd = Bytes.indexOf(raw, (byte) '\n');
+        return lineEnd > 0 && raw[lineEnd - 1] == '\r';
+    }
+
+    private static void replacePairs(byte[] bytes, int from, int to, byte[] pair, byte[] replacement) {
+        byte first = pair[0];
+        for (int at = from; at + 1 < to; at++) {
+            if (bytes[at] == first && bytes[at + 1] == pair[1]) {
+                bytes[at] = replacement[0];
+                bytes[at + 1] = replacement[1];
+            }
+        }
     }
 
     private byte @Nullable [] part(int number) {

@@ -156,7 +156,9 @@ final class AddressListParser {
         for (String one : joined) {
             (one.contains("@") && !one.endsWith("\"") ? found : others).add(one);
         }
-        String name = comment.isEmpty() && found.size() == 1 ? String.join(" ", others).replace("\"", "") : comment;
+        String name = comment.isEmpty() && found.size() == 1
+                ? String.join(" ", others).replace("\"", "")
+                : comment;
         for (String address : found) {
             add(address, name);
         }

@@ -95,7 +95,8 @@ final class CharsetDecoding {
         if (charset.equals(US_ASCII)) {
             String start = new String(bytes, 0, Math.min(bytes.length, 4096), ISO_8859_1);
             Matcher meta = META.matcher(start);
-            if (HtmlSniffer.findTag(meta, start, 0) && !isUtf16(charsetOf(meta.group(1)))
+            if (HtmlSniffer.findTag(meta, start, 0)
+                    && !isUtf16(charsetOf(meta.group(1)))
                     && !meta.group(1).endsWith("-7")) {
                 return decodeHeader(bytes, meta.group(1));
             }

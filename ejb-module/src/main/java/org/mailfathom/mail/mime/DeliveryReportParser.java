@@ -38,7 +38,8 @@ final class DeliveryReportParser {
 
     /** Some servers wrap their report in another multipart. */
     static boolean mayBeReport(MimeHeaders headers, ParsedHeaders parsedHeaders) {
-        return MimePartInfo.declaredType(ParameterizedHeader.parse(headers.first("content-type"))).equals("multipart/report")
+        return MimePartInfo.declaredType(ParameterizedHeader.parse(headers.first("content-type")))
+                        .equals("multipart/report")
                 || (parsedHeaders.from() instanceof HeaderAddress from
                         && DAEMON.matcher(from.address()).matches());
     }

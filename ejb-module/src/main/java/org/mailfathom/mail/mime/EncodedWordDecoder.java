@@ -64,7 +64,9 @@ final class EncodedWordDecoder {
     }
 
     static String decodeRaw(String raw, String fallbackCharset) {
-        return HeaderSyntax.isPrintableAscii(raw) ? raw : CharsetDecoding.decodeHeader(raw.getBytes(ISO_8859_1), fallbackCharset);
+        return HeaderSyntax.isPrintableAscii(raw)
+                ? raw
+                : CharsetDecoding.decodeHeader(raw.getBytes(ISO_8859_1), fallbackCharset);
     }
 
     /** Decodes the %XX escapes of RFC 2231 and of URLs to one character for each byte. Malformed ones stay as they are. */

@@ -1,18 +1,20 @@
 package org.mailfathom.mail.mime;
 
-import org.apache.james.mime4j.io.LineReaderInputStream;
-import org.apache.james.mime4j.io.BufferedLineReaderInputStream;
-import org.apache.james.mime4j.stream.RawFieldParser;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.util.ArrayList;
-import org.apache.james.mime4j.util.ByteArrayBuffer;
-import java.util.function.Consumer;
+
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
 import org.apache.james.mime4j.MimeException;
+import org.apache.james.mime4j.io.BufferedLineReaderInputStream;
+import org.apache.james.mime4j.io.LineReaderInputStream;
+import org.apache.james.mime4j.stream.RawFieldParser;
+import org.apache.james.mime4j.util.ByteArrayBuffer;
 import org.jspecify.annotations.Nullable;
+import org.mailfathom.platform.core.Texts;
 
 /**
  * Reads the header fields at the start of a stream. Lines that are no field are passed over, and what is beyond the limits is
@@ -73,7 +75,8 @@ final class HeaderBlockReader {
         bytes += text.length();
         if (fields.size() < MimeParserLimits.MAX_HEADERS && bytes <= maxBytes) {
             fields.add(new MimeHeaders.Field(
-                    name.toLowerCase(Locale.ROOT), unfolded(text.substring(colon + 1).strip())));
+                    name.toLowerCase(Locale.ROOT),
+                    unfolded(text.substring(colon + 1).strip())));
         } else {
             complete = false;
         }
@@ -107,7 +110,7 @@ final class HeaderBlockReader {
     }
 
     private static String unfolded(String value) {
-        String joined = value.replace("\r\n", "");
+        String joined = Texts.replaceCrLf(value, "");
         return joined.indexOf('\n') < 0 && joined.indexOf('\r') < 0
                 ? joined
                 : joined.replace("\r", "").replace("\n", "");

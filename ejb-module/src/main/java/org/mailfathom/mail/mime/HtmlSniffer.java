@@ -81,7 +81,8 @@ final class HtmlSniffer {
 
     /** Bulk mail puts "click here" anchors in plain text, since AOL's client drew them. They read as any other link. */
     private static String withoutClickTags(String text) {
-        if (!findTag(ANCHOR.matcher(text), text, 0) || ABOUT_MARKUP.matcher(text).find()) {
+        if (!findTag(ANCHOR.matcher(text), text, 0)
+                || ABOUT_MARKUP.matcher(text).find()) {
             return text;
         }
         return ANCHOR.matcher(text).replaceAll(anchor -> {

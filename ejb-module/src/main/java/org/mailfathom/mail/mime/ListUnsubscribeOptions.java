@@ -1,11 +1,9 @@
 package org.mailfathom.mail.mime;
 
-import java.util.regex.Matcher;
-
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
-import java.util.Comparator;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 

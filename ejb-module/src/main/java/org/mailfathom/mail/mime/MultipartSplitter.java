@@ -1,7 +1,5 @@
 package org.mailfathom.mail.mime;
 
-import org.apache.james.mime4j.stream.MimeConfig;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.function.Consumer;
@@ -10,6 +8,7 @@ import java.util.regex.Pattern;
 import org.apache.james.mime4j.MimeException;
 import org.apache.james.mime4j.codec.DecodeMonitor;
 import org.apache.james.mime4j.stream.EntityState;
+import org.apache.james.mime4j.stream.MimeConfig;
 import org.apache.james.mime4j.stream.MimeTokenStream;
 import org.apache.james.mime4j.stream.RecursionMode;
 import org.jspecify.annotations.Nullable;
@@ -26,14 +25,14 @@ final class MultipartSplitter {
 
     /** Lifts Mime4j's limits, at which it gives up on the whole mail. Our own limits keep what could be read. */
     private static final MimeConfig LENIENT = MimeConfig.custom()
-                .setMaxLineLen(MimeParserLimits.MAX_PART_HEADER_BYTES)
-                .setMaxHeaderCount(-1)
-                .setMaxHeaderLen(-1)
-                .setMaxContentLen(-1)
-                .setMaxTotalHeaderCount(Integer.MAX_VALUE)
-                .setMaxTotalHeaderLen(Long.MAX_VALUE)
-                .setMaxPartCount(Integer.MAX_VALUE)
-                .build();
+            .setMaxLineLen(MimeParserLimits.MAX_PART_HEADER_BYTES)
+            .setMaxHeaderCount(-1)
+            .setMaxHeaderLen(-1)
+            .setMaxContentLen(-1)
+            .setMaxTotalHeaderCount(Integer.MAX_VALUE)
+            .setMaxTotalHeaderLen(Long.MAX_VALUE)
+            .setMaxPartCount(Integer.MAX_VALUE)
+            .build();
 
     private final MimeTokenStream tokens;
     private final Consumer<ParseLimitation> limitations;
@@ -45,8 +44,7 @@ final class MultipartSplitter {
         this.limitations = limitations;
         var ahead = new StreamLookahead(body, LOOKAHEAD_BYTES);
         String boundary = boundary(declaredBoundary, ahead.text());
-        tokens = new MimeTokenStream(
-                LENIENT, new MissingEndMonitor(), null);
+        tokens = new MimeTokenStream(LENIENT, new MissingEndMonitor(), null);
         tokens.setRecursionMode(RecursionMode.M_RAW);
         String quoted = boundary.replace("\\", "\\\\").replace("\"", "\\\"");
         tokens.parseHeadless(ahead.from(0), "multipart/mixed; boundary=\"" + quoted + "\"");

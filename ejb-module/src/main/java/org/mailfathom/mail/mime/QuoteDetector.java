@@ -23,10 +23,12 @@ final class QuoteDetector {
 
     private static final int MAX_LOOSE_SIGNATURE_WIDTH = 100;
     private static final int MAX_FOOTER_LINES = 6;
+    private static final CharMatcher BLANK = CharMatcher.whitespace();
     private static final CharMatcher RULE = CharMatcher.anyOf("-_=*—");
     private static final Pattern RAW_HEADER =
             Pattern.compile("^(?:[A-Z][a-z]*+-[\\w-]++|Received): |\\d\\d:\\d\\d:\\d\\d [+-]\\d{4}");
-    private static final ScreenedPattern POSTSCRIPT = new ScreenedPattern(Pattern.compile("(?i)p\\.? ?(?:p\\.? ?)?s\\b"));
+    private static final ScreenedPattern POSTSCRIPT =
+            new ScreenedPattern(Pattern.compile("(?i)p\\.? ?(?:p\\.? ?)?s\\b"));
 
     /** The text has no blanks around it. */
     private record Line(int start, String text) {
@@ -63,16 +65,27 @@ final class QuoteDetector {
         reply = parsedHeaders.inReplyTo() != null
                 || !parsedHeaders.references().isEmpty()
                 || ReplyPhrases.isReplySubject(parsedHeaders.subject());
-        String text = body.text().replace('\u00A0', ' ');
+        String text =
+                body.text().indexOf('\u00A0') < 0 ? body.text() : body.text().replace('\u00A0', ' ');
         int start = 0;
         while (start < text.length() && lines.size() <= MAX_LINES) {
             int lineEnd = text.indexOf('\n', start);
             int end = lineEnd < 0 ? text.length() : lineEnd;
-            lines.add(new Line(
-                    start,
-                    CharMatcher.whitespace().trimFrom(text.substring(start, end))));
+            lines.add(new Line(start, trimmed(text, start, end)));
             start = end + 1;
         }
+    }
+
+    private static String trimmed(String text, int start, int end) {
+        int from = start;
+        int to = end;
+        while (from < to && BLANK.matches(text.charAt(from))) {
+            from++;
+        }
+        while (from < to && BLANK.matches(text.charAt(to - 1))) {
+            to--;
+        }
+        return text.substring(from, to);
     }
 
     static List<MailBody.Span> of(BodyText body, ParsedHeaders parsedHeaders) {

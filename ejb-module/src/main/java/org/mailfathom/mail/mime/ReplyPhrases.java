@@ -17,13 +17,14 @@ final class ReplyPhrases {
     private static final Pattern FORWARD_SUBJECT = pattern(
             "(?:\\[[^\\]:]{0,60}+\\]\\s?){0,3}\\[?(?:fwd?|wg|tr|rv|enc|i|vs|vb|vl|pd|doorst|ilt|İlt|пересл|转发|轉寄|転送|전달)"
                     + COLON + "|.*\\(fwd\\)$");
-    private static final ScreenedPattern FORWARD = screened("(?:" + RULE + "{2,}+\\s?(?:begin |start of )?forwarded\\b.*|" + RULE
-            + "*+\\s?(?:begin forwarded message|forwarded message"
-            + "|weitergeleitete nachricht|anfang der weitergeleiteten nachricht|message transféré|début du message (?:réexpédié|transféré)"
-            + "|mensaje reenviado|inicio del mensaje reenviado|messaggio inoltrato|inizio messaggio inoltrato"
-            + "|mensagem (?:encaminhada|reencaminhada)|doorgestuurd bericht|begin doorgestuurd bericht|vidarebefordrat (?:meddelande|mejl)"
-            + "|videresendt (?:meddelelse|melding)|wiadomość przekazana(?: dalej)?|пересылаемое сообщение|пересланное сообщение"
-            + "|转发的?邮件|轉寄的?郵件|転送メッセージ|전달된 메시지)\\s?:?\\s?" + RULE + "*+)");
+    private static final ScreenedPattern FORWARD =
+            screened("(?:" + RULE + "{2,}+\\s?(?:begin |start of )?forwarded\\b.*|" + RULE
+                    + "*+\\s?(?:begin forwarded message|forwarded message"
+                    + "|weitergeleitete nachricht|anfang der weitergeleiteten nachricht|message transféré|début du message (?:réexpédié|transféré)"
+                    + "|mensaje reenviado|inicio del mensaje reenviado|messaggio inoltrato|inizio messaggio inoltrato"
+                    + "|mensagem (?:encaminhada|reencaminhada)|doorgestuurd bericht|begin doorgestuurd bericht|vidarebefordrat (?:meddelande|mejl)"
+                    + "|videresendt (?:meddelelse|melding)|wiadomość przekazana(?: dalej)?|пересылаемое сообщение|пересланное сообщение"
+                    + "|转发的?邮件|轉寄的?郵件|転送メッセージ|전달된 메시지)\\s?:?\\s?" + RULE + "*+)");
     private static final ScreenedPattern ORIGINAL = screened(RULE
             + "{2,}+\\s?(?:original (?:message|mail|e-?mail)(?: follows)?|reply message|ursprüngliche nachricht|original-?nachricht|message d['’]origine"
             + "|message original|mail original|mensaje original|messaggio originale|mensagem original|oorspronkelijk bericht"
@@ -46,7 +47,7 @@ final class ReplyPhrases {
             "(?:on|am|le|el|il|em|op|den|på|dne|w dniu|at|in|dnia|pe|pada|vào|no dia)\\s|\\d|\\p{L}{2,3}\\.?, \\d");
     private static final Pattern DATE = pattern("\\d[:.]\\d\\d|\\b(?:19|20)\\d\\d");
     private static final Pattern CALENDAR_DATE = pattern("(?:19|20)\\d\\d|\\d[./-]\\d\\d?[./-]\\d\\d");
-    private static final Pattern ENDING = pattern("(?:[:：]|wrote\\.{0,3}|writes|wrote\\s?-{2,}+)$");
+    private static final ScreenedPattern ENDING = screened("(?:[:：]|wrote\\.{0,3}|writes|wrote\\s?-{2,}+)$");
     private static final ScreenedPattern SENT_FROM = screened(
             "(?:(?:sent (?:from|via|with|using)|get|von meine[mr]|gesendet (?:von|mit)|envoyé (?:de|depuis|à partir de)|télécharger|enviado (?:desde|do|de)|obtener"
                     + "|inviato da\\w{0,3}|verzonden (?:vanaf|met)|verstuurd vanaf|skickat från|sendt fra|wysłane z|отправлено (?:с|из))"
@@ -65,7 +66,9 @@ final class ReplyPhrases {
     }
 
     static boolean isForwardSubject(String subject) {
-        return FORWARD_SUBJECT.matcher(UntrustedTextCleaner.cut(subject, MAX_LINE_LENGTH)).lookingAt();
+        return FORWARD_SUBJECT
+                .matcher(UntrustedTextCleaner.cut(subject, MAX_LINE_LENGTH))
+                .lookingAt();
     }
 
     static boolean opensForward(String line) {
@@ -122,10 +125,7 @@ final class ReplyPhrases {
     }
 
     private static boolean endsLikeAttribution(String line) {
-        return line.length() <= MAX_LINE_LENGTH
-                && ENDING.matcher(line)
-                        .region(Math.max(0, line.length() - 16), line.length())
-                        .find();
+        return line.length() <= MAX_LINE_LENGTH && ENDING.isFoundIn(line.substring(Math.max(0, line.length() - 16)));
     }
 
     private static boolean hasLabel(String line) {

@@ -38,7 +38,7 @@ public final class InvisibleCharacters {
     private InvisibleCharacters() {}
 
     public static VisibleText remove(String withAnyLineEnds) {
-        String text = withAnyLineEnds.replace("\r\n", "\n");
+        String text = Texts.replaceCrLf(withAnyLineEnds, "\n");
         if (endOfPlain(text, 0) == text.length()) {
             return new VisibleText(text, false);
         }
@@ -63,7 +63,7 @@ public final class InvisibleCharacters {
             int c = text.codePointAt(at);
             at += Character.charCount(c);
             int next = at < text.length() ? text.codePointAt(at) : ' ';
-            
+
             if (c == '\r' || c == '\f' || c == 0x0B || c == 0x85 || c == 0x2028 || c == 0x2029) {
                 c = '\n';
             }

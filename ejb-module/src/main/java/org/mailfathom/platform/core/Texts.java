@@ -19,6 +19,23 @@ public final class Texts {
         return index > 0 && index < text.length() && Character.isLowSurrogate(text.charAt(index)) ? index - 1 : index;
     }
 
+    /** The same as {@link String#replace}, which takes several times as long to find the places. */
+    public static String replaceCrLf(String text, String replacement) {
+        int at = text.indexOf('\r');
+        if (at < 0) {
+            return text;
+        }
+        var replaced = new StringBuilder(text.length());
+        int from = 0;
+        for (; at >= 0; at = text.indexOf('\r', at + 1)) {
+            if (at + 1 < text.length() && text.charAt(at + 1) == '\n') {
+                replaced.append(text, from, at).append(replacement);
+                from = at + 2;
+            }
+        }
+        return replaced.append(text, from, text.length()).toString();
+    }
+
     /** What follows the last @ of an address, in the form in which it is compared. */
     public static String domainOf(String address) {
         return caseless(address.substring(address.lastIndexOf('@') + 1));

@@ -1,5 +1,6 @@
 package org.mailfathom.mail.mime.html;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import java.util.HexFormat;
 import java.util.List;
@@ -22,6 +23,8 @@ record CssColor(double red, double green, double blue, double alpha) {
             blue=0000ff teal=008080 aqua=00ffff cyan=00ffff orange=ffa500 snow=fffafa ghostwhite=f8f8ff \
             whitesmoke=f5f5f5 ivory=fffff0 azure=f0ffff mintcream=f5fffa floralwhite=fffaf0 aliceblue=f0f8ff \
             honeydew=f0fff0 seashell=fff5ee lavenderblush=fff0f5 window=ffffff canvas=ffffff transparent=00000000""");
+
+    private static final CharMatcher HEX_DIGIT = CharMatcher.anyOf("0123456789abcdefABCDEF");
 
     /** Takes a value in lower case. Null when it is not understood. */
     static @Nullable CssColor parse(String value) {
@@ -59,8 +62,7 @@ record CssColor(double red, double green, double blue, double alpha) {
 
     private static @Nullable CssColor hex(String digits) {
         int length = digits.length();
-        if ((length != 3 && length != 4 && length != 6 && length != 8)
-                || !digits.chars().allMatch(HexFormat::isHexDigit)) {
+        if ((length != 3 && length != 4 && length != 6 && length != 8) || !HEX_DIGIT.matchesAllOf(digits)) {
             return null;
         }
         int width = length <= 4 ? 1 : 2;

@@ -160,7 +160,9 @@ final class CssSyntax {
     }
 
     static List<String> words(String value) {
-        return split(value, ' ').stream().filter(word -> !word.isEmpty()).toList();
+        List<String> words = split(value, ' ');
+        words.removeIf(String::isEmpty);
+        return words;
     }
 
     /** NaN for what is no number, so that every comparison with it is false. */

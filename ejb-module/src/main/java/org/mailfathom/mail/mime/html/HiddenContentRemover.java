@@ -119,7 +119,9 @@ final class HiddenContentRemover implements NodeFilter {
         }
         VisibleText visible = InvisibleCharacters.remove(text);
         removed |= visible.hiddenRemoved();
-        node.text(visible.text());
+        if (!visible.text().equals(text)) {
+            node.text(visible.text());
+        }
     }
 
     private Map<String, String> resolved(Map<String, String> style) {

@@ -9,6 +9,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
@@ -175,7 +176,8 @@ public final class HtmlToTextConverter implements NodeVisitor {
     /** Outlook makes a paragraph without margins of each line. */
     private static boolean isTight(Element paragraph) {
         return paragraph.className().contains("Mso")
-                || NO_MARGIN.matcher(paragraph.attr("style")).find();
+                || (paragraph.hasAttr("style")
+                        && NO_MARGIN.matcher(paragraph.attr("style")).find());
     }
 
     private Runnable block(boolean spaced) {
@@ -287,8 +289,9 @@ public final class HtmlToTextConverter implements NodeVisitor {
     private static String comparable(String text) {
         String last = text.strip().toLowerCase(Locale.ROOT);
         last = last.substring(last.lastIndexOf('\n') + 1);
-        String withoutScheme = SCHEME.matcher(LABEL_EDGES.trimFrom(last)).replaceFirst("");
-        return LABEL_EDGES.trimFrom(withoutScheme);
+        last = LABEL_EDGES.trimFrom(last);
+        Matcher scheme = SCHEME.matcher(last);
+        return LABEL_EDGES.trimFrom(last.substring(scheme.lookingAt() ? scheme.end() : 0));
     }
 
     private Runnable picture(Element picture) {

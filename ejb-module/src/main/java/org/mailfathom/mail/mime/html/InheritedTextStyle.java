@@ -44,7 +44,7 @@ record InheritedTextStyle(
 
     /** The appearance inside a child with these declared values. */
     InheritedTextStyle inside(Element child, Map<String, String> style) {
-        if (style.isEmpty() && child.attributesSize() == 0) {
+        if (style.isEmpty() && (child.attributesSize() == 0 || !isStyledByAttributes(child))) {
             return this;
         }
         boolean shown = switch (style.getOrDefault("visibility", "")) {
@@ -144,7 +144,16 @@ record InheritedTextStyle(
                 || image.contains("gradient(")
                 || (takesBackground(element)
                         && !attribute(element, "background").isEmpty())
-                || element.normalName().startsWith("v:"); // a shape that Outlook fills
+                || isShape(element);
+    }
+
+    private static boolean isStyledByAttributes(Element element) {
+        return element.nameIs("font") || element.nameIs("a") || takesBackground(element) || isShape(element);
+    }
+
+    /** Outlook fills these. */
+    private static boolean isShape(Element element) {
+        return element.normalName().startsWith("v:");
     }
 
     private static boolean takesBackground(Element element) {
