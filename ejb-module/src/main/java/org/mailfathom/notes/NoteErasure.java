@@ -24,12 +24,7 @@ public final class NoteErasure implements OwnedTables {
     @Override
     public List<OwnedTable> tables() {
         return List.of(
-                OwnedTable.ofMember("note")
-                        .followingDefaultOwner()
-                        .countedAs("noteCount")
-                        .withPersonalIndex(
-                                "note_by_folder",
-                                "create index note_by_folder on note (member_name, company_id, folder, trashed_at)"),
+                OwnedTable.ofMember("note").followingDefaultOwner().countedAs("noteCount"),
                 OwnedTable.sharedWithMember("note"),
                 OwnedTable.ofMember("note_reader"),
                 OwnedTable.ofMember("note_import").followingDefaultOwner(),

@@ -49,7 +49,7 @@ public final class Residue {
         }
         for (Path file : files) {
             byte[] bytes = file.endsWith("write.lock") ? new byte[0] : bytesOf(file);
-            if (holds(bytes, word) || (file.endsWith("mail.mv.db") && pagesHold(bytes, word))) {
+            if (holds(bytes, word) || (file.getParent().endsWith("database") && pagesHold(bytes, word))) {
                 found.add(home.relativize(file).getName(0).toString());
             }
         }
@@ -99,14 +99,14 @@ public final class Residue {
         }
     }
 
-    /** A compaction writes LZF pages, one after another in each chunk. Whether anything still refers to one is not asked. */
+    /** H2 writes LZF pages, one after another in each chunk. Whether anything still refers to one is not asked. */
     private static boolean pagesHold(byte[] file, String word) {
-        for (int block = 0; block + 6 < file.length; block += 4_096) {
-            if (new String(file, block, 6, ISO_8859_1).equals("chunk:")) {
+        String text = new String(file, ISO_8859_1);
+        // In the journal, a chunk may begin anywhere.
+        for (int block = text.indexOf("chunk:"); block >= 0; block = text.indexOf("chunk:", block + 1)) {
+            if (text.indexOf('\n', block) >= 0) {
                 ByteBuffer chunk = ByteBuffer.wrap(file).position(block);
-                chunk.position(block
-                        + new String(file, block, Math.min(4_096, file.length - block), ISO_8859_1).indexOf('\n')
-                        + 1);
+                chunk.position(text.indexOf('\n', block) + 1);
                 for (byte[] page = nextPage(chunk); page != null; page = nextPage(chunk)) {
                     if (holds(page, word)) {
                         return true;

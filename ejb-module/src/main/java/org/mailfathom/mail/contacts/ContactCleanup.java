@@ -31,17 +31,8 @@ public class ContactCleanup implements OwnedTables {
     @Override
     public List<OwnedTable> tables() {
         return List.of(
-                OwnedTable.ofMember("contact_address")
-                        .followingDefaultOwner()
-                        .withPersonalIndex(
-                                "contact_address_by_key",
-                                "create unique index contact_address_by_key on contact_address (address_key, member_name, source)"),
-                OwnedTable.ofMember("contact")
-                        .followingDefaultOwner()
-                        .countedAs("contactCount")
-                        .withPersonalIndex(
-                                "contact_by_name",
-                                "create index contact_by_name on contact (member_name, name_key, id)"),
+                OwnedTable.ofMember("contact_address").followingDefaultOwner(),
+                OwnedTable.ofMember("contact").followingDefaultOwner().countedAs("contactCount"),
                 OwnedTable.ofMember("contact_erasure").followingDefaultOwner(),
                 OwnedTable.ofMember("contact_list").followingDefaultOwner().countedAs("listCount"),
                 OwnedTable.ofMember("suppression").followingDefaultOwner().countedAs("suppressionCount"),

@@ -2,26 +2,22 @@ package org.mailfathom.platform.database;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Stopwatch;
-import com.google.common.util.concurrent.Uninterruptibles;
+import jakarta.persistence.PersistenceException;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.StandardOpenOption;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.time.Duration;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcConnection;
 import org.h2.jdbcx.JdbcDataSource;
@@ -30,24 +26,55 @@ import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.config.Home;
 
 /**
- * A home's H2 file, as this process has it open. It can be closed under the pool's connections, by a compaction or by a
- * write that failed; each {@link ReopeningH2Connection} then opens it again.
+ * A home's H2 file, as this process has it open. A write that fails closes it under the pool's connections, and each
+ * {@link ReopeningH2Connection} then opens it again.
  */
 public final class H2DatabaseFile {
     /** The container makes its data sources itself, so they cannot be handed this. */
     private static final Map<Home, H2DatabaseFile> BY_HOME = new ConcurrentHashMap<>();
 
-    private static final Duration IDLE_TIMEOUT = Duration.ofSeconds(5);
+    /**
+     * With a write delay, a killed process loses acknowledged commits. The trace file would hold statements with their values,
+     * which are users' text. H2's short compaction at a close can free chunks that its last commit still lists.
+     */
+    private static final String OPTIONS = ";WRITE_DELAY=0;MAX_COMPACT_TIME=0;TRACE_LEVEL_FILE=0;DB_CLOSE_ON_EXIT=FALSE"
+            + ";CACHE_SIZE=32768;LOCK_TIMEOUT=30000;QUERY_CACHE_SIZE=64";
+
+    /** A connection of H2's own, which keeps the file open, with what belongs to that opening. */
+    record Session(JdbcConnection connection, H2Shrinker shrinker) implements AutoCloseable {
+        H2Store store() {
+            return shrinker.store;
+        }
+
+        boolean isClosed() throws SQLException {
+            return connection.isClosed() || store().maps.isClosed();
+        }
+
+        boolean hasChanges() {
+            return connection.getSession().hasPendingTransaction();
+        }
+
+        @Override
+        public void close() throws SQLException {
+            if (!isClosed()) {
+                connection.close();
+            }
+        }
+    }
 
     final DiskSpace disk;
-    final Set<ReopeningH2Connection> connections = ConcurrentHashMap.newKeySet();
-
-    /** Shared for a moment by whatever begins to use a connection, and held alone while the file is closed. */
-    final ReadWriteLock gate = new ReentrantReadWriteLock();
 
     private final Home home;
+
+    /** Held by a copy, and by a compaction. */
     private final Lock maintenance = new ReentrantLock();
+
+    /** Null while the file is closed. */
+    private final AtomicReference<@Nullable H2Shrinker> shrinker = new AtomicReference<>();
+
     private WeakReference<org.h2.engine.@Nullable Database> opened = new WeakReference<>(null);
+
+    private int opening;
 
     private H2DatabaseFile(Home home) {
         this.home = home;
@@ -58,111 +85,114 @@ public final class H2DatabaseFile {
         return BY_HOME.computeIfAbsent(home, H2DatabaseFile::new);
     }
 
+    /** While it is open, and after a kill, its newest writes are in the journal beside it. Copy it with {@link #copyFileTo}. */
     public Path path() {
         return home.database().resolve("mail.mv.db");
     }
 
+    /** With the journal. */
     public long sizeBytes() {
-        return path().toFile().length();
+        return path().toFile().length()
+                + H2JournalFilePath.journalOf(path()).toFile().length();
     }
 
-    /** About what would be left after a compaction. */
-    public long liveBytes() throws SQLException {
-        gate.readLock().lock();
-        try (Connection connection = connect()) {
-            var store = storeOf(connection).getFileStore();
-            return sizeBytes() / 100 * store.getFillRate() / 100 * store.getChunksFillRate();
-        } finally {
-            gate.readLock().unlock();
-        }
-    }
-
-    /** Writes a zip that holds the file as it is at one moment. Others go on writing meanwhile. */
-    public void copyTo(Path zip) throws SQLException {
+    /** Writes a new file that needs no journal, and has every commit so far. Others go on writing meanwhile. */
+    public void copyFileTo(Path copy) throws SQLException, IOException {
+        Files.createDirectories(requireNonNull(copy.toAbsolutePath().getParent()));
         maintenance.lock();
-        try (Connection connection = connect();
-                PreparedStatement backup = connection.prepareStatement("backup to ?")) {
-            backup.setString(1, zip.toString());
-            backup.execute();
+        try (Session session = connect();
+                FileChannel out = FileChannel.open(copy, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+            session.store().copyTo(out);
         } finally {
             maintenance.unlock();
         }
+    }
+
+    /** Writes a zip that holds such a copy. */
+    public void copyTo(Path zip) throws SQLException, IOException {
+        Path copy = zip.resolveSibling(path().getFileName());
+        copyFileTo(copy);
+        try (var out = new ZipOutputStream(Files.newOutputStream(zip))) {
+            out.putNextEntry(new ZipEntry(path().getFileName().toString()));
+            Files.copy(copy, out);
+        }
+        Files.delete(copy);
+    }
+
+    /** Gives a little unused space back, if the file is open and has much. Says whether there may be more. */
+    public boolean shrink() {
+        return shrinker.get() instanceof H2Shrinker open && open.step();
     }
 
     /**
-     * Writes the file anew, with nothing but its rows, after some statements that need the database to themselves.
-     * Every other use waits meanwhile. Returns false, and does nothing, if a copy or a long transaction is under way.
+     * Writes every row to a new place, and removes the bytes of all that was deleted before the call. Others go on reading and
+     * writing. Returns false, with the work unfinished, if a copy or a long transaction is under way.
      */
-    public boolean compact(List<String> beforehand) throws SQLException, IOException {
+    public boolean compact() throws SQLException, IOException {
         if (!maintenance.tryLock()) {
             return false;
         }
-        gate.writeLock().lock();
-        try {
-            for (var waited = Stopwatch.createStarted();
-                    connections.stream().anyMatch(ReopeningH2Connection::isBusy); ) {
-                if (waited.elapsed().compareTo(IDLE_TIMEOUT) > 0) {
-                    return false;
-                }
-                Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(5));
-            }
-            Object before = identity();
-            try (Connection connection = connect();
-                    Statement statement = connection.createStatement()) {
-                for (String sql : beforehand) {
-                    statement.execute(sql);
-                }
-                statement.execute("shutdown compact");
-            }
-            // H2 does not report every failure of a compaction.
-            if (before.equals(identity())) {
-                throw new IOException("The database was closed, and not written anew");
-            }
-            return true;
+        try (Session session = connect()) {
+            return new H2Eraser(session.shrinker()).erase();
         } finally {
-            gate.writeLock().unlock();
             maintenance.unlock();
         }
     }
 
-    synchronized Connection connect() throws SQLException {
+    /** Puts every commit so far on the disk. */
+    void flush() {
+        try {
+            if (shrinker.get() instanceof H2Shrinker open) {
+                open.store.journal.sync();
+            } else {
+                // A failed write has closed it, and may have left commits in the journal.
+                try (Session session = connect()) {
+                    session.store().journal.sync();
+                }
+            }
+        } catch (IOException | SQLException e) {
+            throw new PersistenceException("Putting the database on the disk failed", e);
+        }
+    }
+
+    /** See {@link H2Store#inOnePiece}. */
+    void inOnePiece(Runnable work) throws SQLException {
+        try (Session session = connect()) {
+            session.store().inOnePiece(work);
+        }
+    }
+
+    synchronized Session connect() throws SQLException {
         // After a write that failed, H2 would go on handing out the database whose file it has closed.
         if (opened.get() instanceof org.h2.engine.Database last
-                && !last.isClosing()
                 && last.getStore().getMvStore().isClosed()) {
-            last.shutdownImmediately();
+            if (!last.isClosing()) {
+                last.shutdownImmediately();
+            }
+            opened.clear();
+            opening++;
         }
-        Connection connection = connect("");
-        opened = new WeakReference<>(databaseOf(connection));
-        return connection;
+        JdbcConnection connection = connect("");
+        org.h2.engine.Database database = ((SessionLocal) connection.getSession()).getDatabase();
+        opened = new WeakReference<>(database);
+        MVStore maps = database.getStore().getMvStore();
+        if (shrinker.get() instanceof H2Shrinker open && open.store.maps.equals(maps)) {
+            return new Session(connection, open);
+        }
+        var first = new H2Shrinker(new H2Store(database), disk);
+        shrinker.set(first);
+        first.store.journal.afterClose(() -> shrinker.compareAndSet(first, null));
+        return new Session(connection, first);
     }
 
     /** Changes no byte of the file. Only where this process does not have it open. */
-    Connection connectReadOnly() throws SQLException {
+    synchronized Connection connectReadOnly() throws SQLException {
         return connect(";ACCESS_MODE_DATA=r;IFEXISTS=TRUE");
     }
 
-    static MVStore storeOf(Connection connection) {
-        return databaseOf(connection).getStore().getMvStore();
-    }
-
-    private static org.h2.engine.Database databaseOf(Connection connection) {
-        return ((SessionLocal) ((JdbcConnection) connection).getSession()).getDatabase();
-    }
-
-    private Connection connect(String options) throws SQLException {
+    private JdbcConnection connect(String options) throws SQLException {
         var h2 = new JdbcDataSource();
-        // retry: survives an interrupted thread. With a write delay, a killed process loses acknowledged commits.
-        // The trace file would hold statements with their values, which are users' text.
-        // The short compaction that H2 makes at each close can leave a file that it later refuses as corrupt.
-        h2.setURL("jdbc:h2:retry:" + home.database().resolve("mail")
-                + ";WRITE_DELAY=0;MAX_COMPACT_TIME=0;TRACE_LEVEL_FILE=0;DB_CLOSE_ON_EXIT=FALSE;CACHE_SIZE=32768;LOCK_TIMEOUT=30000;QUERY_CACHE_SIZE=64"
-                + options);
-        return h2.getConnection();
-    }
-
-    private Object identity() throws IOException {
-        return requireNonNull(
-                Files.readAttributes(path(), BasicFileAttributes.class).fileKey());
+        h2.setURL("jdbc:h2:" + H2JournalFilePath.nameOf(path(), opening) + OPTIONS + options);
+        return (JdbcConnection) h2.getConnection();
     }
 }

@@ -124,8 +124,12 @@ public final class Transaction {
 
     /** Puts every earlier commit on the disk itself, so that not even a power cut takes it back. */
     public void flushToDisk() {
-        if (!isPostgres()) {
-            update("checkpoint sync");
+        try {
+            if (!isPostgres()) {
+                connection.unwrap(H2DatabaseFile.class).flush();
+            }
+        } catch (SQLException e) {
+            throw failure("asking for the file", e);
         }
     }
 

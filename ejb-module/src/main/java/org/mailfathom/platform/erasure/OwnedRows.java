@@ -14,11 +14,6 @@ public record OwnedRows(Transaction transaction) {
                     .flatMap(declaration -> declaration.get().tables().stream())
                     .toList();
 
-    /** The statements that rebuild every index over personal data. */
-    public static List<String> personalIndexRebuild() {
-        return TABLES.stream().flatMap(table -> table.indexRebuild.stream()).toList();
-    }
-
     public boolean existForMember(String member) {
         return existForResource(OwnedTable.MEMBER, member);
     }

@@ -1,7 +1,5 @@
 package org.mailfathom.platform.erasure;
 
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A table whose rows belong to a member or to a resource, and are deleted when that owner is erased. */
@@ -14,7 +12,6 @@ public final class OwnedTable {
     /** SQL with one parameter, the owner's name. */
     final String condition;
 
-    final List<String> indexRebuild = new ArrayList<>();
     boolean blocksReuse;
     boolean followsDefaultOwner;
     boolean keepsRows;
@@ -78,15 +75,6 @@ public final class OwnedTable {
     public OwnedTable keepingRows(String inUseCondition) {
         keepsRows = true;
         inUse = inUseCondition;
-        return this;
-    }
-
-    /**
-     * An index over people's names or addresses, which each compaction rebuilds. H2 would otherwise keep the keys of
-     * deleted rows in its inner pages.
-     */
-    public OwnedTable withPersonalIndex(String index, String createStatement) {
-        indexRebuild.addAll(List.of("drop index if exists " + index, createStatement));
         return this;
     }
 }

@@ -2,7 +2,6 @@ package org.mailfathom.platform.maintenance;
 
 import jakarta.enterprise.event.Event;
 import jakarta.inject.Inject;
-import jakarta.inject.Provider;
 import java.io.Closeable;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -13,12 +12,11 @@ import org.mailfathom.platform.config.Home;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.core.DirectoryDeleter;
-import org.mailfathom.platform.core.LockFile;
+import org.mailfathom.platform.database.BackupLock;
 import org.mailfathom.platform.database.DiskSpace;
 import org.mailfathom.platform.database.H2DatabaseFile;
 import org.mailfathom.platform.database.PostgresSupport;
 import org.mailfathom.platform.erasure.CompactionEvent;
-import org.mailfathom.platform.erasure.OwnedRows;
 import org.mailfathom.platform.jobs.Job;
 import org.mailfathom.platform.jobs.JobBlockedException;
 import org.mailfathom.platform.jobs.JobKind;
@@ -26,14 +24,14 @@ import org.mailfathom.platform.jobs.JobKind;
 /** Removes deleted data from the home's files, and frees their unused space. Its keys count the requests for it. */
 @Component
 public final class CompactionJob implements JobKind {
+    /** H2's journal, and the chunks that are written before others are freed. */
+    private static final long NEEDED_BYTES = 50_000_000;
+
     @Inject
     Settings settings;
 
     @Inject
     Event<CompactionEvent> compactions;
-
-    @Inject
-    Provider<CompactionScheduler> scheduler;
 
     @Override
     public String name() {
@@ -45,11 +43,6 @@ public final class CompactionJob implements JobKind {
         return "Compacting the database";
     }
 
-    @Override
-    public void scheduleIfNeeded() {
-        scheduler.get().scheduleIfWasteful();
-    }
-
     /** One compaction serves all requests so far. */
     @Override
     public List<Long> nextKeys(Job job, long checkpoint) {
@@ -59,7 +52,7 @@ public final class CompactionJob implements JobKind {
     @Override
     public Job.Progress process(Job job, List<Long> keys) throws IOException, JobBlockedException {
         Home home = settings.home();
-        Closeable noBackup = LockFile.take(home.backupLock()).orElseThrow(CompactionJob::busy);
+        Closeable noBackup = BackupLock.take(settings).orElseThrow(CompactionJob::busy);
         try (noBackup) {
             DirectoryDeleter.delete(home.snapshot());
             compactions.fire(new CompactionEvent());
@@ -67,13 +60,11 @@ public final class CompactionJob implements JobKind {
                 PostgresSupport.vacuum(postgres);
                 return Job.Progress.of(0);
             }
-            H2DatabaseFile file = H2DatabaseFile.of(home);
-            long needed = file.liveBytes();
-            if (!DiskSpace.of(home).hasRoomFor(needed)) {
-                throw JobBlockedException.failed("It needs about " + needed / 1_000_000
-                        + " MB more on the disk than storage.keepFree, for a copy of the database.");
+            if (!DiskSpace.of(home).hasRoomFor(NEEDED_BYTES)) {
+                throw JobBlockedException.failed(
+                        "It needs about " + NEEDED_BYTES / 1_000_000 + " MB more on the disk than storage.keepFree.");
             }
-            if (!file.compact(OwnedRows.personalIndexRebuild())) {
+            if (!H2DatabaseFile.of(home).compact()) {
                 throw busy();
             }
             return Job.Progress.of(0);
@@ -84,6 +75,6 @@ public final class CompactionJob implements JobKind {
 
     private static JobBlockedException busy() {
         return JobBlockedException.waiting(
-                "It is waiting for a backup, or for the database to be quiet.", Duration.ofSeconds(5));
+                "It is waiting for a backup, or for a long transaction to end.", Duration.ofSeconds(5));
     }
 }

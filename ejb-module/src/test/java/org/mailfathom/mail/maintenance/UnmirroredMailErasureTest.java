@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,8 +73,10 @@ class UnmirroredMailErasureTest extends SendingTestBase {
         start(WITHOUT);
         imap.move("INBOX", moved, "Private");
         server.awaitMirror();
-        Files.writeString(new MailPaths(server.home).spool("work"), WORD);
-        assertThat(Residue.of(WORD, server.home.directory())).contains("database", "mail");
+        Path spool = new MailPaths(server.home).spool("work");
+        Files.createDirectories(spool.getParent());
+        Files.writeString(spool, WORD);
+        assertThat(Residue.of(WORD, server.home.directory())).contains("blobs", "mail");
         assertThat(server.<UnmirroredMailErasure, UnmirroredMailErasure.ErasurePreview>as(
                         "operator",
                         UnmirroredMailErasure.class,
@@ -84,7 +87,7 @@ class UnmirroredMailErasureTest extends SendingTestBase {
         server.runJobs();
 
         assertThat(Residue.of(WORD, server.home.directory())).isEmpty();
-        assertThat(Residue.of(OTHER, server.home.directory())).containsExactly("database", "index");
+        assertThat(Residue.of(OTHER, server.home.directory())).containsExactly("blobs", "index");
         assertThat(server.subjects("")).containsExactly("plain", "shared");
         assertThat(Stream.of(waiting, attaching)
                         .map(mail -> now("assistant", mail).state()))
@@ -122,7 +125,7 @@ class UnmirroredMailErasureTest extends SendingTestBase {
         server.restart();
         imap.expunge("INBOX", uid);
         server.awaitMirror();
-        assertThat(Residue.of(WORD, server.home.directory())).containsExactly("database", "index");
+        assertThat(Residue.of(WORD, server.home.directory())).containsExactly("blobs", "index");
 
         assertThat(eraseFolder(null).erasedEmailCount()).isOne();
         server.runJobs();
@@ -187,7 +190,7 @@ class UnmirroredMailErasureTest extends SendingTestBase {
     }
 
     @Test
-    void callsThatMeetACompactionWaitForItAndNoneFails() throws Exception {
+    void callsGoOnDuringACompactionAndNoneFails() throws Exception {
         imap.deliver(Mail.about("first"));
         start();
         var over = new AtomicBoolean();

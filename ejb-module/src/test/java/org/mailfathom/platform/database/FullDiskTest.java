@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import java.io.IOException;
 import java.nio.file.Files;
-import java.sql.Connection;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -49,13 +48,13 @@ class FullDiskTest extends SendingTestBase {
     void aFileThatH2HasClosedIsOpenedAgainAndTheTransactionInItFails() throws Exception {
         SchemaMigrator.migrate(new HomeDataSource(server.home, null));
         try (var database = new DirectDatabase(server.home);
-                Connection other = H2DatabaseFile.of(server.home).connect()) {
+                var other = H2DatabaseFile.of(server.home).connect()) {
             database.run(transaction -> transaction.update("insert into member (name) values ('committed')"));
 
             assertThatThrownBy(() -> database.run(transaction -> {
                         transaction.update("insert into member (name) values ('interrupted')");
                         // What H2 does when a write fails.
-                        H2DatabaseFile.storeOf(other).closeImmediately();
+                        other.store().maps.closeImmediately();
                     }))
                     .isInstanceOf(RuntimeException.class);
 

@@ -3,11 +3,9 @@ package org.mailfathom.platform.database;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.Statement;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.io.TempDir;
@@ -24,8 +22,8 @@ class ReopeningTest {
         H2DatabaseFile file = H2DatabaseFile.of(new Home(directory));
         Map<Integer, Integer> committed = new HashMap<>();
         for (int life = 0; life < 25; life++) {
-            try (Connection connection = file.connect();
-                    Statement statement = connection.createStatement()) {
+            try (var session = file.connect();
+                    Statement statement = session.connection().createStatement()) {
                 statement.execute("create table if not exists note (id int primary key, text varchar)");
                 Map<Integer, Integer> stored = new HashMap<>();
                 try (ResultSet rows = statement.executeQuery("select id, length(text) from note")) {
@@ -42,7 +40,7 @@ class ReopeningTest {
                 }
                 switch (random.nextInt(5)) {
                     case 0 -> statement.execute("shutdown immediately");
-                    case 1 -> assertThat(file.compact(List.of())).isTrue();
+                    case 1 -> assertThat(file.compact()).isTrue();
                     default -> statement.execute("shutdown");
                 }
             }

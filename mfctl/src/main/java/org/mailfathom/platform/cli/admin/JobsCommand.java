@@ -165,7 +165,7 @@ public final class JobsCommand {
         }
     }
 
-    @Command(name = "compact", description = "Frees the disk space of deleted data. Every call waits meanwhile.")
+    @Command(name = "compact", description = "Removes deleted data from the home's files, and frees its disk space.")
     static final class Compact extends AdminCommand {
         @Mixin
         JobWaitOptions waiting;

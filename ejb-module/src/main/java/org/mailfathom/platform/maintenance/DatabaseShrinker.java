@@ -1,0 +1,32 @@
+package org.mailfathom.platform.maintenance;
+
+import jakarta.inject.Inject;
+import java.io.IOException;
+import java.time.Duration;
+import org.mailfathom.platform.background.BackgroundTask;
+import org.mailfathom.platform.config.Settings;
+import org.mailfathom.platform.core.Component;
+import org.mailfathom.platform.database.H2DatabaseFile;
+
+/** Gives back the space in H2's file that the commits themselves have left unused, as after a large deletion. */
+@Component
+public final class DatabaseShrinker extends BackgroundTask {
+    @Inject
+    Settings settings;
+
+    public DatabaseShrinker() {
+        super("Shrinking the database's file", Duration.ofSeconds(1));
+    }
+
+    @Override
+    public void start() throws IOException {
+        if (settings.database() == null) {
+            super.start();
+        }
+    }
+
+    @Override
+    protected boolean runOnce() {
+        return H2DatabaseFile.of(settings.home()).shrink();
+    }
+}
