@@ -5,6 +5,9 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdInputStream;
+import com.google.common.io.MoreFiles;
+import com.google.common.primitives.Bytes;
+import com.google.common.primitives.Ints;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -18,8 +21,11 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.lucene.codecs.CodecUtil;
+import org.apache.lucene.index.CorruptIndexException;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.FieldInfo;
+import org.apache.lucene.index.IndexFormatTooOldException;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.Terms;
 import org.apache.lucene.index.TermsEnum;
@@ -167,6 +173,15 @@ public final class Residue {
                             return true;
                         }
                     }
+                }
+            }
+            return false;
+        } catch (IndexFormatTooOldException | CorruptIndexException unreadable) {
+            // An encrypted index has no file that begins as Lucene's do.
+            for (Path file : MoreFiles.listFiles(index)) {
+                if (Files.isRegularFile(file)
+                        && Bytes.indexOf(bytesOf(file), Ints.toByteArray(CodecUtil.CODEC_MAGIC)) == 0) {
+                    throw unreadable;
                 }
             }
             return false;

@@ -6,7 +6,6 @@ import com.google.common.base.Preconditions;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Sets;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.Comparator;
@@ -15,8 +14,8 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -33,6 +32,7 @@ import org.mailfathom.platform.encryption.DecryptionException;
 public final class BlobConversion {
     private static final int ROWS_AT_ONCE = 500;
     private static final int READ_AT_ONCE = 25;
+    private static final int WRITTEN_AT_ONCE_BYTES = 8 << 20;
 
     /** The space of the old blobs is freed whenever so much has been stored again, or a tenth of the blobs if that is more. */
     private static final long SWEEP_AFTER_BYTES = 256 << 20;
@@ -42,22 +42,30 @@ public final class BlobConversion {
     private final Settings settings;
     private final Database database;
     private final BlobStore stored;
+    private final DataKey key;
     private final BlobStore decrypted;
     private final boolean encrypting;
     private long unsweptBytes;
     private long unsweptBlobs;
+    private long lostBlobs;
 
     /** {@code stored} is {@link BlobStore#ofHome}. */
     public BlobConversion(Settings settings, Database database, BlobStore stored, DataKey key, boolean encrypting) {
         this.settings = settings;
         this.database = database;
         this.stored = stored;
+        this.key = key;
         this.decrypted = stored.under(key);
         this.encrypting = encrypting;
     }
 
-    /** Leaves no byte in the other form. {@code progress} gets how many blobs are done, and of how many. */
-    public void run(BiConsumer<Long, Long> progress) throws IOException {
+    /**
+     * Leaves no byte in the other form, and returns how many blobs are missing or damaged.
+     *
+     * @param progress gets how many blobs are done, and of how many
+     */
+    public long run(BiConsumer<Long, Long> progress) throws IOException {
+        stored.start();
         for (BlobMigration migration : BlobMigration.all()) {
             for (boolean more = true; more; ) {
                 try (BlobBatch batch = target().begin()) {
@@ -81,6 +89,7 @@ public final class BlobConversion {
             }
         }
         sweep(true);
+        return lostBlobs;
     }
 
     private void convert(BlobColumns.Column column, List<String> primaryKey, List<Row> rows) throws IOException {
@@ -98,7 +107,7 @@ public final class BlobConversion {
                     rows.stream()
                             .filter(row -> newIds.containsKey(row.blobId()))
                             .toList(),
-                    row -> Stream.concat(Stream.of(newIds.get(row.blobId())), row.primaryKey().stream())
+                    row -> Stream.concat(Stream.of(requireNonNull(newIds.get(row.blobId()))), row.primaryKey().stream())
                             .toArray()));
             unsweptBlobs += newIds.size();
         }
@@ -110,12 +119,16 @@ public final class BlobConversion {
         long dueBytes = 0;
         for (Iterator<List<Long>> parts = Iterators.partition(ids.iterator(), READ_AT_ONCE); parts.hasNext(); ) {
             List<Long> part = parts.next();
-            Map<Long, byte[]> opened = decrypted.readAll(part);
-            Map<Long, byte[]> plain =
-                    encrypting ? stored.readAll(Sets.difference(Set.copyOf(part), opened.keySet())) : opened;
-            due.putAll(plain);
-            dueBytes += plain.values().stream().mapToLong(bytes -> bytes.length).sum();
-            if (dueBytes > 8 << 20 || !parts.hasNext()) {
+            Map<Long, byte[]> found = stored.readAll(part);
+            lostBlobs += part.size() - found.size();
+            for (Map.Entry<Long, byte[]> blob : found.entrySet()) {
+                Optional<byte[]> opened = key.decrypt(blob.getValue());
+                if (opened.isPresent() != encrypting) {
+                    due.put(blob.getKey(), opened.orElse(blob.getValue()));
+                    dueBytes += blob.getValue().length;
+                }
+            }
+            if (dueBytes > WRITTEN_AT_ONCE_BYTES || !parts.hasNext()) {
                 Iterator<Long> given = batch.store(List.copyOf(due.values())).iterator();
                 due.keySet().forEach(id -> newIds.put(id, given.next()));
                 unsweptBytes += dueBytes;
@@ -125,7 +138,7 @@ public final class BlobConversion {
         }
     }
 
-    /** Empty if it is as it should be. One that is missing or damaged stays so, as it would under a running server. */
+    /** Empty if it is as it should be, or is lost.  */
     private OptionalLong convertLarge(long id, BlobBatch batch) throws IOException {
         try {
             if (isEncrypted(id) == encrypting) {
@@ -134,6 +147,7 @@ public final class BlobConversion {
             return OptionalLong.of(batch.store(out ->
                     unsweptBytes += (encrypting ? stored : decrypted).source(id).copyTo(out)));
         } catch (NoSuchFileException | DecryptionException lost) {
+            lostBlobs++;
             return OptionalLong.empty();
         }
     }

@@ -41,6 +41,9 @@ public record DatabaseFileConversion(Home home, DataKey key) {
         if (Files.notExists(file) || isEncrypted(home) == encrypting) {
             return;
         }
+        if (H2JournalFilePath.journalOf(file).toFile().length() > 0) {
+            throw new IOException("The database was not closed cleanly, and so is left as it is. Run this again");
+        }
         DurableFiles.replaceWithFile(file, part -> {
             try (FileChannel from = open(file, !encrypting, READ);
                     FileChannel to = open(part, encrypting, READ, WRITE)) {

@@ -12,6 +12,7 @@ import java.nio.file.StandardOpenOption;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Lock;
@@ -192,7 +193,11 @@ public final class H2DatabaseFile {
 
     private JdbcConnection connect(String options) throws SQLException {
         var h2 = new JdbcDataSource();
-        h2.setURL("jdbc:h2:" + H2JournalFilePath.nameOf(path(), opening) + OPTIONS + options);
+        Optional<String> password = HomeEncryption.databasePassword(home);
+        // The file's password, a space, and the user's, which is empty.
+        password.ifPresent(ofTheFile -> h2.setPassword(ofTheFile + " "));
+        h2.setURL("jdbc:h2:" + H2JournalFilePath.nameOf(path(), opening) + OPTIONS
+                + (password.isPresent() ? ";CIPHER=AES" : "") + options);
         return (JdbcConnection) h2.getConnection();
     }
 }

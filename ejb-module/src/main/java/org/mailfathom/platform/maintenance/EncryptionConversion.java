@@ -33,9 +33,10 @@ import org.mailfathom.platform.search.lucene.IndexFileConversion;
  * used. Every step between replaces one thing whole, and passes over what is in its form already. So after a kill, either
  * conversion can be run, and finishes. The caller holds the home's lock, and PostgreSQL's.
  *
+ * @param allowsLostBlobs whether it finishes even though blobs are missing, which could never be read if they came back
  * @param progress gets how many blobs are done, and of how many
  */
-public record EncryptionConversion(Settings settings, BiConsumer<Long, Long> progress) {
+public record EncryptionConversion(Settings settings, boolean allowsLostBlobs, BiConsumer<Long, Long> progress) {
     /** Returns false if the home was encrypted already. */
     @CanIgnoreReturnValue
     public boolean encrypt() throws IOException, SQLException {
@@ -82,7 +83,12 @@ public record EncryptionConversion(Settings settings, BiConsumer<Long, Long> pro
         convertDatabase(key, true);
         try (DirectDatabase database = openAndMigrate();
                 BlobStore blobs = BlobStore.ofHome(settings.home(), database)) {
-            new BlobConversion(settings, database, blobs, key, encrypting).run(progress);
+            long lost = new BlobConversion(settings, database, blobs, key, encrypting).run(progress);
+            if (lost > 0 && !allowsLostBlobs) {
+                throw new ConfigurationException("Rows name " + lost
+                        + " blobs that are missing or damaged. Check the disks and storage.s3, and run this again."
+                        + " If they are lost for good, give --allow-lost-blobs.");
+            }
         }
         new IndexFileConversion(settings.home(), key).run(encrypting);
         deleteWorkingFiles();

@@ -106,7 +106,8 @@ final class DecryptedPages implements Closeable {
             if (count == 0 && target.hasRemaining()) {
                 return -1;
             }
-            input.readBytes(target.array(), target.arrayOffset() + target.position(), count);
+            int offset = target.arrayOffset() + target.position();
+            input.readBytes(target.array(), offset, count);
             target.position(target.position() + count);
             return count;
         }

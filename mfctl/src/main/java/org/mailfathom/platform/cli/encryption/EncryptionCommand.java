@@ -113,8 +113,16 @@ public final class EncryptionCommand {
         }
     }
 
+    /** What encrypting and decrypting have in common. */
+    abstract static class Converting extends OnStoppedHome {
+        @Option(
+                names = "--allow-lost-blobs",
+                description = "Finish on a damaged home, which lacks blobs that its rows name.")
+        boolean allowLostBlobs;
+    }
+
     @Command(name = "enable", description = "Encrypts the data. If it is interrupted, run it again.")
-    static final class Enable extends OnStoppedHome {
+    static final class Enable extends Converting {
         @Option(names = "--key", paramLabel = "KEY", description = KEY_FORMS + " Default: storage.encryptionKey.")
         @Nullable
         String key;
@@ -154,7 +162,7 @@ public final class EncryptionCommand {
             Settings withKey = HomeOption.settingsOf(settings.home());
             boolean changed;
             try (var progress = new ProgressReporter("encrypt", ProgressReporter.Unit.ITEMS)) {
-                changed = new EncryptionConversion(withKey, progress::show).encrypt();
+                changed = new EncryptionConversion(withKey, allowLostBlobs, progress::show).encrypt();
             }
             List<String> lines = new ArrayList<>();
             lines.add("The data of " + settings.home().directory() + " is " + (changed ? "now" : "already")
@@ -200,7 +208,7 @@ public final class EncryptionCommand {
     }
 
     @Command(name = "disable", description = "Decrypts the data. If it is interrupted, run it again.")
-    static final class Disable extends OnStoppedHome {
+    static final class Disable extends Converting {
         @Override
         String run(Settings settings, EncryptionKeySetting setting) throws IOException, SQLException {
             boolean named = settings.storage().encryptionKey() != null;
@@ -212,7 +220,7 @@ public final class EncryptionCommand {
             }
             boolean changed;
             try (var progress = new ProgressReporter("decrypt", ProgressReporter.Unit.ITEMS)) {
-                changed = new EncryptionConversion(settings, progress::show).decrypt();
+                changed = new EncryptionConversion(settings, allowLostBlobs, progress::show).decrypt();
             }
             System.out.println("The data of " + settings.home().directory() + " is " + (changed ? "no longer" : "not")
                     + " encrypted.");
