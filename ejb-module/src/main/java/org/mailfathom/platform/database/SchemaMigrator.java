@@ -4,6 +4,7 @@ import jakarta.persistence.PersistenceException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLSyntaxErrorException;
 import java.sql.Statement;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -40,10 +41,35 @@ public final class SchemaMigrator {
         }
     }
 
+    /**
+     * On H2, whose DDL is not transactional, all the migrations are one piece: after a kill or a failure, the database is as it was.
+     * Flyway is slow to load, so it is left alone while there is nothing to do.
+     */
     public static void migrate(DataSource database) {
+        try (Connection connection = database.getConnection()) {
+            if (PostgresSupport.isPostgres(connection)) {
+                runFlyway(database, true);
+            } else if (!isCurrent(connection)) {
+                connection.unwrap(H2DatabaseFile.class).inOnePiece(() -> runFlyway(database, false));
+            }
+        } catch (SQLException e) {
+            throw new PersistenceException(e);
+        }
+    }
+
+    private static boolean isCurrent(Connection h2) throws SQLException {
+        try (Statement statement = h2.createStatement();
+                ResultSet last = statement.executeQuery(LAST_VERSION + " where \"success\"")) {
+            return last.next() && last.getLong(1) == VERSION;
+        } catch (SQLSyntaxErrorException noHistory) {
+            return false;
+        }
+    }
+
+    private static void runFlyway(DataSource database, boolean postgres) {
         Flyway.configure(SchemaMigrator.class.getClassLoader())
                 .dataSource(database)
-                .locations(locationsFor(database))
+                .locations(locationsFor(postgres))
                 .failOnMissingLocations(true)
                 // Flyway's default lets a database from a newer release pass.
                 .ignoreMigrationPatterns(new String[0])
@@ -54,19 +80,15 @@ public final class SchemaMigrator {
                 .migrate();
     }
 
-    private static String[] locationsFor(DataSource database) {
-        try (Connection connection = database.getConnection()) {
-            return Stream.concat(
-                            Stream.of("migrations", "postgresql")
-                                    .limit(PostgresSupport.isPostgres(connection) ? 2 : 1)
-                                    .map(name -> locationOf(SchemaMigrator.class, name)),
-                            AppDefinition.INSTALLED.stream()
-                                    .filter(app -> app.schemaVersion() > 0)
-                                    .map(app -> locationOf(app.getClass(), "migrations")))
-                    .toArray(String[]::new);
-        } catch (SQLException e) {
-            throw new PersistenceException(e);
-        }
+    private static String[] locationsFor(boolean postgres) {
+        return Stream.concat(
+                        Stream.of("migrations", "postgresql")
+                                .limit(postgres ? 2 : 1)
+                                .map(name -> locationOf(SchemaMigrator.class, name)),
+                        AppDefinition.INSTALLED.stream()
+                                .filter(app -> app.schemaVersion() > 0)
+                                .map(app -> locationOf(app.getClass(), "migrations")))
+                .toArray(String[]::new);
     }
 
     private static String locationOf(Class<?> beside, String directory) {
