@@ -1,5 +1,7 @@
 package org.mailfathom.platform.search;
 
+import com.google.common.cache.CacheBuilder;
+
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
@@ -38,8 +40,8 @@ public final class SearchIndex {
     private final Database database;
     private final SearchLoadMonitor load;
 
-    /** For each query of {@link #newestKeys}, the version of the index at which it found nothing. */
-    private final Map<Query, Long> emptyAt = new ConcurrentHashMap<>();
+    /** For each query of {@link #newestKeys}, the version of the index at which it found nothing. The queries vary with the partitions. */
+    private final Map<Query, Long> emptyAt = CacheBuilder.newBuilder().concurrencyLevel(1).maximumSize(32).<Query, Long>build().asMap();
 
     SearchIndex(SearchableDocumentType type, OnDemandIndexStore store, Database database, SearchLoadMonitor load) {
         this.type = type;
