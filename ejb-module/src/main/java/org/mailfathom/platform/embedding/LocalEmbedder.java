@@ -49,7 +49,7 @@ public final class LocalEmbedder {
         /** Once it is, no further document is begun. */
         boolean isOver();
 
-        /** Runs before each passage, on any thread. It returns when the cores are free, and then says true, or when they have been busy for too long. */
+        /** Runs before each piece of work, on any thread. It returns when the cores are free, and then says true, or when they have been busy for too long. */
         boolean awaitTurn();
 
         /** Runs with no transaction, before the passages of these documents are read. */
@@ -98,12 +98,16 @@ public final class LocalEmbedder {
             if (round.isOver()) {
                 break;
             }
-            round.prepare(some);
+            round.awaitTurn();
+round.prepare(some);
             List<Work> work = workFor(documents, profile, some, firstPassagesOnly);
             done.addAll(Sets.difference(Set.copyOf(some), Set.copyOf(Lists.transform(work, Work::key))));
             made.addAll(embedAll(work, firstPassagesOnly, round));
         }
-        documents.vectors().save(profile, made, clock.instant());
+        if (!made.isEmpty()) {
+round.awaitTurn();
+documents.vectors().save(profile, made, clock.instant());
+}
         made.forEach(vectors -> done.add(vectors.key()));
         return done;
     }

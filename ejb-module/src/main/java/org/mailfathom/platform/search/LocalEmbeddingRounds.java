@@ -1,5 +1,7 @@
 package org.mailfathom.platform.search;
 
+import java.util.function.Supplier;
+
 import jakarta.inject.Inject;
 import java.io.IOException;
 import java.time.Duration;
@@ -65,7 +67,7 @@ public final class LocalEmbeddingRounds {
                 MIN_SECONDS,
                 MAX_SECONDS);
         int most = Math.min(limit, seconds * DOCUMENTS_IN_A_SECOND);
-        var round = new TimedRound(index, Duration.ofSeconds(seconds), stopped);
+        Supplier<TimedRound> round = () -> new TimedRound(index, Duration.ofSeconds(seconds), stopped);
 
         // OpenSearch takes a document only whole, and so would index it once more for its first passage.
         if (settings.search().opensearch() == null) {
@@ -86,13 +88,14 @@ public final class LocalEmbeddingRounds {
         return gotOn;
     }
 
+    /** The round begins once the model is loaded. */
     private boolean embed(
-            SearchIndex index, EmbeddingProfile profile, List<Long> keys, boolean firstPassagesOnly, TimedRound round)
+            SearchIndex index, EmbeddingProfile profile, List<Long> keys, boolean firstPassagesOnly, Supplier<TimedRound> round)
             throws IOException {
         if (keys.isEmpty() || model.loadFailure().isPresent()) {
             return false;
         }
-        List<Long> done = embedder.embed(index.type(), profile, keys, firstPassagesOnly, round);
+        List<Long> done = embedder.embed(index.type(), profile, keys, firstPassagesOnly, round.get());
         index.indexVectors(done, profile.id());
         return !done.isEmpty();
     }
