@@ -99,15 +99,15 @@ public final class LocalEmbedder {
                 break;
             }
             round.awaitTurn();
-round.prepare(some);
+            round.prepare(some);
             List<Work> work = workFor(documents, profile, some, firstPassagesOnly);
             done.addAll(Sets.difference(Set.copyOf(some), Set.copyOf(Lists.transform(work, Work::key))));
             made.addAll(embedAll(work, firstPassagesOnly, round));
         }
         if (!made.isEmpty()) {
-round.awaitTurn();
-documents.vectors().save(profile, made, clock.instant());
-}
+            round.awaitTurn();
+            documents.vectors().save(profile, made, clock.instant());
+        }
         made.forEach(vectors -> done.add(vectors.key()));
         return done;
     }

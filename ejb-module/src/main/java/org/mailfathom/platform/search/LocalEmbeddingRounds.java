@@ -1,12 +1,11 @@
 package org.mailfathom.platform.search;
 
-import java.util.function.Supplier;
-
 import jakarta.inject.Inject;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.apache.lucene.search.MatchAllDocsQuery;
 import org.apache.lucene.search.Query;
 import org.mailfathom.platform.blobs.BlobSweeper;
@@ -90,7 +89,11 @@ public final class LocalEmbeddingRounds {
 
     /** The round begins once the model is loaded. */
     private boolean embed(
-            SearchIndex index, EmbeddingProfile profile, List<Long> keys, boolean firstPassagesOnly, Supplier<TimedRound> round)
+            SearchIndex index,
+            EmbeddingProfile profile,
+            List<Long> keys,
+            boolean firstPassagesOnly,
+            Supplier<TimedRound> round)
             throws IOException {
         if (keys.isEmpty() || model.loadFailure().isPresent()) {
             return false;

@@ -1,8 +1,7 @@
 package org.mailfathom.platform.search;
 
-import com.google.common.cache.CacheBuilder;
-
 import com.google.common.base.Suppliers;
+import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
@@ -13,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.apache.lucene.search.Query;
@@ -41,7 +39,11 @@ public final class SearchIndex {
     private final SearchLoadMonitor load;
 
     /** For each query of {@link #newestKeys}, the version of the index at which it found nothing. The queries vary with the partitions. */
-    private final Map<Query, Long> emptyAt = CacheBuilder.newBuilder().concurrencyLevel(1).maximumSize(32).<Query, Long>build().asMap();
+    private final Map<Query, Long> emptyAt = CacheBuilder.newBuilder()
+            .concurrencyLevel(1)
+            .maximumSize(32)
+            .<Query, Long>build()
+            .asMap();
 
     SearchIndex(SearchableDocumentType type, OnDemandIndexStore store, Database database, SearchLoadMonitor load) {
         this.type = type;
