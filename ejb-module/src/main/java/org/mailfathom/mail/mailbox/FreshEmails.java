@@ -44,8 +44,8 @@ public final class FreshEmails {
         }
     }
 
-    /** From this weight on, ingest waits for the indexer. At twice as much, the oldest entries are dropped. */
-    private static final long MAX_WEIGHT = 6_000_000;
+    /** From this weight on, which is about what arrives during one flush, ingest waits for the indexer. At twice as much, the oldest entries are dropped. */
+    private static final long MAX_WEIGHT = 10_000_000;
 
     /** An indexer that has taken nothing for this long is stopped or busy elsewhere, and nobody waits for it. */
     private static final Duration PATIENCE = Duration.ofSeconds(1);

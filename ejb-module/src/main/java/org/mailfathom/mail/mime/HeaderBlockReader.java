@@ -30,7 +30,7 @@ final class HeaderBlockReader {
 
     /** {@code maxBytes} limits all fields together. A line of that length is damage. */
     HeaderBlockReader(InputStream raw, int maxBytes) {
-        this.lines = new BufferedLineReaderInputStream(raw, 4096, maxBytes);
+        this.lines = new BufferedLineReaderInputStream(raw, 2048, maxBytes);
         this.maxBytes = maxBytes;
     }
 

@@ -16,15 +16,13 @@ public record MailBody(String text, List<Span> folded, boolean hiddenTextRemoved
 
     /** What the sender wrote in this mail: the text without its folded spans. */
     public String ownText() {
-        if (folded.isEmpty()) {
-            return text.strip();
-        }
-        var own = new StringBuilder(text.length());
+        // There is at most one span as a rule, and concatenating then copies the least.
+        String own = "";
         int from = 0;
         for (Span span : folded) {
-            own.append(text, from, span.start());
+            own = own.concat(text.substring(from, span.start()));
             from = span.end();
         }
-        return own.append(text, from, text.length()).toString().strip();
+        return own.concat(text.substring(from)).strip();
     }
 }

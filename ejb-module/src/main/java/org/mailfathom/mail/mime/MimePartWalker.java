@@ -207,7 +207,7 @@ final class MimePartWalker {
     }
 
     private TextParts text(MimePartInfo part, InputStream content) throws IOException {
-        byte[] bytes = content.readNBytes(Math.min(textBytesLeft, MimeParserLimits.MAX_TEXT_PART_BYTES));
+        byte[] bytes = StreamLookahead.readUpTo(content, Math.min(textBytesLeft, MimeParserLimits.MAX_TEXT_PART_BYTES));
         textBytesLeft -= bytes.length;
         if (content.read() >= 0) {
             limitations.add(ParseLimitation.TEXT_TOO_LONG);

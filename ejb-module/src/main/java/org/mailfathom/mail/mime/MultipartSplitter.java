@@ -70,7 +70,7 @@ final class MultipartSplitter {
             while (tokens.getState() != EntityState.T_END_OF_STREAM) {
                 EntityState state = tokens.next();
                 if (state == EntityState.T_PREAMBLE) {
-                    preamble = content().readNBytes(MimeParserLimits.MAX_TEXT_PART_BYTES + 1);
+                    preamble = StreamLookahead.readUpTo(content(), MimeParserLimits.MAX_TEXT_PART_BYTES + 1);
                 } else if (state == EntityState.T_RAW_ENTITY) {
                     hasParts = true;
                     preamble = new byte[0];

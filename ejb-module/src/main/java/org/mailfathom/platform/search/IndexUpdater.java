@@ -18,7 +18,7 @@ final class IndexUpdater {
     private static final int MIN_FLOOD_CHANGES = 200;
 
     /** Each publication writes a segment, and small ones cost much in merging. So a flood is published at its start, and then only now and then. */
-    private static final Duration FLOOD_PUBLISH_INTERVAL = Duration.ofSeconds(6);
+    private static final Duration FLOOD_PUBLISH_INTERVAL = Duration.ofSeconds(10);
 
     /** Saves that follow each other closely are indexed together. A search does not wait for that, since it catches up by itself. */
     private static final Duration SAVES_INTERVAL = Duration.ofMillis(500);
@@ -29,6 +29,7 @@ final class IndexUpdater {
     private final Stopwatch sinceCommit = Stopwatch.createStarted();
     private final Stopwatch sincePublished = Stopwatch.createStarted();
     private final Stopwatch sinceFlood = Stopwatch.createStarted();
+    private final Stopwatch sinceFloodEnd = Stopwatch.createUnstarted();
     private int recentChanges;
     private boolean flooded;
 
@@ -85,12 +86,16 @@ final class IndexUpdater {
             if (!flooded) {
                 flooded = true;
                 arriving = !isFullyStored(partitions);
-                return true;
+                // After a short stall, it is the same flood that goes on.
+                return !sinceFloodEnd.isRunning() || sinceFloodEnd.elapsed().compareTo(FLOOD_PUBLISH_INTERVAL) >= 0;
             }
         } else if (sinceFlood.elapsed().compareTo(FLOOD_END_DELAY) >= 0
                 || (changes == 0 && arriving && isFullyStored(partitions))) {
             recentChanges = 0;
             sinceFlood.reset().start();
+            if (flooded) {
+                sinceFloodEnd.reset().start();
+            }
             flooded = false;
             arriving = false;
         }

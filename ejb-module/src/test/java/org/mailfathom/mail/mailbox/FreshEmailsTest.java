@@ -40,7 +40,7 @@ class FreshEmailsTest {
             fresh.add(List.of(new FreshEmails.Entry(key, key, "work", key, 1, Instant.EPOCH, large)));
         }
 
-        assertThat(fresh.take(keys)).containsKey(30L).hasSizeLessThan(15);
+        assertThat(fresh.take(keys)).containsKey(30L).hasSizeLessThan(25);
     }
 
     private static FreshEmails.Entry entry(long key, String accountId, String text) throws IOException {

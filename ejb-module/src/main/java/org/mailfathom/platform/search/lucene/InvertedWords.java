@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The terms and postings of one field of a new segment, made from {@link WordSequences} by a counting sort. It can only
- * be read from start to end, which is all that a postings format does. A stem's frequency is the sum of its words' weights.
+ * be read from start to end, and before the next field is made, which is all that a postings format does. A stem's frequency is the sum of its words' weights.
  */
 final class InvertedWords extends BaseTermsEnum {
     private static final int WEIGHT_MASK = (1 << WEIGHT_BITS) - 1;
@@ -66,7 +66,7 @@ final class InvertedWords extends BaseTermsEnum {
             ends[number] = total;
             total += count;
         }
-        occurrences = new int[total];
+        occurrences = words.scratch(total);
         for (int ordinal = 0; ordinal < sequences.length; ordinal++) {
             int sequence = sequences[ordinal];
             distribute(words.tokens(), words.startOf(sequence), words.endOf(sequence), offsets[ordinal]);

@@ -202,8 +202,9 @@ public final class LuceneStore implements IndexStore {
     public synchronized void commit() throws IOException {
         if (opened().writer().hasUncommittedChanges()) {
             opened().writer().commit();
+        } else {
+            opened().words().release();
         }
-        opened().words().clear();
     }
 
     @Override

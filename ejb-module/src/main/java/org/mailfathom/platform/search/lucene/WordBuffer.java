@@ -81,13 +81,18 @@ final class WordBuffer {
         return sequences != null && sequences.length() >= MANY_TOKENS;
     }
 
-    /** Call it only once Lucene has flushed all that was added. After many words more will follow, so it then keeps its vocabulary. */
+    /** Call it only once Lucene has flushed all that was added. After many words more will follow, so it then keeps its vocabulary and its memory. */
     synchronized void clear() {
         if (sequences != null && holdsMany() && sequences.vocabulary.bytesUsed() < MAX_VOCABULARY_BYTES / 2) {
             sequences.clear();
         } else {
-            sequences = null;
+            release();
         }
+    }
+
+    /** Like {@link #clear}, and keeps nothing. */
+    synchronized void release() {
+        sequences = null;
     }
 
     /** Writes a new segment's fields, with the real terms in place of the placeholders. No document is added meanwhile. */

@@ -27,6 +27,7 @@ final class WordSequences {
     private int[] starts = new int[16];
 
     private int count;
+    private int[] scratch = {};
 
     WordSequences(WordStemmer stemmer) {
         this.vocabulary = new Vocabulary(stemmer);
@@ -72,6 +73,14 @@ final class WordSequences {
 
     int endOf(int sequence) {
         return starts[sequence + 1];
+    }
+
+    /** Room to sort so many tokens in. It is the same for each field, so a flush leaves no large array as garbage. */
+    int[] scratch(int size) {
+        if (scratch.length < size) {
+            scratch = new int[Math.max(size, tokens.length)];
+        }
+        return scratch;
     }
 
     /** Keeps the vocabulary and the memory. */
