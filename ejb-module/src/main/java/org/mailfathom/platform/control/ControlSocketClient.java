@@ -16,8 +16,7 @@ public record ControlSocketClient(Home home) {
     /** The directory of the index in a snapshot. */
     public static final String INDEX = "index";
 
-    /** The file of the database in a snapshot. */
-    public static final String DATABASE = "database.zip";
+    
 
     public boolean isServed() {
         try {

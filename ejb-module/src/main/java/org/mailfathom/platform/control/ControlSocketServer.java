@@ -179,7 +179,7 @@ public final class ControlSocketServer extends BackgroundTask {
             indexes.copyTo(home.snapshot().resolve(ControlSocketClient.INDEX));
         }
         if (usesH2) {
-            file.copyTo(home.snapshot().resolve(ControlSocketClient.DATABASE));
+            file.copyFileTo(H2DatabaseFile.of(new Home(home.snapshot())).path());
         }
     }
 

@@ -47,7 +47,9 @@ class ControlSocketTest extends MirrorTestBase {
                 .isInstanceOfSatisfying(
                         Refusal.class, refusal -> assertThat(refusal.advice()).contains("noSuchKey"));
 
-        client.snapshot(true);
+        client.snapshot(false);
+assertThat(server.home.snapshot().resolve(ControlSocketClient.INDEX)).doesNotExist();
+client.snapshot(true);
 
         TestServer.assumeLucene();
         assertThat(server.home.snapshot().resolve(ControlSocketClient.INDEX)).isNotEmptyDirectory();

@@ -84,7 +84,7 @@ final class HomeSnapshot implements Closeable {
         return Files.exists(H2DatabaseFile.of(homeOfRows()).path());
     }
 
-    /** Close it before its file is read. */
+    /** Close it before its file is read. That also takes in the journal which a killed server has left. */
     DirectDatabase openRows() throws SQLException {
         return new DirectDatabase(homeOfRows());
     }
@@ -144,7 +144,7 @@ final class HomeSnapshot implements Closeable {
 
     /** A server of an earlier release writes its snapshot as a zip. */
     private void unzipDatabase() throws IOException {
-        Path zip = copy.directory().resolve(ControlSocketClient.DATABASE);
+        Path zip = copy.directory().resolve("database.zip");
         if (Files.notExists(zip)) {
             return;
         }
