@@ -15,10 +15,10 @@ import org.mailfathom.platform.core.WritableBytes;
 public final class BlobBatch implements AutoCloseable {
     private final BlobBackends backends;
     private final UUID name = UUID.randomUUID();
-    private volatile boolean used;
+    private final Runnable whenClosed;
+private volatile boolean used;
 
-    BlobBatch(BlobBackends backends) {
-        this.backends = backends;
+    BlobBatch(BlobBackends backends, Runnable whenClosed) { this.backends = backends; this.whenClosed = whenClosed;
     }
 
     /** Stores small blobs with one write to the disk, and returns their ids in the same order. */
@@ -40,8 +40,7 @@ public final class BlobBatch implements AutoCloseable {
     @Override
     public void close() {
         if (used) {
-            backends.pending().end(name);
-        }
+            backends.pending().end(name); } whenClosed.run();
     }
 
     private void hold(List<Long> ids) {

@@ -39,6 +39,7 @@ public final class BlobStore implements Service, Closeable {
     private static final int RESTORED_AT_ONCE_BYTES = 8 << 20;
 
     final BlobBackends backends;
+final OpenBatches openBatches = new OpenBatches();
 
     private final Database database;
     private final SortedMap<Long, byte[]> restored = new TreeMap<>();
@@ -92,7 +93,7 @@ public final class BlobStore implements Service, Closeable {
     }
 
     public BlobBatch begin() {
-        return new BlobBatch(backends);
+        return new BlobBatch(backends, openBatches.add());
     }
 
     /** Reads small blobs, and leaves out those that are missing or damaged. A transaction may be open. */

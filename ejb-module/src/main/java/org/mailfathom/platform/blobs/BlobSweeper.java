@@ -1,5 +1,7 @@
 package org.mailfathom.platform.blobs;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+
 import com.google.common.base.Stopwatch;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
@@ -27,6 +29,7 @@ import org.mailfathom.platform.erasure.CompactionEvent;
 public final class BlobSweeper extends BackgroundTask {
     private static final Duration FIRST_DELAY = Duration.ofMinutes(10);
     private static final Duration INTERVAL = Duration.ofHours(1);
+private static final Duration BATCH_TIMEOUT = Duration.ofSeconds(10);
 
     /** Between two requested sweeps, it rests for this many times as long as the first took. */
     private static final int REST_FACTOR = 10;
@@ -47,6 +50,7 @@ public final class BlobSweeper extends BackgroundTask {
     private Duration delay = FIRST_DELAY;
     private Duration rest = Duration.ZERO;
     private volatile boolean requested;
+private boolean thoroughSweepOwed;
 
     public BlobSweeper() {
         super("Freeing the space of blobs", Duration.ofSeconds(5));
@@ -81,11 +85,20 @@ public final class BlobSweeper extends BackgroundTask {
     }
 
     private synchronized void sweep(boolean thorough) throws IOException {
-        sweep(blobs, database, thorough);
+        thoroughSweepOwed |= thorough;
+thoroughSweepOwed = !sweep(blobs, database, thoroughSweepOwed);
+if (thoroughSweepOwed) { request(); }
     }
 
-    /** The order matters: a blob that is listed and then not pending has had its row committed, if it ever gets one. */
-    static void sweep(BlobStore blobs, Database database, boolean thorough) throws IOException {
+    /**
+     * The order matters: a blob that is listed and then not pending has had its row committed, if it ever gets one.
+     *
+     * @param thorough first waits for the open batches, since one may store a copy of what it read just before an erasure
+     * @return false if such a batch stayed open for too long
+     */
+@CanIgnoreReturnValue
+static boolean sweep(BlobStore blobs, Database database, boolean thorough) throws IOException {
+boolean complete = !thorough || blobs.openBatches.awaitClosed(BATCH_TIMEOUT);
         long[] listed = database.call(Transaction::isPostgres) ? database.call(PostgresUnnamedBlobs::ids) : blobs.ids();
         var alive = new BitSet(listed.length);
         LongConsumer keep = id -> {
@@ -111,6 +124,6 @@ public final class BlobSweeper extends BackgroundTask {
         }
         blobs.backends
                 .small()
-                .remove(LongStream.of(dead).filter(id -> !BlobIds.isLarge(id)).toArray(), thorough);
+                .remove(LongStream.of(dead).filter(id -> !BlobIds.isLarge(id)).toArray(), thorough); return complete;
     }
 }

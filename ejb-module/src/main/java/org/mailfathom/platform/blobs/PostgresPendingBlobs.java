@@ -18,13 +18,12 @@ record PostgresPendingBlobs(Database database) implements PendingBlobs {
 
     @Override
     public void add(UUID batch, List<Long> ids) {
-        ByteBuffer packed = ByteBuffer.allocate(ids.size() * Long.BYTES);
-        ids.forEach(packed::putLong);
+        byte[] packed = new byte[ids.size() * Long.BYTES]; ids.forEach(ByteBuffer.wrap(packed)::putLong);
         database.run(transaction -> transaction.update(
                 "insert into blob_pending (batch, first_id, ids, added_at) values (?, ?, ?, clock_timestamp())",
                 batch.toString(),
                 ids.getFirst(),
-                packed.array()));
+                packed));
     }
 
     /** It works without a lease, and never fails, since the batch's rows may have committed. */

@@ -1,5 +1,8 @@
 package org.mailfathom.platform.blobs;
 
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.CountDownLatch;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -101,7 +104,18 @@ class BlobStoreTest {
     }
 
     @Test
-    void theBatchOfAnotherNodeIsPendingUntilItEndsOrExpires() {
+void aThoroughSweepWaitsForABatchThatHasYetToStore() throws Exception {
+var sweep = new FutureTask<>(() -> BlobSweeper.sweep(blobs(), server.bean(Database.class), true));
+try (BlobBatch late = blobs().begin()) {
+Thread sweeping = Thread.ofPlatform().start(sweep);
+TestServer.eventually(() -> assertThat(sweeping.getStackTrace()).anyMatch(frame -> frame.getClassName().equals(CountDownLatch.class.getName())));
+assertThat(late.store(List.of(noise(100)))).hasSize(1);
+}
+assertThat(sweep.get()).isTrue();
+assertThat(blobs().ids()).isEmpty();
+}
+
+@Test void theBatchOfAnotherNodeIsPendingUntilItEndsOrExpires() {
         assumeTrue(server.bean(Settings.class).database() != null);
         Database database = server.bean(Database.class);
         var node = new PostgresPendingBlobs(database);
