@@ -16,9 +16,11 @@ public final class BlobBatch implements AutoCloseable {
     private final BlobBackends backends;
     private final UUID name = UUID.randomUUID();
     private final Runnable whenClosed;
-private volatile boolean used;
+    private volatile boolean used;
 
-    BlobBatch(BlobBackends backends, Runnable whenClosed) { this.backends = backends; this.whenClosed = whenClosed;
+    BlobBatch(BlobBackends backends, Runnable whenClosed) {
+        this.backends = backends;
+        this.whenClosed = whenClosed;
     }
 
     /** Stores small blobs with one write to the disk, and returns their ids in the same order. */
@@ -40,7 +42,9 @@ private volatile boolean used;
     @Override
     public void close() {
         if (used) {
-            backends.pending().end(name); } whenClosed.run();
+            backends.pending().end(name);
+        }
+        whenClosed.run();
     }
 
     private void hold(List<Long> ids) {

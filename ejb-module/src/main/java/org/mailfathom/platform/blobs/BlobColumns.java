@@ -1,5 +1,6 @@
 package org.mailfathom.platform.blobs;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.Streams;
 import java.util.List;
 import java.util.ServiceLoader;
@@ -22,19 +23,19 @@ public interface BlobColumns {
                 .toList();
     }
 
-    /** The ids that any row names, in rising order. */
+    /** The ids that any row names, in rising order. It is for a backup, whose schema may be an earlier one that lacks some columns. */
     static long[] namedIds(Database database) {
+        // H2's own lower() follows the default locale, and in Turkish gives another letter for I.
+        List<Column> existing = database.call(transaction -> transaction.list(
+                "select table_name, column_name from information_schema.columns where table_schema = current_schema",
+                row -> new Column(Ascii.toLowerCase(row.getString(1)), Ascii.toLowerCase(row.getString(2)))));
         LongStream.Builder ids = LongStream.builder();
-        forEachNamedId(database, ids);
+        forEachId(database, all().stream().filter(existing::contains).toList(), ids);
         return ids.build().sorted().toArray();
     }
 
-    /** A backup may ask this of an earlier schema, which lacks some columns. */
-    static void forEachNamedId(Database database, LongConsumer visitor) {
-        List<Column> existing = database.call(transaction -> transaction.list(
-                "select lower(table_name), lower(column_name) from information_schema.columns where table_schema = current_schema",
-                row -> new Column(row.getString(1), row.getString(2))));
-        for (Column column : all().stream().filter(existing::contains).toList()) {
+    static void forEachId(Database database, List<Column> columns, LongConsumer visitor) {
+        for (Column column : columns) {
             database.run(transaction -> transaction.forEach(
                     "select %1$s from %2$s where %1$s is not null".formatted(column.name(), column.table()),
                     row -> visitor.accept(row.getLong(1))));

@@ -39,7 +39,7 @@ public final class BlobStore implements Service, Closeable {
     private static final int RESTORED_AT_ONCE_BYTES = 8 << 20;
 
     final BlobBackends backends;
-final OpenBatches openBatches = new OpenBatches();
+    final OpenBatches openBatches = new OpenBatches();
 
     private final Database database;
     private final SortedMap<Long, byte[]> restored = new TreeMap<>();

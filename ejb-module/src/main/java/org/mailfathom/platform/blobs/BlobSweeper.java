@@ -1,8 +1,7 @@
 package org.mailfathom.platform.blobs;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-
 import com.google.common.base.Stopwatch;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.spi.ObserverMethod;
@@ -29,7 +28,7 @@ import org.mailfathom.platform.erasure.CompactionEvent;
 public final class BlobSweeper extends BackgroundTask {
     private static final Duration FIRST_DELAY = Duration.ofMinutes(10);
     private static final Duration INTERVAL = Duration.ofHours(1);
-private static final Duration BATCH_TIMEOUT = Duration.ofSeconds(10);
+    private static final Duration BATCH_TIMEOUT = Duration.ofSeconds(10);
 
     /** Between two requested sweeps, it rests for this many times as long as the first took. */
     private static final int REST_FACTOR = 10;
@@ -50,7 +49,7 @@ private static final Duration BATCH_TIMEOUT = Duration.ofSeconds(10);
     private Duration delay = FIRST_DELAY;
     private Duration rest = Duration.ZERO;
     private volatile boolean requested;
-private boolean thoroughSweepOwed;
+    private boolean thoroughSweepOwed;
 
     public BlobSweeper() {
         super("Freeing the space of blobs", Duration.ofSeconds(5));
@@ -86,8 +85,10 @@ private boolean thoroughSweepOwed;
 
     private synchronized void sweep(boolean thorough) throws IOException {
         thoroughSweepOwed |= thorough;
-thoroughSweepOwed = !sweep(blobs, database, thoroughSweepOwed);
-if (thoroughSweepOwed) { request(); }
+        thoroughSweepOwed = !sweep(blobs, database, thoroughSweepOwed);
+        if (thoroughSweepOwed) {
+            request();
+        }
     }
 
     /**
@@ -96,9 +97,9 @@ if (thoroughSweepOwed) { request(); }
      * @param thorough first waits for the open batches, since one may store a copy of what it read just before an erasure
      * @return false if such a batch stayed open for too long
      */
-@CanIgnoreReturnValue
-static boolean sweep(BlobStore blobs, Database database, boolean thorough) throws IOException {
-boolean complete = !thorough || blobs.openBatches.awaitClosed(BATCH_TIMEOUT);
+    @CanIgnoreReturnValue
+    static boolean sweep(BlobStore blobs, Database database, boolean thorough) throws IOException {
+        boolean complete = !thorough || blobs.openBatches.awaitClosed(BATCH_TIMEOUT);
         long[] listed = database.call(Transaction::isPostgres) ? database.call(PostgresUnnamedBlobs::ids) : blobs.ids();
         var alive = new BitSet(listed.length);
         LongConsumer keep = id -> {
@@ -109,7 +110,7 @@ boolean complete = !thorough || blobs.openBatches.awaitClosed(BATCH_TIMEOUT);
         };
         if (listed.length > 0) {
             LongStream.of(blobs.backends.pending().ids()).forEach(keep);
-            BlobColumns.forEachNamedId(database, keep);
+            BlobColumns.forEachId(database, BlobColumns.all(), keep);
         }
         long[] dead = IntStream.range(0, listed.length)
                 .filter(at -> !alive.get(at))
@@ -124,6 +125,7 @@ boolean complete = !thorough || blobs.openBatches.awaitClosed(BATCH_TIMEOUT);
         }
         blobs.backends
                 .small()
-                .remove(LongStream.of(dead).filter(id -> !BlobIds.isLarge(id)).toArray(), thorough); return complete;
+                .remove(LongStream.of(dead).filter(id -> !BlobIds.isLarge(id)).toArray(), thorough);
+        return complete;
     }
 }

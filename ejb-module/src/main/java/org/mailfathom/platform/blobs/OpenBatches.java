@@ -1,12 +1,12 @@
 package org.mailfathom.platform.blobs;
 
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ConcurrentHashMap;
+import com.google.common.base.Stopwatch;
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import com.google.common.base.Stopwatch;
-import com.google.common.util.concurrent.Uninterruptibles;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 
 /** Knows this process's batches that have not closed yet, whether or not they have stored anything. */
 final class OpenBatches {
@@ -29,6 +29,7 @@ final class OpenBatches {
         var waited = Stopwatch.createStarted();
         return List.copyOf(open).stream()
                 .filter(batch -> !batch.opener().equals(Thread.currentThread()))
-                .allMatch(batch -> Uninterruptibles.awaitUninterruptibly(batch.closed(), timeout.minus(waited.elapsed())));
+                .allMatch(batch ->
+                        Uninterruptibles.awaitUninterruptibly(batch.closed(), timeout.minus(waited.elapsed())));
     }
 }

@@ -18,7 +18,8 @@ record PostgresPendingBlobs(Database database) implements PendingBlobs {
 
     @Override
     public void add(UUID batch, List<Long> ids) {
-        byte[] packed = new byte[ids.size() * Long.BYTES]; ids.forEach(ByteBuffer.wrap(packed)::putLong);
+        byte[] packed = new byte[ids.size() * Long.BYTES];
+        ids.forEach(ByteBuffer.wrap(packed)::putLong);
         database.run(transaction -> transaction.update(
                 "insert into blob_pending (batch, first_id, ids, added_at) values (?, ?, ?, clock_timestamp())",
                 batch.toString(),

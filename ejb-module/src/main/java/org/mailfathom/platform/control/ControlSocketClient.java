@@ -16,8 +16,6 @@ public record ControlSocketClient(Home home) {
     /** The directory of the index in a snapshot. */
     public static final String INDEX = "index";
 
-    
-
     public boolean isServed() {
         try {
             ControlSocketProtocol.open(home, SocketChannel::open).close();

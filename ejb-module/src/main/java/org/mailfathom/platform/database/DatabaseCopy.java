@@ -1,9 +1,12 @@
 package org.mailfathom.platform.database;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.SetMultimap;
 import com.google.common.graph.Traverser;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -42,8 +45,8 @@ public record DatabaseCopy(Transaction from, Transaction to) {
 
     static List<String> tablesOf(Transaction database) {
         return database.list(
-                "select lower(table_name) from information_schema.tables where table_schema = current_schema and table_type = 'BASE TABLE' order by 1",
-                row -> row.getString(1));
+                "select table_name from information_schema.tables where table_schema = current_schema and table_type = 'BASE TABLE' order by 1",
+                row -> nameAt(row, 1));
     }
 
     /** The tables to copy are listed from H2, because PostgreSQL may also hold its operator's own tables. */
@@ -59,8 +62,8 @@ public record DatabaseCopy(Transaction from, Transaction to) {
         inOrder().forEach(this::copy);
         for (String sequence : catalog()
                 .list(
-                        "select lower(sequence_name) from information_schema.sequences where sequence_schema = current_schema",
-                        row -> row.getString(1))) {
+                        "select sequence_name from information_schema.sequences where sequence_schema = current_schema",
+                        row -> nameAt(row, 1))) {
             if (!sequence.matches("(batch|system).*")) {
                 to.update("alter sequence " + sequence + " restart with "
                         + from.numbers("select nextval('" + sequence + "')").getFirst());
@@ -72,10 +75,10 @@ public record DatabaseCopy(Transaction from, Transaction to) {
     private Set<String> inOrder() {
         SetMultimap<String, String> parents = HashMultimap.create();
         catalog().forEach("""
-                select lower(child.table_name), lower(parent.table_name) from information_schema.referential_constraints link
+                select child.table_name, parent.table_name from information_schema.referential_constraints link
                 join information_schema.table_constraints child on child.constraint_schema = link.constraint_schema and child.constraint_name = link.constraint_name
                 join information_schema.table_constraints parent on parent.constraint_schema = link.unique_constraint_schema and parent.constraint_name = link.unique_constraint_name
-                where link.constraint_schema = current_schema""", row -> parents.put(row.getString(1), row.getString(2)));
+                where link.constraint_schema = current_schema""", row -> parents.put(nameAt(row, 1), nameAt(row, 2)));
         List<String> tables = tablesOf(catalog()).stream()
                 .filter(table -> !table.matches("(flyway|batch|blob)_.*"))
                 .toList();
@@ -85,9 +88,10 @@ public record DatabaseCopy(Transaction from, Transaction to) {
     private void copy(String table) {
         List<String> columns = catalog()
                 .list(
-                        "select lower(column_name) from information_schema.columns where table_schema = current_schema and lower(table_name) = ? order by ordinal_position",
-                        row -> row.getString(1),
-                        table);
+                        "select column_name from information_schema.columns where table_schema = current_schema and table_name in (?, ?) order by ordinal_position",
+                        row -> nameAt(row, 1),
+                        table,
+                        Ascii.toUpperCase(table));
         String insert = "insert into " + table + " (" + String.join(", ", columns) + ") values (?"
                 + ", ?".repeat(columns.size() - 1) + ")";
         List<@Nullable Object[]> batch = new ArrayList<>();
@@ -110,5 +114,10 @@ public record DatabaseCopy(Transaction from, Transaction to) {
                     }
                 });
         to.batch(insert, batch, Function.identity());
+    }
+
+    /** H2's own {@code lower} follows the default locale, and in Turkish gives another letter for I. */
+    private static String nameAt(ResultSet row, int column) throws SQLException {
+        return Ascii.toLowerCase(row.getString(column));
     }
 }

@@ -1,8 +1,5 @@
 package org.mailfathom.platform.blobs;
 
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.CountDownLatch;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -16,10 +13,13 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -30,6 +30,7 @@ import org.mailfathom.platform.config.Home;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.database.BackupLock;
 import org.mailfathom.platform.database.Database;
+import org.mailfathom.platform.database.DatabaseCopy;
 import org.mailfathom.platform.lifecycle.TestServer;
 import org.mailfathom.platform.maintenance.CompactionScheduler;
 
@@ -104,18 +105,36 @@ class BlobStoreTest {
     }
 
     @Test
-void aThoroughSweepWaitsForABatchThatHasYetToStore() throws Exception {
-var sweep = new FutureTask<>(() -> BlobSweeper.sweep(blobs(), server.bean(Database.class), true));
-try (BlobBatch late = blobs().begin()) {
-Thread sweeping = Thread.ofPlatform().start(sweep);
-TestServer.eventually(() -> assertThat(sweeping.getStackTrace()).anyMatch(frame -> frame.getClassName().equals(CountDownLatch.class.getName())));
-assertThat(late.store(List.of(noise(100)))).hasSize(1);
-}
-assertThat(sweep.get()).isTrue();
-assertThat(blobs().ids()).isEmpty();
-}
+    void theNamedBlobsAreFoundWhereTheCapitalIHasAnotherSmallLetter() throws IOException {
+        long id = storeNamed(server, 100);
+        Database database = server.bean(Database.class);
+        Locale usual = Locale.getDefault();
+        Locale.setDefault(Locale.forLanguageTag("tr"));
+        try {
+            BlobSweeper.sweep(blobs(), database, true);
+            assertThat(BlobColumns.namedIds(database)).containsExactly(id);
+            assertThat(database.call(DatabaseCopy::contentOf)).isEqualTo(DatabaseCopy.Content.OF_THIS_RELEASE);
+        } finally {
+            Locale.setDefault(usual);
+        }
+        assertThat(blobs().ids()).containsExactly(id);
+    }
 
-@Test void theBatchOfAnotherNodeIsPendingUntilItEndsOrExpires() {
+    @Test
+    void aThoroughSweepWaitsForABatchThatHasYetToStore() throws Exception {
+        var sweep = new FutureTask<>(() -> BlobSweeper.sweep(blobs(), server.bean(Database.class), true));
+        try (BlobBatch late = blobs().begin()) {
+            Thread sweeping = Thread.ofPlatform().start(sweep);
+            TestServer.eventually(() -> assertThat(sweeping.getStackTrace())
+                    .anyMatch(frame -> frame.getClassName().equals(CountDownLatch.class.getName())));
+            assertThat(late.store(List.of(noise(100)))).hasSize(1);
+        }
+        assertThat(sweep.get()).isTrue();
+        assertThat(blobs().ids()).isEmpty();
+    }
+
+    @Test
+    void theBatchOfAnotherNodeIsPendingUntilItEndsOrExpires() {
         assumeTrue(server.bean(Settings.class).database() != null);
         Database database = server.bean(Database.class);
         var node = new PostgresPendingBlobs(database);

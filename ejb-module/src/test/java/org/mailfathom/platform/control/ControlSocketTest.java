@@ -48,8 +48,8 @@ class ControlSocketTest extends MirrorTestBase {
                         Refusal.class, refusal -> assertThat(refusal.advice()).contains("noSuchKey"));
 
         client.snapshot(false);
-assertThat(server.home.snapshot().resolve(ControlSocketClient.INDEX)).doesNotExist();
-client.snapshot(true);
+        assertThat(server.home.snapshot().resolve(ControlSocketClient.INDEX)).doesNotExist();
+        client.snapshot(true);
 
         TestServer.assumeLucene();
         assertThat(server.home.snapshot().resolve(ControlSocketClient.INDEX)).isNotEmptyDirectory();

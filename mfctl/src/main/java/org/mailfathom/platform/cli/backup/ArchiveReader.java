@@ -49,7 +49,7 @@ final class ArchiveReader implements Closeable {
     private final DataInputStream blobs = new DataInputStream(new BlobEntries());
     private @Nullable TarArchiveEntry entry;
     private long blobId;
-    private boolean lost;
+
     private int leftOfPiece;
 
     private ArchiveReader(Path file, CountingInputStream counted, InputStream plain) {
@@ -142,18 +142,13 @@ final class ArchiveReader implements Closeable {
                 return false;
             }
             leftOfPiece = blobs.readInt();
-            lost = leftOfPiece == ArchiveWriter.LOST;
+
             return true;
         });
     }
 
     long blobId() {
         return blobId;
-    }
-
-    /** Whether the home had lost this blob when the backup was made. */
-    boolean isBlobLost() {
-        return lost;
     }
 
     /** The bytes of this blob, which can be read once. */

@@ -24,20 +24,19 @@ import org.mailfathom.platform.core.Json;
  *
  * <ul>
  *   <li>the manifest;
- *   <li>{@code blob-ids}, with the id of each blob that the rows name, in rising order;
+ *   <li>{@code blob-ids}, with the id of each blob that the rows name and the chain holds, in rising order;
  *   <li>the home's files, under {@code home/};
  *   <li>one stream of blobs, cut into entries under {@code blobs/}, since tar needs an entry's size first, and pads each.
  * </ul>
  *
- * <p>The blobs are in the order of their ids. Each is its id, any number of pieces with their lengths, and a length of 0. A lost
- * blob has {@link #LOST} as its only length. The id {@link #END} ends the stream.
+ * <p>The blobs are in the order of their ids. Each is its id, any number of pieces with their lengths, and a length of 0.
+ * The id {@link #END} ends the stream.
  */
 final class ArchiveWriter implements Closeable {
     static final String IDS = "blob-ids";
     static final String HOME = "home/";
     static final String BLOBS = "blobs/";
     static final long END = 0;
-    static final int LOST = -1;
 
     private static final int ENTRY_BYTES = 1 << 20;
 
@@ -77,11 +76,6 @@ final class ArchiveWriter implements Closeable {
             }
         }
         blobs.writeInt(0);
-    }
-
-    void addLostBlob(long id) throws IOException {
-        blobs.writeLong(id);
-        blobs.writeInt(LOST);
     }
 
     /** An archive that is closed without this is not whole. */

@@ -1,5 +1,7 @@
 package org.mailfathom.platform.cli.backup;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.io.ByteSource;
 import com.google.common.io.Closer;
 import java.io.IOException;
@@ -66,7 +68,7 @@ public final class BackupChain {
                 manifest().createdAt());
     }
 
-    /** The blobs that the newest backup's rows name, all of which the chain holds. */
+    /** The blobs that the newest backup's rows name, and that the chain holds. */
     long[] namedIds() throws IOException {
         try (ArchiveReader newest = ArchiveReader.open(file(), encryption)) {
             return newest.namedIds();
@@ -111,15 +113,11 @@ public final class BackupChain {
                 }
             }
             int found = 0;
-            int lost = 0;
+
             while (waiting.poll() instanceof ArchiveReader reader) {
                 if (found < named.length && reader.blobId() == named[found]) {
                     found++;
-                    if (reader.isBlobLost()) {
-                        lost++;
-                    } else {
-                        visitor.visit(reader.blobId(), reader.blob());
-                    }
+                    visitor.visit(reader.blobId(), reader.blob());
                 }
                 if (reader.nextBlob()) {
                     waiting.add(reader);
@@ -129,7 +127,8 @@ public final class BackupChain {
             if (found < named.length) {
                 throw ArchiveReader.damaged(file());
             }
-            return new Contents(members.size(), found - lost, lost);
+            return new Contents(
+                    members.size(), found, requireNonNullElse(manifest().lostBlobs(), 0));
         }
     }
 

@@ -11,11 +11,12 @@ import org.mailfathom.platform.core.ProductInfo;
 import org.mailfathom.platform.core.RandomTokens;
 
 /**
- * The first entry of an archive. Format 1 has none of the last three fields, and no blobs.
+ * The first entry of an archive. Format 1 has none of the last four fields, and no blobs.
  *
  * @param id random
  * @param home tells the backups of one home, and of the homes restored from them, from all others; null until a server has run on it
  * @param earlier the backup that this one builds on; null in a full one
+ * @param lostBlobs how many blobs its rows name that the home had lost
  */
 @JsonIgnoreProperties(ignoreUnknown = true)
 public record BackupManifest(
@@ -24,7 +25,8 @@ public record BackupManifest(
         Instant createdAt,
         @Nullable String id,
         @Nullable String home,
-        @Nullable Link earlier) {
+        @Nullable Link earlier,
+        @Nullable Integer lostBlobs) {
     /** Refers to another backup. Its {@code file} is relative to this one's directory. */
     public record Link(String id, String file, long sizeBytes, Instant createdAt) {}
 
@@ -32,14 +34,15 @@ public record BackupManifest(
 
     private static final int FORMAT = 2;
 
-    static BackupManifest now(@Nullable String home, @Nullable Link earlier) {
+    static BackupManifest now(@Nullable String home, @Nullable Link earlier, int lostBlobs) {
         return new BackupManifest(
                 FORMAT,
                 ProductInfo.VERSION,
                 Instant.now().truncatedTo(ChronoUnit.SECONDS),
                 RandomTokens.id('b'),
                 home,
-                earlier);
+                earlier,
+                lostBlobs);
     }
 
     boolean hasBlobs() {

@@ -49,6 +49,10 @@ public record BackupWriter(
     /** What the archive itself holds. */
     public record Contents(int blobs, int lostBlobs) {}
 
+    private interface BlobVisitor {
+        void visit(long id, InputStream blob) throws IOException;
+    }
+
     private static final Duration LOCK_TIMEOUT = Duration.ofMinutes(10);
     private static final int BLOBS_AT_ONCE = 64;
 
@@ -76,7 +80,10 @@ public record BackupWriter(
                     identity = ServerKey.identityIfMade(rows).orElse(null);
                 }
             }
-            long[] lacking = lackingOf(named, identity);
+            long[] wanted = lackingOf(named, identity);
+            // A lost blob is not listed, so that the next backup looks for it again.
+            long[] lost = allowsLostBlobs ? readBlobs(wanted, snapshot, (id, blob) -> {}) : new long[0];
+            long[] lacking = without(wanted, lost);
             Map<String, Path> files = snapshot.files(withIndex);
             var done = new AtomicLong();
             long expected = (long) lacking.length * USUAL_BLOB_BYTES
@@ -85,14 +92,20 @@ public record BackupWriter(
                             .sum();
             try (var archive = new ArchiveWriter(
                     encryption == null ? out : encryption.encrypt(out),
-                    BackupManifest.now(identity, link),
-                    named,
+                    BackupManifest.now(identity, link, lost.length),
+                    without(named, lost),
                     bytes -> progress.show(done.addAndGet(bytes), expected))) {
                 addFiles(archive, files, snapshot);
-                int lost = addBlobs(archive, lacking, snapshot);
+                long[] missing = readBlobs(lacking, snapshot, archive::addBlob);
+                if (missing.length > 0) {
+                    throw new CommandException(
+                            missing.length + " blobs that rows name are missing or damaged, such as "
+                                    + Long.toHexString(missing[0])
+                                    + ". Nothing was written. Check the disk, and storage.s3. If they are lost for good, give --allow-lost-blobs.");
+                }
                 archive.finish();
                 progress.show(done.get(), done.get());
-                return new Contents(lacking.length - lost, lost);
+                return new Contents(lacking.length, lost.length);
             }
         }
     }
@@ -105,9 +118,12 @@ public record BackupWriter(
             throw new CommandException(earlier.file()
                     + " is a backup of another home. Keep each home's backups in a directory of their own.");
         }
-        long[] held = earlier.namedIds();
-        return LongStream.of(named)
-                .filter(id -> Arrays.binarySearch(held, id) < 0)
+        return without(named, earlier.namedIds());
+    }
+
+    private static long[] without(long[] ids, long[] sorted) {
+        return LongStream.of(ids)
+                .filter(id -> Arrays.binarySearch(sorted, id) < 0)
                 .toArray();
     }
 
@@ -124,43 +140,28 @@ public record BackupWriter(
         }
     }
 
-    /** Returns how many are lost. */
-    private int addBlobs(ArchiveWriter archive, long[] ids, HomeSnapshot snapshot) throws IOException, SQLException {
+    /** Returns the ids of those that are lost. */
+    private long[] readBlobs(long[] ids, HomeSnapshot snapshot, BlobVisitor visitor) throws IOException, SQLException {
         if (ids.length == 0) {
-            return 0;
+            return ids;
         }
-        int lost = 0;
+        LongStream.Builder lost = LongStream.builder();
         try (DirectDatabase database = snapshot.openForBlobs();
                 BlobStore store = BlobStore.ofHome(home, database)) {
             for (List<Long> some : Lists.partition(Longs.asList(ids), BLOBS_AT_ONCE)) {
                 Map<Long, byte[]> small = store.readAll(
                         some.stream().filter(id -> !BlobIds.isLarge(id)).toList());
                 for (long id : some) {
-                    try (InputStream blob =
-                            small.get(id) instanceof byte[] bytes ? new ByteArrayInputStream(bytes) : open(store, id)) {
-                        if (blob == null) {
-                            archive.addLostBlob(id);
-                            lost++;
-                        } else {
-                            archive.addBlob(id, blob);
-                        }
+                    try (InputStream blob = small.get(id) instanceof byte[] bytes
+                            ? new ByteArrayInputStream(bytes)
+                            : store.source(id).openStream()) {
+                        visitor.visit(id, blob);
+                    } catch (NoSuchFileException missing) {
+                        lost.add(id);
                     }
                 }
             }
         }
-        return lost;
-    }
-
-    private @Nullable InputStream open(BlobStore store, long id) throws IOException {
-        try {
-            return store.source(id).openStream();
-        } catch (NoSuchFileException missing) {
-            if (allowsLostBlobs) {
-                return null;
-            }
-            throw new CommandException(
-                    "A row names a blob that is missing or damaged: " + missing.getFile()
-                            + ". Nothing was written. Check the disk, and storage.s3. If the blob is lost for good, give --allow-lost-blobs.");
-        }
+        return lost.build().toArray();
     }
 }

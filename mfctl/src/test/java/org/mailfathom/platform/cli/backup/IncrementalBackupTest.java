@@ -27,7 +27,6 @@ import org.mailfathom.platform.blobs.BlobStore;
 import org.mailfathom.platform.cli.server.HomeInitializer;
 import org.mailfathom.platform.config.Home;
 import org.mailfathom.platform.config.SettingsFile;
-import org.mailfathom.platform.core.DirectoryDeleter;
 import org.mailfathom.platform.database.DirectDatabase;
 import org.mailfathom.platform.database.ServerKey;
 import picocli.CommandLine;
@@ -132,13 +131,19 @@ class IncrementalBackupTest {
     }
 
     @Test
-    void aLostBlobFailsTheBackupUnlessThatIsAllowed() throws Exception {
-        named.remove(store(LARGE, 500).getFirst());
-        DirectoryDeleter.delete(home.blobs().resolve("large"));
+    void aLostBlobFailsTheBackupUnlessThatIsAllowedAndIsLookedForAgain() throws Exception {
+        store(LARGE, 500);
+        Path away = Files.move(home.blobs().resolve("large"), scratch.resolve("unmounted"));
 
         assertThatThrownBy(() -> backup(backups)).hasMessageContaining("--allow-lost-blobs");
         assertThat(backups).isEmptyDirectory();
         backup(backups, "--allow-lost-blobs");
+        assertThat(new BackupChain(files().getFirst(), null).manifest().lostBlobs())
+                .isOne();
+
+        Files.move(away, home.blobs().resolve("large"));
+        backup(backups);
+        assertThat(files().getLast().toString()).endsWith("-incremental.tar.zst");
         assertHoldsTheNamedBlobs(restore(backups));
     }
 
