@@ -32,7 +32,7 @@ record EmailListFields(
         String start = Texts.abbreviated(mail.body().ownText(), 10 * PREVIEW_CHARACTERS);
         String preview = mail.limitations().contains(ParseLimitation.ENCRYPTED) && start.isEmpty()
                 ? ParseLimitation.ENCRYPTED.explanation()
-                : CharMatcher.whitespace().trimAndCollapseFrom(start, ' ');
+                : CharMatcher.whitespace().trimAndCollapseFrom(enoughOf(start), ' ');
         return new EmailListFields(
                 parsedHeaders.subject(),
                 parsedHeaders.from(),
@@ -41,6 +41,15 @@ record EmailListFields(
                 Texts.abbreviated(preview, PREVIEW_CHARACTERS),
                 few(mail.attachments().stream().map(Attachment::fileName)),
                 mail.attachments().size());
+    }
+
+    /** The start of a text that is longer than a preview even with no blanks, or all of it. */
+    private static String enoughOf(String text) {
+        int end = 0;
+        for (int letters = 0; end < text.length() && letters <= PREVIEW_CHARACTERS; end++) {
+            letters += CharMatcher.whitespace().matches(text.charAt(end)) ? 0 : 1;
+        }
+        return text.substring(0, end);
     }
 
     private static List<String> few(Stream<String> items) {

@@ -1,5 +1,7 @@
 package org.mailfathom.mail.search;
 
+import com.google.common.collect.ImmutableSortedMap;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
@@ -145,7 +147,7 @@ public final class EmailDocumentType implements SearchableDocumentType {
         });
     }
 
-    /** A spam verdict takes a revision, so an email that is still at its first has none. */
+    /** A spam verdict takes a revision, so an email that is still at its first has none. Its files count as unread. */
     @Override
     public Map<Long, Consumer<IndexDocument>> takeFresh(Database database, List<DocumentChangeFeed.Change> changes) {
         Map<Long, FreshEmails.Entry> fresh = freshEmails.take(Lists.transform(changes, DocumentChangeFeed.Change::key));
@@ -163,8 +165,7 @@ public final class EmailDocumentType implements SearchableDocumentType {
                                             .write(
                                                     email,
                                                     EmailDocumentState.of(shown),
-                                                    texts.indexed(key, email.mail()),
-                                                    false));
+                                                    ImmutableSortedMap.of(), false));
                         }
                     });
         }

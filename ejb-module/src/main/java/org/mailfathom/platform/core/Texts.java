@@ -50,8 +50,7 @@ public final class Texts {
 
     /** The form in which names and addresses are compared. */
     public static String caseless(String text) {
-        return Normalizer.normalize(text, Normalizer.Form.NFC)
-                .toLowerCase(Locale.ROOT)
+        return UntrustedTextCleaner.normalize(text).toLowerCase(Locale.ROOT)
                 .replace('ς', 'σ');
     }
 

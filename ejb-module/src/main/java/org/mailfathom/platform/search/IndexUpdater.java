@@ -15,6 +15,9 @@ final class IndexUpdater {
     /** A flood of changes has ended when there were fewer than {@link #MIN_FLOOD_CHANGES} in this time. */
     static final Duration FLOOD_END_DELAY = Duration.ofMillis(600);
 
+    /** While more documents are known to be on their way, a pause is more likely a stall than the end. */
+    private static final Duration ARRIVAL_END_DELAY = Duration.ofSeconds(2);
+
     private static final int MIN_FLOOD_CHANGES = 200;
 
     /** Each publication writes a segment, and small ones cost much in merging. So a flood is published at its start, and then only now and then. */
@@ -89,7 +92,7 @@ final class IndexUpdater {
                 // After a short stall, it is the same flood that goes on.
                 return !sinceFloodEnd.isRunning() || sinceFloodEnd.elapsed().compareTo(FLOOD_PUBLISH_INTERVAL) >= 0;
             }
-        } else if (sinceFlood.elapsed().compareTo(FLOOD_END_DELAY) >= 0
+        } else if (sinceFlood.elapsed().compareTo(arriving ? ARRIVAL_END_DELAY : FLOOD_END_DELAY) >= 0
                 || (changes == 0 && arriving && isFullyStored(partitions))) {
             recentChanges = 0;
             sinceFlood.reset().start();
