@@ -1,9 +1,8 @@
 package org.mailfathom.mail.search;
 
-import com.google.common.collect.ImmutableSortedMap;
-
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import jakarta.inject.Inject;
@@ -165,7 +164,8 @@ public final class EmailDocumentType implements SearchableDocumentType {
                                             .write(
                                                     email,
                                                     EmailDocumentState.of(shown),
-                                                    ImmutableSortedMap.of(), false));
+                                                    ImmutableSortedMap.of(),
+                                                    false));
                         }
                     });
         }

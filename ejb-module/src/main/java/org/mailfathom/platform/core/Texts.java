@@ -2,7 +2,6 @@ package org.mailfathom.platform.core;
 
 import com.google.common.base.CaseFormat;
 import com.google.common.net.InternetDomainName;
-import java.text.Normalizer;
 import java.util.Locale;
 
 /** Cuts and compares text without breaking a character. */
@@ -50,8 +49,7 @@ public final class Texts {
 
     /** The form in which names and addresses are compared. */
     public static String caseless(String text) {
-        return UntrustedTextCleaner.normalize(text).toLowerCase(Locale.ROOT)
-                .replace('ς', 'σ');
+        return UntrustedTextCleaner.normalize(text).toLowerCase(Locale.ROOT).replace('ς', 'σ');
     }
 
     /** A constant as results spell it: {@code AWAITING_REVIEW} is {@code awaitingReview}. */
