@@ -1,5 +1,7 @@
 package org.mailfathom.mail.mailbox;
 
+import com.google.common.collect.Sets;
+
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -179,8 +181,13 @@ public record PlacementWriter(Transaction transaction, Folder folder) {
      * have moved to another restricted folder that has not been scanned yet.
      */
     public void remove(Collection<Long> uids, Instant now) {
+remove(uids, now, Set.of());
+}
+
+/** The same, where this transaction has given some of the emails a new revision already, as in a move. */
+public void remove(Collection<Long> uids, Instant now, Set<Long> revisedEmails) {
         if (folder.exposure() == Exposure.SHOWN) {
-            drop(uids);
+            drop(uids, revisedEmails);
         } else {
             List<Long> leaving = new ArrayList<>();
             uids.forEach(uid -> leaving.addAll(restrictedFingerprints(ONE, keyOf(uid))));
@@ -368,15 +375,14 @@ public record PlacementWriter(Transaction transaction, Folder folder) {
         }
     }
 
-    private void drop(Collection<Long> uids) {
+    private void drop(Collection<Long> uids, Set<Long> revisedEmails) {
         List<Long> emails = emailsAt(uids);
         transaction.batch("delete from placement" + ONE, uids, this::keyOf);
         if (folder.role() == FolderRole.JUNK) {
             EmailRevisions.touch(
                     transaction, folder.accountId(), new SpamVerdictRepository(transaction).spamAmong(emails));
-            transaction.update("update email set left_junk = true where id = any(?)", emails);
-        }
-        touch(emails);
+            transaction.update("update email set left_junk = true where id = any(?)", emails); }
+touch(Sets.difference(Set.copyOf(emails), revisedEmails));
     }
 
     private boolean dropWhere(String condition, Object... parameters) {

@@ -110,7 +110,7 @@ record EmailMoveBatch(
                             steps.nextStep().silenceMillis = waited.elapsed().toMillis());
             throw lost;
         }
-        settle(List.copyOf(going.values()), answer);
+        settle(List.copyOf(going.values()), answer, emails);
     }
 
     private Map<Long, EmailMoveSteps> locate(
@@ -139,8 +139,13 @@ record EmailMoveBatch(
         }
     }
 
-    /** Finds out the result of steps that were sent together. With no answer, the connection or the process was lost meanwhile. */
-    void settle(List<EmailMoveSteps> items, @Nullable ImapCopyResult answer) throws ImapException {
+    /** Finds out the result of steps that were sent together, after the connection or the process was lost. */
+void settle(List<EmailMoveSteps> items) throws ImapException {
+settle(items, null, mirror.placementsOf(items));
+}
+
+/** {@code emails} gives the ids for the audit. */
+private void settle(List<EmailMoveSteps> items, @Nullable ImapCopyResult answer, Map<Long, EmailPlacements> emails) throws ImapException {
         MoveStep first = items.getFirst().nextStep();
         long uidValidity = first.uidValidity;
         WritableFolder source = connection.select(from.remoteName());
@@ -149,13 +154,12 @@ record EmailMoveBatch(
                 ? Set.copyOf(Sets.difference(sent, source.fetchStates(sent).keySet()))
                 : Set.of();
         WritableFolder destination = connection.select(to.remoteName());
-        Map<Long, EmailPlacements> emails = mirror.placementsOf(items);
         boolean renumbered = destination.uidValidity() != first.toUidValidity;
         if (renumbered && !isMirrored(destination)) {
             items.forEach(steps -> mover.postpone(steps, to));
             return;
         }
-        ListMultimap<Long, Long> landed = renumbered ? mirrored(items, emails) : landed(items, destination, answer);
+        ListMultimap<Long, Long> landed = renumbered ? mirrored(items) : landed(items, destination, answer);
         Map<Long, RemoteMailMetadata> described =
                 Maps.uniqueIndex(destination.describe(landed.values()), RemoteMailMetadata::uid);
         Map<Long, RemoteMailMetadata> placed = new HashMap<>();
@@ -202,8 +206,9 @@ record EmailMoveBatch(
             }
         }
         mirror.save(chunk, mutations, transaction -> {
-            mirror.update(transaction, to, destination.uidValidity(), placements -> placements.addStored(placed));
-            mirror.update(transaction, from, uidValidity, placements -> placements.remove(left, mirror.now()));
+            Set<Long> revised = new HashSet<>();
+mirror.update(transaction, to, destination.uidValidity(), placements -> { placements.addStored(placed); revised.addAll(placed.keySet()); });
+            mirror.update(transaction, from, uidValidity, placements -> placements.remove(left, mirror.now(), revised));
         });
         if (refusal != null && !refusal.isFinal()) {
             throw refusal;
@@ -218,7 +223,8 @@ record EmailMoveBatch(
     }
 
     /** Under a new UIDVALIDITY, old mail with the same fingerprint could be taken for new, so this asks the mirror. */
-    private ListMultimap<Long, Long> mirrored(List<EmailMoveSteps> items, Map<Long, EmailPlacements> emails) {
+    private ListMultimap<Long, Long> mirrored(List<EmailMoveSteps> items) {
+Map<Long, EmailPlacements> emails = mirror.placementsOf(items);
         ListMultimap<Long, Long> landed = ArrayListMultimap.create();
         for (EmailMoveSteps steps : items) {
             Stream.ofNullable(emails.get(steps.key))

@@ -91,7 +91,7 @@ final class EmailMover {
                 } else if (items.getFirst().nextStep().isRemoval()) {
                     new EmailExpunger(this, mirror, chunk, connection, from, to).remove(items);
                 } else if (group.stage() == Stage.SENT) {
-                    new EmailMoveBatch(this, mirror, chunk, connection, from, to).settle(items, null);
+                    new EmailMoveBatch(this, mirror, chunk, connection, from, to).settle(items);
                 } else {
                     new EmailMoveBatch(this, mirror, chunk, connection, from, to).send(items);
                     if (tree.isJunkOrTrash(to) || tree.isJunkOrTrash(from)) {
