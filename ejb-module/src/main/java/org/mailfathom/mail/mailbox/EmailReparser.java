@@ -66,7 +66,14 @@ public final class EmailReparser {
     /** A mail whose bytes are lost keeps the rows that it has. {@code whenTextChanged} commits with the new ones. */
     public Job.Progress reparse(String accountId, List<Long> keys, BiConsumer<Transaction, List<Long>> whenTextChanged)
             throws IOException {
-        Map<Long, StoredData> stored = new HashMap<>();
+// The batch begins before the read, so that an erasure's sweep waits for the copies that are made here.
+try (BlobBatch blobs = rawStore.begin()) {
+return reparse(accountId, keys, whenTextChanged, blobs);
+}
+}
+
+private Job.Progress reparse(String accountId, List<Long> keys, BiConsumer<Transaction, List<Long>> whenTextChanged, BlobBatch blobs) throws IOException {
+Map<Long, StoredData> stored = new HashMap<>();
         database.run(transaction -> {
             Map<Long, Supplier<StoredContent>> found = contents.byKey(transaction, keys);
             transaction.forEach(
@@ -83,7 +90,6 @@ public final class EmailReparser {
                 .toList();
         Multiset<RawMail.Condition> conditions = HashMultiset.create(Lists.transform(readings, ParseResult::condition));
         if (!changes.isEmpty()) {
-            try (BlobBatch blobs = rawStore.begin()) {
                 List<Long> blobIds = blobs.store(Lists.transform(changes, Change::content));
                 Map<Long, Long> byKey = new HashMap<>();
                 changes.forEach(change -> byKey.put(change.mail().key(), blobIds.get(byKey.size())));
@@ -91,8 +97,7 @@ public final class EmailReparser {
                     store(transaction, accountId, changes, whenTextChanged);
                     EmailContentStore.replace(transaction, byKey);
                 });
-            }
-            sweeper.request();
+sweeper.request();
         }
         return new Job.Progress(
                 keys.size(), conditions.count(RawMail.Condition.DAMAGED), conditions.count(RawMail.Condition.MISSING));

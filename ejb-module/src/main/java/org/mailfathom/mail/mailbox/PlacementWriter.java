@@ -31,32 +31,12 @@ public record PlacementWriter(Transaction transaction, Folder folder) {
     /** Added to the urgency of hidden mail: it comes before all other, whatever its date. */
     static final long HIDDEN_FIRST = 1L << 60;
 
-    private static final int ROWS_PER_PAGE = 5_000;
+    
     private static final String ONE = " where folder_id = ? and uid_validity = ? and uid = ?";
     private static final String CURRENT = " where folder_id = ? and uid_validity = ?";
 
     /** A retired row moves under a UIDVALIDITY that no server gives, since its UID may be listed again. */
     private static final String RETIRE = "update placement set retired_at = ?, uid_validity = ?, urgency = null";
-
-    /** The flags of every current placement. They are read in pages, since H2 puts a long result into a file. */
-    public UidFlags flagsByUid() {
-        var flags = new UidFlags.Builder();
-        List<Long> page = List.of(-1L);
-        do {
-            page = transaction.list(
-                    "select uid, seen, flagged, keywords from placement" + CURRENT
-                            + " and uid > ? order by folder_id, uid_validity, uid limit " + ROWS_PER_PAGE,
-                    row -> {
-                        long uid = row.getLong(1);
-                        flags.put(uid, MailFlags.of(row.getBoolean(2), row.getBoolean(3), row.getString(4)));
-                        return uid;
-                    },
-                    folder.id(),
-                    uidValidity(),
-                    page.getLast());
-        } while (page.size() == ROWS_PER_PAGE);
-        return flags.build();
-    }
 
     /** The folder's checkpoint, adjusted for our own moves since the last scan. */
     public FolderState knownState() {

@@ -1,0 +1,215 @@
+package org.mailfathom.mail.mailbox;
+
+import org.apache.commons.io.FileUtils;
+import com.google.common.collect.ConcurrentHashMultiset;
+import java.util.Random;
+import org.junit.jupiter.api.Tag;
+import com.github.luben.zstd.Zstd;
+import java.util.ArrayList;
+import org.mailfathom.platform.blobs.BlobStore;
+import java.io.BufferedReader;
+import com.google.common.io.ByteSource;
+import org.mailfathom.platform.database.Database;
+import org.mailfathom.platform.database.DirectDatabase;
+import org.mailfathom.platform.core.DirectoryDeleter;
+import org.mailfathom.mail.EmailId;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.nio.file.Files;
+import java.util.concurrent.Future;
+import com.google.common.hash.HashCode;
+import java.util.HashMap;
+import com.google.common.hash.Hashing;
+import org.mailfathom.platform.config.Home;
+import org.mailfathom.platform.database.HomeDataSource;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.stream.IntStream;
+import java.util.List;
+import org.mailfathom.mail.config.MailPaths;
+import java.util.Map;
+import com.google.common.collect.Multiset;
+import java.nio.file.Path;
+import org.mailfathom.testing.Residue;
+import java.sql.SQLException;
+import org.mailfathom.platform.database.SchemaMigrator;
+import java.util.Set;
+import org.mailfathom.platform.config.Settings;
+import org.mailfathom.platform.config.SettingsFile;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import java.util.concurrent.TimeUnit;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/**
+ * Kills a {@link KilledWorker} 1,000 times at random points, and looks at the home after each kill. Each round starts on a home
+ * of schema version 10. {@code -Dkills} gives another number.
+ */
+@Tag("slow")
+class RandomKillsTest {
+    private static final int KILLS_PER_ROUND = 10;
+
+    @TempDir
+    Path scratch;
+
+    private final Multiset<String> seen = ConcurrentHashMultiset.create();
+
+    @Test
+    void noKillLosesOrDoublesAMailOrLeavesErasedBytes() throws Exception {
+        Path released = releasedHome();
+        int rounds = Integer.getInteger("kills", 1_000) / KILLS_PER_ROUND;
+        try (ExecutorService lanes = Executors.newFixedThreadPool(2)) {
+            List<Future<?>> results = IntStream.range(0, rounds).<Future<?>>mapToObj(seed -> lanes.submit(() -> new Round(seed).run(released))).toList();
+            try {
+                for (Future<?> result : results) {
+                    result.get();
+                }
+            } finally {
+                results.forEach(result -> result.cancel(false));
+            }
+        }
+        System.out.println("Kills: " + seen);
+        assertThat(seen.elementSet()).contains("in the upgrade", "in the migration", "after the migration", "after a compaction");
+    }
+
+    private final class Round {
+        private final Random random;
+        private final Path home;
+        private final Map<String, Integer> below = new HashMap<>(Map.of("stored", NumberedMail.RELEASED, "erased", 0, "compacted", 0));
+
+        Round(int seed) {
+            this.random = new Random(seed);
+            this.home = scratch.resolve("round " + seed);
+        }
+
+        int run(Path released) throws Exception {
+            FileUtils.copyDirectory(released.toFile(), home.toFile());
+            for (int kill = 0; kill < KILLS_PER_ROUND; kill++) {
+                int compactedBefore = below.get("compacted");
+                List<String> said = runAndKill(kill == 0);
+                for (String line : said) {
+                    assertThat(line).as(String.join("\n", said)).doesNotStartWith("failed");
+                    if (line.matches("(stored|erased|compacted) \\d+")) {
+                        below.put(line.replaceAll(" .*", ""), Integer.valueOf(line.replaceAll(".* ", "")));
+                    }
+                }
+                // The next worker meets the files just as the kill has left them.
+                Path copy = scratch.resolve("copy of " + home.getFileName());
+                FileUtils.copyDirectory(home.toFile(), copy.toFile());
+                if (below.get("compacted") > compactedBefore) {
+                    seen.add("after a compaction");
+                    assertThat(Residue.of(new NumberedMail((below.get("compacted") - 8) / 10 * 10 + 7).word(), copy)).as(home.toString()).isEmpty();
+                }
+                boolean moved = verify(new Home(copy));
+                seen.add(!said.contains("working") ? "in the upgrade" : moved ? "after the migration" : "in the migration");
+                DirectoryDeleter.delete(copy);
+            }
+            DirectoryDeleter.delete(home);
+            return KILLS_PER_ROUND;
+        }
+
+        /** The kill comes a random time after a random step, so that a slow machine reaches the same points. */
+        private List<String> runAndKill(boolean inTheUpgrade) throws IOException, InterruptedException {
+            Process worker = new ProcessBuilder(
+                            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                            "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xmx256m",
+                            "-Djava.io.tmpdir=" + Files.createDirectories(scratch.resolve("temporary")),
+                            "-cp", System.getProperty("java.class.path"),
+                            KilledWorker.class.getName(), home.toString(), String.valueOf(below.get("stored")))
+                    .redirectErrorStream(true)
+                    .start();
+            List<String> said = new ArrayList<>();
+            try (BufferedReader output = worker.inputReader(UTF_8)) {
+                String first = inTheUpgrade ? "upgrading" : "working";
+                int steps = inTheUpgrade ? 0 : random.nextInt(12);
+                while (!said.contains(first) || said.size() <= said.indexOf(first) + steps) {
+                    String line = output.readLine();
+                    assertThat(line).as(String.join("\n", said)).isNotNull();
+                    said.add(line);
+                }
+                assertThat(worker.waitFor(random.nextInt(inTheUpgrade ? 1_500 : 100), TimeUnit.MILLISECONDS)).isFalse();
+                // Through the handle, which leaves the output open.
+                worker.toHandle().destroyForcibly();
+                worker.waitFor();
+                output.lines().forEach(said::add);
+            } finally {
+                worker.destroyForcibly();
+            }
+            return said;
+        }
+
+        /** Says whether the migration has ended. */
+        private boolean verify(Home copy) throws IOException, SQLException {
+            Settings settings = SettingsFile.readWithoutSecrets(copy);
+            SchemaMigrator.migrate(new HomeDataSource(settings));
+            try (var database = new DirectDatabase(copy); var blobs = new BlobStore(settings, database)) {
+                Map<Long, NumberedMail> stored = new HashMap<>();
+                database.run(transaction -> transaction.forEach(
+                        "select id, message_id, (select count(*) from placement p where p.email_id = email.id) from email where account_id = ?",
+                        row -> {
+                            NumberedMail mail = NumberedMail.withId(row.getString(2));
+                            stored.put(row.getLong(1), mail);
+                            assertThat(row.getInt(3)).as("placements").isEqualTo(mail.number() < NumberedMail.RELEASED ? 0 : 1);
+                        },
+                        NumberedMail.ACCOUNT));
+                Set<NumberedMail> distinct = Set.copyOf(stored.values());
+                assertThat(distinct).as("doubled in " + home).hasSameSizeAs(stored.values());
+                assertThat(IntStream.range(0, below.get("stored")).mapToObj(NumberedMail::new)).as("lost in " + home).allMatch(mail -> mail.isToBeErased() || distinct.contains(mail));
+                assertThat(distinct).as("back in " + home).noneMatch(mail -> mail.isToBeErased() && mail.number() < below.get("erased"));
+                List<Long> keys = database.call(transaction -> transaction.numbers("select id from email"));
+                assertThat(new RawMailStore(settings, database, blobs).load(keys)).as("damaged in " + home).hasSameSizeAs(keys).map(RawMail::examine).containsOnly(RawMail.Condition.WHOLE);
+                database.call(transaction -> new EmailContentStore(blobs).byKey(transaction, stored.keySet()))
+                        .forEach((key, content) -> assertThat(content.get().listFields().subject()).isEqualTo(stored.get(key).word()));
+                return database.call(transaction -> transaction.numbers("select 1 from email_text limit 1").isEmpty());
+            }
+        }
+    }
+
+    /** The home that the release wrote, with an account more. */
+    private Path releasedHome() throws IOException, SQLException {
+        var home = new Home(scratch.resolve("released"));
+        try (var zip = new ZipInputStream(getClass().getResourceAsStream("../home-of-schema-10.zip"))) {
+            for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
+                Path file = home.directory().resolve(entry.getName());
+                Files.createDirectories(file.getParent());
+                Files.copy(zip, file);
+            }
+        }
+        Files.writeString(home.configuration(), "accounts: [{id: " + NumberedMail.ACCOUNT + ", local: true}]");
+        try (var database = new DirectDatabase(home)) {
+            database.run(transaction -> transaction.update("insert into account (id, member_name, revision, local_only, parser) values (?, 'owner', 0, true, 1)", NumberedMail.ACCOUNT));
+            for (int number = 0; number < NumberedMail.RELEASED; number++) {
+                storeAsReleased(home, database, new NumberedMail(number));
+            }
+        }
+        assertThat(Residue.of(new NumberedMail(7).word(), home.directory())).containsExactly("database");
+        return home.directory();
+    }
+
+    private static void storeAsReleased(Home home, Database database, NumberedMail mail) throws IOException {
+        byte[] bytes = mail.bytes();
+        HashCode hash = Hashing.sha256().hashBytes(bytes);
+        EmailId id = EmailId.of(NumberedMail.ACCOUNT, hash);
+        DerivedEmailData derived = DerivedEmailData.of(NumberedMail.ACCOUNT, id, ByteSource.wrap(bytes), false, Instant.EPOCH);
+        long key = 1_000_000_000L + mail.number();
+        boolean large = bytes.length > StoredContent.MAX_INLINE_BYTES;
+        if (large) {
+            Path file = new MailPaths(home).largeMail().resolve(NumberedMail.ACCOUNT).resolve(hash.toString().substring(0, 2)).resolve(hash + ".zst");
+            Files.createDirectories(file.getParent());
+            Files.write(file, Zstd.compress(bytes));
+        }
+        database.run(transaction -> {
+            transaction.update("""
+                insert into email (id, account_id, public_id, sha256, size_bytes, thread_key, thread_id, message_id, sent_at, received_at, outline, revision, content_revision)
+                values (?, ?, ?, ?, ?, ?, ?, ?, 0, 0, ?, 0, 0)""",
+                key, NumberedMail.ACCOUNT, id.value(), hash.toString(), bytes.length, key, derived.links().getFirst().value(), derived.messageId(), derived.listFields());
+            transaction.update("insert into email_text values (?, ?)", key, MailCompression.compress(derived.parsed()));
+            if (!large) {
+                transaction.update("insert into email_bytes values (?, ?)", key, MailCompression.compress(bytes));
+            }
+        });
+    }
+}

@@ -1,0 +1,13 @@
+package org.mailfathom.platform.blobs;
+
+import org.mailfathom.platform.database.Database;
+import java.io.IOException;
+
+/** Sweeps with no container. */
+public final class Sweeps {
+    private Sweeps() {}
+
+    public static void thoroughly(BlobStore blobs, Database database) throws IOException {
+        BlobSweeper.sweep(blobs, database, true);
+    }
+}
