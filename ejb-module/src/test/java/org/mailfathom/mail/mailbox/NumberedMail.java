@@ -20,7 +20,7 @@ record NumberedMail(int number) {
 
     /** It is in no other mail, and here in the subject, the text and the Message-ID. */
     String word() {
-        return "quokka" + number + "x";
+        return "quokka" + number + "zebrafinch";
     }
 
     byte[] bytes() {

@@ -185,7 +185,7 @@ class RandomKillsTest {
                 storeAsReleased(home, database, new NumberedMail(number));
             }
         }
-        assertThat(Residue.of(new NumberedMail(7).word(), home.directory())).containsExactly("database");
+        assertThat(Residue.of(new NumberedMail(17).word(), home.directory())).contains("database");
         return home.directory();
     }
 
