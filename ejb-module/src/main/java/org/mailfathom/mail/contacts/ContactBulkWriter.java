@@ -1,5 +1,7 @@
 package org.mailfathom.mail.contacts;
 
+import org.mailfathom.platform.database.KeyLookup;
+
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Iterables;
@@ -94,9 +96,7 @@ public record ContactBulkWriter(ContactBook book) {
     private List<AddressRow> rowsOf(Collection<String> addressKeys, boolean visibleOnly) {
         List<String> sources = book.sources();
         List<AddressRow> rows = new ArrayList<>();
-        for (List<String> keys : Iterables.partition(addressKeys, ActionChunkPlan.CHUNK_SIZE)) {
-            transaction()
-                    .forEach(
+            KeyLookup.forEach(transaction(), 
                             "select address_key, contact_id, source, member_name from contact_address where address_key = any(?) order by source",
                             row -> {
                                 if (row.getString(4).equals(book.member())
@@ -104,8 +104,7 @@ public record ContactBulkWriter(ContactBook book) {
                                     rows.add(new AddressRow(row.getString(1), row.getString(2), row.getString(3)));
                                 }
                             },
-                            keys);
-        }
+                            addressKeys);
         return rows;
     }
 

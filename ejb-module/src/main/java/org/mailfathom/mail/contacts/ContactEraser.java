@@ -1,5 +1,7 @@
 package org.mailfathom.mail.contacts;
 
+import org.mailfathom.platform.database.KeyLookup;
+
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
@@ -96,8 +98,7 @@ public class ContactEraser {
         Set<String> stored = new HashSet<>();
         for (List<String> some : Iterables.partition(digests, ActionChunkPlan.CHUNK_SIZE)) {
             // With the member in the condition, H2 may read all of their rows.
-            book.transaction()
-                    .forEach(
+            KeyLookup.forEach(book.transaction(), 
                             "select digest, member_name from contact_erasure where digest = any(?)",
                             row -> {
                                 if (row.getString(2).equals(book.member())) {

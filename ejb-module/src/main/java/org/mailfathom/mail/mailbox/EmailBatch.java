@@ -1,5 +1,9 @@
 package org.mailfathom.mail.mailbox;
 
+import com.google.common.collect.Collections2;
+
+import org.mailfathom.platform.database.KeyLookup;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
@@ -120,12 +124,10 @@ public final class EmailBatch<P> {
 
     private Map<EmailId, Long> storedKeys(Transaction transaction) {
         Map<EmailId, Long> keys = new HashMap<>();
-        for (List<EmailId> some : Iterables.partition(ids.values(), EmailStore.KEYS_PER_QUERY)) {
-            transaction.forEach(
+            KeyLookup.forEach(transaction, 
                     "select public_id, id from email where public_id = any(?)",
                     row -> keys.put(new EmailId(row.getString(1)), row.getLong(2)),
-                    Lists.transform(some, EmailId::value));
-        }
+                    Collections2.transform(ids.values(), EmailId::value));
         return keys;
     }
 }

@@ -1,5 +1,7 @@
 package org.mailfathom.mail.mailbox;
 
+import org.mailfathom.platform.database.KeyLookup;
+
 import com.google.common.collect.Maps;
 import jakarta.inject.Inject;
 import java.util.ArrayList;
@@ -34,7 +36,7 @@ public final class EmailContentStore {
     public Map<Long, Supplier<StoredContent>> byKey(Transaction transaction, Collection<Long> emailKeys) {
         Map<Long, Long> blobIds = new HashMap<>();
         List<Long> unmoved = new ArrayList<>();
-        transaction.forEach(
+        KeyLookup.forEach(transaction, 
                 "select id, content_blob from email where id = any(?)",
                 row -> {
                     if (row.getObject(2, Long.class) instanceof Long blobId) {

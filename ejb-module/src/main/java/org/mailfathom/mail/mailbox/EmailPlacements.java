@@ -1,5 +1,7 @@
 package org.mailfathom.mail.mailbox;
 
+import org.mailfathom.platform.database.KeyLookup;
+
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import java.util.Collection;
@@ -18,7 +20,7 @@ public record EmailPlacements(long key, EmailId id, String accountId, List<Place
     public static Map<Long, EmailPlacements> of(Transaction transaction, Collection<Long> keys) {
         ListMultimap<Long, Placement> places = Placement.of(transaction, keys);
         return Maps.uniqueIndex(
-                transaction.list(
+                KeyLookup.list(transaction, 
                         "select id, public_id, account_id, was_hidden from email where id = any(?)",
                         row -> {
                             List<Placement> all = places.get(row.getLong(1));

@@ -1,5 +1,7 @@
 package org.mailfathom.mail.mailbox;
 
+import org.mailfathom.platform.database.KeyLookup;
+
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -76,7 +78,7 @@ private Job.Progress reparse(String accountId, List<Long> keys, BiConsumer<Trans
 Map<Long, StoredData> stored = new HashMap<>();
         database.run(transaction -> {
             Map<Long, Supplier<StoredContent>> found = contents.byKey(transaction, keys);
-            transaction.forEach(
+            KeyLookup.forEach(transaction, 
                     "select id, thread_id from email where id = any(?)",
                     row -> stored.put(
                             row.getLong(1),

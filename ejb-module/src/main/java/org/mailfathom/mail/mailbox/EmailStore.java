@@ -1,5 +1,7 @@
 package org.mailfathom.mail.mailbox;
 
+import org.mailfathom.platform.database.KeyLookup;
+
 import jakarta.inject.Inject;
 import java.io.IOException;
 import java.util.HashMap;
@@ -23,9 +25,6 @@ public final class EmailStore {
 
     /** Of a larger mail only the headers are mirrored, and nothing is imported. */
     public static final long MAX_MAIL_BYTES = 250L << 20;
-
-    /** H2 compares each row that it finds with each of the keys, so long lists are slow. */
-    static final int KEYS_PER_QUERY = 100;
 
     private final Database database;
     private final FreshEmails freshEmails;
@@ -67,7 +66,7 @@ public final class EmailStore {
         return database.call(transaction -> {
             EmailRevisions.lock(transaction, accountId);
             Map<Long, Long> keysByGmailId = new HashMap<>();
-            transaction.forEach(
+            KeyLookup.forEach(transaction, 
                     "select gmail_id, id, account_id from email where gmail_id = any(?)",
                     row -> {
                         if (row.getString(3).equals(accountId)) {

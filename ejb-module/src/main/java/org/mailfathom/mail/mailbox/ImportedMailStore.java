@@ -1,5 +1,7 @@
 package org.mailfathom.mail.mailbox;
 
+import org.mailfathom.platform.database.KeyLookup;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.HashMultimap;
@@ -182,12 +184,10 @@ public record ImportedMailStore(Database database, EmailStore emails, AccountSet
     /** The ids of the folders that hold these emails, by the emails' keys. */
     private static SetMultimap<Long, Long> foldersOf(Transaction transaction, Collection<Long> emailKeys) {
         SetMultimap<Long, Long> folderIds = HashMultimap.create();
-        for (List<Long> some : Iterables.partition(emailKeys, EmailStore.KEYS_PER_QUERY)) {
-            transaction.forEach(
+            KeyLookup.forEach(transaction, 
                     "select email_id, folder_id from placement where email_id = any(?)",
                     row -> folderIds.put(row.getLong(1), row.getLong(2)),
-                    some);
-        }
+                    emailKeys);
         return folderIds;
     }
 

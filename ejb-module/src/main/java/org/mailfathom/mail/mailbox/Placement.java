@@ -1,5 +1,7 @@
 package org.mailfathom.mail.mailbox;
 
+import org.mailfathom.platform.database.KeyLookup;
+
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import java.util.Collection;
@@ -35,7 +37,7 @@ public record Placement(
     /** By the keys of their emails. */
     static ListMultimap<Long, Placement> of(Transaction transaction, Collection<Long> keys) {
         ListMultimap<Long, Placement> places = ArrayListMultimap.create();
-        transaction.forEach(
+        KeyLookup.forEach(transaction, 
                 """
                 select p.email_id, f.id, f.path, f.exposure, f.folder_role, p.uid_validity, p.uid, p.retired_at is not null,
                     p.seen, p.flagged, p.keywords,

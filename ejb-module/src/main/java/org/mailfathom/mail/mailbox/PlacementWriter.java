@@ -1,5 +1,7 @@
 package org.mailfathom.mail.mailbox;
 
+import java.util.LinkedHashMap;
+
 import com.google.common.collect.Sets;
 
 import java.time.Instant;
@@ -142,10 +144,18 @@ public record PlacementWriter(Transaction transaction, Folder folder) {
         touch(byKey.keySet());
     }
 
-    public void changeFlags(Map<Long, MailFlags> flagsByUid) {
+    /** A placement that has its flags already is not written to. */
+public void changeFlags(Map<Long, MailFlags> flagsByUid) {
+Map<Long, MailFlags> differing = new LinkedHashMap<>();
+List<Long> emails = new ArrayList<>();
+flagsByUid.forEach((uid, flags) -> transaction.forEach("select seen, flagged, keywords, email_id from placement" + ONE, row -> {
+if (!flags.equals(MailFlags.of(row.getBoolean(1), row.getBoolean(2), row.getString(3)))) {
+differing.put(uid, flags);
+if (row.getObject(4, Long.class) instanceof Long key) { emails.add(key); }
+}
+}, keyOf(uid)));
         transaction.batch(
-                "update placement set seen = ?, flagged = ?, keywords = ?" + ONE,
-                flagsByUid.entrySet(),
+                "update placement set seen = ?, flagged = ?, keywords = ?" + ONE, differing.entrySet(),
                 change -> Transaction.values(
                         change.getValue().seen(),
                         change.getValue().flagged(),
@@ -153,7 +163,7 @@ public record PlacementWriter(Transaction transaction, Folder folder) {
                         folder.id(),
                         uidValidity(),
                         change.getKey()));
-        touch(emailsAt(flagsByUid.keySet()));
+        touch(emails);
     }
 
     /**

@@ -1,5 +1,7 @@
 package org.mailfathom.mail.mailbox;
 
+import org.mailfathom.platform.database.KeyLookup;
+
 import static java.util.Objects.requireNonNull;
 
 import com.github.luben.zstd.ZstdInputStream;
@@ -112,7 +114,7 @@ public final class RawMailStore implements Service {
         return database
                 .call(transaction -> {
                     Map<Long, Supplier<StoredContent>> stored = contents.byKey(transaction, keys);
-                    return transaction.list(
+                    return KeyLookup.list(transaction, 
                             "select id, public_id, account_id, sha256, size_bytes, received_at from email where id = any(?)",
                             row -> new RawMail(
                                     row.getLong(1),

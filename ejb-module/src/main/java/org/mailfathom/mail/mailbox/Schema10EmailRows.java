@@ -1,5 +1,7 @@
 package org.mailfathom.mail.mailbox;
 
+import org.mailfathom.platform.database.KeyLookup;
+
 import com.github.luben.zstd.ZstdException;
 import java.util.Collection;
 import java.util.List;
@@ -22,7 +24,7 @@ record Schema10EmailRows(
 
     /** It is one statement, so that it sees each email either before its move or after it. */
     static List<Schema10EmailRows> load(Transaction transaction, Collection<Long> keys) {
-        return transaction.list(
+        return KeyLookup.list(transaction, 
                 """
                 select e.id, e.content_blob, e.outline, t.compressed, b.compressed from email e
                 left join email_text t on t.email_id = e.id left join email_bytes b on b.email_id = e.id

@@ -1,5 +1,7 @@
 package org.mailfathom.mail.mailbox;
 
+import org.mailfathom.platform.database.KeyLookup;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -62,8 +64,7 @@ final class ThreadAssigner {
     /** Loads the threads that any of these links already belong to. */
     ThreadAssigner(Transaction transaction, Collection<ThreadId> links) {
         this.transaction = transaction;
-        for (List<ThreadId> some : Iterables.partition(new HashSet<>(links), EmailStore.KEYS_PER_QUERY)) {
-            transaction.forEach(
+            KeyLookup.forEach(transaction, 
                     "select link, thread_key, thread_id from thread_link where link = any(?)",
                     row -> {
                         var id = new ThreadId(row.getString(3));
@@ -71,8 +72,7 @@ final class ThreadAssigner {
                                 new ThreadId(row.getString(1)),
                                 stored.computeIfAbsent(row.getLong(2), key -> new MailThread(key, id)));
                     },
-                    some.stream().map(ThreadId::value).toList());
-        }
+                    links.stream().map(ThreadId::value).toList());
     }
 
     /** The message ids that link a mail to others, the thread's first mail first. Never empty. */

@@ -1,5 +1,7 @@
 package org.mailfathom.mail.search;
 
+import org.mailfathom.platform.database.KeyLookup;
+
 import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Table;
@@ -53,7 +55,7 @@ public record EmailVectorRepository(Settings settings, Database database, BlobSt
     @Override
     public Table<Long, Long, Reference> findAll(Transaction transaction, Collection<Long> keys) {
         Table<Long, Long, Reference> found = HashBasedTable.create();
-        transaction.forEach(
+        KeyLookup.forEach(transaction, 
                 "select email_id, profile_id, " + REFERENCE_COLUMNS + " from email_embedding where email_id = any(?)",
                 row -> found.put(row.getLong(1), row.getLong(2), Reference.of(row)),
                 keys);
