@@ -1,10 +1,7 @@
 package org.mailfathom.mail.contacts;
 
-import org.mailfathom.platform.database.KeyLookup;
-
 import static java.util.stream.Collectors.toSet;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -15,8 +12,8 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.ContactId;
-import org.mailfathom.platform.actions.ActionChunkPlan;
 import org.mailfathom.platform.core.Texts;
+import org.mailfathom.platform.database.KeyLookup;
 import org.mailfathom.platform.database.Transaction;
 
 /** Looks up, adds and deletes contacts by the thousand, for imports, collection and erasure. It uses SQL batches for their speed. */
@@ -96,15 +93,16 @@ public record ContactBulkWriter(ContactBook book) {
     private List<AddressRow> rowsOf(Collection<String> addressKeys, boolean visibleOnly) {
         List<String> sources = book.sources();
         List<AddressRow> rows = new ArrayList<>();
-            KeyLookup.forEach(transaction(), 
-                            "select address_key, contact_id, source, member_name from contact_address where address_key = any(?) order by source",
-                            row -> {
-                                if (row.getString(4).equals(book.member())
-                                        && (!visibleOnly || sources.contains(row.getString(3)))) {
-                                    rows.add(new AddressRow(row.getString(1), row.getString(2), row.getString(3)));
-                                }
-                            },
-                            addressKeys);
+        KeyLookup.forEach(
+                transaction(),
+                "select address_key, contact_id, source, member_name from contact_address where address_key = any(?) order by source",
+                row -> {
+                    if (row.getString(4).equals(book.member())
+                            && (!visibleOnly || sources.contains(row.getString(3)))) {
+                        rows.add(new AddressRow(row.getString(1), row.getString(2), row.getString(3)));
+                    }
+                },
+                addressKeys);
         return rows;
     }
 

@@ -1,12 +1,8 @@
 package org.mailfathom.mail.mailbox;
 
-import com.google.common.collect.Collections2;
-
-import org.mailfathom.platform.database.KeyLookup;
-
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
+import com.google.common.collect.Collections2;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.hash.HashCode;
@@ -23,6 +19,7 @@ import org.mailfathom.mail.EmailId;
 import org.mailfathom.platform.blobs.BlobBatch;
 import org.mailfathom.platform.core.ParallelMapper;
 import org.mailfathom.platform.database.Database;
+import org.mailfathom.platform.database.KeyLookup;
 import org.mailfathom.platform.database.Transaction;
 
 /**
@@ -124,10 +121,11 @@ public final class EmailBatch<P> {
 
     private Map<EmailId, Long> storedKeys(Transaction transaction) {
         Map<EmailId, Long> keys = new HashMap<>();
-            KeyLookup.forEach(transaction, 
-                    "select public_id, id from email where public_id = any(?)",
-                    row -> keys.put(new EmailId(row.getString(1)), row.getLong(2)),
-                    Collections2.transform(ids.values(), EmailId::value));
+        KeyLookup.forEach(
+                transaction,
+                "select public_id, id from email where public_id = any(?)",
+                row -> keys.put(new EmailId(row.getString(1)), row.getLong(2)),
+                Collections2.transform(ids.values(), EmailId::value));
         return keys;
     }
 }

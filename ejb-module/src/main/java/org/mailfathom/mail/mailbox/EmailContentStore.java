@@ -1,7 +1,5 @@
 package org.mailfathom.mail.mailbox;
 
-import org.mailfathom.platform.database.KeyLookup;
-
 import com.google.common.collect.Maps;
 import jakarta.inject.Inject;
 import java.util.ArrayList;
@@ -17,6 +15,7 @@ import org.mailfathom.mail.mime.ParsedMail;
 import org.mailfathom.platform.blobs.BlobStore;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.database.Database;
+import org.mailfathom.platform.database.KeyLookup;
 import org.mailfathom.platform.database.Transaction;
 
 /** Loads the content of emails, from which the index, every list and every read start. */
@@ -36,7 +35,8 @@ public final class EmailContentStore {
     public Map<Long, Supplier<StoredContent>> byKey(Transaction transaction, Collection<Long> emailKeys) {
         Map<Long, Long> blobIds = new HashMap<>();
         List<Long> unmoved = new ArrayList<>();
-        KeyLookup.forEach(transaction, 
+        KeyLookup.forEach(
+                transaction,
                 "select id, content_blob from email where id = any(?)",
                 row -> {
                     if (row.getObject(2, Long.class) instanceof Long blobId) {

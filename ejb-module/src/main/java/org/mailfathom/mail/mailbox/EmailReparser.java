@@ -1,7 +1,5 @@
 package org.mailfathom.mail.mailbox;
 
-import org.mailfathom.platform.database.KeyLookup;
-
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -30,6 +28,7 @@ import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.core.Json;
 import org.mailfathom.platform.core.ParallelMapper;
 import org.mailfathom.platform.database.Database;
+import org.mailfathom.platform.database.KeyLookup;
 import org.mailfathom.platform.database.Transaction;
 import org.mailfathom.platform.jobs.Job;
 
@@ -68,17 +67,20 @@ public final class EmailReparser {
     /** A mail whose bytes are lost keeps the rows that it has. {@code whenTextChanged} commits with the new ones. */
     public Job.Progress reparse(String accountId, List<Long> keys, BiConsumer<Transaction, List<Long>> whenTextChanged)
             throws IOException {
-// The batch begins before the read, so that an erasure's sweep waits for the copies that are made here.
-try (BlobBatch blobs = rawStore.begin()) {
-return reparse(accountId, keys, whenTextChanged, blobs);
-}
-}
+        // The batch begins before the read, so that an erasure's sweep waits for the copies that are made here.
+        try (BlobBatch blobs = rawStore.begin()) {
+            return reparse(accountId, keys, whenTextChanged, blobs);
+        }
+    }
 
-private Job.Progress reparse(String accountId, List<Long> keys, BiConsumer<Transaction, List<Long>> whenTextChanged, BlobBatch blobs) throws IOException {
-Map<Long, StoredData> stored = new HashMap<>();
+    private Job.Progress reparse(
+            String accountId, List<Long> keys, BiConsumer<Transaction, List<Long>> whenTextChanged, BlobBatch blobs)
+            throws IOException {
+        Map<Long, StoredData> stored = new HashMap<>();
         database.run(transaction -> {
             Map<Long, Supplier<StoredContent>> found = contents.byKey(transaction, keys);
-            KeyLookup.forEach(transaction, 
+            KeyLookup.forEach(
+                    transaction,
                     "select id, thread_id from email where id = any(?)",
                     row -> stored.put(
                             row.getLong(1),
@@ -92,14 +94,14 @@ Map<Long, StoredData> stored = new HashMap<>();
                 .toList();
         Multiset<RawMail.Condition> conditions = HashMultiset.create(Lists.transform(readings, ParseResult::condition));
         if (!changes.isEmpty()) {
-                List<Long> blobIds = blobs.store(Lists.transform(changes, Change::content));
-                Map<Long, Long> byKey = new HashMap<>();
-                changes.forEach(change -> byKey.put(change.mail().key(), blobIds.get(byKey.size())));
-                database.run(transaction -> {
-                    store(transaction, accountId, changes, whenTextChanged);
-                    EmailContentStore.replace(transaction, byKey);
-                });
-sweeper.request();
+            List<Long> blobIds = blobs.store(Lists.transform(changes, Change::content));
+            Map<Long, Long> byKey = new HashMap<>();
+            changes.forEach(change -> byKey.put(change.mail().key(), blobIds.get(byKey.size())));
+            database.run(transaction -> {
+                store(transaction, accountId, changes, whenTextChanged);
+                EmailContentStore.replace(transaction, byKey);
+            });
+            sweeper.request();
         }
         return new Job.Progress(
                 keys.size(), conditions.count(RawMail.Condition.DAMAGED), conditions.count(RawMail.Condition.MISSING));

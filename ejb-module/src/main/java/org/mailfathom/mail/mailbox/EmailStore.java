@@ -1,7 +1,5 @@
 package org.mailfathom.mail.mailbox;
 
-import org.mailfathom.platform.database.KeyLookup;
-
 import jakarta.inject.Inject;
 import java.io.IOException;
 import java.util.HashMap;
@@ -12,6 +10,7 @@ import java.util.stream.Stream;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.core.ParallelMapper;
 import org.mailfathom.platform.database.Database;
+import org.mailfathom.platform.database.KeyLookup;
 import org.mailfathom.platform.database.Transaction;
 
 /**
@@ -66,7 +65,8 @@ public final class EmailStore {
         return database.call(transaction -> {
             EmailRevisions.lock(transaction, accountId);
             Map<Long, Long> keysByGmailId = new HashMap<>();
-            KeyLookup.forEach(transaction, 
+            KeyLookup.forEach(
+                    transaction,
                     "select gmail_id, id, account_id from email where gmail_id = any(?)",
                     row -> {
                         if (row.getString(3).equals(accountId)) {

@@ -1,7 +1,5 @@
 package org.mailfathom.mail.mailbox;
 
-import org.mailfathom.platform.database.KeyLookup;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.HashMultimap;
@@ -28,6 +26,7 @@ import org.mailfathom.mail.imap.MailFlags;
 import org.mailfathom.mail.imap.RemoteFolder;
 import org.mailfathom.platform.core.Refusal;
 import org.mailfathom.platform.database.Database;
+import org.mailfathom.platform.database.KeyLookup;
 import org.mailfathom.platform.database.Transaction;
 
 /** Stores imported mail in a local account's folders. It uses SQL, since {@code mfctl} runs it on a stopped home. */
@@ -184,10 +183,11 @@ public record ImportedMailStore(Database database, EmailStore emails, AccountSet
     /** The ids of the folders that hold these emails, by the emails' keys. */
     private static SetMultimap<Long, Long> foldersOf(Transaction transaction, Collection<Long> emailKeys) {
         SetMultimap<Long, Long> folderIds = HashMultimap.create();
-            KeyLookup.forEach(transaction, 
-                    "select email_id, folder_id from placement where email_id = any(?)",
-                    row -> folderIds.put(row.getLong(1), row.getLong(2)),
-                    emailKeys);
+        KeyLookup.forEach(
+                transaction,
+                "select email_id, folder_id from placement where email_id = any(?)",
+                row -> folderIds.put(row.getLong(1), row.getLong(2)),
+                emailKeys);
         return folderIds;
     }
 

@@ -1,7 +1,5 @@
 package org.mailfathom.mail.mailbox;
 
-import org.mailfathom.platform.database.KeyLookup;
-
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import java.util.Collection;
@@ -12,6 +10,7 @@ import org.mailfathom.mail.folders.Folder;
 import org.mailfathom.mail.imap.FolderRole;
 import org.mailfathom.mail.imap.MailFlags;
 import org.mailfathom.mail.imap.RemoteFolder;
+import org.mailfathom.platform.database.KeyLookup;
 import org.mailfathom.platform.database.Transaction;
 
 /**
@@ -37,7 +36,8 @@ public record Placement(
     /** By the keys of their emails. */
     static ListMultimap<Long, Placement> of(Transaction transaction, Collection<Long> keys) {
         ListMultimap<Long, Placement> places = ArrayListMultimap.create();
-        KeyLookup.forEach(transaction, 
+        KeyLookup.forEach(
+                transaction,
                 """
                 select p.email_id, f.id, f.path, f.exposure, f.folder_role, p.uid_validity, p.uid, p.retired_at is not null,
                     p.seen, p.flagged, p.keywords,

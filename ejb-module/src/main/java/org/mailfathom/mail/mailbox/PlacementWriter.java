@@ -1,14 +1,12 @@
 package org.mailfathom.mail.mailbox;
 
-import java.util.LinkedHashMap;
-
 import com.google.common.collect.Sets;
-
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
@@ -22,7 +20,6 @@ import org.mailfathom.mail.imap.FolderState;
 import org.mailfathom.mail.imap.FolderUidListing;
 import org.mailfathom.mail.imap.MailFlags;
 import org.mailfathom.mail.imap.RemoteMailMetadata;
-import org.mailfathom.mail.imap.UidFlags;
 import org.mailfathom.platform.database.Transaction;
 
 /**
@@ -33,7 +30,6 @@ public record PlacementWriter(Transaction transaction, Folder folder) {
     /** Added to the urgency of hidden mail: it comes before all other, whatever its date. */
     static final long HIDDEN_FIRST = 1L << 60;
 
-    
     private static final String ONE = " where folder_id = ? and uid_validity = ? and uid = ?";
     private static final String CURRENT = " where folder_id = ? and uid_validity = ?";
 
@@ -145,17 +141,23 @@ public record PlacementWriter(Transaction transaction, Folder folder) {
     }
 
     /** A placement that has its flags already is not written to. */
-public void changeFlags(Map<Long, MailFlags> flagsByUid) {
-Map<Long, MailFlags> differing = new LinkedHashMap<>();
-List<Long> emails = new ArrayList<>();
-flagsByUid.forEach((uid, flags) -> transaction.forEach("select seen, flagged, keywords, email_id from placement" + ONE, row -> {
-if (!flags.equals(MailFlags.of(row.getBoolean(1), row.getBoolean(2), row.getString(3)))) {
-differing.put(uid, flags);
-if (row.getObject(4, Long.class) instanceof Long key) { emails.add(key); }
-}
-}, keyOf(uid)));
+    public void changeFlags(Map<Long, MailFlags> flagsByUid) {
+        Map<Long, MailFlags> differing = new LinkedHashMap<>();
+        List<Long> emails = new ArrayList<>();
+        flagsByUid.forEach((uid, flags) -> transaction.forEach(
+                "select seen, flagged, keywords, email_id from placement" + ONE,
+                row -> {
+                    if (!flags.equals(MailFlags.of(row.getBoolean(1), row.getBoolean(2), row.getString(3)))) {
+                        differing.put(uid, flags);
+                        if (row.getObject(4, Long.class) instanceof Long key) {
+                            emails.add(key);
+                        }
+                    }
+                },
+                keyOf(uid)));
         transaction.batch(
-                "update placement set seen = ?, flagged = ?, keywords = ?" + ONE, differing.entrySet(),
+                "update placement set seen = ?, flagged = ?, keywords = ?" + ONE,
+                differing.entrySet(),
                 change -> Transaction.values(
                         change.getValue().seen(),
                         change.getValue().flagged(),
@@ -171,11 +173,11 @@ if (row.getObject(4, Long.class) instanceof Long key) { emails.add(key); }
      * have moved to another restricted folder that has not been scanned yet.
      */
     public void remove(Collection<Long> uids, Instant now) {
-remove(uids, now, Set.of());
-}
+        remove(uids, now, Set.of());
+    }
 
-/** The same, where this transaction has given some of the emails a new revision already, as in a move. */
-public void remove(Collection<Long> uids, Instant now, Set<Long> revisedEmails) {
+    /** The same, where this transaction has given some of the emails a new revision already, as in a move. */
+    public void remove(Collection<Long> uids, Instant now, Set<Long> revisedEmails) {
         if (folder.exposure() == Exposure.SHOWN) {
             drop(uids, revisedEmails);
         } else {
@@ -371,8 +373,9 @@ public void remove(Collection<Long> uids, Instant now, Set<Long> revisedEmails) 
         if (folder.role() == FolderRole.JUNK) {
             EmailRevisions.touch(
                     transaction, folder.accountId(), new SpamVerdictRepository(transaction).spamAmong(emails));
-            transaction.update("update email set left_junk = true where id = any(?)", emails); }
-touch(Sets.difference(Set.copyOf(emails), revisedEmails));
+            transaction.update("update email set left_junk = true where id = any(?)", emails);
+        }
+        touch(Sets.difference(Set.copyOf(emails), revisedEmails));
     }
 
     private boolean dropWhere(String condition, Object... parameters) {

@@ -1,7 +1,5 @@
 package org.mailfathom.mail.mailbox;
 
-import org.mailfathom.platform.database.KeyLookup;
-
 import static java.util.Objects.requireNonNull;
 
 import com.github.luben.zstd.ZstdInputStream;
@@ -39,6 +37,7 @@ import org.mailfathom.platform.core.DirectoryDeleter;
 import org.mailfathom.platform.core.LockFile;
 import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.database.HomeEncryption;
+import org.mailfathom.platform.database.KeyLookup;
 import org.mailfathom.platform.database.Transaction;
 import org.mailfathom.platform.encryption.Encryption;
 import org.mailfathom.platform.encryption.ScratchFile;
@@ -114,7 +113,8 @@ public final class RawMailStore implements Service {
         return database
                 .call(transaction -> {
                     Map<Long, Supplier<StoredContent>> stored = contents.byKey(transaction, keys);
-                    return KeyLookup.list(transaction, 
+                    return KeyLookup.list(
+                            transaction,
                             "select id, public_id, account_id, sha256, size_bytes, received_at from email where id = any(?)",
                             row -> new RawMail(
                                     row.getLong(1),

@@ -1,16 +1,12 @@
 package org.mailfathom.mail.mailbox;
 
-import org.mailfathom.platform.database.KeyLookup;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -19,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.EmailId;
 import org.mailfathom.mail.ThreadId;
 import org.mailfathom.mail.mime.ParsedHeaders;
+import org.mailfathom.platform.database.KeyLookup;
 import org.mailfathom.platform.database.Transaction;
 
 /**
@@ -64,15 +61,16 @@ final class ThreadAssigner {
     /** Loads the threads that any of these links already belong to. */
     ThreadAssigner(Transaction transaction, Collection<ThreadId> links) {
         this.transaction = transaction;
-            KeyLookup.forEach(transaction, 
-                    "select link, thread_key, thread_id from thread_link where link = any(?)",
-                    row -> {
-                        var id = new ThreadId(row.getString(3));
-                        byLink.put(
-                                new ThreadId(row.getString(1)),
-                                stored.computeIfAbsent(row.getLong(2), key -> new MailThread(key, id)));
-                    },
-                    links.stream().map(ThreadId::value).toList());
+        KeyLookup.forEach(
+                transaction,
+                "select link, thread_key, thread_id from thread_link where link = any(?)",
+                row -> {
+                    var id = new ThreadId(row.getString(3));
+                    byLink.put(
+                            new ThreadId(row.getString(1)),
+                            stored.computeIfAbsent(row.getLong(2), key -> new MailThread(key, id)));
+                },
+                links.stream().map(ThreadId::value).toList());
     }
 
     /** The message ids that link a mail to others, the thread's first mail first. Never empty. */

@@ -140,12 +140,13 @@ record EmailMoveBatch(
     }
 
     /** Finds out the result of steps that were sent together, after the connection or the process was lost. */
-void settle(List<EmailMoveSteps> items) throws ImapException {
-settle(items, null, mirror.placementsOf(items));
-}
+    void settle(List<EmailMoveSteps> items) throws ImapException {
+        settle(items, null, mirror.placementsOf(items));
+    }
 
-/** {@code emails} gives the ids for the audit. */
-private void settle(List<EmailMoveSteps> items, @Nullable ImapCopyResult answer, Map<Long, EmailPlacements> emails) throws ImapException {
+    /** {@code emails} gives the ids for the audit. */
+    private void settle(List<EmailMoveSteps> items, @Nullable ImapCopyResult answer, Map<Long, EmailPlacements> emails)
+            throws ImapException {
         MoveStep first = items.getFirst().nextStep();
         long uidValidity = first.uidValidity;
         WritableFolder source = connection.select(from.remoteName());
@@ -207,7 +208,10 @@ private void settle(List<EmailMoveSteps> items, @Nullable ImapCopyResult answer,
         }
         mirror.save(chunk, mutations, transaction -> {
             Set<Long> revised = new HashSet<>();
-mirror.update(transaction, to, destination.uidValidity(), placements -> { placements.addStored(placed); revised.addAll(placed.keySet()); });
+            mirror.update(transaction, to, destination.uidValidity(), placements -> {
+                placements.addStored(placed);
+                revised.addAll(placed.keySet());
+            });
             mirror.update(transaction, from, uidValidity, placements -> placements.remove(left, mirror.now(), revised));
         });
         if (refusal != null && !refusal.isFinal()) {
@@ -224,7 +228,7 @@ mirror.update(transaction, to, destination.uidValidity(), placements -> { placem
 
     /** Under a new UIDVALIDITY, old mail with the same fingerprint could be taken for new, so this asks the mirror. */
     private ListMultimap<Long, Long> mirrored(List<EmailMoveSteps> items) {
-Map<Long, EmailPlacements> emails = mirror.placementsOf(items);
+        Map<Long, EmailPlacements> emails = mirror.placementsOf(items);
         ListMultimap<Long, Long> landed = ArrayListMultimap.create();
         for (EmailMoveSteps steps : items) {
             Stream.ofNullable(emails.get(steps.key))

@@ -1,7 +1,5 @@
 package org.mailfathom.mail.search;
 
-import org.mailfathom.platform.database.KeyLookup;
-
 import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Table;
@@ -15,6 +13,7 @@ import org.mailfathom.platform.blobs.BlobStore;
 import org.mailfathom.platform.config.MemberSettings;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.database.Database;
+import org.mailfathom.platform.database.KeyLookup;
 import org.mailfathom.platform.database.Transaction;
 import org.mailfathom.platform.embedding.EmbeddingProfile;
 import org.mailfathom.platform.embedding.VectorRepository;
@@ -55,7 +54,8 @@ public record EmailVectorRepository(Settings settings, Database database, BlobSt
     @Override
     public Table<Long, Long, Reference> findAll(Transaction transaction, Collection<Long> keys) {
         Table<Long, Long, Reference> found = HashBasedTable.create();
-        KeyLookup.forEach(transaction, 
+        KeyLookup.forEach(
+                transaction,
                 "select email_id, profile_id, " + REFERENCE_COLUMNS + " from email_embedding where email_id = any(?)",
                 row -> found.put(row.getLong(1), row.getLong(2), Reference.of(row)),
                 keys);

@@ -1,10 +1,10 @@
 package org.mailfathom.platform.database;
 
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Collection;
-import com.google.common.collect.ImmutableSet;
 import java.util.List;
-import com.google.common.collect.Lists;
 
 /**
  * Runs a query whose one parameter is a long list of keys, as in {@code id = any(?)}. H2 compares each row that it finds with each
@@ -16,14 +16,16 @@ public final class KeyLookup {
 
     private KeyLookup() {}
 
-    public static void forEach(Transaction transaction, String sql, Transaction.RowVisitor visitor, Collection<?> keys) {
+    public static void forEach(
+            Transaction transaction, String sql, Transaction.RowVisitor visitor, Collection<?> keys) {
         int size = transaction.isPostgres() ? KEYS_PER_POSTGRES_QUERY : KEYS_PER_H2_QUERY;
         for (List<?> some : Lists.partition(ImmutableSet.copyOf(keys).asList(), size)) {
             transaction.forEach(sql, visitor, some);
         }
     }
 
-    public static <T> List<T> list(Transaction transaction, String sql, Transaction.RowMapper<T> reader, Collection<?> keys) {
+    public static <T> List<T> list(
+            Transaction transaction, String sql, Transaction.RowMapper<T> reader, Collection<?> keys) {
         List<T> found = new ArrayList<>();
         forEach(transaction, sql, row -> found.add(reader.read(row)), keys);
         return found;

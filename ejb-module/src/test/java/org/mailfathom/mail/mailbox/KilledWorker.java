@@ -1,31 +1,31 @@
 package org.mailfathom.mail.mailbox;
 
 import com.google.common.base.Throwables;
-import org.mailfathom.platform.database.BackupLock;
+import com.google.common.io.ByteSource;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.mailfathom.mail.config.MailSettings;
+import org.mailfathom.mail.imap.MailFlags;
 import org.mailfathom.platform.blobs.BlobBatch;
 import org.mailfathom.platform.blobs.BlobMigration;
 import org.mailfathom.platform.blobs.BlobStore;
-import com.google.common.io.ByteSource;
-import java.io.Closeable;
+import org.mailfathom.platform.blobs.Sweeps;
+import org.mailfathom.platform.config.Home;
+import org.mailfathom.platform.config.Settings;
+import org.mailfathom.platform.config.SettingsFile;
+import org.mailfathom.platform.core.ParallelMapper;
+import org.mailfathom.platform.database.BackupLock;
 import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.database.DirectDatabase;
 import org.mailfathom.platform.database.H2DatabaseFile;
-import org.mailfathom.platform.config.Home;
 import org.mailfathom.platform.database.HomeDataSource;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.mailfathom.mail.imap.MailFlags;
-import org.mailfathom.mail.config.MailSettings;
-import java.io.OutputStream;
-import org.mailfathom.platform.core.ParallelMapper;
-import java.nio.file.Path;
-import java.sql.SQLException;
 import org.mailfathom.platform.database.SchemaMigrator;
-import org.mailfathom.platform.config.Settings;
-import org.mailfathom.platform.config.SettingsFile;
-import org.mailfathom.platform.blobs.Sweeps;
 
 /**
  * The process that {@link RandomKillsTest} kills. It upgrades a home, and then ingests, migrates and compacts all at once, with
@@ -74,14 +74,20 @@ public final class KilledWorker {
     }
 
     private void ingest(Database database) throws IOException {
-        var emails = new EmailStore(database, new RawMailStore(settings, database, blobs), new ParallelMapper(Thread.ofPlatform().daemon().factory()), new FreshEmails());
-        var store = new ImportedMailStore(database, emails, MailSettings.of(settings).account(NumberedMail.ACCOUNT));
+        var emails = new EmailStore(
+                database,
+                new RawMailStore(settings, database, blobs),
+                new ParallelMapper(Thread.ofPlatform().daemon().factory()),
+                new FreshEmails());
+        var store = new ImportedMailStore(
+                database, emails, MailSettings.of(settings).account(NumberedMail.ACCOUNT));
         while (true) {
             int end = storedBelow + BATCH_SIZE;
             store.store(
                     IntStream.range(storedBelow, end)
                             .mapToObj(number -> new ImportedMailStore.Arrival(
-                                    DownloadedMail.whole(ByteSource.wrap(new NumberedMail(number).bytes()), Instant.EPOCH, null),
+                                    DownloadedMail.whole(
+                                            ByteSource.wrap(new NumberedMail(number).bytes()), Instant.EPOCH, null),
                                     List.of("INBOX"),
                                     MailFlags.of(false, false, "")))
                             .toList(),
@@ -108,7 +114,9 @@ public final class KilledWorker {
             database.run(transaction -> {
                 ErasableEmails all = ErasableEmails.all(transaction, NumberedMail.ACCOUNT);
                 all.erase(all.next(Integer.MAX_VALUE).stream()
-                        .filter(email -> NumberedMail.withId(email.messageId()) instanceof NumberedMail mail && mail.isToBeErased() && mail.number() < below)
+                        .filter(email -> NumberedMail.withId(email.messageId()) instanceof NumberedMail mail
+                                && mail.isToBeErased()
+                                && mail.number() < below)
                         .toList());
             });
             System.out.println("erased " + below);

@@ -8,7 +8,7 @@ record NumberedMail(int number) {
     static final String ACCOUNT = "numbered";
 
     /** The mails below this number are stored as schema version 10 did, and the others are imported. */
-    static final int RELEASED = 1_200;
+    static final int RELEASED = 2_000;
 
     static NumberedMail withId(String messageId) {
         return new NumberedMail(Integer.parseInt(messageId.replaceAll("\\D", "")));
@@ -24,7 +24,9 @@ record NumberedMail(int number) {
     }
 
     byte[] bytes() {
-        Mail mail = Mail.about(word()).header("Message-ID", "<" + word() + "@example.org>").saying(word() + " and more".repeat(number % 50));
+        Mail mail = Mail.about(word())
+                .header("Message-ID", "<" + word() + "@example.org>")
+                .saying(word() + " and more".repeat(number % 50));
         if (number % 121 == 117) {
             byte[] noise = new byte[number % 2 == 0 ? 1_100_000 : 120_000];
             new Random(number).nextBytes(noise);

@@ -1,7 +1,7 @@
 package org.mailfathom.platform.blobs;
 
-import org.mailfathom.platform.database.Database;
 import java.io.IOException;
+import org.mailfathom.platform.database.Database;
 
 /** Sweeps with no container. */
 public final class Sweeps {
