@@ -30,7 +30,7 @@ public record Email(
 
     /** Reads by SQL, since every page of results does this, and an entity costs several times as much. */
     static List<Email> among(Transaction transaction, Collection<Long> keys) {
-        return transaction.list(
+        return transaction.listAmong(
                 "select id, account_id, public_id, sha256, size_bytes, thread_key, thread_id, received_at, was_hidden, content_revision, content_blob from email where id = any(?)",
                 row -> new Email(
                         row.getLong(1),

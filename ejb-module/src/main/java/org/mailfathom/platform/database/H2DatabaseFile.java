@@ -17,8 +17,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipOutputStream;
 import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcConnection;
 import org.h2.jdbcx.JdbcDataSource;
@@ -35,11 +33,12 @@ public final class H2DatabaseFile {
     private static final Map<Home, H2DatabaseFile> BY_HOME = new ConcurrentHashMap<>();
 
     /**
-     * With a write delay, a killed process loses acknowledged commits. The trace file would hold statements with their values,
-     * which are users' text. H2's short compaction at a close can free chunks that its last commit still lists.
+     * The trace file would hold statements with their values, which are users' text. H2's short compaction at a close can free
+     * chunks that its last commit still lists. The cache and the write delay are set by {@link H2Store}, since H2 applies these
+     * options again for each connection, and empties its cache when it is told the size.
      */
-    private static final String OPTIONS = ";WRITE_DELAY=0;MAX_COMPACT_TIME=0;TRACE_LEVEL_FILE=0;DB_CLOSE_ON_EXIT=FALSE"
-            + ";CACHE_SIZE=32768;LOCK_TIMEOUT=30000;QUERY_CACHE_SIZE=64";
+    private static final String OPTIONS =
+            ";MAX_COMPACT_TIME=0;TRACE_LEVEL_FILE=0;DB_CLOSE_ON_EXIT=FALSE;COMPRESS=TRUE;LOCK_TIMEOUT=30000;QUERY_CACHE_SIZE=64";
 
     /** A connection of H2's own, which keeps the file open, with what belongs to that opening. */
     record Session(JdbcConnection connection, H2Shrinker shrinker) implements AutoCloseable {
@@ -109,20 +108,13 @@ public final class H2DatabaseFile {
         }
     }
 
-    /** Writes a zip that holds such a copy. */
-    public void copyTo(Path zip) throws SQLException, IOException {
-        Path copy = zip.resolveSibling(path().getFileName());
-        copyFileTo(copy);
-        try (var out = new ZipOutputStream(Files.newOutputStream(zip))) {
-            out.putNextEntry(new ZipEntry(path().getFileName().toString()));
-            Files.copy(copy, out);
-        }
-        Files.delete(copy);
-    }
-
-    /** Gives a little unused space back, if the file is open and has much. Says whether there may be more. */
-    public boolean shrink() {
-        return shrinker.get() instanceof H2Shrinker open && open.step();
+    /**
+     * Gives a little unused space back, if the file is open and has much, and says whether there may be more.
+     *
+     * @param idle whether the cores are free, in which case less is enough
+     */
+    public boolean shrink(boolean idle) {
+        return shrinker.get() instanceof H2Shrinker open && open.step(idle);
     }
 
     /**
@@ -144,6 +136,8 @@ public final class H2DatabaseFile {
     void flush() {
         try {
             if (shrinker.get() instanceof H2Shrinker open) {
+                // The caller may have seen the rows of a commit that has yet to be sealed.
+                open.store.awaitCommitUnderWay();
                 open.store.journal.sync();
             } else {
                 // A failed write has closed it, and may have left commits in the journal.
@@ -173,7 +167,8 @@ public final class H2DatabaseFile {
             opened.clear();
             opening++;
         }
-        JdbcConnection connection = connect("");
+        // Without this, H2 would begin with a thread that compacts in its own way.
+        JdbcConnection connection = connect(shrinker.get() == null ? ";WRITE_DELAY=0" : "");
         org.h2.engine.Database database = ((SessionLocal) connection.getSession()).getDatabase();
         opened = new WeakReference<>(database);
         MVStore maps = database.getStore().getMvStore();

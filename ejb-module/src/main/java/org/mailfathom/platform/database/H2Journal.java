@@ -127,7 +127,8 @@ final class H2Journal extends FileBaseDefault {
                     ? file.read(part, position)
                     : requireNonNull(journal).read(part, offset + within);
             into.position(into.position() + part.position());
-            return count;
+            // After an interrupt, the channel counts only what its second attempt has read.
+            return count < 0 ? count : part.position();
         } finally {
             reading.readLock().unlock();
         }

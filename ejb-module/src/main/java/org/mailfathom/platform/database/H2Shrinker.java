@@ -30,7 +30,7 @@ final class H2Shrinker {
     /** Commits that together wrote this much are followed by a look at the file. */
     private static final long BUSY_BYTES = 256 * 1024;
 
-    private static final Duration QUIET_AFTER = Duration.ofSeconds(2);
+    private static final Duration QUIET_AFTER = Duration.ofSeconds(3);
 
     /** A step writes before it frees. */
     private static final long MIN_FREE_DISK_BYTES = 40_000_000;
@@ -40,25 +40,27 @@ final class H2Shrinker {
     /** How much may be unused: each figure is a share of the live bytes, or the minimum if that is more. */
     enum Tolerance {
         /** Pages that are about to die are not worth moving, and the next commits fill the gaps. */
-        BUSY(0.40, 0.25, 2 << 20),
-        QUIET(0.15, 0.08, 512 << 10);
+        BUSY(0.40, 2 << 20, 0.35, 4 << 20),
+        QUIET(0.25, 512 << 10, 0.15, 512 << 10);
 
         private final double deadShare;
+        private final long minDeadBytes;
         private final double freeShare;
-        private final long minBytes;
+        private final long minFreeBytes;
 
-        Tolerance(double deadShare, double freeShare, long minBytes) {
+        Tolerance(double deadShare, long minDeadBytes, double freeShare, long minFreeBytes) {
             this.deadShare = deadShare;
             this.freeShare = freeShare;
-            this.minBytes = minBytes;
+            this.minDeadBytes = minDeadBytes;
+            this.minFreeBytes = minFreeBytes;
         }
 
         long deadBytes(long liveBytes) {
-            return Math.max(minBytes, (long) (deadShare * liveBytes));
+            return Math.max(minDeadBytes, (long) (deadShare * liveBytes));
         }
 
         long freeBytes(long liveBytes) {
-            return Math.max(minBytes, (long) (freeShare * liveBytes));
+            return Math.max(minFreeBytes, (long) (freeShare * liveBytes));
         }
     }
 
@@ -100,9 +102,9 @@ final class H2Shrinker {
         }
     }
 
-    /** Takes one step, if the file needs one, and says whether it may need another. */
-    boolean step() {
-        boolean quiet = System.nanoTime() - busyAt > QUIET_AFTER.toNanos();
+    /** See {@link H2DatabaseFile#shrink}. */
+    boolean step(boolean idle) {
+        boolean quiet = idle && System.nanoTime() - busyAt > QUIET_AFTER.toNanos();
         if (step(quiet ? Tolerance.QUIET : Tolerance.BUSY)) {
             return true;
         }

@@ -17,6 +17,8 @@ final class H2Store {
         void run() throws E;
     }
 
+    private static final int CACHE_KILOBYTES = 32 * 1024;
+
     final MVStore maps;
     final H2Journal journal;
 
@@ -38,6 +40,9 @@ final class H2Store {
         // most.
         journal.afterEachDataWrite(() -> maps.getStoreHeader().put("clean", 0));
         maps.setRetentionTime(0);
+        // With a write delay, a killed process loses acknowledged commits.
+        maps.setAutoCommitDelay(0);
+        maps.setCacheSize(CACHE_KILOBYTES);
         database.getMainSchema()
                 .getAllSequences()
                 .forEach(sequence -> storedMargins.put(sequence, H2Internals.marginOf(sequence)));
@@ -87,7 +92,11 @@ final class H2Store {
         journal.hold();
         inOnePiece = true;
         try {
+            // H2 then writes no chunk for each statement, and starts no thread to write later.
+            maps.setAutoCommitDelay(-1);
             work.run();
+            maps.setAutoCommitDelay(0);
+            commit();
         } catch (RuntimeException | Error e) {
             journal.abandon();
             maps.closeImmediately();

@@ -2,6 +2,7 @@ package org.mailfathom.platform.database;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceException;
 import java.sql.Connection;
@@ -11,6 +12,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -34,6 +36,8 @@ public final class Transaction {
 
     /** Without a fetch size, PostgreSQL's driver holds a whole result in memory. */
     private static final int DEFAULT_FETCH_SIZE = 1_000;
+
+    private static final int H2_KEYS_AT_ONCE = 32;
 
     private final Connection connection;
     private final @Nullable EntityManager entities;
@@ -81,6 +85,24 @@ public final class Transaction {
         } catch (SQLException e) {
             throw failure(sql, e);
         }
+    }
+
+    /**
+     * Runs a query whose one parameter is many keys, for {@code = any(?)}. H2 compares each row that it finds with the keys one by
+     * one, so there the query runs for a few keys at a time. An order holds only among the rows of one key.
+     */
+    public void forEachAmong(String sql, RowVisitor visitor, Collection<?> keys) {
+        for (List<?> some : Iterables.partition(
+                new LinkedHashSet<>(keys), isPostgres() ? Math.max(1, keys.size()) : H2_KEYS_AT_ONCE)) {
+            forEach(sql, visitor, some);
+        }
+    }
+
+    /** See {@link #forEachAmong}. */
+    public <T> List<T> listAmong(String sql, RowMapper<T> reader, Collection<?> keys) {
+        List<T> found = new ArrayList<>();
+        forEachAmong(sql, row -> found.add(reader.read(row)), keys);
+        return found;
     }
 
     public <T> List<T> list(String sql, RowMapper<T> reader, @Nullable Object... parameters) {

@@ -11,9 +11,11 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -56,7 +58,7 @@ class H2DatabaseFileTest {
         long full = file.sizeBytes();
         update("delete from person where id < 29000");
         TestServer.eventually(() -> {
-            assertThat(file.shrink()).isFalse();
+            assertThat(file.shrink(true)).isFalse();
             assertThat(file.sizeBytes()).isLessThan(full / 3);
         });
         assertThat(count("person")).isEqualTo(1_000);
@@ -90,6 +92,29 @@ class H2DatabaseFileTest {
             other.commit();
         }
         assertThat(count("person")).isEqualTo(99);
+    }
+
+    @Test
+    void aQueryAmongManyKeysFindsEachRowOnce() {
+        addPeople(0, 100, "kept");
+        List<Long> keys = LongStream.range(0, 300).map(i -> i % 150).boxed().toList();
+
+        List<Long> found = database.call(transaction ->
+                transaction.listAmong("select id from person where id = any(?)", row -> row.getLong(1), keys));
+
+        assertThat(found).containsExactlyInAnyOrderElementsOf(keys.subList(0, 100));
+    }
+
+    @Test
+    void aFlushWaitsForTheCommitWhoseRowsCanAlreadyBeSeen() throws Exception {
+        var flushing = new Thread(file::flush);
+        try (var session = file.connect()) {
+            session.store().endTransaction(() -> {
+                flushing.start();
+                TestServer.eventually(() -> assertThat(flushing.getState()).isEqualTo(Thread.State.WAITING));
+            });
+        }
+        assertThat(flushing.join(Duration.ofMinutes(1))).isTrue();
     }
 
     @Test

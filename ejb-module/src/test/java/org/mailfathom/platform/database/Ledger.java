@@ -85,7 +85,7 @@ final class Ledger {
                 if (random.nextBoolean()) {
                     file.compact();
                 } else {
-                    file.shrink();
+                    file.shrink(true);
                 }
             }
         }));

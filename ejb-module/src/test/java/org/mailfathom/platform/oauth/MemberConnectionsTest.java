@@ -1,6 +1,5 @@
 package org.mailfathom.platform.oauth;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -8,8 +7,10 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.mailfathom.mail.MailPermissions;
@@ -33,6 +34,7 @@ import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.database.DiskSpace;
 import org.mailfathom.platform.lifecycle.TestServer;
 import org.mailfathom.testing.Mail;
+import org.mailfathom.testing.Residue;
 import org.mailfathom.testing.StandInIssuer;
 
 class MemberConnectionsTest extends ConnectionTestBase {
@@ -63,10 +65,10 @@ class MemberConnectionsTest extends ConnectionTestBase {
                 .matches(view -> view.lastUsedAt() != null && view.profile().equals("Read only"));
         TestServer.assumeH2();
         server.stop();
-        assertThat(server.home.database().resolve("mail.mv.db"))
-                .content(ISO_8859_1)
-                .contains("Laptop")
-                .doesNotContain(created.token().substring(4));
+        Path home = server.home.directory();
+        assertThat(Residue.of("laptop", home)).contains("database");
+        assertThat(Residue.of(created.token().substring(4).toLowerCase(Locale.ROOT), home))
+                .doesNotContain("database");
     }
 
     @Test

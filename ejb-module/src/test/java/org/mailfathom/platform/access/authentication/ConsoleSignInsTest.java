@@ -1,17 +1,19 @@
 package org.mailfathom.platform.access.authentication;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.mailfathom.platform.access.authentication.ConsoleSignIns.Result;
 import org.mailfathom.platform.lifecycle.MirrorTestBase;
 import org.mailfathom.platform.lifecycle.TestServer;
+import org.mailfathom.testing.Residue;
 
 class ConsoleSignInsTest extends MirrorTestBase {
     private ConsoleSignIns signIns;
@@ -72,9 +74,9 @@ class ConsoleSignInsTest extends MirrorTestBase {
         String token = signIn("here");
         server.stop();
 
-        assertThat(server.home.database().resolve("mail.mv.db"))
-                .content(ISO_8859_1)
-                .contains("CONSOLE_SESSION")
-                .doesNotContain(token, "a long secret");
+        Path home = server.home.directory();
+        assertThat(Residue.of("console_session", home)).contains("database");
+        assertThat(Residue.of(token.toLowerCase(Locale.ROOT), home)).doesNotContain("database");
+        assertThat(Residue.of("a long secret", home)).doesNotContain("database");
     }
 }
