@@ -169,15 +169,20 @@ public final class ReadOnlyFolder {
     }
 
     /**
-     * Passes on the bytes of each mail that arrives, even if the command then fails. It fetches BODY.PEEK[], since
+     * Passes on the bytes of each mail as it arrives, even if the command then fails. It fetches BODY.PEEK[], since
      * iCloud sends nothing for RFC822.
      */
     public void fetchWhole(Collection<Long> uids, BiConsumer<Long, byte[]> receiver) throws ImapException {
-        Map<Long, FetchedMessage> mails = new LinkedHashMap<>();
-        try {
-            fetch(uids, "BODY.PEEK[]", mails);
-        } finally {
-            mails.values().forEach(mail -> mail.body().ifPresent(bytes -> receiver.accept(mail.uid(), bytes)));
+        Set<Long> awaited = new HashSet<>(uids);
+        for (String set : setsOf(uids)) {
+            client.streamUnlessRefused("UID FETCH " + set + " (UID BODY.PEEK[])", List.of(), answer -> {
+                if (answer instanceof FetchResponse fetch) {
+                    OptionalLong uid = FetchedMessage.uidOf(fetch);
+                    if (uid.isPresent() && fetch.getItem(BODY.class) instanceof BODY body && awaited.remove(uid.getAsLong()) && body.getByteArray() != null) {
+                        receiver.accept(uid.getAsLong(), body.getByteArray().getNewBytes());
+                    }
+                }
+            });
         }
     }
 
@@ -237,20 +242,17 @@ public final class ReadOnlyFolder {
 
     private Collection<FetchedMessage> fetch(Collection<Long> uids, String items) throws ImapException {
         Map<Long, FetchedMessage> mails = new LinkedHashMap<>();
-        fetch(uids, items, mails);
-        return mails.values();
-    }
-
-    private void fetch(Collection<Long> uids, String items, Map<Long, FetchedMessage> mails) throws ImapException {
+        
         Set<Long> asked = new HashSet<>(uids);
         for (String set : setsOf(asked)) {
             try {
                 fetch(set, items, asked::contains, mails);
             } catch (ImapException e) {
                 // Gmail says NO to a whole FETCH when one of its mails fails, after it has sent the others.
-                e.rethrowUnlessRefusal();
-            }
-        }
+e.rethrowUnlessRefusal();
+}
+}
+return mails.values();
     }
 
     /** Fetches one UID set. Unlike the other fetches, it throws the server's refusal. */
