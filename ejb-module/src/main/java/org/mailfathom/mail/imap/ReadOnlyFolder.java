@@ -178,7 +178,10 @@ public final class ReadOnlyFolder {
             client.streamUnlessRefused("UID FETCH " + set + " (UID BODY.PEEK[])", List.of(), answer -> {
                 if (answer instanceof FetchResponse fetch) {
                     OptionalLong uid = FetchedMessage.uidOf(fetch);
-                    if (uid.isPresent() && fetch.getItem(BODY.class) instanceof BODY body && awaited.remove(uid.getAsLong()) && body.getByteArray() != null) {
+                    if (uid.isPresent()
+                            && fetch.getItem(BODY.class) instanceof BODY body
+                            && awaited.remove(uid.getAsLong())
+                            && body.getByteArray() != null) {
                         receiver.accept(uid.getAsLong(), body.getByteArray().getNewBytes());
                     }
                 }
@@ -242,17 +245,17 @@ public final class ReadOnlyFolder {
 
     private Collection<FetchedMessage> fetch(Collection<Long> uids, String items) throws ImapException {
         Map<Long, FetchedMessage> mails = new LinkedHashMap<>();
-        
+
         Set<Long> asked = new HashSet<>(uids);
         for (String set : setsOf(asked)) {
             try {
                 fetch(set, items, asked::contains, mails);
             } catch (ImapException e) {
                 // Gmail says NO to a whole FETCH when one of its mails fails, after it has sent the others.
-e.rethrowUnlessRefusal();
-}
-}
-return mails.values();
+                e.rethrowUnlessRefusal();
+            }
+        }
+        return mails.values();
     }
 
     /** Fetches one UID set. Unlike the other fetches, it throws the server's refusal. */

@@ -83,9 +83,9 @@ final class AccountFolderScanner {
             if (folder == null) {
                 return false;
             }
-            // Restricted mail is left out of views, junk and trash by their placements, so these need them all at once.
-            boolean inBulk = folder.isShown() && !(hasRestrictions() && (folder.isView() || folder.discards()));
-            FolderScan.Outcome outcome = new FolderScan(context, connection, folder).run(depth, bulk, inBulk);
+
+            FolderScan.Outcome outcome =
+                    new FolderScan(context, connection, folder).run(depth, bulk, allowsBulk(folder));
             restrictionsStale |= outcome.added() && folder.exposure() == Exposure.SHOWN;
             if (outcome.added()
                     && !account.excludedFolders().isEmpty()
@@ -115,6 +115,11 @@ final class AccountFolderScanner {
         } finally {
             lock.unlock();
         }
+    }
+
+    /** Restricted mail is known, and left out of views, junk and trash, by placements. So these folders need them all at once. */
+    boolean allowsBulk(Folder folder) {
+        return folder.isShown() && !(hasRestrictions() && (folder.isView() || folder.discards()));
     }
 
     boolean hasRemovals() {

@@ -44,7 +44,7 @@ final class BulkDownloader implements Closeable {
     /** On a slow connection the batches stay small, since new mail and requests wait for the one that is being fetched. */
     private static final Duration FETCH_TIME = Duration.ofSeconds(1);
 
-    private record Batch(Folder folder, EmailBatch<RemoteMailMetadata> emails) {}
+    private record Batch(Folder folder, List<RemoteMailMetadata> mails, EmailBatch<RemoteMailMetadata> emails) {}
 
     private final SyncContext context;
     private final AccountSettings account;
@@ -85,19 +85,23 @@ final class BulkDownloader implements Closeable {
     }
 
     /**
-     * Takes one batch of the folder whose next mail is likely the newest. Call it only if there is work.
+     * Takes one batch of the folder whose next mail is likely the newest.
      *
-     * @return that folder, if it no longer holds what was listed and so is to be scanned again
+     * @param allowed the folders that may still be downloaded in bulk, which a rename can change
+     * @return that folder, if it is to be scanned again
      */
-    Optional<Folder> fetchBatch(Set<Long> heldFolders) throws ImapException, IOException {
+    Optional<Folder> fetchBatch(Set<Long> heldFolders, Predicate<Folder> allowed) throws ImapException, IOException {
+        if (!hasWork()) {
+            return Optional.empty();
+        }
         UnplacedMail unplaced = Collections.max(byFolder.values(), Comparator.comparing(UnplacedMail::reached));
         Folder folder = context.findFolder(unplaced.folderId())
                 .filter(found -> found.listing() == Extent.UNFINISHED)
                 .orElse(null);
-        if (folder == null) {
-            // It has been deleted or rewound.
+        if (folder == null || !allowed.test(folder)) {
+            // It has been deleted, rewound or moved. A restricted folder is scanned before any more mail is stored.
             withdraw(unplaced.folderId());
-            return Optional.empty();
+            return Optional.ofNullable(folder).filter(Folder::isShown);
         }
         boolean readable = false;
         try {
@@ -124,8 +128,7 @@ final class BulkDownloader implements Closeable {
 
     /** The queue keeps to the download limit, and finds the mail that Gmail has under another label. */
     private Predicate<RemoteMailMetadata> downloadable(Folder folder, Set<Long> heldFolders) {
-        if (!folder.isShown()
-                || heldFolders.contains(folder.id())
+        if (heldFolders.contains(folder.id())
                 || connection.isGmail()
                 || DownloadQuota.of(context.database, account, false).limit() > 0) {
             return mail -> false;
@@ -183,9 +186,19 @@ final class BulkDownloader implements Closeable {
                 others.add(mail);
             }
         }
-        commit(downloads.isEmpty() ? null : new Batch(folder, context.emails.prepare(account.id(), downloads)));
-        if (!others.isEmpty()) {
-            context.change(folder, placements -> placements.add(others, mail -> null));
+        enqueue(folder, others);
+        commit(
+                downloads.isEmpty()
+                        ? null
+                        : new Batch(
+                                folder,
+                                List.copyOf(downloads.keySet()),
+                                context.emails.prepare(account.id(), downloads)));
+    }
+
+    private void enqueue(Folder folder, List<RemoteMailMetadata> mails) {
+        if (!mails.isEmpty()) {
+            context.change(folder, placements -> placements.add(mails, mail -> null));
         }
     }
 
@@ -193,15 +206,26 @@ final class BulkDownloader implements Closeable {
     private void commit(@Nullable Batch next) throws IOException {
         Batch batch = parsing;
         parsing = next;
-        if (batch != null) {
+        if (batch == null) {
+            return;
+        }
+        try {
             batch.emails().commit((transaction, keys) -> {
                 if (batch.folder().in(transaction) instanceof Folder current) {
                     new PlacementWriter(transaction, current).addDownloaded(keys);
                 }
                 return keys.values();
             });
-            context.announceStored(account.id());
+        } catch (IOException | RuntimeException | VirtualMachineError failure) {
+            // One mail may be the cause, and would stop every later attempt. The queue tries each by itself.
+            try {
+                enqueue(batch.folder(), batch.mails());
+            } catch (RuntimeException alsoFailed) {
+                failure.addSuppressed(alsoFailed);
+            }
+            throw failure;
         }
+        context.announceStored(account.id());
     }
 
     @Override

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -47,7 +49,7 @@ record FolderScan(SyncContext context, ImapConnection connection, Folder folder)
     /** @param inBulk whether much older mail may be left to the bulk download */
     Outcome run(Depth depth, BulkDownloader bulk, boolean inBulk) throws ImapException, IOException {
         FolderState known = folder.checkpoint();
-        boolean continued = folder.listing() == Extent.UNFINISHED && bulk.hasWorkIn(folder);
+        boolean continued = inBulk && folder.listing() == Extent.UNFINISHED && bulk.hasWorkIn(folder);
         boolean listed = continued || (folder.listing() != Extent.NONE && folder.listing() != Extent.UNFINISHED);
         boolean numbersSuffice = depth == Depth.QUICK || (known.tracksFlags() && folder.listing() != Extent.PARTIAL);
         if (listed && numbersSuffice && connection.status(folder.remoteName()).equals(known)) {
@@ -109,15 +111,24 @@ record FolderScan(SyncContext context, ImapConnection connection, Folder folder)
         if (changes == null) {
             return compareAll(open);
         }
+        FolderState known = folder.checkpoint();
         FolderState state = open.state();
-        UidFlags stored = readPlaced(placed -> placed.within(changes.touched()));
-        long untouched =
-                readPlaced(placed -> placed.countBelow(state.uidNext() == 0 ? Long.MAX_VALUE : state.uidNext()))
-                        - state.countOf(stored);
+        RangeSet<Long> touched = changes.touched();
+        touched.add(Range.closedOpen(known.uidNext(), known.uidNext() == 0 ? 0 : Long.MAX_VALUE));
+        UidFlags stored = readPlaced(placed -> placed.within(touched));
         UidFlags listed = changes.applyTo(unplaced.with(stored));
-        return untouched + state.countOf(listed) == state.messageCount()
-                ? new Comparison(stored, new FolderUidListing(listed, Extent.WHOLE, 0))
-                : compareAll(open);
+        long arrived = state.countOf(listed) - known.countOf(listed);
+        // The placements need no counting if the server's own numbers show that no mail has left.
+        boolean addsUp = (folder.listing() == Extent.WHOLE
+                        && known.uidNext() > 0
+                        && known.messageCount() + arrived == state.messageCount()
+                        && arrived == state.countOf(changes.changed()) - known.countOf(changes.changed()))
+                || countPlaced(state) - state.countOf(stored) + state.countOf(listed) == state.messageCount();
+        return addsUp ? new Comparison(stored, new FolderUidListing(listed, Extent.WHOLE, 0)) : compareAll(open);
+    }
+
+    private long countPlaced(FolderState state) {
+        return readPlaced(placed -> placed.countBelow(state.uidNext() == 0 ? Long.MAX_VALUE : state.uidNext()));
     }
 
     private <T> T readPlaced(Function<PlacedUids, T> reading) {
@@ -129,7 +140,7 @@ record FolderScan(SyncContext context, ImapConnection connection, Folder folder)
     private boolean addNewest(ReadOnlyFolder open) throws ImapException {
         if (open.state().messageCount() < MIN_MAILS_FOR_HEAD_START
                 || open.state().uidNext() <= NEWEST_MAILS
-                || readPlaced(placed -> placed.countBelow(Long.MAX_VALUE)) > 0) {
+                || countPlaced(open.state()) > 0) {
             return false;
         }
         List<RemoteMailMetadata> newest = open.describeNewest(NEWEST_MAILS);

@@ -212,7 +212,7 @@ final class SyncSession {
             return false;
         }
         if (!downloader.isAtHiddenMail()) {
-            Optional<Folder> toScanAgain = bulk.fetchBatch(scanner.foldersToHold());
+            Optional<Folder> toScanAgain = bulk.fetchBatch(scanner.foldersToHold(), scanner::allowsBulk);
             if (toScanAgain.isPresent()) {
                 scanFolder(toScanAgain.get(), Depth.THOROUGH);
             }

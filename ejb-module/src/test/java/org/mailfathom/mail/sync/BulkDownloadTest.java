@@ -12,6 +12,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.lifecycle.MirrorTestBase;
 import org.mailfathom.platform.lifecycle.TestServer;
 import org.mailfathom.testing.Mail;
@@ -143,6 +144,42 @@ class BulkDownloadTest extends MirrorTestBase {
         imap.withheld.clear();
         server.awaitMirror();
         assertThat(server.count("").total()).isEqualTo(MAILS);
+    }
+
+    @Test
+    void aFolderThatIsMovedUnderAnExcludedOneMeanwhileTakesItsMailOutOfAllMail() throws IOException {
+        imap.capabilities = "IDLE CONDSTORE";
+        imap.create("Private");
+        imap.create("All", "\\All");
+        fill(MAILS, "Work", "All");
+        var moved = new AtomicBoolean();
+        imap.script = (command, faithful) -> {
+            String answer = faithful.call();
+            if (command.contains("BODY.PEEK[]") && !moved.getAndSet(true)) {
+                imap.rename("Work", "Private/Work");
+                server.clock.advance(Duration.ofSeconds(1));
+            }
+            return answer;
+        };
+
+        server.mirror(imap, "folders: {exclude: [Private]}");
+
+        eventually(() -> assertThat(server.count("").total()).isZero());
+    }
+
+    @Test
+    void aMailThatCannotBeStoredKeepsNoOtherFromComing() throws IOException {
+        fill(MAILS - 40);
+        imap.deliver(Mail.about("refused").saying("x".repeat(9_000)));
+        IntStream.range(0, 40).forEach(number -> imap.deliver(Mail.about("newer " + number)));
+        server.start();
+        server.bean(Database.class)
+                .run(transaction ->
+                        transaction.update("alter table email add constraint small check (size_bytes < 9000)"));
+
+        server.start(TestServer.account("work", imap));
+
+        eventually(() -> assertThat(server.storedEmails()).isEqualTo(MAILS));
     }
 
     @Test
