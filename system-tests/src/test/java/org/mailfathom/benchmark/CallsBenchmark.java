@@ -170,7 +170,8 @@ public final class CallsBenchmark implements Callable<Integer> {
                 number -> Map.of("storedEmailIds", List.of(emails.get(number % emails.size()))));
         tool("get_email_content", "a thread", number -> Map.of("threadId", threads.get(number % threads.size())));
         if (!files.isEmpty()) {
-            tool("get_attachment_text", "", number -> Map.of("attachmentId", files.get(number % files.size())));
+            // That a file holds no text is an answer too.
+time("`get_attachment_text`", number -> server.post("get_attachment_text", Map.of("attachmentId", files.get(number % files.size()))));
         }
         tool("list_contacts", "", number -> Map.of());
         tool("list_contacts", "a search that finds nothing", number -> Map.of("search", "nobody " + number));
