@@ -58,7 +58,7 @@ public final class CallsBenchmark implements Callable<Integer> {
             "/webhooks");
 
     private static final List<String> PAGES =
-            List.of("/", "/accounts", "/review", "/changes", "/connections", "/deliveries", "/suppressions");
+            List.of("/", "/accounts", "/changes", "/connections", "/deliveries", "/suppressions");
 
     private static final List<String> COMMANDS = List.of(
             "status", "mailbox status", "embedding status", "jobs list", "audit", "contact list", "grants", "doctor");
@@ -171,7 +171,10 @@ public final class CallsBenchmark implements Callable<Integer> {
         tool("get_email_content", "a thread", number -> Map.of("threadId", threads.get(number % threads.size())));
         if (!files.isEmpty()) {
             // That a file holds no text is an answer too.
-time("`get_attachment_text`", number -> server.post("get_attachment_text", Map.of("attachmentId", files.get(number % files.size()))));
+            time(
+                    "`get_attachment_text`",
+                    number -> server.post(
+                            "get_attachment_text", Map.of("attachmentId", files.get(number % files.size()))));
         }
         tool("list_contacts", "", number -> Map.of());
         tool("list_contacts", "a search that finds nothing", number -> Map.of("search", "nobody " + number));

@@ -9,6 +9,7 @@ import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -77,6 +78,13 @@ public final class NotesBenchmark implements Callable<Integer> {
             description = "In a kept home, give the notes that the model has not reached blends of real vectors.")
     boolean standInVectors;
 
+    @Option(
+            names = "--pause",
+            defaultValue = "0",
+            description =
+                    "Seconds between the start and the first call, in which the server warms up. Default: ${DEFAULT-VALUE}.")
+    int pause;
+
     @Option(names = "--no-peer", description = "Leave out SQLite.")
     boolean noPeer;
 
@@ -111,6 +119,7 @@ public final class NotesBenchmark implements Callable<Integer> {
             }
             try (BenchmarkServer server = start()) {
                 server.awaitSavedClasses();
+                Thread.sleep(Duration.ofSeconds(pause));
                 noteVectors(server, "Notes with vectors at the start");
                 List<String> noteIds = measureSearches(server, keywords);
                 measureSaves(server);

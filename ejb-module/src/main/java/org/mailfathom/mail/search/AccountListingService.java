@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.MailPermissions;
-import org.mailfathom.mail.accounts.AccountStatus;
+import org.mailfathom.mail.accounts.AccountSnapshot;
 import org.mailfathom.mail.accounts.SyncProblem;
 import org.mailfathom.mail.config.AccountSettings;
 import org.mailfathom.mail.config.MailScope;
@@ -91,7 +91,7 @@ public class AccountListingService {
         ResultBudget budget = ResultBudget.ofOneResult();
         List<Entry> entries = new ArrayList<>();
         for (int number = start.account(); number < scope.accounts().size(); number++) {
-            AccountStatus account = scope.accounts().get(number);
+            AccountSnapshot account = scope.accounts().get(number);
             MailSearchScope own = scope.of(account);
             int skipped = number == start.account() ? start.folder() : 0;
             List<FolderEntry> folders = own.folders().stream()
@@ -116,7 +116,7 @@ public class AccountListingService {
         return new Accounts(entries, null, null);
     }
 
-    private Entry entry(AccountStatus account, List<FolderEntry> folders, MirrorFreshness freshness) {
+    private Entry entry(AccountSnapshot account, List<FolderEntry> folders, MirrorFreshness freshness) {
         AccountSettings configured = MailSettings.of(settings).account(account.id());
         return new Entry(
                 account.id(),

@@ -14,7 +14,7 @@ import org.apache.lucene.search.BooleanClause.Occur;
 import org.apache.lucene.search.BooleanQuery;
 import org.apache.lucene.search.Query;
 import org.jspecify.annotations.Nullable;
-import org.mailfathom.mail.accounts.AccountStatus;
+import org.mailfathom.mail.accounts.AccountSnapshot;
 import org.mailfathom.mail.folders.Folder;
 import org.mailfathom.mail.folders.FolderTree;
 import org.mailfathom.platform.core.Refusal;
@@ -30,7 +30,7 @@ import org.mailfathom.platform.search.index.IndexQueries;
  * @param withdrawn the keys of the emails that the index may still hold, and that no tool may see any more
  */
 record MailSearchScope(
-        List<AccountStatus> accounts,
+        List<AccountSnapshot> accounts,
         FolderTree tree,
         List<Folder> folders,
         IndexProgress progress,
@@ -46,10 +46,10 @@ record MailSearchScope(
             Transaction transaction,
             List<String> ids,
             IndexProgress progress,
-            Function<AccountStatus, List<Long>> withdrawn) {
+            Function<AccountSnapshot, List<Long>> withdrawn) {
         // The folders before the revisions: what made a folder complete is then among what the index must cover.
         FolderTree tree = FolderTree.readOnly(transaction, ids);
-        List<AccountStatus> accounts = AccountStatus.of(transaction, ids);
+        List<AccountSnapshot> accounts = AccountSnapshot.of(transaction, ids);
         List<Long> keys =
                 accounts.stream().flatMap(withdrawn.andThen(List::stream)).toList();
         return new MailSearchScope(accounts, tree, tree.where(Folder::isShown), progress, keys);
@@ -94,7 +94,7 @@ record MailSearchScope(
                 .toList();
     }
 
-    MailSearchScope of(AccountStatus account) {
+    MailSearchScope of(AccountSnapshot account) {
         return new MailSearchScope(
                 List.of(account),
                 tree,
@@ -106,7 +106,7 @@ record MailSearchScope(
     }
 
     List<String> accountIds() {
-        return accounts.stream().map(AccountStatus::id).toList();
+        return accounts.stream().map(AccountSnapshot::id).toList();
     }
 
     MirrorFreshness freshness() {
@@ -129,15 +129,15 @@ record MailSearchScope(
 
     private List<Folder> mirroredFolders() {
         Set<String> local = accounts.stream()
-                .filter(AccountStatus::isLocal)
-                .map(AccountStatus::id)
+                .filter(AccountSnapshot::isLocal)
+                .map(AccountSnapshot::id)
                 .collect(toSet());
         return folders.stream()
                 .filter(folder -> !local.contains(folder.accountId()))
                 .toList();
     }
 
-    private boolean isListed(AccountStatus account) {
+    private boolean isListed(AccountSnapshot account) {
         return account.isLocal()
                 ? !account.hasUnfinishedImport()
                 : tree.all().stream().anyMatch(folder -> folder.accountId().equals(account.id()));

@@ -5,6 +5,7 @@ import com.google.common.cache.CacheBuilder;
 import jakarta.inject.Inject;
 import java.time.Duration;
 import java.util.List;
+import org.mailfathom.mail.accounts.AccountSnapshot;
 import org.mailfathom.mail.config.MailScope;
 import org.mailfathom.mail.mailbox.VisibleEmail;
 import org.mailfathom.platform.core.Component;
@@ -14,11 +15,11 @@ import org.mailfathom.platform.search.index.IndexProgress;
 /** Works out the {@link MailSearchScope} of each call. */
 @Component
 public final class MailSearchScopes {
-    /** The revisions of an account that the index has yet to take in. */
-    private record Gap(String accountId, long indexed, long stored) {}
+    /** The emails that were withdrawn by the changes of an account after one revision, up to another. */
+    private record Checked(long after, long until, List<Long> withdrawn) {}
 
     /** While the index is behind, every call asks which emails have been withdrawn in the gap. */
-    private final Cache<Gap, List<Long>> withdrawn = CacheBuilder.newBuilder()
+    private final Cache<String, Checked> lastChecks = CacheBuilder.newBuilder()
             .maximumSize(64)
             .expireAfterWrite(Duration.ofSeconds(10))
             .build();
@@ -42,18 +43,26 @@ public final class MailSearchScopes {
                 transaction,
                 ids,
                 progress,
-                account -> withdrawnIn(
-                        transaction, new Gap(account.id(), progress.revisionOf(account.id()), account.revision())));
+                account -> withdrawnIn(transaction, account, progress.revisionOf(account.id())));
         return filters.folders() instanceof List<String> named && !named.isEmpty() ? whole.narrowedTo(named) : whole;
     }
 
-    private List<Long> withdrawnIn(Transaction transaction, Gap gap) {
-        return gap.stored() <= gap.indexed()
-                ? List.of()
-                : withdrawn
-                        .asMap()
-                        .computeIfAbsent(
-                                gap,
-                                unused -> VisibleEmail.withdrawnAfter(transaction, gap.accountId(), gap.indexed()));
+    private List<Long> withdrawnIn(Transaction transaction, AccountSnapshot account, long indexed) {
+        if (account.revision() <= indexed) {
+            return List.of();
+        }
+        Checked last = lastChecks.getIfPresent(account.id());
+        long from = indexed;
+        if (last != null && last.after() <= indexed) {
+            if (last.until() >= account.revision()) {
+                return last.withdrawn();
+            }
+            // In a first sync the gap has thousands of emails, and none is withdrawn. One that was may have come back
+            // since.
+            from = last.withdrawn().isEmpty() ? Math.max(indexed, last.until()) : indexed;
+        }
+        List<Long> withdrawn = VisibleEmail.withdrawnAfter(transaction, account.id(), from);
+        lastChecks.put(account.id(), new Checked(indexed, account.revision(), withdrawn));
+        return withdrawn;
     }
 }

@@ -15,16 +15,16 @@ import org.mailfathom.platform.database.Transaction;
  * @param revision of the last change of one of its emails
  * @param isLocal it has no mail server
  */
-public record AccountStatus(String id, long revision, boolean isLocal, List<SyncProblem> problems) {
+public record AccountSnapshot(String id, long revision, boolean isLocal, List<SyncProblem> problems) {
 
     /** In the order of the ids, and each once. */
-    public static List<AccountStatus> of(Transaction transaction, List<String> ids) {
-        Map<String, AccountStatus> found = new HashMap<>();
+    public static List<AccountSnapshot> of(Transaction transaction, List<String> ids) {
+        Map<String, AccountSnapshot> found = new HashMap<>();
         transaction.forEach(
                 "select id, revision, local_only, problems from account where id = any(?)",
                 row -> found.put(
                         row.getString(1),
-                        new AccountStatus(
+                        new AccountSnapshot(
                                 row.getString(1),
                                 row.getLong(2),
                                 row.getBoolean(3),
