@@ -13,7 +13,6 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.ContactId;
 import org.mailfathom.platform.core.Texts;
-import org.mailfathom.platform.database.KeyLookup;
 import org.mailfathom.platform.database.Transaction;
 
 /** Looks up, adds and deletes contacts by the thousand, for imports, collection and erasure. It uses SQL batches for their speed. */
@@ -93,16 +92,16 @@ public record ContactBulkWriter(ContactBook book) {
     private List<AddressRow> rowsOf(Collection<String> addressKeys, boolean visibleOnly) {
         List<String> sources = book.sources();
         List<AddressRow> rows = new ArrayList<>();
-        KeyLookup.forEach(
-                transaction(),
-                "select address_key, contact_id, source, member_name from contact_address where address_key = any(?) order by source",
-                row -> {
-                    if (row.getString(4).equals(book.member())
-                            && (!visibleOnly || sources.contains(row.getString(3)))) {
-                        rows.add(new AddressRow(row.getString(1), row.getString(2), row.getString(3)));
-                    }
-                },
-                addressKeys);
+        transaction()
+                .forEachAmong(
+                        "select address_key, contact_id, source, member_name from contact_address where address_key = any(?) order by source",
+                        row -> {
+                            if (row.getString(4).equals(book.member())
+                                    && (!visibleOnly || sources.contains(row.getString(3)))) {
+                                rows.add(new AddressRow(row.getString(1), row.getString(2), row.getString(3)));
+                            }
+                        },
+                        addressKeys);
         return rows;
     }
 

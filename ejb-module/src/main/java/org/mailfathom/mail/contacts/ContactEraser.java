@@ -16,7 +16,6 @@ import java.util.Set;
 import org.mailfathom.platform.actions.ActionChunkPlan;
 import org.mailfathom.platform.actions.ActionErasure;
 import org.mailfathom.platform.core.Component;
-import org.mailfathom.platform.database.KeyLookup;
 import org.mailfathom.platform.database.ServerKey;
 import org.mailfathom.platform.database.Transaction;
 import org.mailfathom.platform.maintenance.CompactionScheduler;
@@ -97,15 +96,15 @@ public class ContactEraser {
         Set<String> stored = new HashSet<>();
         for (List<String> some : Iterables.partition(digests, ActionChunkPlan.CHUNK_SIZE)) {
             // With the member in the condition, H2 may read all of their rows.
-            KeyLookup.forEach(
-                    book.transaction(),
-                    "select digest, member_name from contact_erasure where digest = any(?)",
-                    row -> {
-                        if (row.getString(2).equals(book.member())) {
-                            stored.add(row.getString(1));
-                        }
-                    },
-                    some);
+            book.transaction()
+                    .forEachAmong(
+                            "select digest, member_name from contact_erasure where digest = any(?)",
+                            row -> {
+                                if (row.getString(2).equals(book.member())) {
+                                    stored.add(row.getString(1));
+                                }
+                            },
+                            some);
         }
         return stored;
     }

@@ -19,7 +19,6 @@ import org.mailfathom.mail.EmailId;
 import org.mailfathom.platform.blobs.BlobBatch;
 import org.mailfathom.platform.core.ParallelMapper;
 import org.mailfathom.platform.database.Database;
-import org.mailfathom.platform.database.KeyLookup;
 import org.mailfathom.platform.database.Transaction;
 
 /**
@@ -121,8 +120,7 @@ public final class EmailBatch<P> {
 
     private Map<EmailId, Long> storedKeys(Transaction transaction) {
         Map<EmailId, Long> keys = new HashMap<>();
-        KeyLookup.forEach(
-                transaction,
+        transaction.forEachAmong(
                 "select public_id, id from email where public_id = any(?)",
                 row -> keys.put(new EmailId(row.getString(1)), row.getLong(2)),
                 Collections2.transform(ids.values(), EmailId::value));

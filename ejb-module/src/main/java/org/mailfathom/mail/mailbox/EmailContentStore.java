@@ -15,7 +15,6 @@ import org.mailfathom.mail.mime.ParsedMail;
 import org.mailfathom.platform.blobs.BlobStore;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.database.Database;
-import org.mailfathom.platform.database.KeyLookup;
 import org.mailfathom.platform.database.Transaction;
 
 /** Loads the content of emails, from which the index, every list and every read start. */
@@ -35,8 +34,7 @@ public final class EmailContentStore {
     public Map<Long, Supplier<StoredContent>> byKey(Transaction transaction, Collection<Long> emailKeys) {
         Map<Long, Long> blobIds = new HashMap<>();
         List<Long> unmoved = new ArrayList<>();
-        KeyLookup.forEach(
-                transaction,
+        transaction.forEachAmong(
                 "select id, content_blob from email where id = any(?)",
                 row -> {
                     if (row.getObject(2, Long.class) instanceof Long blobId) {

@@ -6,7 +6,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import org.mailfathom.mail.EmailId;
-import org.mailfathom.platform.database.KeyLookup;
 import org.mailfathom.platform.database.Transaction;
 
 /**
@@ -19,8 +18,7 @@ public record EmailPlacements(long key, EmailId id, String accountId, List<Place
     public static Map<Long, EmailPlacements> of(Transaction transaction, Collection<Long> keys) {
         ListMultimap<Long, Placement> places = Placement.of(transaction, keys);
         return Maps.uniqueIndex(
-                KeyLookup.list(
-                        transaction,
+                transaction.listAmong(
                         "select id, public_id, account_id, was_hidden from email where id = any(?)",
                         row -> {
                             List<Placement> all = places.get(row.getLong(1));

@@ -28,7 +28,6 @@ import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.core.Json;
 import org.mailfathom.platform.core.ParallelMapper;
 import org.mailfathom.platform.database.Database;
-import org.mailfathom.platform.database.KeyLookup;
 import org.mailfathom.platform.database.Transaction;
 import org.mailfathom.platform.jobs.Job;
 
@@ -79,8 +78,7 @@ public final class EmailReparser {
         Map<Long, StoredData> stored = new HashMap<>();
         database.run(transaction -> {
             Map<Long, Supplier<StoredContent>> found = contents.byKey(transaction, keys);
-            KeyLookup.forEach(
-                    transaction,
+            transaction.forEachAmong(
                     "select id, thread_id from email where id = any(?)",
                     row -> stored.put(
                             row.getLong(1),

@@ -10,7 +10,6 @@ import java.util.stream.Stream;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.core.ParallelMapper;
 import org.mailfathom.platform.database.Database;
-import org.mailfathom.platform.database.KeyLookup;
 import org.mailfathom.platform.database.Transaction;
 
 /**
@@ -65,8 +64,7 @@ public final class EmailStore {
         return database.call(transaction -> {
             EmailRevisions.lock(transaction, accountId);
             Map<Long, Long> keysByGmailId = new HashMap<>();
-            KeyLookup.forEach(
-                    transaction,
+            transaction.forEachAmong(
                     "select gmail_id, id, account_id from email where gmail_id = any(?)",
                     row -> {
                         if (row.getString(3).equals(accountId)) {

@@ -26,7 +26,6 @@ import org.mailfathom.mail.imap.MailFlags;
 import org.mailfathom.mail.imap.RemoteFolder;
 import org.mailfathom.platform.core.Refusal;
 import org.mailfathom.platform.database.Database;
-import org.mailfathom.platform.database.KeyLookup;
 import org.mailfathom.platform.database.Transaction;
 
 /** Stores imported mail in a local account's folders. It uses SQL, since {@code mfctl} runs it on a stopped home. */
@@ -183,8 +182,7 @@ public record ImportedMailStore(Database database, EmailStore emails, AccountSet
     /** The ids of the folders that hold these emails, by the emails' keys. */
     private static SetMultimap<Long, Long> foldersOf(Transaction transaction, Collection<Long> emailKeys) {
         SetMultimap<Long, Long> folderIds = HashMultimap.create();
-        KeyLookup.forEach(
-                transaction,
+        transaction.forEachAmong(
                 "select email_id, folder_id from placement where email_id = any(?)",
                 row -> folderIds.put(row.getLong(1), row.getLong(2)),
                 emailKeys);

@@ -10,7 +10,6 @@ import org.mailfathom.mail.folders.Folder;
 import org.mailfathom.mail.imap.FolderRole;
 import org.mailfathom.mail.imap.MailFlags;
 import org.mailfathom.mail.imap.RemoteFolder;
-import org.mailfathom.platform.database.KeyLookup;
 import org.mailfathom.platform.database.Transaction;
 
 /**
@@ -36,8 +35,7 @@ public record Placement(
     /** By the keys of their emails. */
     static ListMultimap<Long, Placement> of(Transaction transaction, Collection<Long> keys) {
         ListMultimap<Long, Placement> places = ArrayListMultimap.create();
-        KeyLookup.forEach(
-                transaction,
+        transaction.forEachAmong(
                 """
                 select p.email_id, f.id, f.path, f.exposure, f.folder_role, p.uid_validity, p.uid, p.retired_at is not null,
                     p.seen, p.flagged, p.keywords,

@@ -37,7 +37,6 @@ import org.mailfathom.platform.core.DirectoryDeleter;
 import org.mailfathom.platform.core.LockFile;
 import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.database.HomeEncryption;
-import org.mailfathom.platform.database.KeyLookup;
 import org.mailfathom.platform.database.Transaction;
 import org.mailfathom.platform.encryption.Encryption;
 import org.mailfathom.platform.encryption.ScratchFile;
@@ -113,8 +112,7 @@ public final class RawMailStore implements Service {
         return database
                 .call(transaction -> {
                     Map<Long, Supplier<StoredContent>> stored = contents.byKey(transaction, keys);
-                    return KeyLookup.list(
-                            transaction,
+                    return transaction.listAmong(
                             "select id, public_id, account_id, sha256, size_bytes, received_at from email where id = any(?)",
                             row -> new RawMail(
                                     row.getLong(1),

@@ -4,7 +4,6 @@ import com.github.luben.zstd.ZstdException;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.mailfathom.platform.database.KeyLookup;
 import org.mailfathom.platform.database.Transaction;
 
 /**
@@ -23,8 +22,7 @@ record Schema10EmailRows(
 
     /** It is one statement, so that it sees each email either before its move or after it. */
     static List<Schema10EmailRows> load(Transaction transaction, Collection<Long> keys) {
-        return KeyLookup.list(
-                transaction,
+        return transaction.listAmong(
                 """
                 select e.id, e.content_blob, e.outline, t.compressed, b.compressed from email e
                 left join email_text t on t.email_id = e.id left join email_bytes b on b.email_id = e.id

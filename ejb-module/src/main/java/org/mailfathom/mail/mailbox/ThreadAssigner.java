@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.EmailId;
 import org.mailfathom.mail.ThreadId;
 import org.mailfathom.mail.mime.ParsedHeaders;
-import org.mailfathom.platform.database.KeyLookup;
 import org.mailfathom.platform.database.Transaction;
 
 /**
@@ -61,8 +60,7 @@ final class ThreadAssigner {
     /** Loads the threads that any of these links already belong to. */
     ThreadAssigner(Transaction transaction, Collection<ThreadId> links) {
         this.transaction = transaction;
-        KeyLookup.forEach(
-                transaction,
+        transaction.forEachAmong(
                 "select link, thread_key, thread_id from thread_link where link = any(?)",
                 row -> {
                     var id = new ThreadId(row.getString(3));

@@ -13,7 +13,6 @@ import org.mailfathom.platform.blobs.BlobStore;
 import org.mailfathom.platform.config.MemberSettings;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.database.Database;
-import org.mailfathom.platform.database.KeyLookup;
 import org.mailfathom.platform.database.Transaction;
 import org.mailfathom.platform.embedding.EmbeddingProfile;
 import org.mailfathom.platform.embedding.VectorRepository;
@@ -54,8 +53,7 @@ public record EmailVectorRepository(Settings settings, Database database, BlobSt
     @Override
     public Table<Long, Long, Reference> findAll(Transaction transaction, Collection<Long> keys) {
         Table<Long, Long, Reference> found = HashBasedTable.create();
-        KeyLookup.forEach(
-                transaction,
+        transaction.forEachAmong(
                 "select email_id, profile_id, " + REFERENCE_COLUMNS + " from email_embedding where email_id = any(?)",
                 row -> found.put(row.getLong(1), row.getLong(2), Reference.of(row)),
                 keys);
