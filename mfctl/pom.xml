@@ -15,7 +15,7 @@
   <properties>
     <!-- All that bin/mfctl runs. -->
     <installation>${project.build.directory}/installation</installation>
-    <!-- True saves half a minute of the build, and makes each start of the server slower. -->
+    <!-- True saves about a minute of the build, and makes each start of the server slower. -->
     <optimize.skip>false</optimize.skip>
   </properties>
 

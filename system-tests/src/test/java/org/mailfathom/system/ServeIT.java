@@ -20,6 +20,8 @@ import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.mailfathom.platform.cli.server.ServerProcess;
 import org.mailfathom.platform.core.DirectoryDeleter;
@@ -129,6 +131,41 @@ class ServeIT {
                     .contains("list_accounts");
             assertThat(ended.err()).contains("The index is being rebuilt").doesNotContain("SEVERE");
             assertThat(Ports.isOpen(port)).isFalse();
+        }
+    }
+
+    /** {@code DeploymentIT} checks these on the whole of Payara Micro, and the installation has only a part of it. */
+    @Test
+    void payaraServesMetricsTheOpenApiDocumentAndFiles() throws IOException {
+        try (TestProcess server = start("serve").awaitOutput(READY)) {
+            var operator = new RawHttpClient(
+                    port, Files.readString(home.resolve("secrets/operator")).strip());
+
+            assertThat(operator.get("/metrics", "Accept: text/plain").body())
+                    .contains("memory_usedHeap", "disk_free_bytes");
+            assertThat(operator.get("/openapi?format=yaml", "Accept: application/yaml")
+                            .body())
+                    .contains("/api/admin/jobs:");
+            assertThat(operator.get("/openapi?format=json").json().findValuesAsText("x-permission"))
+                    .contains("mailfathom.admin.read");
+            assertThat(operator.get("/console.css").headers().get("Content-Type"))
+                    .startsWith("text/css");
+            assertThat(operator.get("/notes.js").headers().get("Content-Type")).contains("javascript");
+            assertThat(server.err()).doesNotContain("WARNING", "SEVERE");
+        }
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void theServerMapsTheClassCacheThatOptimizeHasMade() throws IOException {
+        assertThat(run("", "optimize").exitCode()).isZero();
+        assertThat(run("", "optimize").out()).contains("already optimized");
+
+        try (TestProcess server = start("serve").awaitOutput(READY)) {
+            assertThat(Path.of("/proc/" + server.process.pid() + "/maps"))
+                    .content()
+                    .contains("classes-of-the-server-");
+            assertThat(server.err()).doesNotContain("optimize", "WARNING", "[error]");
         }
     }
 

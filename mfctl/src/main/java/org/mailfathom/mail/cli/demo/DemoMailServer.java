@@ -1,5 +1,7 @@
 package org.mailfathom.mail.cli.demo;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
 import com.icegreen.greenmail.imap.AuthorizationException;
@@ -18,11 +20,15 @@ import java.time.Instant;
 import java.util.Date;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.mailfathom.mail.cli.sample.SampleMail;
 import org.mailfathom.mail.cli.sample.SampleMailbox;
 
 /** An IMAP and SMTP server on loopback that holds the sample mailbox, in memory. */
 final class DemoMailServer implements Closeable {
+    private static final Pattern HEADER_WITH_IDS = Pattern.compile("(?im)^(Message-ID|In-Reply-To|References):.*");
+
     private final GreenMail greenMail =
             new GreenMail(new ServerSetup[] {setup(ServerSetup.PROTOCOL_IMAP), setup(ServerSetup.PROTOCOL_SMTP)});
 
@@ -33,7 +39,6 @@ final class DemoMailServer implements Closeable {
     }
 
     /** Returns the number of sample mails. {@code arrivals} gets the recipient and subject of each mail that is sent to it. None is relayed. */
-    @SuppressWarnings("JavaUtilDate") // GreenMail takes no other
     int start(String password, BiConsumer<String, String> arrivals) {
         // GreenMail's threads end with an exception whenever a client hangs up.
         Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> {
@@ -42,30 +47,49 @@ final class DemoMailServer implements Closeable {
             }
         });
         greenMail.start();
-        GreenMailUser user = greenMail.setUser(SampleMailbox.ADDRESS, SampleMailbox.ADDRESS, password);
+        greenMail.setUser(SampleMailbox.ADDRESS, SampleMailbox.ADDRESS, password);
         MessageDeliveryHandler usual = greenMail.getUserManager().getMessageDeliveryHandler();
         greenMail.getUserManager().setMessageDeliveryHandler((mail, recipient) -> {
             arrivals.accept(
                     recipient.getEmail(), Strings.nullToEmpty(mail.getMessage().getSubject()));
             return usual.handle(mail, recipient);
         });
-        ImapHostManager folders = greenMail.getManagers().getImapHostManager();
         List<SampleMail> mails = SampleMailbox.mails(Instant.now());
-        try {
+        mails.forEach(mail -> append(mail, mail.bytes()));
+        return mails.size();
+    }
+
+    /** Each copy of the mailbox has threads of its own. */
+    void addCopies(int count) {
+        List<SampleMail> mails = SampleMailbox.mails(Instant.now());
+        for (int copy = 0; copy < count; copy++) {
+            String prefix = "<" + copy + ".";
             for (SampleMail mail : mails) {
-                String name = mail.folder().replace('/', '.');
-                MailFolder folder = folders.getFolder(user, name) instanceof MailFolder known
-                        ? known
-                        : folders.createMailbox(user, name);
-                folder.appendMessage(
-                        GreenMailUtil.newMimeMessage(new ByteArrayInputStream(mail.bytes())),
-                        flags(mail),
-                        Date.from(mail.receivedAt()));
+                String text = HEADER_WITH_IDS
+                        .matcher(new String(mail.bytes(), ISO_8859_1))
+                        .replaceAll(header ->
+                                Matcher.quoteReplacement(header.group().replace("<", prefix)));
+                append(mail, text.getBytes(ISO_8859_1));
             }
+        }
+    }
+
+    @SuppressWarnings("JavaUtilDate") // GreenMail takes no other
+    private void append(SampleMail mail, byte[] bytes) {
+        ImapHostManager folders = greenMail.getManagers().getImapHostManager();
+        GreenMailUser user = greenMail.getUserManager().getUser(SampleMailbox.ADDRESS);
+        String name = mail.folder().replace('/', '.');
+        try {
+            MailFolder folder = folders.getFolder(user, name) instanceof MailFolder known
+                    ? known
+                    : folders.createMailbox(user, name);
+            folder.appendMessage(
+                    GreenMailUtil.newMimeMessage(new ByteArrayInputStream(bytes)),
+                    flags(mail),
+                    Date.from(mail.receivedAt()));
         } catch (FolderException | AuthorizationException e) {
             throw new IllegalStateException("The sample mailbox could not be filled", e);
         }
-        return mails.size();
     }
 
     private static Flags flags(SampleMail mail) {

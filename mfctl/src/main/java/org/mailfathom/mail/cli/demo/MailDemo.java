@@ -36,6 +36,7 @@ public final class MailDemo implements DemoDataProvider {
             "from:greta timesheet",
             "paving offer newer_than:1y",
             "drawings for the council");
+    private static final int REHEARSED_COPIES = 20;
     private static final int REHEARSAL_ROUNDS = 50;
     private static final Duration SYNC_TIMEOUT = Duration.ofMinutes(2);
 
@@ -57,6 +58,11 @@ public final class MailDemo implements DemoDataProvider {
         account.put("imap", serverAt.apply(mailServer.imapPort()));
         account.put("smtp", serverAt.apply(mailServer.smtpPort()));
         PrivateFile.write(home.configuration(), SettingsEditor.withListItem(home, MailSettings.ACCOUNTS, account));
+    }
+
+    @Override
+    public void enlarge() {
+        mailServer.addCopies(REHEARSED_COPIES);
     }
 
     @Override

@@ -25,6 +25,8 @@ public final class ServerMain {
                 Files.newInputStream(installation.resolve("server/payara/config/payara-boot.properties"))) {
             payara.load(file);
         }
+        // It would hide the IPv6 addresses of other servers.
+        payara.remove("java.net.preferIPv4Stack");
         payara.forEach(System.getProperties()::putIfAbsent);
 
         List<URL> jars = new ArrayList<>(

@@ -11,6 +11,9 @@ public interface DemoDataProvider extends Closeable {
     /** Runs before the server starts: starts what the sample needs, and adds it to the home's configuration. */
     default void prepare(Home home) throws IOException {}
 
+    /** For {@code mfctl optimize}, after {@link #prepare}: adds enough data that the JVM finds the code which runs most. */
+    default void enlarge() {}
+
     /** Runs once the server is ready, and before any app's {@link #introduce}: stores the sample data. */
     default void seed(ControlSocketClient server) throws IOException {}
 

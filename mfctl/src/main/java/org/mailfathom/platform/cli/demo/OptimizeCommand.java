@@ -36,8 +36,7 @@ public final class OptimizeCommand implements Callable<Integer> {
         if (!Files.isWritable(installation)) {
             throw new CommandException("This user may not write to " + installation + ". Run this as its owner.");
         }
-        System.err.println(
-                "Running the server on sample data, to record what it needs. That takes about half a minute…");
+        System.err.println("Running the server on sample data, to record what it needs. That takes about a minute…");
         var home = new Home(Files.createTempDirectory("mailfathom-optimize-"));
         try {
             rehearse(home);
@@ -54,6 +53,7 @@ public final class OptimizeCommand implements Callable<Integer> {
         Path log = home.directory().resolve("log");
         try {
             Settings settings = SampleHome.configure(home, SampleHome.freePort(), apps);
+            apps.forEach(DemoDataProvider::enlarge);
             ProcessBuilder command = ClassCache.recordingServer(home).redirectError(log.toFile());
             command.environment().put("MAILFATHOM_MCP_RATELIMIT_PERMINUTE", "100000");
             try (ServerProcess server = ServerProcess.start(command)) {

@@ -38,7 +38,10 @@ public record ClassCache(Path file) {
         return withOptions(
                 home,
                 AHEAD_OF_TIME
-                        ? "-XX:AOTMode=record -XX:AOTConfiguration=" + RECORDING
+                        // Java 25.0.3 crashes as it writes the recording, if it has unloaded a class and two class
+                        // loaders have defined the same one.
+                        ? "-XX:AOTMode=record -XX:-ClassUnloading -XX:+DisableExplicitGC -XX:AOTConfiguration="
+                                + RECORDING
                         : "-XX:DumpLoadedClassList=" + RECORDING);
     }
 

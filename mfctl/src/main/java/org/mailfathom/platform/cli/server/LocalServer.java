@@ -5,8 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.lang.management.ManagementFactory;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
@@ -46,7 +50,7 @@ final class LocalServer {
     /** Returns once the application itself says that it is ready. */
     void start() throws IOException, InterruptedException {
         new HomeInitializer(settings.home()).restrictToOwner();
-        deleteWorkingFiles();
+        deleteWhatAKillHasLeft();
         StartChecks.requireAll(settings);
         lock.announce(settings.server().localUrl());
         terminal.println("Starting the server…");
@@ -55,7 +59,9 @@ final class LocalServer {
         var printer = new PrintStream(log, true, UTF_8);
         System.setOut(printer);
         System.setErr(printer);
+        HeapTrimmer.start();
         Runtime.getRuntime().addShutdownHook(new Thread(this::beginStop));
+
         if (!hasBooted(PayaraMicro.boot(settings, scratch))
                 || !ServerProcess.isReady(settings.server().localUrl())) {
             System.setErr(terminal);
@@ -76,12 +82,19 @@ final class LocalServer {
         }
     }
 
-    /** {@code bin/mfctl} has made the second directory, and has named it to the JVM for temporary files. */
-    private void deleteWorkingFiles() throws IOException {
+    /** {@code bin/mfctl} has named that directory to the JVM for temporary files, so what is newer than the JVM may be in use. */
+    private void deleteWhatAKillHasLeft() throws IOException {
         DirectoryDeleter.delete(scratch);
-        Path temporary = settings.home().run().resolve("tmp");
-        DirectoryDeleter.delete(temporary);
-        Files.createDirectories(temporary);
+        FileTime started =
+                FileTime.fromMillis(ManagementFactory.getRuntimeMXBean().getStartTime());
+        try (DirectoryStream<Path> temporary = Files.newDirectoryStream(
+                Files.createDirectories(settings.home().run().resolve("tmp")))) {
+            for (Path entry : temporary) {
+                if (Files.getLastModifiedTime(entry, LinkOption.NOFOLLOW_LINKS).compareTo(started) < 0) {
+                    DirectoryDeleter.delete(entry);
+                }
+            }
+        }
     }
 
     /** Payara's own hook stops the application meanwhile. */
@@ -101,7 +114,7 @@ final class LocalServer {
             if (!Uninterruptibles.awaitUninterruptibly(stopped, STOP_TIMEOUT)) {
                 terminal.println("mfctl: the server did not stop in time. The next start makes up for it.");
             }
-            deleteWorkingFiles();
+            DirectoryDeleter.delete(scratch);
         } catch (IOException e) {
             terminal.println("mfctl: could not clean up: " + e);
         }

@@ -60,8 +60,8 @@ public final class ServeCommand implements Callable<Integer> {
                         HOME_IN_USE_PREFIX + home.directory() + ". Stop it, or use another --home."));
         new LocalServer(settings, lock).start();
         if (!attached && !ClassCache.ofThisRuntime().exists()) {
-            System.err.println(
-                    "Each start takes half as long once you have run: " + InstallationPaths.command() + " optimize");
+            System.err.println("The server starts and warms up faster once you have run: " + InstallationPaths.command()
+                    + " optimize");
         }
         out.println(READY_PREFIX + settings.server().publicUrl());
         Thread.currentThread().join();
