@@ -29,6 +29,13 @@ final class H2Chunks {
         double liveShare() {
             return (double) liveBytes / (length + ENTRY_BYTES);
         }
+
+        /** What emptying it frees for each byte that is moved. Age counts too, since a young chunk's pages still die by themselves. */
+        double worthOfEmptying(long currentVersion) {
+            return (1 - liveShare())
+                    / (liveShare() + 0.01)
+                    * Math.sqrt(Math.max(1, currentVersion - chunk.version + 1));
+        }
     }
 
     /** Bytes that no chunk takes. */

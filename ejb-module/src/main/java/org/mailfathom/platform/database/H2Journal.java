@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.zip.CRC32C;
@@ -56,11 +57,11 @@ final class H2Journal extends FileBaseDefault {
     /** Held alone only to forget those blocks, and to close. The channels would open themselves again if used after that. */
     private final ReadWriteLock reading = new ReentrantReadWriteLock();
 
+    private final AtomicLong bytesWritten = new AtomicLong();
     private final Object syncing = new Object();
 
     private volatile @Nullable FileChannel journal;
     private volatile long size;
-    private volatile long bytesWritten;
 
     /** Null until the first write after a checkpoint. */
     private @Nullable H2JournalRecords appending;
@@ -110,6 +111,8 @@ final class H2Journal extends FileBaseDefault {
     }
 
     @Override
+    @SuppressWarnings(
+            "UnsynchronizedOverridesSynchronized") // it uses no shared position, and readers must not wait for a write
     public int read(ByteBuffer into, long position) throws IOException {
         reading.readLock().lock();
         try {
@@ -148,7 +151,7 @@ final class H2Journal extends FileBaseDefault {
             }
             index(appender().append(position, bytes));
             size = Math.max(size, position + length);
-            bytesWritten += length;
+            bytesWritten.addAndGet(length);
             unsealed = true;
             endsInHeader = position <= HEADER_BLOCK * BLOCK_BYTES;
             sealIfWhole();
@@ -190,7 +193,7 @@ final class H2Journal extends FileBaseDefault {
     }
 
     long bytesWritten() {
-        return bytesWritten;
+        return bytesWritten.get();
     }
 
     synchronized long journalBytes() {

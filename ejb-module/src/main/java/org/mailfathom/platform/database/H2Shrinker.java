@@ -25,6 +25,7 @@ final class H2Shrinker {
     /** About what one step moves, and what one of its commits holds. */
     static final long STEP_BYTES = 512 * 1024;
 
+    private static final long MAX_STEP_BYTES = 2 << 20;
     private static final long MIN_NEW_CHUNK_BYTES = 32 * 1024;
 
     /** Commits that together wrote this much are followed by a look at the file. */
@@ -129,7 +130,7 @@ final class H2Shrinker {
                 return false;
             }
             if (excessDead > 0) {
-                mover.empty(sparsest(chunks), newChunkBytes(chunks, STEP_BYTES / 4));
+                emptySparseChunks(chunks);
             } else {
                 moveEndIntoGaps(chunks);
             }
@@ -152,38 +153,41 @@ final class H2Shrinker {
 
     /** The first of the chunks, as many as one step moves. */
     static List<H2Chunks.Extent> oneStepOf(Stream<H2Chunks.Extent> chunks) {
+        return firstOf(chunks, STEP_BYTES);
+    }
+
+    private static List<H2Chunks.Extent> firstOf(Stream<H2Chunks.Extent> chunks, long liveBytes) {
         List<H2Chunks.Extent> taken = new ArrayList<>();
         long bytes = 0;
-        for (var next = chunks.iterator(); next.hasNext() && bytes < STEP_BYTES; ) {
+        for (var next = chunks.iterator(); next.hasNext() && bytes < liveBytes; ) {
             taken.add(next.next());
             bytes += Math.max(taken.getLast().liveBytes(), H2Journal.BLOCK_BYTES);
         }
         return taken;
     }
 
-    private List<H2Chunks.Extent> sparsest(H2Chunks chunks) {
-        List<H2Chunks.Extent> sorted = chunks.live.stream()
-                .filter(extent -> mover.canEmpty(extent.chunk()))
-                .sorted(Comparator.comparingDouble(H2Chunks.Extent::liveShare))
-                .toList();
-        return oneStepOf(sorted.stream().takeWhile(extent -> extent.liveShare() < 0.9));
+    /** Each commit writes the inner pages above what it moves, so a large file, which has more of those, takes larger steps. */
+    private void emptySparseChunks(H2Chunks chunks) {
+        long bytes = Math.clamp(chunks.liveBytes() / 25, STEP_BYTES, MAX_STEP_BYTES);
+        long version = store.maps.getCurrentVersion();
+        Stream<H2Chunks.Extent> worthiest = chunks.live.stream()
+                .filter(extent -> extent.liveShare() < 0.9 && mover.canEmpty(extent.chunk()))
+                .sorted(Comparator.comparingDouble(extent -> -extent.worthOfEmptying(version)));
+        // H2 counts pages as longer than they are, and the last chunk may take the step beyond its size.
+        mover.empty(firstOf(worthiest, bytes), 2 * bytes);
     }
 
     /** H2 puts a new chunk into the first gap that holds it, and cuts the file after its last chunk. */
     private void moveEndIntoGaps(H2Chunks chunks) {
         long shortestEnd = chunks.fileBytes - chunks.freeBytes();
-        boolean hasGaps = chunks.widestInnerGap() >= 2 * MIN_NEW_CHUNK_BYTES;
+        // Half of a gap is left for the inner pages that come along.
+        long fitting = Math.min(chunks.widestInnerGap() / 2, STEP_BYTES);
+        boolean hasGaps = fitting >= MIN_NEW_CHUNK_BYTES;
         mover.empty(
                 oneStepOf(chunks.live.reversed().stream().takeWhile(extent -> hasGaps && extent.end() > shortestEnd)),
-                newChunkBytes(chunks, MIN_NEW_CHUNK_BYTES));
+                fitting);
         // This one frees what the last has emptied.
         store.commit();
-    }
-
-    /** Small enough for a gap, with the inner pages that come along, unless that would be less than the minimum. */
-    private static long newChunkBytes(H2Chunks chunks, long min) {
-        long fitting = chunks.widestInnerGap() / 2;
-        return fitting < min ? STEP_BYTES : Math.min(fitting, STEP_BYTES);
     }
 
     /** A long statement keeps chunks from being freed, and gaps can be too narrow. Steps would then only write. */

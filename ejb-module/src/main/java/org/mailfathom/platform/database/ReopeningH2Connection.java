@@ -53,7 +53,7 @@ final class ReopeningH2Connection implements InvocationHandler {
                 case "close", "abort" -> close();
                 case "commit", "rollback", "setAutoCommit" -> end(method, arguments);
                 case "prepareStatement" -> prepare(method, requireNonNull(arguments));
-                case "isWrapperFor" -> asksForFile ? Boolean.TRUE : pass(method, arguments);
+                case "isWrapperFor" -> asksForFile || (Boolean) requireNonNull(pass(method, arguments));
                 case "unwrap" -> asksForFile ? file : pass(method, arguments);
                 default -> pass(method, arguments);
             };

@@ -128,7 +128,7 @@ class H2JournalTest {
         }
 
         @Override
-        public int read(ByteBuffer into, long position) {
+        public synchronized int read(ByteBuffer into, long position) {
             int count = (int) Math.min(into.remaining(), cached.length - position);
             if (count <= 0) {
                 return -1;
@@ -138,7 +138,7 @@ class H2JournalTest {
         }
 
         @Override
-        public int write(ByteBuffer bytes, long position) throws IOException {
+        public synchronized int write(ByteBuffer bytes, long position) throws IOException {
             usePower();
             int count = bytes.remaining();
             if (position + count > cached.length) {
