@@ -46,17 +46,23 @@ class ReleasedHomeTest extends SendingTestBase {
     @BeforeEach
     void unpackAndStart() throws IOException {
         TestServer.assumeH2();
-        try (var zip = new ZipInputStream(getClass().getResourceAsStream("home-of-schema-10.zip"))) {
-            for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
-                Path file = server.home.directory().resolve(entry.getName());
-                Files.createDirectories(file.getParent());
-                Files.copy(zip, file);
-            }
-        }
+        unpack("");
         server.clock.advance(Duration.between(server.clock.instant(), WRITTEN_AT));
         // All that is shown must come from the home.
         imap.setDown(true);
         server.start(account);
+    }
+
+    private void unpack(String prefix) throws IOException {
+        try (var zip = new ZipInputStream(getClass().getResourceAsStream("home-of-schema-10.zip"))) {
+            for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
+                if (entry.getName().startsWith(prefix)) {
+                    Path file = server.home.directory().resolve(entry.getName());
+                    Files.createDirectories(file.getParent());
+                    Files.copy(zip, file);
+                }
+            }
+        }
     }
 
     @Test
@@ -74,6 +80,31 @@ class ReleasedHomeTest extends SendingTestBase {
 
     @Test
     void itsBytesMoveIntoTheBlobStore() throws IOException {
+        awaitTheMove();
+        server.bean(CompactionScheduler.class).schedule(Duration.ZERO);
+        server.runJobs();
+        server.restart();
+
+        assertThatAllMailIsWhole();
+        itsMailIsFoundAndReadUnderTheSameIds();
+        whatItsMemberKeptAndHadPendingIsStillThere();
+    }
+
+    /** A re-derivation that comes before the move leaves a large mail so: its content in a blob, and its bytes in their file. */
+    @Test
+    void aLargeMailMovesEvenIfItsRowsHaveMovedWithoutIt() throws IOException {
+        awaitTheMove();
+        server.bean(Database.class).run(transaction -> transaction.update("delete from large_email"));
+        unpack("mail/");
+        assertThatAllMailIsWhole();
+
+        server.restart();
+
+        awaitTheMove();
+        assertThatAllMailIsWhole();
+    }
+
+    private void awaitTheMove() {
         Database database = server.bean(Database.class);
         TestServer.eventually(() -> {
             for (String rows : List.of(
@@ -89,15 +120,13 @@ class ReleasedHomeTest extends SendingTestBase {
             assertThat(MoreFiles.fileTraverser().breadthFirst(new MailPaths(server.home).largeMail()))
                     .noneMatch(Files::isRegularFile);
         });
-        server.bean(CompactionScheduler.class).schedule(Duration.ZERO);
-        server.runJobs();
-        server.restart();
+    }
+
+    private void assertThatAllMailIsWhole() throws IOException {
 
         List<RawMail> mails = server.bean(RawMailStore.class)
                 .load(server.bean(Database.class).call(transaction -> transaction.numbers("select id from email")));
         assertThat(mails).hasSizeGreaterThan(4).map(RawMail::examine).containsOnly(RawMail.Condition.WHOLE);
-        itsMailIsFoundAndReadUnderTheSameIds();
-        whatItsMemberKeptAndHadPendingIsStillThere();
     }
 
     @Test

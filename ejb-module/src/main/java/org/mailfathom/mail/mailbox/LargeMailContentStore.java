@@ -11,9 +11,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiPredicate;
 import org.mailfathom.platform.database.Database;
 
 /**
@@ -67,17 +65,10 @@ public record LargeMailContentStore(Database database) {
                 "delete from large_mail_piece where account_id = ? and sha256 = ?", accountId, sha256));
     }
 
-    /**
-     * Deletes the mails for which {@code isNeeded}, given the account and the digest, is false.
-     */
-    void deleteUnless(BiPredicate<String, String> isNeeded) {
-        database
-                .call(transaction -> transaction.list(
-                        "select account_id, sha256 from large_mail_piece where piece = 0 ",
-                        row -> Map.entry(row.getString(1), row.getString(2))))
-                .stream()
-                .filter(mail -> !isNeeded.test(mail.getKey(), mail.getValue()))
-                .forEach(mail -> delete(mail.getKey(), mail.getValue()));
+    List<Schema10LargeMail.Copy> all() {
+        return database.call(transaction -> transaction.list(
+                "select account_id, sha256 from large_mail_piece where piece = 0",
+                row -> new Schema10LargeMail.Copy(row.getString(1), row.getString(2))));
     }
 
     private static byte[] next(InputStream in) {

@@ -1,5 +1,10 @@
 package org.mailfathom.mail.mailbox;
 
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Optional;
+import org.mailfathom.platform.database.Transaction;
+
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.hash.HashCode;
@@ -17,6 +22,9 @@ import org.mailfathom.platform.database.Database;
 /** Large mail as schema version 10 stored it, under zstd: as files, or in {@link LargeMailContentStore} on PostgreSQL. */
 record Schema10LargeMail(MailPaths paths, Database database) {
 
+    /** One mail's bytes, wherever they are. */
+    record Copy(String accountId, String sha256) {}
+
     /** A backup of PostgreSQL brings its pieces into H2, so either database may have both. */
     ByteSource source(String accountId, String sha256) {
         return new ByteSource() {
@@ -30,23 +38,32 @@ record Schema10LargeMail(MailPaths paths, Database database) {
         };
     }
 
-    void delete(String accountId, String sha256) throws IOException {
-        Files.deleteIfExists(file(accountId, sha256));
-        new LargeMailContentStore(database).delete(accountId, sha256);
+    /** Those of one account stand together. */
+    List<Copy> all() {
+        List<Copy> copies = new ArrayList<>(new LargeMailContentStore(database).all());
+        for (String accountId : accountDirectories()) {
+            for (Path file : MoreFiles.fileTraverser()
+                    .depthFirstPreOrder(paths.largeMail().resolve(accountId))) {
+                if (String.valueOf(file.getFileName()).matches("[0-9a-f]{64}\\.zst")) {
+                    copies.add(new Copy(accountId, MoreFiles.getNameWithoutExtension(file)));
+                }
+            }
+        }
+        return copies.stream().distinct().sorted(Comparator.comparing(Copy::accountId)).toList();
     }
 
     /** Deletes what has moved, and what no email has. The caller holds the backup lock. */
     void deleteStray() throws IOException {
-        new LargeMailContentStore(database).deleteUnless(this::isUnmoved);
-        for (String accountId : accountDirectories()) {
-            for (Path file : MoreFiles.fileTraverser()
-                    .depthFirstPreOrder(paths.largeMail().resolve(accountId))) {
-                if (file.toString().endsWith(".zst")
-                        && Files.isRegularFile(file)
-                        && !isUnmoved(accountId, MoreFiles.getNameWithoutExtension(file))) {
-                    Files.deleteIfExists(file);
-                }
-            }
+        deleteStrayAmong(all());
+    }
+
+    void deleteStrayAmong(List<Copy> copies) throws IOException {
+        List<Copy> stray = copies.stream().filter(copy -> unmovedKey(copy).isEmpty()).toList();
+        // Else a power cut could bring back rows whose only copy is gone.
+        database.run(Transaction::flushToDisk);
+        for (Copy copy : stray) {
+            Files.deleteIfExists(file(copy.accountId(), copy.sha256()));
+            new LargeMailContentStore(database).delete(copy.accountId(), copy.sha256());
         }
     }
 
@@ -55,13 +72,12 @@ record Schema10LargeMail(MailPaths paths, Database database) {
                 paths.largeMail().toFile().list((directory, name) -> !name.startsWith(".")), new String[0]));
     }
 
-    private boolean isUnmoved(String accountId, String sha256) {
-        return sha256.matches("[0-9a-f]{64}")
-                && !database.call(transaction -> transaction.numbers(
-                                "select id from email where public_id = ? and not exists (select 1 from large_email l where l.email_id = email.id)",
-                                EmailId.of(accountId, HashCode.fromString(sha256))
-                                        .value()))
-                        .isEmpty();
+    /** The key of the email that has no other bytes than this copy, if there is one. */
+    Optional<Long> unmovedKey(Copy copy) {
+        return database.call(transaction -> transaction.first(
+                "select id from email where public_id = ? and not exists (select 1 from large_email l where l.email_id = email.id)",
+                row -> row.getLong(1),
+                EmailId.of(copy.accountId(), HashCode.fromString(copy.sha256())).value()));
     }
 
     private Path file(String accountId, String sha256) {
