@@ -26,6 +26,7 @@ import org.apache.lucene.index.CorruptIndexException;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.FieldInfo;
 import org.apache.lucene.index.IndexFormatTooOldException;
+import org.apache.lucene.index.IndexNotFoundException;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.Terms;
 import org.apache.lucene.index.TermsEnum;
@@ -175,6 +176,8 @@ public final class Residue {
                     }
                 }
             }
+            return false;
+        } catch (IndexNotFoundException deleted) {
             return false;
         } catch (IndexFormatTooOldException | CorruptIndexException unreadable) {
             // An encrypted index has no file that begins as Lucene's do.

@@ -1,9 +1,7 @@
 package org.mailfathom.mail.mailbox;
 
-import com.google.common.collect.Lists;
-
-
 import com.google.auto.service.AutoService;
+import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -32,7 +30,8 @@ public final class EmailContentMigration implements BlobMigration {
         List<Schema10EmailRows> rows =
                 database.call(transaction -> Schema10EmailRows.load(transaction, Lists.transform(next, Unmoved::key)));
         List<Long> keys = Lists.transform(rows, Schema10EmailRows::key);
-        List<Long> blobIds = batch.store(rows.stream().map(row -> row.content().pack()).toList());
+        List<Long> blobIds =
+                batch.store(rows.stream().map(row -> row.content().pack()).toList());
         database.run(transaction -> {
             EmailRevisions.lock(transaction, next.getFirst().accountId());
             // A re-derivation or a repair may have given some their content meanwhile.

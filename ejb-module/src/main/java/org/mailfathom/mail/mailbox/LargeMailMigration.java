@@ -1,25 +1,25 @@
 package org.mailfathom.mail.mailbox;
 
-import java.io.Closeable;
-import java.util.List;
-import java.io.InputStream;
 import com.google.auto.service.AutoService;
+import com.google.common.io.MoreFiles;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.mail.config.MailPaths;
 import org.mailfathom.platform.blobs.BlobBatch;
 import org.mailfathom.platform.blobs.BlobMigration;
-import org.mailfathom.platform.database.Database;
-import org.mailfathom.platform.core.DirectoryDeleter;
-import java.nio.file.Files;
-import java.util.HashMap;
 import org.mailfathom.platform.config.Home;
-import java.io.IOException;
-import org.mailfathom.platform.core.LockFile;
-import org.mailfathom.mail.config.MailPaths;
-import java.util.Map;
-import com.google.common.io.MoreFiles;
-import java.nio.file.NoSuchFileException;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import org.mailfathom.platform.config.Settings;
+import org.mailfathom.platform.core.DirectoryDeleter;
+import org.mailfathom.platform.core.LockFile;
+import org.mailfathom.platform.database.Database;
 
 /**
  * Moves the bytes of the large mail that schema version 10 stored. It goes by the old copies themselves, since a
@@ -48,7 +48,8 @@ public final class LargeMailMigration implements BlobMigration {
         Map<Schema10LargeMail.Copy, Long> blobIds = new HashMap<>();
         for (Schema10LargeMail.Copy copy : next) {
             if (oldCopies.unmovedKey(copy).isPresent()) {
-                try (InputStream compressed = oldCopies.source(accountId, copy.sha256()).openStream()) {
+                try (InputStream compressed =
+                        oldCopies.source(accountId, copy.sha256()).openStream()) {
                     blobIds.put(copy, batch.store(compressed::transferTo));
                 } catch (NoSuchFileException erased) {
                     // Its email has been erased since it was looked up.

@@ -1,10 +1,5 @@
 package org.mailfathom.mail.mailbox;
 
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.Optional;
-import org.mailfathom.platform.database.Transaction;
-
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.hash.HashCode;
@@ -14,10 +9,14 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.mailfathom.mail.EmailId;
 import org.mailfathom.mail.config.MailPaths;
 import org.mailfathom.platform.database.Database;
+import org.mailfathom.platform.database.Transaction;
 
 /** Large mail as schema version 10 stored it, under zstd: as files, or in {@link LargeMailContentStore} on PostgreSQL. */
 record Schema10LargeMail(MailPaths paths, Database database) {
@@ -49,7 +48,10 @@ record Schema10LargeMail(MailPaths paths, Database database) {
                 }
             }
         }
-        return copies.stream().distinct().sorted(Comparator.comparing(Copy::accountId)).toList();
+        return copies.stream()
+                .distinct()
+                .sorted(Comparator.comparing(Copy::accountId))
+                .toList();
     }
 
     /** Deletes what has moved, and what no email has. The caller holds the backup lock. */
@@ -58,7 +60,8 @@ record Schema10LargeMail(MailPaths paths, Database database) {
     }
 
     void deleteStrayAmong(List<Copy> copies) throws IOException {
-        List<Copy> stray = copies.stream().filter(copy -> unmovedKey(copy).isEmpty()).toList();
+        List<Copy> stray =
+                copies.stream().filter(copy -> unmovedKey(copy).isEmpty()).toList();
         // Else a power cut could bring back rows whose only copy is gone.
         database.run(Transaction::flushToDisk);
         for (Copy copy : stray) {

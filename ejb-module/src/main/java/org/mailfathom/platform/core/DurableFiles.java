@@ -62,11 +62,6 @@ public final class DurableFiles {
         }
     }
 
-    /** Whether it has the name of a temporary file of {@link #replace}. */
-    public static boolean isPart(Path file) {
-        return file.toString().endsWith(PART);
-    }
-
     public static void syncDirectoryOf(Path file) throws IOException {
         IOUtils.fsync(requireNonNull(file.getParent()), true);
     }

@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.io.MoreFiles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.IOException;
+import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.mailfathom.platform.blobs.BlobConversion;
 import org.mailfathom.platform.blobs.BlobStore;
 import org.mailfathom.platform.config.ConfigurationException;
@@ -26,7 +28,6 @@ import org.mailfathom.platform.encryption.DataKey;
 import org.mailfathom.platform.encryption.EncryptionKey;
 import org.mailfathom.platform.encryption.WrappedDataKey;
 import org.mailfathom.platform.encryption.WrappedDataKey.State;
-import org.mailfathom.platform.search.lucene.IndexFileConversion;
 
 /**
  * Encrypts or decrypts a stopped home. The data key is stored first and deleted last, and says meanwhile that the home may not be
@@ -90,7 +91,7 @@ public record EncryptionConversion(Settings settings, boolean allowsLostBlobs, B
                         + " If they are lost for good, give --allow-lost-blobs.");
             }
         }
-        new IndexFileConversion(settings.home(), key).run(encrypting);
+        deleteIndexes();
         deleteWorkingFiles();
         if (settings.database() instanceof DatabaseSettings postgres) {
             PostgresSupport.vacuum(postgres);
@@ -108,6 +109,18 @@ public record EncryptionConversion(Settings settings, boolean allowsLostBlobs, B
         var database = new DirectDatabase(source);
         SchemaMigrator.migrate(source);
         return database;
+    }
+
+    /** They name vectors by the ids of their blobs, which have all changed. The next start builds them again. */
+    private void deleteIndexes() throws IOException {
+        if (Files.exists(settings.home().index())) {
+            // Only the files, since a directory may be a link to another disk.
+            try (Stream<Path> paths = Files.walk(settings.home().index(), FileVisitOption.FOLLOW_LINKS)) {
+                for (Path file : paths.filter(Files::isRegularFile).toList()) {
+                    Files.delete(file);
+                }
+            }
+        }
     }
 
     /** What a killed server, backup or parser has left. The locks are files, and all else is in directories. */

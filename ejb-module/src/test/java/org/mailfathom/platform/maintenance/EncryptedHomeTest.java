@@ -32,6 +32,7 @@ import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.database.HomeEncryption;
 import org.mailfathom.platform.encryption.EncryptionKey;
 import org.mailfathom.platform.lifecycle.TestServer;
+import org.mailfathom.platform.search.SearchIndexes;
 import org.mailfathom.testing.Documents;
 import org.mailfathom.testing.Mail;
 import org.mailfathom.testing.Residue;
@@ -60,7 +61,7 @@ class EncryptedHomeTest extends SendingTestBase {
         conversion().encrypt();
         assertThat(residue()).isEmpty();
 
-        start();
+        startAndRebuildTheIndexes();
         Set<String> whileSending = new ConcurrentSkipListSet<>();
         imap.script = (command, faithful) -> {
             if (command.contains("APPEND")) {
@@ -80,9 +81,9 @@ class EncryptedHomeTest extends SendingTestBase {
         assertThat(residue()).isEmpty();
 
         conversion().decrypt();
-        assertThat(residue()).contains("blobs", "database", "index");
+        assertThat(residue()).contains("blobs", "database");
         server.moreSettings = "";
-        start();
+        startAndRebuildTheIndexes();
         assertEverythingIsThere("before", "since");
     }
 
@@ -105,7 +106,7 @@ class EncryptedHomeTest extends SendingTestBase {
         assertThat(residue()).isEmpty();
         assertThat(conversion().encrypt()).isFalse();
         imap.downloads.clear();
-        start();
+        startAndRebuildTheIndexes();
         assertEverythingIsThere("before");
         assertThat(imap.downloads).isEmpty();
         BlobStore stored = BlobStore.ofHome(server.home, server.bean(Database.class));
@@ -113,6 +114,20 @@ class EncryptedHomeTest extends SendingTestBase {
             Files.write(keys.resolve("blob" + id), stored.source(id).read());
         }
         assertThat(Residue.of(WORD, keys)).isEmpty();
+    }
+
+    @Test
+    void mailIsStillFoundByItsMeaning() throws Exception {
+        server.search = "semantic: local";
+        imap.deliver(Mail.about("Rex").saying("The vet has vaccinated the puppy."));
+        start();
+        TestServer.eventually(() -> assertThat(server.found("dog")).containsExactly("Rex"));
+        server.stop();
+
+        conversion().encrypt();
+
+        startAndRebuildTheIndexes();
+        TestServer.eventually(() -> assertThat(server.found("dog")).containsExactly("Rex"));
     }
 
     @Test
@@ -153,6 +168,15 @@ class EncryptedHomeTest extends SendingTestBase {
         server.moreSettings = "";
         server.configure();
         assertRefused("storage.encryptionKey is not set");
+    }
+
+    private void startAndRebuildTheIndexes() throws IOException {
+        server.start(TestServer.account("work", imap, smtp.setting()));
+        TestServer.eventually(() -> {
+            server.runJobs();
+            assertThat(server.bean(SearchIndexes.class).isRebuilding()).isFalse();
+        });
+        server.awaitMirror();
     }
 
     private EncryptionConversion conversion() throws IOException {
