@@ -217,15 +217,7 @@ final class BenchmarkServer implements AutoCloseable {
         }
     }
 
-    /** Only an installation's first boot saves its classes. */
-    void awaitSavedClasses() throws InterruptedException {
-        do {
-            Thread.sleep(1_000);
-        } while (process.children().count() > 1);
-        Thread.sleep(1_000);
-    }
-
-    /** The launcher, and all that it has started. */
+    /** The server, and all that it has started. */
     List<ProcessHandle> processes() {
         return Stream.concat(Stream.of(process.toHandle()), process.descendants())
                 .toList();

@@ -118,7 +118,6 @@ public final class NotesBenchmark implements Callable<Integer> {
                 }
             }
             try (BenchmarkServer server = start()) {
-                server.awaitSavedClasses();
                 Thread.sleep(Duration.ofSeconds(pause));
                 noteVectors(server, "Notes with vectors at the start");
                 List<String> noteIds = measureSearches(server, keywords);
@@ -152,9 +151,8 @@ public final class NotesBenchmark implements Callable<Integer> {
             characters += note.text().length();
         }
         note("Text", String.format(Locale.ROOT, "%,d characters", characters));
-        try (BenchmarkServer first = start()) {
-            first.awaitSavedClasses();
-        }
+        // The first start makes the database.
+        start().close();
 
         var clock = Stopwatch.createStarted();
         for (String member : MEMBERS.subList(1, MEMBERS.size())) {

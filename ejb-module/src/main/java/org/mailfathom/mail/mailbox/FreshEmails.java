@@ -66,11 +66,12 @@ public final class FreshEmails {
         }
     }
 
-    /** Call it before the commit, or the indexer may come first. After a rollback no change has these keys, so they are never used. */
+    /** Call it before the commit, or the indexer may come first. A key can come again once a failed write has put the database back, and then names the later email. */
     public synchronized void add(List<Entry> entries) {
         for (Entry entry : entries) {
-            if (byKey.putIfAbsent(entry.key(), entry) == null) {
-                weight += entry.weight();
+            weight += entry.weight();
+            if (byKey.put(entry.key(), entry) instanceof Entry rolledBack) {
+                weight -= rolledBack.weight();
             }
         }
         for (Iterator<Entry> oldest = byKey.values().iterator(); weight > 2 * MAX_WEIGHT; ) {

@@ -32,6 +32,15 @@ class FreshEmailsTest {
     }
 
     @Test
+    void aKeyThatComesAgainNamesTheLaterEmail() throws IOException {
+        FreshEmails.Entry later = entry(1, "home", "Stored");
+        fresh.add(List.of(entry(1, "work", "Rolled back")));
+        fresh.add(List.of(later));
+
+        assertThat(fresh.take(List.of(1L)).get(1L)).isSameAs(later);
+    }
+
+    @Test
     void withNoIndexerTheOldestAreDropped() throws IOException {
         ParsedMail large = entry(0, "work", "word ".repeat(200_000)).mail();
         List<Long> keys = LongStream.rangeClosed(1, 30).boxed().toList();

@@ -23,7 +23,7 @@ public interface HybridRanking {
      * @param demandsALead a document with none of the words must be clearly near, or stand out from the others. Among many documents, some
      *     always come fairly near by chance
      */
-    record Options(boolean favorsAllKeywords, boolean demandsALead, boolean estimatesFirst) {}
+    record Options(boolean favorsAllKeywords, boolean demandsALead) {}
 
     /**
      * What is to be ranked.

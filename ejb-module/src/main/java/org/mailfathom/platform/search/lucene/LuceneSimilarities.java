@@ -94,7 +94,12 @@ final class LuceneSimilarities {
     float[] highest(int wanted) throws IOException {
         int[] nearest = HighestValues.among(values, CANDIDATES_FOR_EACH * wanted);
         settle(nearest);
-        return HighestValues.valuesOf(nearest, values);
+        // A document whose blob has gone has no similarity, and one NaN would spoil the scale of all.
+        return HighestValues.valuesOf(
+                Arrays.stream(nearest)
+                        .filter(document -> !Float.isNaN(values[document]))
+                        .toArray(),
+                values);
     }
 
     /** Replaces the ceilings of these documents by their similarities. Their numbers must rise. */

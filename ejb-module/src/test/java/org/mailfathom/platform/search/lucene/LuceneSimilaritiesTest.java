@@ -86,6 +86,14 @@ class LuceneSimilaritiesTest {
                                 .filter(at -> estimated.atMost()[at] < exact.atMost()[at])
                                 .count())
                         .isLessThan(DOCUMENTS / 200);
+
+                var halfLost = new LuceneSimilarities(
+                        reader,
+                        new EmbeddingService.QueryEmbedding(
+                                SKETCHED, query, 0, true, ids -> Maps.filterKeys(stored.apply(ids), id -> id % 2 == 0)),
+                        eligible,
+                        Long.MAX_VALUE);
+                assertThat(bestOf(halfLost)).hasSize(20).doesNotContain(Float.NaN);
             }
         }
     }
