@@ -66,7 +66,9 @@ class ReleasedHomeTest extends SendingTestBase {
     }
 
     @Test
-    void itsMailIsFoundAndReadUnderTheSameIds() {
+    void itsMailIsFoundAndReadUnderTheSameIds() { expectItsMail(); }
+
+private void expectItsMail() {
         server.runJobs();
 
         TestServer.eventually(() -> assertThat(server.subjects(""))
@@ -86,8 +88,8 @@ class ReleasedHomeTest extends SendingTestBase {
         server.restart();
 
         assertThatAllMailIsWhole();
-        itsMailIsFoundAndReadUnderTheSameIds();
-        whatItsMemberKeptAndHadPendingIsStillThere();
+        expectItsMail();
+        expectWhatItsMemberKept();
     }
 
     /** A re-derivation that comes before the move leaves a large mail so: its content in a blob, and its bytes in their file. */
@@ -130,7 +132,9 @@ class ReleasedHomeTest extends SendingTestBase {
     }
 
     @Test
-    void whatItsMemberKeptAndHadPendingIsStillThere() {
+    void whatItsMemberKeptAndHadPendingIsStillThere() { expectWhatItsMemberKept(); }
+
+private void expectWhatItsMemberKept() {
         assertThat(Json.of(List.of(
                         server.call(MailSignatures.class, signatures -> signatures.get("work")),
                         server.call(Contacts.class, contacts -> contacts.get(null, null, "cy@example.net")),

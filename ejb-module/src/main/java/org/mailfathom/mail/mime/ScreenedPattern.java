@@ -39,7 +39,8 @@ final class ScreenedPattern {
         return false;
     }
 
-    private boolean mayBeginAt(String text, int at) {
+    @SuppressWarnings("JdkObsolete") // only hitEnd says whether more text could still match
+private boolean mayBeginAt(String text, int at) {
         if (at + 2 > text.length() || (text.charAt(at) | text.charAt(at + 1)) >= 0x80) {
             return true;
         }

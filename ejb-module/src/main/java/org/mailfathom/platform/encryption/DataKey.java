@@ -104,7 +104,7 @@ public final class DataKey implements Encryption {
                     out.write(bytes, offset, length);
                 }
 
-                /** Tink leaves the stream open if its last write fails, as on a full disk. */
+                // Tink leaves the stream open if its last write fails, as on a full disk.
                 @Override
                 public void close() throws IOException {
                     try (buffered) {

@@ -34,7 +34,7 @@ import org.mailfathom.platform.config.Home;
 import org.mailfathom.platform.core.DirectoryDeleter;
 
 class PackFilesTest {
-    private enum Step {
+    enum Step {
         WRITE,
         REMOVE,
         REMOVE_THOROUGHLY,

@@ -25,7 +25,7 @@ class LocalEmbeddingModelTest {
         Thread caller = Thread.ofPlatform().start(() -> {
             while (aborting.get()) {
                 model.abortBackgroundRuns();
-                Thread.yield();
+                Thread.onSpinWait();
             }
         });
         try {
