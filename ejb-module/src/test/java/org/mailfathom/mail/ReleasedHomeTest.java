@@ -66,9 +66,11 @@ class ReleasedHomeTest extends SendingTestBase {
     }
 
     @Test
-    void itsMailIsFoundAndReadUnderTheSameIds() { expectItsMail(); }
+    void itsMailIsFoundAndReadUnderTheSameIds() {
+        expectItsMail();
+    }
 
-private void expectItsMail() {
+    private void expectItsMail() {
         server.runJobs();
 
         TestServer.eventually(() -> assertThat(server.subjects(""))
@@ -132,9 +134,11 @@ private void expectItsMail() {
     }
 
     @Test
-    void whatItsMemberKeptAndHadPendingIsStillThere() { expectWhatItsMemberKept(); }
+    void whatItsMemberKeptAndHadPendingIsStillThere() {
+        expectWhatItsMemberKept();
+    }
 
-private void expectWhatItsMemberKept() {
+    private void expectWhatItsMemberKept() {
         assertThat(Json.of(List.of(
                         server.call(MailSignatures.class, signatures -> signatures.get("work")),
                         server.call(Contacts.class, contacts -> contacts.get(null, null, "cy@example.net")),

@@ -40,7 +40,7 @@ final class ScreenedPattern {
     }
 
     @SuppressWarnings("JdkObsolete") // only hitEnd says whether more text could still match
-private boolean mayBeginAt(String text, int at) {
+    private boolean mayBeginAt(String text, int at) {
         if (at + 2 > text.length() || (text.charAt(at) | text.charAt(at + 1)) >= 0x80) {
             return true;
         }

@@ -8,7 +8,7 @@ record NumberedMail(int number) {
     static final String ACCOUNT = "numbered";
 
     /** The mails below this number are stored as schema version 10 did, and the others are imported. */
-    static final int RELEASED = 2_000;
+    static final int RELEASED = 1_400;
 
     static NumberedMail withId(String messageId) {
         return new NumberedMail(Integer.parseInt(messageId.replaceAll("\\D", "")));

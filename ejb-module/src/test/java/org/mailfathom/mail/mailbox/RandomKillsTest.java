@@ -56,7 +56,7 @@ import org.mailfathom.testing.Residue;
  */
 @Tag("slow")
 class RandomKillsTest {
-    private static final int KILLS_PER_ROUND = 5;
+    private static final int KILLS_PER_ROUND = 10;
 
     @TempDir
     Path scratch;
@@ -143,7 +143,12 @@ class RandomKillsTest {
             FileUtils.copyDirectory(released.toFile(), home.toFile());
             for (int kill = 0; kill < KILLS_PER_ROUND; kill++) {
                 int compactedBefore = below.get("compacted");
-                List<String> said = runAndKill(kill == 0 && random.nextBoolean());
+                List<String> said = runAndKill(
+                        kill == 0 && random.nextBoolean()
+                                ? "upgrading"
+                                : kill == KILLS_PER_ROUND - 2
+                                        ? "migrated"
+                                        : kill == KILLS_PER_ROUND - 1 ? "compacted" : "working");
                 for (String line : said) {
                     assertThat(line).as(String.join("\n", said)).doesNotStartWith("failed");
                     if (line.matches("(stored|erased|compacted) \\d+")) {
@@ -171,16 +176,18 @@ class RandomKillsTest {
         }
 
         /** The kill comes a random time after a random step, so that a slow machine reaches the same points. */
-        private List<String> runAndKill(boolean inTheUpgrade) throws IOException, InterruptedException {
+        private List<String> runAndKill(String after) throws IOException, InterruptedException {
             Process worker = startWorker("-XX:SharedArchiveFile=", home, below.get("stored"));
             List<String> said = new ArrayList<>();
             try (BufferedReader output = worker.inputReader(UTF_8)) {
-                String first = inTheUpgrade ? "upgrading" : "working";
-                int steps = inTheUpgrade ? 0 : random.nextInt(7);
-                while (!said.contains(first) || said.size() <= said.indexOf(first) + steps) {
+                boolean inTheUpgrade = after.equals("upgrading");
+                int steps = after.equals("working") ? random.nextInt(5) : 0;
+                for (boolean reached = false; !reached || steps-- > 0; ) {
                     String line = output.readLine();
                     assertThat(line).as(String.join("\n", said)).isNotNull();
+                    assertThat(line).doesNotStartWith("failed");
                     said.add(line);
+                    reached |= line.startsWith(after);
                 }
                 assertThat(worker.waitFor(random.nextInt(inTheUpgrade ? 1_500 : 100), TimeUnit.MILLISECONDS))
                         .isFalse();
