@@ -53,6 +53,7 @@ s|<hazelcast-config-specific-configuration|& enabled="false"|
 /<jvm-options>-Xmx512m/{
 s|512m|1g|
 a\
+<jvm-options>-Duser.language=en</jvm-options>\
 <jvm-options>-Dorg.glassfish.startupThreadPolicy=USE_NO_THREADS</jvm-options>\
 <jvm-options>-Dmailfathom.home=${com.sun.aas.instanceRoot}/home</jvm-options>
 }

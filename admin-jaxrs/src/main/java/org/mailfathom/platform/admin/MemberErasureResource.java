@@ -1,5 +1,6 @@
 package org.mailfathom.platform.admin;
 
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.google.common.collect.ImmutableMap;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.inject.Inject;
@@ -24,6 +25,9 @@ import org.mailfathom.platform.maintenance.MemberErasure;
 public class MemberErasureResource {
     public record WhichMember(@Nullable String member) {}
 
+    public record MemberErasurePreview(
+            String member, @JsonAnyGetter Map<String, Object> details) {}
+
     @Inject
     MemberErasure erasure;
 
@@ -31,12 +35,9 @@ public class MemberErasureResource {
     @Path("erasure")
     @Requires(AdminPermissions.ADMIN_ERASE)
     @Operation(summary = "What erasing a removed member would take")
-    public Map<String, Object> previewMember(@QueryParam("member") @Nullable String member) {
+    public MemberErasurePreview previewMember(@QueryParam("member") @Nullable String member) {
         MemberErasure.MemberPreview preview = erasure.preview(member);
-        return ImmutableMap.<String, Object>builder()
-                .put("member", preview.member())
-                .putAll(preview.details())
-                .buildOrThrow();
+        return new MemberErasurePreview(preview.member(), ImmutableMap.copyOf(preview.details()));
     }
 
     @POST

@@ -6,7 +6,6 @@ import java.nio.file.AccessDeniedException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.ServiceLoader;
 import java.util.logging.LogManager;
 import org.mailfathom.platform.cli.CommandException;
@@ -110,8 +109,7 @@ public final class Mfctl {
     public static void main(String[] arguments) {
         // Libraries have nothing to tell the person at the terminal.
         LogManager.getLogManager().reset();
-        // H2 changes the case of letters by the default locale, and a Turkish one has other rules for the letter i.
-        Locale.setDefault(Locale.US);
+
         System.exit(run(arguments));
     }
 

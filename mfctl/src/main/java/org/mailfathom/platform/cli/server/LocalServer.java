@@ -111,10 +111,12 @@ final class LocalServer {
     /** After the application's last line, all that is left is Payara's wait for its own idle threads, which takes seconds. */
     private void endOnceStopped(int exitCode) {
         try {
-            if (!Uninterruptibles.awaitUninterruptibly(stopped, STOP_TIMEOUT)) {
+            if (Uninterruptibles.awaitUninterruptibly(stopped, STOP_TIMEOUT)) {
+                DirectoryDeleter.delete(scratch);
+                lock.close();
+            } else {
                 terminal.println("mfctl: the server did not stop in time. The next start makes up for it.");
             }
-            DirectoryDeleter.delete(scratch);
         } catch (IOException e) {
             terminal.println("mfctl: could not clean up: " + e);
         }

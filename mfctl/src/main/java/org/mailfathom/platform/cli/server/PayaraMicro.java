@@ -71,7 +71,9 @@ final class PayaraMicro {
         Path config = Files.createDirectories(root.resolve("config"));
         Files.copy(InstallationPaths.file("server/domain.xml"), config.resolve("domain.xml"));
         Files.copy(InstallationPaths.file("server/logging.properties"), config.resolve("logging.properties"));
-        Files.createSymbolicLink(config.resolve("default-web.xml"), InstallationPaths.file("server/default-web.xml"));
+        for (String name : List.of("default-web.xml", "server.policy")) {
+            Files.createSymbolicLink(config.resolve(name), InstallationPaths.file("server/" + name));
+        }
         try (DirectoryStream<Path> defaults = Files.newDirectoryStream(payara.resolve("config"))) {
             for (Path file : defaults) {
                 Path link = config.resolve(file.getFileName());
