@@ -34,7 +34,7 @@ final class H2Chunks {
         double worthOfEmptying(long currentVersion) {
             return (1 - liveShare())
                     / (liveShare() + 0.01)
-                    * Math.sqrt(Math.max(1, currentVersion - chunk.version + 1));
+                    * Math.sqrt((double) Math.max(1, currentVersion - chunk.version + 1));
         }
     }
 

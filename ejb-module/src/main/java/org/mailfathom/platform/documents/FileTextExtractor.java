@@ -140,6 +140,7 @@ public final class FileTextExtractor implements Service {
         scratch = directory.create();
         var builder = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-Xms16m",
                         "-Xmx256m",
                         "-XX:+ExitOnOutOfMemoryError",
                         "-XX:+UseSerialGC",

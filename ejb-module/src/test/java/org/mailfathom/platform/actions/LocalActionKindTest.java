@@ -1,12 +1,16 @@
 package org.mailfathom.platform.actions;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import jakarta.inject.Inject;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import jdk.jfr.Recording;
+import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -166,19 +170,36 @@ class LocalActionKindTest extends SendingTestBase {
     }
 
     @Test
-    void aChangeIsFlushedToTheDiskAfterItsCallersCommit() {
+    void aChangeIsFlushedToTheDiskAfterItsCallersCommit() throws IOException {
         TestServer.assumeH2();
-        database.run(transaction -> transaction.update("set query_statistics_max_entries 10000"));
-        database.run(transaction -> transaction.update("set query_statistics true"));
-
-        database.run(transaction -> {
-            rename("old", "new");
-            assertThat(flushes()).isZero();
+        List<String> flushers = flushersDuring(() -> {
+            database.run(transaction -> rename("old", "new"));
+            rename("new", "newer");
         });
-        assertThat(flushes()).isOne();
 
-        rename("new", "newer");
-        assertThat(flushes()).isEqualTo(2);
+        assertThat(flushers).hasSize(2);
+        // The first comes after the caller's commit, and so not from within the change.
+        assertThat(flushers.getFirst()).doesNotContain("flushAfterCommit");
+    }
+
+    /** The stack trace of each call by this thread that puts H2's journal on the disk. */
+    private List<String> flushersDuring(Runnable work) throws IOException {
+        Path file = server.home.directory().resolve("flushes.jfr");
+        try (var recording = new Recording()) {
+            recording.enable("jdk.FileForce").withThreshold(Duration.ZERO).withStackTrace();
+            recording.start();
+            work.run();
+            recording.dump(file);
+        }
+        return RecordingFile.readAllEvents(file).stream()
+                .filter(event -> event.getThread().getJavaThreadId()
+                        == Thread.currentThread().threadId())
+                .map(event -> event.getStackTrace().getFrames().stream()
+                        .map(frame -> frame.getMethod().getType().getName() + "."
+                                + frame.getMethod().getName())
+                        .collect(joining(" ")))
+                .filter(stack -> stack.contains("H2DatabaseFile.flush"))
+                .toList();
     }
 
     @Test
@@ -284,13 +305,6 @@ class LocalActionKindTest extends SendingTestBase {
         database.run(transaction -> new ActionErasure(transaction, server.clock.instant())
                 .forgetMatching(
                         "rename", null, Rename.class, change -> change.to().equals(name)));
-    }
-
-    private long flushes() {
-        return database.call(
-                        transaction -> transaction.numbers(
-                                "select sum(execution_count) from information_schema.query_statistics where sql_statement = 'checkpoint sync'"))
-                .getFirst();
     }
 
     private ActionReport rename(String from, String to) {
