@@ -106,9 +106,11 @@ class DeploymentIT {
                 IMAP.port(),
                 oneEntryForEach(Permissions.of(ApiSurface.MCP)),
                 oneEntryForEach(Permissions.of(ApiSurface.ADMIN))));
+        // Here the libraries are in the WAR, and the first request for /openapi reads every class of theirs into the
+        // heap.
         Files.writeString(Path.of("target/arquillian-options"), """
                 -Dorg.glassfish.startupThreadPolicy=USE_NO_THREADS
-                -Xmx512m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC "-Dmailfathom.home=%s" -Dmailfathom.listen.address=127.0.0.1 -Dmailfathom.listen.port=%d
+                -Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC "-Dmailfathom.home=%s" -Dmailfathom.listen.address=127.0.0.1 -Dmailfathom.listen.port=%d
                 """.formatted(home, PORT));
         return ShrinkWrap.create(ZipImporter.class, "mailfathom.war")
                 .importFrom(TestProcess.CHECKOUT

@@ -199,7 +199,7 @@ class OperationsIT {
 
         edit(IMPORTED + ", ", "");
         await().untilAsserted(() -> assertThat(count(WORD)).isZero());
-        assertThat(Residue.of(WORD, installation.directory())).contains("database");
+        assertThat(Residue.of(WORD, installation.directory())).contains("blobs");
         assertThat(run("import", mbox(WORD)).err()).contains("has been removed");
         assertThat(run("account", "erase", "--account", "imported", "--yes").out())
                 .contains("Erased 2 mails. No file");
