@@ -9,7 +9,7 @@ import org.mailfathom.platform.core.ClasspathText;
 @AutoService(AppDefinition.class)
 public final class MailApp implements AppDefinition {
     /** Raise it with any change in what is derived from a mail's bytes: stored mail is then parsed again. */
-    public static final int PARSER_VERSION = 4;
+    public static final int PARSER_VERSION = 5;
 
     @Override
     public String name() {
