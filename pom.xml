@@ -425,6 +425,12 @@
         <artifactId>ical4j</artifactId>
         <version>4.4.0</version>
       </dependency>
+      <!-- Reads Outlook's PST and OST files. -->
+      <dependency>
+        <groupId>com.pff</groupId>
+        <artifactId>java-libpst</artifactId>
+        <version>0.9.3</version>
+      </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
