@@ -5,7 +5,13 @@ public enum ExtractionStatus {
     READ(""),
     CUT("The text is too long; its end was not read."),
     ENCRYPTED("The file is encrypted: it needs a password."),
-    SCANNED("The file is scanned, or a picture: it has no text layer, and there is no OCR."),
+    SCANNED("The file is scanned, or a picture, and OCR has not read it. get_attachment_image shows it."),
+    PARTLY_SCANNED("Some pages are scanned, and OCR has not read them. get_attachment_image shows them."),
+    RECOGNIZED(
+            "Text was recognized by OCR in a scan or a picture, and may have mistakes. get_attachment_image shows the original."),
+    RECOGNIZED_CUT("The scan is too long or too complex: OCR was cut off at its limit, and some pages were not read."
+            + " The recognized text may have mistakes. get_attachment_image shows any page."),
+    PICTURE("The file is scanned, or a picture, and OCR found no text in it. get_attachment_image shows it."),
     EMPTY("The file holds no text."),
     DAMAGED("The file is damaged."),
     OVERSIZED("The file is oversized: text is read from files of up to 50 MB."),
@@ -16,6 +22,11 @@ public enum ExtractionStatus {
 
     ExtractionStatus(String explanation) {
         this.explanation = explanation;
+    }
+
+    /** Whether OCR may find more text. */
+    public boolean awaitsOcr() {
+        return this == SCANNED || this == PARTLY_SCANNED;
     }
 
     public String explanation() {

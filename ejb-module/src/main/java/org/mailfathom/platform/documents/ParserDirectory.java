@@ -13,7 +13,7 @@ import org.mailfathom.platform.core.Json;
  * Holds the file that is being parsed, and the parsers' temporary files. They need plain files, so an encrypted home has this
  * directory elsewhere: in memory, where the system offers that.
  */
-record ParserDirectory(Home home, boolean encrypted) {
+record ParserDirectory(Home home, String name, boolean encrypted) {
     private static final Path IN_MEMORY = Path.of("/dev/shm");
 
     /** An empty one, which only this user can enter. */
@@ -36,8 +36,9 @@ record ParserDirectory(Home home, boolean encrypted) {
         }
     }
 
-    private Path inHome() {
-        return home.run().resolve("parser");
+    /** Even in an encrypted home, this may hold what is no user's text, such as native libraries. */
+    Path inHome() {
+        return home.run().resolve(name);
     }
 
     /** The server's own temporary directory is in the home. */
@@ -46,6 +47,6 @@ record ParserDirectory(Home home, boolean encrypted) {
     }
 
     private String prefix() {
-        return "mailfathom-parser-" + Json.revisionOf(home.directory().toString()) + "-";
+        return "mailfathom-" + name + "-" + Json.revisionOf(home.directory().toString()) + "-";
     }
 }
