@@ -431,6 +431,12 @@
         <artifactId>java-libpst</artifactId>
         <version>0.9.3</version>
       </dependency>
+      <!-- OCR. It and Leptonica each have a jar of native libraries for every platform that we serve. -->
+      <dependency>
+        <groupId>org.bytedeco</groupId>
+        <artifactId>tesseract</artifactId>
+        <version>5.5.3-1.5.14</version>
+      </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
