@@ -449,6 +449,18 @@
         <version>1.87.0-1.5.14</version>
         <classifier>linux-x86_64</classifier>
       </dependency>
+      <!-- For the English data of Tesseract alone. -->
+      <dependency>
+        <groupId>net.sourceforge.tess4j</groupId>
+        <artifactId>tess4j</artifactId>
+        <version>5.20.0</version>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
