@@ -461,6 +461,12 @@
           </exclusion>
         </exclusions>
       </dependency>
+      <!-- These read the JPEG, TIFF and WebP files that the JDK does not. -->
+      <dependency>
+        <groupId>com.twelvemonkeys.imageio</groupId>
+        <artifactId>imageio-jpeg</artifactId>
+        <version>3.15.0</version>
+      </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
