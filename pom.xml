@@ -477,6 +477,12 @@
         <artifactId>imageio-webp</artifactId>
         <version>3.15.0</version>
       </dependency>
+      <!-- Scanners put JBIG2 and JPEG 2000 into their PDFs. -->
+      <dependency>
+        <groupId>org.apache.pdfbox</groupId>
+        <artifactId>jbig2-imageio</artifactId>
+        <version>3.0.5</version>
+      </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
