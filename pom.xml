@@ -488,6 +488,12 @@
         <artifactId>jai-imageio-jpeg2000</artifactId>
         <version>1.4.0</version>
       </dependency>
+      <!-- It says which way up a photo is. -->
+      <dependency>
+        <groupId>com.drewnoakes</groupId>
+        <artifactId>metadata-extractor</artifactId>
+        <version>2.22.0</version>
+      </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
