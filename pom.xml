@@ -501,6 +501,12 @@
         <classifier>linux-arm64</classifier>
       </dependency>
       <dependency>
+        <groupId>org.bytedeco</groupId>
+        <artifactId>leptonica</artifactId>
+        <version>1.87.0-1.5.14</version>
+        <classifier>linux-arm64</classifier>
+      </dependency>
+      <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
         <version>2.0.20</version>
