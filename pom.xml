@@ -519,6 +519,12 @@
         <classifier>macosx-x86_64</classifier>
       </dependency>
       <dependency>
+        <groupId>org.bytedeco</groupId>
+        <artifactId>tesseract</artifactId>
+        <version>5.5.3-1.5.14</version>
+        <classifier>macosx-arm64</classifier>
+      </dependency>
+      <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
         <version>2.0.20</version>
