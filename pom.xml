@@ -525,6 +525,12 @@
         <classifier>macosx-arm64</classifier>
       </dependency>
       <dependency>
+        <groupId>org.bytedeco</groupId>
+        <artifactId>leptonica</artifactId>
+        <version>1.87.0-1.5.14</version>
+        <classifier>macosx-arm64</classifier>
+      </dependency>
+      <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
         <version>2.0.20</version>

@@ -318,6 +318,12 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>leptonica</artifactId>
+      <classifier>macosx-arm64</classifier>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-jdk14</artifactId>
     </dependency>
