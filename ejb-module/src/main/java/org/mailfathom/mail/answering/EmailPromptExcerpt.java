@@ -70,7 +70,7 @@ record EmailPromptExcerpt(Email email, String subject, Shown shown, List<Origina
                         file -> !highlighter.occursIn(file.getValue().text())))
                 .limit(MAX_FILES)
                 .forEach(file -> {
-                    String name = mail.attachments().get(file.getKey()).fileName();
+                    String name = mail.file(file.getKey()).fileName();
                     shown.add(new File(
                             SecretMasker.mask(name),
                             excerpt(name, file.getValue().text(), MAX_FILE_LENGTH / divisor, highlighter)));

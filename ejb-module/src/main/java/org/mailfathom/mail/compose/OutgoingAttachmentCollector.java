@@ -1,60 +1,38 @@
 package org.mailfathom.mail.compose;
 
-import com.google.common.io.ByteSource;
 import jakarta.inject.Inject;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import org.mailfathom.mail.AttachmentId;
 import org.mailfathom.mail.EmailId;
-import org.mailfathom.mail.MailPermissions;
-import org.mailfathom.mail.config.MailScope;
 import org.mailfathom.mail.mailbox.Email;
-import org.mailfathom.mail.mailbox.EmailContentStore;
 import org.mailfathom.mail.mailbox.RawMailStore;
-import org.mailfathom.mail.mailbox.VisibleEmail;
-import org.mailfathom.mail.mime.Attachment;
-import org.mailfathom.mail.mime.InlinePartExtractor;
+import org.mailfathom.mail.mime.InlineInvitation;
 import org.mailfathom.mail.mime.ParsedMail;
-import org.mailfathom.platform.access.Caller;
+import org.mailfathom.mail.reading.VisibleAttachments;
 import org.mailfathom.platform.attachments.AttachmentCandidate;
-import org.mailfathom.platform.attachments.AttachmentSource;
 import org.mailfathom.platform.attachments.Attachments;
 import org.mailfathom.platform.blobs.AttachedFile;
-import org.mailfathom.platform.blobs.FileStore;
-import org.mailfathom.platform.blobs.StoredFile;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.core.Refusal;
-import org.mailfathom.platform.database.Database;
 
 /** Collects the files to attach to a mail. Attachments of stored mail are copied, since that mail may be deleted before this one is sent. */
 @Component
-public final class OutgoingAttachmentCollector implements AttachmentSource {
+public final class OutgoingAttachmentCollector {
     public static final int MAX_BYTES = 25 << 20;
     public static final int MAX_FILES = 100;
 
     @Inject
-    EmailContentStore contents;
-
-    @Inject
-    Database database;
+    VisibleAttachments stored;
 
     @Inject
     RawMailStore rawMail;
 
     @Inject
-    FileStore files;
-
-    @Inject
     Attachments attachments;
-
-    @Override
-    public Optional<AttachmentCandidate> find(String attachmentId) {
-        return AttachmentId.parse(attachmentId).map(this::stored);
-    }
 
     /** Resolves the attachmentIds that the calling credential gave, of any app. */
     List<AttachmentCandidate> named(List<String> ids) {
@@ -69,39 +47,18 @@ public final class OutgoingAttachmentCollector implements AttachmentSource {
     /** All that a forward carries. It drops the original's layout, so inline pictures and an invitation become attachments. */
     List<AttachmentCandidate> allOf(Email email, ParsedMail parsed) {
         List<AttachmentCandidate> all = new ArrayList<>();
-        for (Attachment attachment : parsed.attachments()) {
-            int index = all.size();
-            all.add(new AttachmentCandidate(attachment.sizeBytes(), true, () -> copyOf(email, index, attachment)));
-        }
-        ByteSource mail = rawMail.load(List.of(email.key())).stream()
-                .findFirst()
-                .orElseThrow(EmailId::notFound)
-                .bytes();
-        try (InputStream raw = mail.openStream()) {
-            for (InlinePartExtractor.InlineFile inline : InlinePartExtractor.list(raw)) {
-                all.add(new AttachmentCandidate(inline.file().sizeBytes(), true, () -> copyOf(email, mail, inline)));
+        parsed.files().forEach((index, file) -> all.add(stored.candidate(stored.of(email, index, file))));
+        if (parsed.invitation() != null) {
+            try (InputStream raw = rawMail.open(email)) {
+                InlineInvitation.of(raw)
+                        .ifPresent(event -> all.add(stored.candidate(stored.of(email, InlineInvitation.INDEX, event))));
+            } catch (NoSuchFileException deletedMeanwhile) {
+                throw EmailId.notFound();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
             }
-            return all;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
-    }
-
-    private AttachedFile copyOf(Email email, int index, Attachment attachment) throws IOException {
-        String id = new AttachmentId(email.id(), index).value();
-        StoredFile content = files.storeOnce(id, attachment, out -> rawMail.copyAttachment(email, index, out));
-        return attached(attachment.fileName(), rawMail.fullTypeOf(email, index, attachment), content);
-    }
-
-    private AttachedFile copyOf(Email email, ByteSource mail, InlinePartExtractor.InlineFile inline)
-            throws IOException {
-        // The description keeps it apart from the attachment with that index, and the id lets an erasure find it.
-        StoredFile content = files.storeOnce(new AttachmentId(email.id(), inline.index()).value(), inline, out -> {
-            try (InputStream raw = mail.openStream()) {
-                InlinePartExtractor.copy(raw, inline.index(), out);
-            }
-        });
-        return attached(inline.file().fileName(), inline.file().mediaType(), content);
+        return all;
     }
 
     static List<AttachmentCandidate> kept(List<AttachedFile> attached) {
@@ -121,25 +78,6 @@ public final class OutgoingAttachmentCollector implements AttachmentSource {
                 .map(AttachmentCandidate::file)
                 .map(OutgoingAttachmentCollector::withoutEncodedWords)
                 .toList();
-    }
-
-    private AttachmentCandidate stored(AttachmentId id) {
-        Caller.credential().require(MailPermissions.MAIL_READ);
-        return database.call(transaction -> {
-            Email email = VisibleEmail.find(
-                            transaction, id.email(), MailScope.ofCaller().accounts())
-                    .orElseThrow(Attachments::notFound)
-                    .email();
-            Attachment attachment = contents.parsed(transaction, email).attachments().stream()
-                    .skip(id.index())
-                    .findFirst()
-                    .orElseThrow(Attachments::notFound);
-            return new AttachmentCandidate(attachment.sizeBytes(), true, () -> copyOf(email, id.index(), attachment));
-        });
-    }
-
-    private static AttachedFile attached(String fileName, String mediaType, StoredFile content) {
-        return new AttachedFile(fileName, Attachments.typeOrDefault(mediaType), content);
     }
 
     private static AttachedFile withoutEncodedWords(AttachedFile file) {

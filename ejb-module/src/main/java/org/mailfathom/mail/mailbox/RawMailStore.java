@@ -141,7 +141,8 @@ public final class RawMailStore implements Service {
 
     /** The media type with a text's declared charset, without which its bytes would be misread. */
     public String fullTypeOf(Email email, int index, Attachment attachment) throws IOException {
-        if (!attachment.mediaType().startsWith("text/")) {
+        if (!attachment.mediaType().startsWith("text/")
+                || attachment.mediaType().contains(";")) {
             return attachment.mediaType();
         }
         try (InputStream raw = open(email)) {

@@ -21,8 +21,15 @@ public final class MailParser {
     /** All that can be read of the mail, with a {@link ParseLimitation} for what cannot. */
     public static ParsedMail parse(InputStream raw) throws IOException {
         var attachments = new ArrayList<Attachment>();
-        var walker = new MimePartWalker((index, part, content) -> attachments.add(new Attachment(
-                part.fileName(), part.mediaType(), content.transferTo(OutputStream.nullOutputStream()))));
+        var inlineImages = new ArrayList<Attachment>();
+        var walker = new MimePartWalker((index, part, content) -> {
+            if (index != InlineInvitation.INDEX) {
+                long size = content.transferTo(OutputStream.nullOutputStream());
+                (index < ParsedMail.FIRST_INLINE_IMAGE ? attachments : inlineImages)
+                        .add(new Attachment(part.fileName(), part.mediaType(), size));
+            }
+            return true;
+        });
         MimePartWalker.Result mail = walker.walk(raw);
         Set<ParseLimitation> limitations = walker.limitations();
         ParsedHeaders parsedHeaders = MailHeaderParser.read(mail.headers(), mail.charset());
@@ -34,14 +41,16 @@ public final class MailParser {
                 parsedHeaders,
                 new MailBody(text.text(), QuoteDetector.of(text, parsedHeaders), text.hiddenRemoved()),
                 List.copyOf(attachments),
+                List.copyOf(inlineImages),
                 mail.invitation(),
+                List.of(),
                 AuthenticationResultsParser.read(mail.headers()),
                 MailClassification.read(mail.headers(), parsedHeaders),
                 List.copyOf(limitations));
     }
 
     /**
-     * Writes the decoded bytes of {@code attachments().get(index)}.
+     * Writes the decoded bytes of the file with this index of {@link ParsedMail#files()}.
      *
      * @throws IndexOutOfBoundsException when the mail has no such attachment
      */
@@ -96,7 +105,7 @@ public final class MailParser {
                     if (index == wantedIndex) {
                         reader.of(part, content).ifPresent(found::add);
                     }
-                    return index < wantedIndex;
+                    return index != wantedIndex;
                 })
                 .walk(raw);
         return found.stream().findFirst();

@@ -49,6 +49,10 @@ record MimePartInfo(String mediaType, ParameterizedHeader contentType, String fi
         return contentType.token("charset");
     }
 
+    boolean isCalendar() {
+        return mediaType.equals("text/calendar") || mediaType.equals("application/ics");
+    }
+
     boolean isMail() {
         return mediaType.equals("message/rfc822") || mediaType.equals("message/global");
     }

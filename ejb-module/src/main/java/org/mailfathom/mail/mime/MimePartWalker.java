@@ -23,15 +23,10 @@ final class MimePartWalker {
     private static final int MAX_CONTENT_IDS = 10_000;
     private static final int ATTACHED_HEADERS_BYTES = 32 * 1024;
 
-    /** Takes each attachment in turn. */
+    /** Takes each attachment and inline image in turn, and the {@link InlineInvitation}. Each has a name. */
     interface AttachmentReceiver {
         /** Returns whether to go on. */
         boolean receive(int index, MimePartInfo part, InputStream content) throws IOException;
-    }
-
-    /** Takes each part that belongs to the body and is no text: an embedded picture, font or style sheet, or an invitation. */
-    interface InlineReceiver {
-        void receive(MimePartInfo part, InputStream content) throws IOException;
     }
 
     /** {@code charset} is the first one that the mail declares, which is the best guess for raw 8-bit headers. */
@@ -42,7 +37,7 @@ final class MimePartWalker {
             @Nullable CalendarInvitation invitation) {}
 
     private final AttachmentReceiver receiver;
-    private final InlineReceiver inline;
+    private final InlineImages inlineImages;
     private final Set<ParseLimitation> limitations = EnumSet.noneOf(ParseLimitation.class);
     private final Set<String> referencedIds = new HashSet<>();
 
@@ -61,12 +56,8 @@ final class MimePartWalker {
     private boolean stopped;
 
     MimePartWalker(AttachmentReceiver receiver) {
-        this(receiver, (part, content) -> {});
-    }
-
-    MimePartWalker(AttachmentReceiver receiver, InlineReceiver inline) {
-        this.inline = inline;
         this.receiver = receiver;
+        this.inlineImages = new InlineImages(receiver);
     }
 
     /** Throws only exceptions that come from {@code raw} or from a receiver. */
@@ -141,7 +132,7 @@ final class MimePartWalker {
             return NO_TEXT;
         }
         if (isEmbedded(part, headers, parent)) {
-            inline.receive(part, content);
+            stopped |= !inlineImages.add(part, content);
             return NO_TEXT;
         }
         return attach(part, content);
@@ -217,6 +208,7 @@ final class MimePartWalker {
         if (text instanceof TextParts.Html html) {
             hasHtml = true;
             unsearchedHtml.add(html.markup());
+            stopped |= !inlineImages.addPastedInto(html.markup());
         }
         return text;
     }
@@ -312,12 +304,13 @@ final class MimePartWalker {
                     part.contentType().token("method"));
             read = invitation != null;
         }
+        MimePartInfo named = part.fileName().isEmpty() ? part.withFileName("invite.ics") : part;
         // As an alternative it is the body for calendar programs (RFC 6047 §2.4), not a file.
         if (read && parent.equals("multipart/alternative") && !part.attached()) {
-            inline.receive(part, ahead.from(0));
+            stopped |= !receiver.receive(InlineInvitation.INDEX, named, ahead.from(0));
             return NO_TEXT;
         }
-        return attach(part.fileName().isEmpty() ? part.withFileName("invite.ics") : part, ahead.from(0));
+        return attach(named, ahead.from(0));
     }
 
     private TextParts attach(MimePartInfo part, InputStream content) throws IOException {

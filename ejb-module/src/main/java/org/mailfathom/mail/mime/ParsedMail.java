@@ -1,18 +1,65 @@
 package org.mailfathom.mail.mime;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Everything that is derived from the bytes of one mail. It is stored as JSON, under the component names.
+ * Everything that is derived from the bytes of one mail. It is stored as JSON, under the component names. The lists that few
+ * mails have are left out where they are empty, so a re-derivation need not rewrite the others.
  *
+ * @param inlineImages the pictures that the body shows, which are not among the attachments
+ * @param invitation the first event
  * @param authenticationResults topmost first
  */
 public record ParsedMail(
         ParsedHeaders envelope,
         MailBody body,
         List<Attachment> attachments,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Attachment> inlineImages,
         @Nullable CalendarInvitation invitation,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<CalendarInvitation> furtherInvitations,
         List<AuthenticationResult> authenticationResults,
         MailClassification traits,
-        List<ParseLimitation> limitations) {}
+        List<ParseLimitation> limitations) {
+
+    /** The index of the first inline image. It is above that of any attachment, so neither kind shifts the other. */
+    public static final int FIRST_INLINE_IMAGE = 5_000;
+
+    /** A mail with no inline image, and at most one event. */
+    public ParsedMail(
+            ParsedHeaders envelope,
+            MailBody body,
+            List<Attachment> attachments,
+            @Nullable CalendarInvitation invitation,
+            List<AuthenticationResult> authenticationResults,
+            MailClassification traits,
+            List<ParseLimitation> limitations) {
+        this(envelope, body, attachments, List.of(), invitation, List.of(), authenticationResults, traits, limitations);
+    }
+
+    public List<CalendarInvitation> invitations() {
+        return Stream.concat(Stream.ofNullable(invitation), furtherInvitations.stream())
+                .toList();
+    }
+
+    /** The attachments and then the inline images, by the index that an attachmentId holds. */
+    public SortedMap<Integer, Attachment> files() {
+        SortedMap<Integer, Attachment> files = new TreeMap<>();
+        for (int index = 0; index < attachments.size(); index++) {
+            files.put(index, attachments.get(index));
+        }
+        for (int number = 0; number < inlineImages.size(); number++) {
+            files.put(FIRST_INLINE_IMAGE + number, inlineImages.get(number));
+        }
+        return files;
+    }
+
+    /** The attachment or inline image with an index that {@link #files} has. */
+    public Attachment file(int index) {
+        return index < FIRST_INLINE_IMAGE ? attachments.get(index) : inlineImages.get(index - FIRST_INLINE_IMAGE);
+    }
+}

@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.AttachmentId;
 import org.mailfathom.mail.MailPermissions;
 import org.mailfathom.mail.config.MailScope;
-import org.mailfathom.mail.mailbox.EmailContentStore;
 import org.mailfathom.mail.mailbox.EmailSummary;
 import org.mailfathom.platform.access.Requires;
 import org.mailfathom.platform.attachments.AttachedFileTexts;
@@ -16,7 +15,6 @@ import org.mailfathom.platform.attachments.Attachments;
 import org.mailfathom.platform.blobs.AttachedFile;
 import org.mailfathom.platform.core.Refusal;
 import org.mailfathom.platform.core.TextPage;
-import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.database.ServerKey;
 import org.mailfathom.platform.documents.ExtractedText;
 
@@ -37,10 +35,7 @@ public class AttachmentReadingService {
     private record NamedText(String fileName, ExtractedText read) {}
 
     @Inject
-    EmailContentStore contents;
-
-    @Inject
-    Database database;
+    VisibleAttachments mailFiles;
 
     @Inject
     AttachmentTextStore texts;
@@ -79,9 +74,8 @@ public class AttachmentReadingService {
     }
 
     private NamedText ofMail(AttachmentId id) {
-        VisibleAttachment found = database.call(transaction -> VisibleAttachment.find(
-                        transaction, contents, id, MailScope.ofCaller().accounts()))
-                .orElseThrow(Attachments::notFound);
+        VisibleAttachment found =
+                mailFiles.find(id, MailScope.ofCaller().accounts()).orElseThrow(Attachments::notFound);
         return new NamedText(found.attachment().fileName(), texts.of(found.email(), id.index(), found.attachment()));
     }
 

@@ -44,6 +44,10 @@ import org.mailfathom.platform.encryption.DecryptionException;
 @Component
 public final class AttachmentTextStore {
     private static final long MAX_FILE_BYTES = 50L << 20;
+
+    /** A smaller one is an icon or a spacer. */
+    private static final int MIN_INLINE_IMAGE_BYTES = 2_048;
+
     private static final Pattern NEVER_TEXT = Pattern.compile(
             "(audio|video|font)/.*|application/(zip|gzip|x-gzip|x-tar|x-7z.*|x-rar.*|(x-)?pkcs7.*|pgp.*)");
 
@@ -60,6 +64,20 @@ public final class AttachmentTextStore {
     FileTextExtractor documents;
 
     private final Striped<Lock> emailLocks = Striped.lazyWeakLock(1_024);
+
+    /** The files of an email whose text is read in the background, by index. */
+    public static SortedMap<Integer, Attachment> filesToRead(ParsedMail mail) {
+        SortedMap<Integer, Attachment> files = mail.files();
+        files.tailMap(ParsedMail.FIRST_INLINE_IMAGE)
+                .values()
+                .removeIf(image -> image.sizeBytes() < MIN_INLINE_IMAGE_BYTES);
+        return files;
+    }
+
+    /** Whether one of those is missing among these stored texts. */
+    public static boolean hasUnread(ParsedMail mail, SortedMap<Integer, ExtractedText> stored) {
+        return !stored.keySet().containsAll(filesToRead(mail).keySet());
+    }
 
     /** The stored texts of one email, by attachment index. Texts beyond {@code characters} in all are left empty. */
     public SortedMap<Integer, ExtractedText> stored(Transaction transaction, long emailKey, int characters) {
@@ -78,7 +96,7 @@ public final class AttachmentTextStore {
 
     /** As much of an email's files as the index holds. */
     public SortedMap<Integer, ExtractedText> indexed(long emailKey, ParsedMail mail) {
-        return mail.attachments().isEmpty()
+        return filesToRead(mail).isEmpty()
                 ? ImmutableSortedMap.of()
                 : database.call(transaction -> stored(transaction, emailKey, ExtractedText.MAX_LENGTH));
     }
@@ -102,14 +120,23 @@ public final class AttachmentTextStore {
         if (known.isPresent()) {
             return known.get();
         }
-        try (BlobBatch batch = blobs.begin()) {
+        try {
             ExtractedText read = read(email, index, attachment);
+            replace(email, index, read);
+            return read;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Stores a text in place of any that the file has. */
+    public void replace(Email email, int index, ExtractedText read) {
+        try (BlobBatch batch = blobs.begin()) {
             Long blobId = read.text().isEmpty()
                     ? null
                     : batch.store(List.of(MailCompression.compress(read.text().getBytes(UTF_8))))
                             .getFirst();
             save(email, index, read.legibility(), blobId);
-            return read;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -13,6 +13,8 @@ import org.mailfathom.platform.documents.ExtractionStatus;
  * An email's content, or the part of it that fits into one result.
  *
  * @param toAddresses those that the summary does not list
+ * @param bccAddresses only where the mail itself has the header, as the sender's own copy does
+ * @param invitation the first of {@code invitations}
  * @param quotedTextFolded quoted history or a signature was left out of the text
  * @param truncated the next result continues this email
  * @param limitations why some of the mail cannot be shown at all
@@ -24,18 +26,21 @@ public record EmailContent(
         List<String> replyToAddresses,
         List<String> toAddresses,
         List<String> ccAddresses,
+        List<String> bccAddresses,
         SenderVerification senderVerification,
         String text,
         @Nullable Boolean quotedTextFolded,
         boolean hiddenTextRemoved,
         String sanitizedHtml,
         @Nullable CalendarInvitation invitation,
+        List<CalendarInvitation> invitations,
         List<File> attachments,
+        List<File> inlineImages,
         List<String> limitations,
         @Nullable Boolean truncated) {
 
     /**
-     * One attachment.
+     * One attachment or inline image.
      *
      * @param textUnavailable why there is no text, or not all of it, where it was asked for
      */

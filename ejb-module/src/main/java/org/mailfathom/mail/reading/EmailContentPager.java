@@ -22,7 +22,8 @@ import org.mailfathom.platform.documents.ExtractionStatus;
  * first result shows the start of every part, and the pieces of a part join to exactly the whole.
  *
  * @param html empty unless it was asked for
- * @param attachmentText absent unless it was asked for
+ * @param files the attachments, and then the inline images
+ * @param attachmentText by the index of a file, and absent unless it was asked for
  */
 record EmailContentPager(
         EmailSummary summary,
@@ -34,8 +35,8 @@ record EmailContentPager(
         Optional<IntFunction<ExtractedText>> attachmentText) {
 
     /** How much of each part has been shown. {@code file} counts the attachments whose text is all shown. */
-    record Position(int replyTo, int to, int cc, int listed, int text, int html, int file, int fileText) {
-        static final Position START = new Position(0, 0, 0, 0, 0, 0, 0, 0);
+    record Position(int replyTo, int to, int cc, int bcc, int listed, int text, int html, int file, int fileText) {
+        static final Position START = new Position(0, 0, 0, 0, 0, 0, 0, 0, 0);
     }
 
     /** With no {@code rest}, the email is at its end. */
@@ -52,7 +53,7 @@ record EmailContentPager(
         boolean first = from.equals(Position.START);
         ParsedHeaders parsedHeaders = mail.envelope();
         var budget = new ResultBudget(characters - JSON_OVERHEAD);
-        if (!budget.trySpend(content(first, List.of(), List.of(), List.of(), "", "", List.of(), true))) {
+        if (!budget.trySpend(content(first, List.of(), List.of(), List.of(), List.of(), "", "", List.of(), true))) {
             return Optional.empty();
         }
         int spare = budget.remaining();
@@ -62,6 +63,7 @@ record EmailContentPager(
         List<String> replyTo = takeWithinShare(budget, addresses(parsedHeaders.replyTo()), from.replyTo());
         List<String> to = takeWithinShare(budget, addresses(moreTo), from.to());
         List<String> cc = takeWithinShare(budget, addresses(parsedHeaders.cc()), from.cc());
+        List<String> bcc = takeWithinShare(budget, addresses(parsedHeaders.bcc()), from.bcc());
         Map<Integer, EmailContent.File> shown = new TreeMap<>();
         takeWithinShare(budget, files, from.listed())
                 .forEach(file -> shown.put(file.attachmentId().index(), file));
@@ -74,9 +76,10 @@ record EmailContentPager(
         int file = attachmentText.isPresent() ? from.file() : files.size();
         int fileText = from.fileText();
         while (file < files.size() && budget.trySpend(files.get(file).withText("", ExtractionStatus.TOO_COMPLEX))) {
-            ExtractedText whole = attachmentText.orElseThrow().apply(file);
+            int index = files.get(file).attachmentId().index();
+            ExtractedText whole = attachmentText.orElseThrow().apply(index);
             String piece = budget.take(whole.text(), fileText);
-            shown.put(file, files.get(file).withText(piece, whole.legibility()));
+            shown.put(index, files.get(file).withText(piece, whole.legibility()));
             fileText += piece.length();
             if (fileText < whole.text().length()) {
                 break;
@@ -89,6 +92,7 @@ record EmailContentPager(
                 from.replyTo() + replyTo.size(),
                 from.to() + to.size(),
                 from.cc() + cc.size(),
+                from.bcc() + bcc.size(),
                 listed,
                 from.text() + text.length(),
                 from.html() + markup.length(),
@@ -98,6 +102,7 @@ record EmailContentPager(
                 parsedHeaders.replyTo().size(),
                 moreTo.size(),
                 parsedHeaders.cc().size(),
+                parsedHeaders.bcc().size(),
                 files.size(),
                 wholeText.length(),
                 html.length(),
@@ -108,7 +113,7 @@ record EmailContentPager(
             return Optional.empty();
         }
         return Optional.of(new Piece(
-                content(first, replyTo, to, cc, text, markup, List.copyOf(shown.values()), truncated),
+                content(first, replyTo, to, cc, bcc, text, markup, List.copyOf(shown.values()), truncated),
                 truncated ? Optional.of(reached) : Optional.empty()));
     }
 
@@ -120,6 +125,10 @@ record EmailContentPager(
         return taken;
     }
 
+    private static boolean isInline(EmailContent.File file) {
+        return file.attachmentId().index() >= ParsedMail.FIRST_INLINE_IMAGE;
+    }
+
     private static List<String> addresses(List<HeaderAddress> addresses) {
         return Lists.transform(addresses, HeaderAddress::address);
     }
@@ -129,6 +138,7 @@ record EmailContentPager(
             List<String> replyTo,
             List<String> to,
             List<String> cc,
+            List<String> bcc,
             String text,
             String markup,
             List<EmailContent.File> shown,
@@ -142,13 +152,16 @@ record EmailContentPager(
                 replyTo,
                 to,
                 cc,
+                bcc,
                 verification,
                 text,
                 (!withQuotedText && !mail.body().folded().isEmpty()) ? true : null,
                 mail.body().hiddenTextRemoved(),
                 markup,
                 first ? mail.invitation() : null,
-                shown,
+                first ? mail.invitations() : List.of(),
+                shown.stream().filter(file -> !isInline(file)).toList(),
+                shown.stream().filter(EmailContentPager::isInline).toList(),
                 mail.limitations().stream().map(ParseLimitation::explanation).toList(),
                 truncated ? true : null);
     }

@@ -8,7 +8,7 @@ import java.util.List;
 import org.mailfathom.mail.config.MailSettings;
 import org.mailfathom.mail.mailbox.EmailContentStore;
 import org.mailfathom.mail.mailbox.VisibleEmail;
-import org.mailfathom.mail.mime.Attachment;
+import org.mailfathom.mail.mime.ParsedMail;
 import org.mailfathom.mail.reading.AttachmentTextStore;
 import org.mailfathom.platform.background.BackgroundTask;
 import org.mailfathom.platform.cluster.NodeLeases;
@@ -78,12 +78,13 @@ public final class AttachmentIndexer extends BackgroundTask {
         for (VisibleEmail visible : database.call(transaction -> VisibleEmail.among(
                         transaction, keys, MailSettings.of(settings).accountIds()))
                 .values()) {
-            List<Attachment> attachments = database.call(transaction -> contents.parsed(transaction, visible.email()))
-                    .attachments();
-            for (int index = 0; index < attachments.size() && !isStopped(); index++) {
-                loadMonitor.yieldToSearches();
-                texts.of(visible.email(), index, attachments.get(index));
-            }
+            ParsedMail mail = database.call(transaction -> contents.parsed(transaction, visible.email()));
+            AttachmentTextStore.filesToRead(mail).forEach((index, file) -> {
+                if (!isStopped()) {
+                    loadMonitor.yieldToSearches();
+                    texts.of(visible.email(), index, file);
+                }
+            });
         }
     }
 }

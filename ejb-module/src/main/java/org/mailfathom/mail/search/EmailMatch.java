@@ -32,7 +32,7 @@ public record EmailMatch(EmailSummary summary, List<String> snippets, List<Email
         files.forEach((index, file) -> {
             if (matched.size() < MAX_FILES) {
                 SnippetExtractor.best(file.text(), highlighter).ifPresent(snippet -> {
-                    String name = mail.attachments().get(index).fileName();
+                    String name = mail.file(index).fileName();
                     matched.add(new EmailSummary.File(new AttachmentId(summary.storedEmailId(), index), name));
                     snippets.add(name + ": " + snippet);
                 });
