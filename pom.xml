@@ -530,6 +530,12 @@
         <version>1.87.0-1.5.14</version>
         <classifier>macosx-arm64</classifier>
       </dependency>
+      <!-- commons-compress needs it for xz and 7z. -->
+      <dependency>
+        <groupId>org.tukaani</groupId>
+        <artifactId>xz</artifactId>
+        <version>1.12</version>
+      </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
