@@ -536,6 +536,12 @@
         <artifactId>xz</artifactId>
         <version>1.12</version>
       </dependency>
+      <!-- Its UnRAR licence allows reading RAR archives in any software, and forbids only rebuilding their compressor. -->
+      <dependency>
+        <groupId>com.github.junrar</groupId>
+        <artifactId>junrar</artifactId>
+        <version>8.1.2</version>
+      </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
