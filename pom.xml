@@ -542,6 +542,12 @@
         <artifactId>junrar</artifactId>
         <version>8.1.2</version>
       </dependency>
+      <!-- Splits German compounds for the index. It is loaded with the first German word. -->
+      <dependency>
+        <groupId>de.danielnaber</groupId>
+        <artifactId>jwordsplitter</artifactId>
+        <version>4.7</version>
+      </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>

@@ -333,6 +333,10 @@
       <artifactId>junrar</artifactId>
     </dependency>
     <dependency>
+      <groupId>de.danielnaber</groupId>
+      <artifactId>jwordsplitter</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-jdk14</artifactId>
     </dependency>
