@@ -548,6 +548,12 @@
         <artifactId>jwordsplitter</artifactId>
         <version>4.7</version>
       </dependency>
+      <!-- Knows the country codes and trunk prefixes, by which a phone number is found in either spelling. -->
+      <dependency>
+        <groupId>com.googlecode.libphonenumber</groupId>
+        <artifactId>libphonenumber</artifactId>
+        <version>9.0.43</version>
+      </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
