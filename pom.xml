@@ -554,6 +554,12 @@
         <artifactId>libphonenumber</artifactId>
         <version>9.0.43</version>
       </dependency>
+      <!-- Parses the CSS of mail, to tell what a reader sees. -->
+      <dependency>
+        <groupId>org.htmlunit</groupId>
+        <artifactId>htmlunit-cssparser</artifactId>
+        <version>5.8.0</version>
+      </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>

@@ -341,6 +341,10 @@
       <artifactId>libphonenumber</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.htmlunit</groupId>
+      <artifactId>htmlunit-cssparser</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-jdk14</artifactId>
     </dependency>
