@@ -560,6 +560,18 @@
         <artifactId>htmlunit-cssparser</artifactId>
         <version>5.8.0</version>
       </dependency>
+      <!-- Guesses the language of a few words that have no function word among them. -->
+      <dependency>
+        <groupId>com.optimaize.languagedetector</groupId>
+        <artifactId>language-detector</artifactId>
+        <version>0.6</version>
+        <exclusions>
+          <exclusion>
+            <groupId>com.intellij</groupId>
+            <artifactId>annotations</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
