@@ -2,7 +2,9 @@ package org.mailfathom.platform.core;
 
 import com.google.common.base.CaseFormat;
 import com.google.common.net.InternetDomainName;
+import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** Cuts and compares text without breaking a character. */
 public final class Texts {
@@ -37,7 +39,19 @@ public final class Texts {
 
     /** What follows the last @ of an address, in the form in which it is compared. */
     public static String domainOf(String address) {
-        return caseless(address.substring(address.lastIndexOf('@') + 1));
+        return caseless(DomainNames.toAscii(address.substring(address.lastIndexOf('@') + 1)));
+    }
+
+    /** The form in which addresses and {@code @domain}s are compared. Both spellings of an internationalized domain give one key. */
+    public static String addressKey(String address) {
+        return caseless(DomainNames.asciiAddress(address));
+    }
+
+    /** The address's key, and the key with a Unicode domain under which an earlier release may have stored it. */
+    public static List<String> storedAddressKeys(String address) {
+        return Stream.of(addressKey(address), caseless(DomainNames.unicodeAddress(address)))
+                .distinct()
+                .toList();
     }
 
     /** The domain that somebody has registered, and under which a host lies. */
@@ -47,7 +61,7 @@ public final class Texts {
                 : host;
     }
 
-    /** The form in which names and addresses are compared. */
+    /** The form in which names are compared. */
     public static String caseless(String text) {
         return UntrustedTextCleaner.normalize(text).toLowerCase(Locale.ROOT).replace('ς', 'σ');
     }

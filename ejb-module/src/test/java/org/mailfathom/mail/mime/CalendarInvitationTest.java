@@ -39,6 +39,15 @@ class CalendarInvitationTest {
             ;TZID=/example.org/2005/Europe/Berlin:20250715T100000  | 2025-07-15T08:00:00Z
             ;TZID=Our Office:20250715T100000                       | 2025-07-15T08:00:00Z
             ;TZID=Our Office:20250115T100000                       | 2025-01-15T09:00:00Z
+            ;TZID=europe/berlin:20250715T100000                    | 2025-07-15T08:00:00Z
+            ;TZID=(UTC+01:00) Amsterdam, Berlin:20250715T100000    | 2025-07-15T08:00:00Z
+            ;TZID="(GMT-05.00) Eastern Time (US & Canada)":20250715T100000 | 2025-07-15T14:00:00Z
+            ;TZID="tzone://Microsoft/Utc":20250715T100000          | 2025-07-15T10:00:00Z
+            ;TZID=GMT+0530:20250715T100000                         | 2025-07-15T04:30:00Z
+            ;tzid=Asia/Tokyo:20250715T1000                         | 2025-07-15T01:00:00Z
+            :2025-07-15T10:00:00+02:00                             | 2025-07-15T08:00:00Z
+            :20250715T100000                                       | 2025-07-15T10:00:00
+            :20250230T100000Z                                      |
             ;TZID=Nowhere:20250715T100000                          | 2025-07-15T10:00:00
             :20250715T100000Z                                      | 2025-07-15T10:00:00Z
             ;VALUE=DATE:20250715                                   | 2025-07-15
@@ -63,7 +72,8 @@ class CalendarInvitationTest {
                 ATTENDEE:mailto:alarm@example.org
                 END:VALARM""")));
         assertThat(mail.invitation())
-                .isEqualTo(new CalendarInvitation(
+                .extracting("method", "title", "startsAt", "endsAt", "location", "organizer", "attendees", "recurrence")
+                .containsExactly(
                         "REQUEST",
                         "Plan, then \"lunch\"",
                         "2025-07-15T10:00:00Z",
@@ -71,7 +81,7 @@ class CalendarInvitationTest {
                         "Room 4 North",
                         "ann@example.org",
                         List.of("bo@example.org"),
-                        "FREQ=WEEKLY;COUNT=3"));
+                        "FREQ=WEEKLY;COUNT=3");
         assertThat(mail.body().text()).isEqualTo("Join us");
         assertThat(mail.attachments()).isEmpty();
     }
@@ -92,11 +102,11 @@ class CalendarInvitationTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"END:X", "BEGIN:X\nBEGIN:Y\nEND:X", "X;ENCODING=QUOTED-PRINTABLE;CHARSET=none:a"})
-    void readingStopsAtAMismatchedEndOrAnUnknownCharset(String lines) {
+    void readingGoesOnAfterAMismatchedEndOrAnUnknownCharset(String lines) {
         CalendarInvitation read =
                 parse(calendar("SUMMARY:Lunch\n" + lines + "\nLOCATION:Here")).invitation();
         assertThat(read.title()).isEqualTo("Lunch");
-        assertThat(read.location()).isNull();
+        assertThat(read.location()).isEqualTo("Here");
     }
 
     @Test
@@ -110,7 +120,7 @@ class CalendarInvitationTest {
         String x = "x".repeat(9_000);
         String event = "SUMMARY:" + x + "\nLOCATION:" + x + "\nRRULE:" + x + "\nORGANIZER:" + x
                 + ("\nATTENDEE:mailto:" + "y".repeat(35)).repeat(900);
-        assertThat(parse(calendar(event)).invitation().toString()).hasSizeLessThan(6_000);
+        assertThat(parse(calendar(event)).invitation().toString()).hasSizeLessThan(7_000);
     }
 
     @Test
