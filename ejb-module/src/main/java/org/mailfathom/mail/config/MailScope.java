@@ -27,6 +27,15 @@ public record MailScope(List<String> accounts, boolean narrowed) {
         return of(Caller.credential().grant());
     }
 
+    /** Without the accounts that have left the configuration since the call began. A call over all accounts then does not fail for one of them. */
+    public MailScope stillIn(MailSettings settings) {
+        return new MailScope(
+                accounts.stream()
+                        .filter(id -> settings.findAccount(id).isPresent())
+                        .toList(),
+                narrowed);
+    }
+
     /** The id of an account that a caller has named. One that is out of reach does not exist. */
     public String account(String named) {
         return accounts.stream()

@@ -131,9 +131,9 @@ public class MailRules {
     private RuleDefinition checked(RuleDefinition asked) {
         asked.requiredPermissions().forEach(Caller.credential()::require);
         asked.checked();
-        MailScope scope = MailScope.ofCaller();
-        Predicate<String> fits = id ->
-                !asked.changesMail() || !MailSettings.of(settings).account(id).isLocal();
+        MailSettings mail = MailSettings.of(settings);
+        MailScope scope = MailScope.ofCaller().stillIn(mail);
+        Predicate<String> fits = id -> !asked.changesMail() || !mail.account(id).isLocal();
         List<String> accounts = asked.accounts().isEmpty()
                 ? scope.accounts().stream().filter(fits).toList()
                 : asked.accounts().stream().map(scope::account).distinct().toList();

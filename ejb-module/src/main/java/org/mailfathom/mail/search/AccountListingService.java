@@ -70,8 +70,9 @@ public class AccountListingService {
         Cursor start = cursor == null
                 ? new Cursor(0, 0)
                 : serverKey.cipher().open(PURPOSE, cursor, Cursor.class).orElseThrow(Refusal::invalidCursor);
-        MailSearchScope scope =
-                database.call(transaction -> scopes.of(transaction, MailScope.ofCaller(), EmailFilters.NONE));
+        MailSettings mail = MailSettings.of(settings);
+        MailSearchScope scope = database.call(
+                transaction -> scopes.of(transaction, MailScope.ofCaller().stillIn(mail), EmailFilters.NONE));
         if (scope.accounts().isEmpty()) {
             return new Accounts(
                     List.of(),
@@ -103,10 +104,11 @@ public class AccountListingService {
                             tally.unread(folder.id())))
                     .toList();
             MirrorFreshness freshness = own.freshness();
-            boolean started = budget.trySpend(entry(account, List.of(new FolderEntry("", null, 0, 0)), freshness));
+            boolean started =
+                    budget.trySpend(entry(mail, account, List.of(new FolderEntry("", null, 0, 0)), freshness));
             List<FolderEntry> shown = started ? budget.take(folders) : List.of();
             if (started) {
-                entries.add(entry(account, shown, freshness));
+                entries.add(entry(mail, account, shown, freshness));
             }
             if (!started || shown.size() < folders.size()) {
                 return new Accounts(
@@ -116,8 +118,9 @@ public class AccountListingService {
         return new Accounts(entries, null, null);
     }
 
-    private Entry entry(AccountSnapshot account, List<FolderEntry> folders, MirrorFreshness freshness) {
-        AccountSettings configured = MailSettings.of(settings).account(account.id());
+    private Entry entry(
+            MailSettings mail, AccountSnapshot account, List<FolderEntry> folders, MirrorFreshness freshness) {
+        AccountSettings configured = mail.account(account.id());
         return new Entry(
                 account.id(),
                 configured.address(),

@@ -67,8 +67,8 @@ public final class MailQueryRunner {
     }
 
     private <T> T answer(MailScope reach, ParsedQuery parsed, EmailFilters filters, Answer<T> answer) {
-        MailSearchScope scope = database.call(transaction -> scopes.of(transaction, reach, filters));
         MailSettings mail = MailSettings.of(settings);
+        MailSearchScope scope = database.call(transaction -> scopes.of(transaction, reach.stillIn(mail), filters));
         Set<String> ownAddresses = scope.accountIds().stream()
                 .flatMap(id -> mail.account(id).ownAddresses().stream())
                 .collect(toSet());

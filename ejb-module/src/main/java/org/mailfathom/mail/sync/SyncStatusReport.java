@@ -80,9 +80,9 @@ public class SyncStatusReport {
 
     @Requires(AdminPermissions.ADMIN_READ)
     public Status status() {
-        List<AccountStatus> accounts = MailScope.ofCaller().accounts().stream()
-                .map(id -> context.database.call(transaction ->
-                        status(transaction, MailSettings.of(context.settings).account(id))))
+        MailSettings mail = MailSettings.of(context.settings);
+        List<AccountStatus> accounts = MailScope.ofCaller().stillIn(mail).accounts().stream()
+                .map(id -> context.database.call(transaction -> status(transaction, mail.account(id))))
                 .toList();
         return new Status(
                 !accounts.isEmpty(),

@@ -14,6 +14,8 @@ import org.mailfathom.mail.search.AccountListingService;
 import org.mailfathom.mail.search.EmailCounter;
 import org.mailfathom.mail.search.EmailFilters;
 import org.mailfathom.mail.search.EmailSearch;
+import org.mailfathom.mail.sync.SyncStatusReport;
+import org.mailfathom.platform.core.ApiSurface;
 import org.mailfathom.platform.core.Refusal;
 import org.mailfathom.platform.lifecycle.MirrorTestBase;
 import org.mailfathom.platform.lifecycle.TestServer;
@@ -69,6 +71,30 @@ class ScopeTest extends MirrorTestBase {
             assertThat(refusal("{accounts: [home]}")).isEqualTo(refusal("{accounts: [nowhere]}"));
             assertThat(refusal("{folders: [Health]}")).isEqualTo(refusal("{folders: [Nowhere]}"));
         }
+    }
+
+    @Test
+    void aCallThatBeganBeforeAnAccountLeftGoesOnWithTheOthers() throws IOException {
+        imap.deliver(Mail.about("kept"));
+        server.start(TestServer.account("work", imap), "{id: old, local: true}");
+        server.awaitMirror();
+        CredentialLookup lookup = server.bean(CredentialLookup.class);
+        Caller agent = lookup.named(ApiSurface.MCP, "assistant", null).orElseThrow();
+        Caller operator = lookup.named(ApiSurface.ADMIN, "operator", null).orElseThrow();
+
+        server.configure(TestServer.account("work", imap));
+        server.reconfigure();
+
+        assertThat(agent.call(() -> server.bean(AccountListingService.class).list(null))
+                        .accounts())
+                .extracting(AccountListingService.Entry::accountId)
+                .containsExactly("work");
+        assertThat(agent.call(() -> server.bean(EmailCounter.class).count("", EmailFilters.NONE, null, null))
+                        .total())
+                .isEqualTo(1);
+        assertThat(operator.call(() -> server.bean(SyncStatusReport.class).status())
+                        .accounts())
+                .hasSize(1);
     }
 
     private EmailReading.Page read(List<String> ids, ThreadId thread) {
