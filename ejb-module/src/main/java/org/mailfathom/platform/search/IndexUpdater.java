@@ -19,6 +19,7 @@ final class IndexUpdater {
     private static final Duration ARRIVAL_END_DELAY = Duration.ofSeconds(2);
 
     private static final int MIN_FLOOD_CHANGES = 200;
+    private static final int MIN_CHANGES_FOR_COLLECTION = 4_000;
 
     /** Each publication writes a segment, and small ones cost much in merging. So a flood is published at its start, and then only now and then. */
     private static final Duration FLOOD_PUBLISH_INTERVAL = Duration.ofSeconds(10);
@@ -34,6 +35,7 @@ final class IndexUpdater {
     private final Stopwatch sinceFlood = Stopwatch.createStarted();
     private final Stopwatch sinceFloodEnd = Stopwatch.createUnstarted();
     private int recentChanges;
+    private long floodChanges;
     private boolean flooded;
 
     /** The flood is that of a first sync or an import, whose end the type can tell. */
@@ -69,6 +71,7 @@ final class IndexUpdater {
         if (changes > 0 && changes < MIN_FLOOD_CHANGES && index.type().isWrittenByMembers()) {
             restingUntil = System.nanoTime() + SAVES_INTERVAL.toNanos();
         }
+
         // A store also publishes by itself, when its memory is full.
         if (isPublicationDue(changes, partitions) || !index.store.hasUnpublished()) {
             index.store.publish();
@@ -78,7 +81,20 @@ final class IndexUpdater {
                 sinceCommit.reset().start();
             }
         }
+        floodChanges += flooded ? changes : 0;
+        if (!flooded && floodChanges > 0) {
+            releaseMemory();
+        }
         return changes > 0;
+    }
+
+    /** Only a full collection returns the memory to the system, and the model and the reader of files need it next. */
+    private void releaseMemory() throws IOException {
+        index.store.releaseMemory();
+        if (floodChanges >= MIN_CHANGES_FOR_COLLECTION) {
+            System.gc();
+        }
+        floodChanges = 0;
     }
 
     private boolean isPublicationDue(int changes, List<String> partitions) {

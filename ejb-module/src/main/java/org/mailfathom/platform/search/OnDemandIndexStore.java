@@ -65,6 +65,11 @@ final class OnDemandIndexStore implements IndexStore {
     }
 
     @Override
+    public void releaseMemory() throws IOException {
+        run(IndexStore::releaseMemory);
+    }
+
+    @Override
     public void commit() throws IOException {
         run(IndexStore::commit);
     }

@@ -58,6 +58,9 @@ public interface IndexStore extends Closeable {
     /** Lets searches see a change that left the progress as it was. */
     default void refresh() throws IOException {}
 
+    /** Gives back the memory that it has kept for a flood of changes, which has ended. */
+    default void releaseMemory() throws IOException {}
+
     /** From its return on, no crash takes back what was written. */
     default void commit() throws IOException {}
 

@@ -199,9 +199,18 @@ public final class LuceneStore implements IndexStore {
     }
 
     @Override
+    public synchronized void releaseMemory() throws IOException {
+        if (opened().writer().isOpen()) {
+            opened().writer().flush();
+            opened().words().release();
+        }
+    }
+
+    @Override
     public synchronized void commit() throws IOException {
         if (opened().writer().hasUncommittedChanges()) {
             opened().writer().commit();
+            opened().words().clear();
         } else {
             opened().words().release();
         }

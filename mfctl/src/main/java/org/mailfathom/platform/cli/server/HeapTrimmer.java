@@ -3,6 +3,8 @@ package org.mailfathom.platform.cli.server;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
+import java.lang.management.PlatformManagedObject;
+import java.util.List;
 import javax.management.NotificationEmitter;
 
 /**
@@ -10,7 +12,11 @@ import javax.management.NotificationEmitter;
  * garbage would fill all the room that is meant for large mailboxes and large files.
  */
 final class HeapTrimmer {
-    private static final long MIN_GARBAGE_BYTES = 80L << 20;
+    /** About what the container holds, whatever the server does. */
+    private static final long CONTAINER_BYTES = 60L << 20;
+
+    private static final long MIN_GARBAGE_BYTES = 40L << 20;
+    private static final long MAX_GARBAGE_BYTES = 100L << 20;
 
     private HeapTrimmer() {}
 
@@ -22,22 +28,23 @@ final class HeapTrimmer {
                 .ifPresent(HeapTrimmer::watch);
     }
 
-    /** A collection takes time in proportion to what is in use, so the garbage that is allowed grows with that. */
+    /** A busy server holds more, and makes garbage faster. It is allowed more of that, so that it does not collect all the time. */
     private static long thresholdFor(long bytesInUse) {
-        return bytesInUse + Math.max(MIN_GARBAGE_BYTES, bytesInUse / 2);
+        return bytesInUse + Math.clamp(bytesInUse - CONTAINER_BYTES, MIN_GARBAGE_BYTES, MAX_GARBAGE_BYTES);
     }
 
     private static void watch(MemoryPoolMXBean old) {
         // The application itself needs about this much, so no boot has to wait for a collection.
-        setThreshold(old, 120L << 20);
-        ((NotificationEmitter) ManagementFactory.getMemoryMXBean())
-                .addNotificationListener(
-                        (notification, unused) -> {
-                            System.gc();
-                            setThreshold(old, old.getUsage().getUsed());
-                        },
-                        null,
-                        null);
+        setThreshold(old, 130L << 20);
+        listen(ManagementFactory.getMemoryMXBean(), System::gc);
+        ManagementFactory.getGarbageCollectorMXBeans().stream()
+                .filter(collector -> List.of(collector.getMemoryPoolNames()).contains(old.getName()))
+                .forEach(collector ->
+                        listen(collector, () -> setThreshold(old, old.getUsage().getUsed())));
+    }
+
+    private static void listen(PlatformManagedObject source, Runnable listener) {
+        ((NotificationEmitter) source).addNotificationListener((notification, unused) -> listener.run(), null, null);
     }
 
     private static void setThreshold(MemoryPoolMXBean old, long bytesInUse) {
