@@ -8,7 +8,6 @@ import java.util.Map;
 
 /** Times one call again and again, after a round to warm up. */
 final class LatencyTimer {
-    private static final int TIMED = 300;
 
     interface Call {
         void make(int number) throws IOException, InterruptedException;
@@ -17,11 +16,6 @@ final class LatencyTimer {
     private LatencyTimer() {}
 
     /** As "p50 / p95", in milliseconds. */
-    static String of(int warming, Call call) throws IOException, InterruptedException {
-        percentiles(warming, call);
-        return text(percentiles(TIMED, call));
-    }
-
     static String text(Map<Integer, Double> percentiles) {
         return String.format(Locale.ROOT, "%.1f / %.1f ms", percentiles.get(50), percentiles.get(95));
     }

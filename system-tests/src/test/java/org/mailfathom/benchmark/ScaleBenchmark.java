@@ -89,7 +89,7 @@ public final class ScaleBenchmark implements Callable<Integer> {
 
             Step resting = () -> Thread.sleep(AT_REST);
             charge("A minute at rest, with that mailbox", benchmarkServer, 1, resting);
-            long alone = MemorySampler.residentBytes(benchmarkServer);
+            long alone = Sizes.residentBytes(benchmarkServer);
             addMailboxes(home, small);
             while (small.count("IDLE") < mailboxes) {
                 Thread.sleep(1_000);
@@ -102,8 +102,8 @@ public final class ScaleBenchmark implements Callable<Integer> {
                     "%nEach mail takes %,d bytes in PostgreSQL, and %,d in OpenSearch. The node is %s resident, and %s with those mailboxes.%n",
                     databaseBytes / mails,
                     indexBytes / mails,
-                    MemorySampler.megabytes(alone),
-                    MemorySampler.megabytes(MemorySampler.residentBytes(benchmarkServer)));
+                    Sizes.megabytes(alone),
+                    Sizes.megabytes(Sizes.residentBytes(benchmarkServer)));
         } finally {
             DirectoryDeleter.delete(home);
         }

@@ -90,7 +90,7 @@ public final class SpeedBenchmark implements Callable<Integer> {
                         Locale.ROOT,
                         "%n%,d mails of %s. A bare FETCH of all takes %s.%n",
                         size,
-                        MemorySampler.megabytes(imap.bytes()),
+                        Sizes.megabytes(imap.bytes()),
                         LatencyTimer.seconds(imap.fetchAll()));
                 for (int run = 1; run <= runs; run++) {
                     Path work = Files.createTempDirectory("speed-benchmark");
@@ -123,7 +123,7 @@ public final class SpeedBenchmark implements Callable<Integer> {
         var clock = Stopwatch.createStarted();
         Notmuch notmuch = Notmuch.fetching(imap.dovecot, directory);
         Duration fetching = clock.elapsed();
-        long maildirBytes = MemorySampler.bytesIn(directory.toFile());
+        long maildirBytes = Sizes.bytesIn(directory.toFile());
 
         var mu = new Mu(directory.resolve("mail"), directory.resolve("mu"));
         clock.reset().start();
@@ -132,15 +132,15 @@ public final class SpeedBenchmark implements Callable<Integer> {
         figures.add(SEARCHABLE, MU, fetching.plus(clock.elapsed()));
         figures.add(BEFORE_INDEXING, MU, fetching);
         time(SEARCH, MU, number -> mu.search(query(number)));
-        figures.add(DISK, MU, MemorySampler.bytesIn(directory.toFile()) / 1e6);
-        long muBytes = MemorySampler.bytesIn(directory.toFile()) - maildirBytes;
+        figures.add(DISK, MU, Sizes.bytesIn(directory.toFile()) / 1e6);
+        long muBytes = Sizes.bytesIn(directory.toFile()) - maildirBytes;
 
         clock.reset().start();
         notmuch.run("new", "--quiet");
         figures.add(SEARCHABLE, NOTMUCH, fetching.plus(clock.elapsed()));
         figures.add(BEFORE_INDEXING, NOTMUCH, fetching);
         time(SEARCH, NOTMUCH, number -> notmuch.search(query(number)));
-        figures.add(DISK, NOTMUCH, (MemorySampler.bytesIn(directory.toFile()) - muBytes) / 1e6);
+        figures.add(DISK, NOTMUCH, (Sizes.bytesIn(directory.toFile()) - muBytes) / 1e6);
         var random = new Random(1);
         List<String> ids = notmuch.run("search", "--output=messages", "*");
         time(
@@ -161,9 +161,9 @@ public final class SpeedBenchmark implements Callable<Integer> {
 
     private void measureOurs(FilledDovecot imap, Path home, boolean thorough) throws IOException, InterruptedException {
         var clock = Stopwatch.createStarted();
-        try (var disk = new DiskSampler(home)) {
+        try (var disk = PeakSampler.ofDirectory(home)) {
             try (var server = new BenchmarkServer(MFCTL, imap.dovecot, home);
-                    var memory = new MemorySampler(server)) {
+                    var memory = PeakSampler.ofMemory(server)) {
                 Duration ready = clock.elapsed();
                 while (server.in("lexical").search("the").isEmpty()) {
                     Thread.sleep(250);
@@ -218,7 +218,7 @@ public final class SpeedBenchmark implements Callable<Integer> {
             timeSearches("Search by words, after a restart", server, "lexical");
         }
         try (var server = new BenchmarkServer(MFCTL, imap.dovecot, home);
-                var memory = new MemorySampler(server)) {
+                var memory = PeakSampler.ofMemory(server)) {
             timeSearches("Hybrid search with all mail embedded, after a restart", server, "hybrid");
             imap.deliver(Math.min(imap.mails(), 30_000));
             ConcurrentClients.Outcome load =

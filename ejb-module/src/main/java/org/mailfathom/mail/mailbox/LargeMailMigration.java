@@ -18,7 +18,7 @@ import org.mailfathom.platform.blobs.BlobMigration;
 import org.mailfathom.platform.config.Home;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.core.DirectoryDeleter;
-import org.mailfathom.platform.core.LockFile;
+import org.mailfathom.platform.database.BackupLock;
 import org.mailfathom.platform.database.Database;
 
 /**
@@ -66,7 +66,7 @@ public final class LargeMailMigration implements BlobMigration {
             });
         }
         // A running backup may have the old rows. A later compaction then deletes the old copies.
-        if (LockFile.take(settings.home().backupLock()).orElse(null) instanceof Closeable noBackup) {
+        if (BackupLock.take(settings).orElse(null) instanceof Closeable noBackup) {
             try (noBackup) {
                 oldCopies.deleteStrayAmong(next);
             }

@@ -1,10 +1,10 @@
 package org.mailfathom.platform.blobs;
 
-import jakarta.enterprise.event.Event;
 import jakarta.inject.Inject;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.List;
+import java.util.ArrayDeque;
+import java.util.Queue;
 import java.util.logging.Logger;
 import org.mailfathom.platform.background.BackgroundTask;
 import org.mailfathom.platform.cluster.NodeLeases;
@@ -29,10 +29,7 @@ public final class BlobMigrator extends BackgroundTask {
     @Inject
     NodeLeases leases;
 
-    @Inject
-    Event<BlobsMigratedEvent> ends;
-
-    private final List<BlobMigration> migrations = BlobMigration.all();
+    private final Queue<BlobMigration> unfinished = new ArrayDeque<>();
     private boolean begun;
 
     public BlobMigrator() {
@@ -44,9 +41,12 @@ public final class BlobMigrator extends BackgroundTask {
         if (!leases.holds(NodeLeases.SERVER)) {
             return false;
         }
-        for (BlobMigration migration : migrations) {
+        if (unfinished.isEmpty()) {
+            unfinished.addAll(BlobMigration.all());
+        }
+        for (; !unfinished.isEmpty(); unfinished.remove()) {
             try (BlobBatch batch = blobs.begin()) {
-                if (migration.moveSome(settings, database, batch)) {
+                if (unfinished.element().moveSome(settings, database, batch)) {
                     if (!begun) {
                         LOG.info("Stored data is moving into the blob store. The server works as usual meanwhile");
                     }
@@ -57,7 +57,7 @@ public final class BlobMigrator extends BackgroundTask {
         }
         if (begun) {
             begun = false;
-            ends.fire(new BlobsMigratedEvent());
+
             LOG.info("All stored data has moved into the blob store");
         }
         pause(Duration.ofDays(1));
