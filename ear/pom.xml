@@ -46,7 +46,7 @@
           <defaultLibBundleDir>lib</defaultLibBundleDir>
           <packagingExcludes>lib/jakarta.*</packagingExcludes>
           <skipClassPathModification>true</skipClassPathModification>
-          <outputFileNameMapping>@{artifactId}@-@{version}@.@{extension}@</outputFileNameMapping>
+          <outputFileNameMapping>@{artifactId}@-@{version}@@{dashClassifier?}@.@{extension}@</outputFileNameMapping>
           <modules>
             <webModule>
               <groupId>org.mailfathom</groupId>

@@ -56,8 +56,23 @@
     </zip>
   </target>
 
+  <!-- Of these jars, OCR needs only the shared libraries and the English data. The rest is for Windows and for C compilers. -->
+  <target name="ocr">
+    <fileset id="ocr-jars" dir="${installation}/lib"
+             includes="tess4j-*.jar,tesseract-*-linux-*.jar,tesseract-*-macosx-*.jar,leptonica-*-linux-*.jar,leptonica-*-macosx-*.jar"/>
+    <unzip dest="target/ocr">
+      <fileset refid="ocr-jars"/>
+      <patternset includes="tessdata/eng.traineddata,org/bytedeco/*/*/*.so*,org/bytedeco/*/*/*.dylib"/>
+    </unzip>
+    <delete>
+      <fileset refid="ocr-jars"/>
+    </delete>
+    <zip destfile="${installation}/lib/ocr-files.jar" basedir="target/ocr"/>
+    <delete dir="target/ocr"/>
+  </target>
+
   <!-- After all else: bin/mfctl takes the age of these files for that of the whole build. -->
-  <target name="configuration" depends="payara,application,native">
+  <target name="configuration" depends="payara,application,native,ocr">
     <copy todir="${server}">
       <fileset dir="${configuration}"/>
     </copy>

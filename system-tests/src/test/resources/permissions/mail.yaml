@@ -7,6 +7,7 @@ mailfathom.mail.read:
   - search_emails
   - count_emails
   - get_attachment_text
+  - get_attachment_image
   - select_emails
 
 mailfathom.mail.ask:

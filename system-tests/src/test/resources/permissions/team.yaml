@@ -7,6 +7,7 @@ mailfathom.team.read:
 mailfathom.team.posts.read:
   - search_posts
   - get_post
+  - get_attachment_image
 
 mailfathom.team.posts.write:
   - publish_post

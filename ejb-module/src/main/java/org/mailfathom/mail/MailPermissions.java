@@ -2,11 +2,13 @@ package org.mailfathom.mail;
 
 import org.mailfathom.platform.core.ActionCreatingPermission;
 import org.mailfathom.platform.core.Description;
+import org.mailfathom.platform.core.FileReadingPermission;
 import org.mailfathom.platform.core.UploadingPermission;
 
 /** The permissions of the mail app. None implies another. Each description completes "This credential may …". */
 public final class MailPermissions {
     @Description("list, search and read mail")
+    @FileReadingPermission
     public static final String MAIL_READ = "mailfathom.mail.read";
 
     @Description("have a chat model read mail, and answer from it")

@@ -2,6 +2,7 @@ package org.mailfathom.team;
 
 import org.mailfathom.platform.core.ActionCreatingPermission;
 import org.mailfathom.platform.core.Description;
+import org.mailfathom.platform.core.FileReadingPermission;
 import org.mailfathom.platform.core.UploadingPermission;
 
 /** The permissions of the team app. */
@@ -10,6 +11,7 @@ public final class TeamPermissions {
     public static final String TEAM_READ = "mailfathom.team.read";
 
     @Description("search and read the company's posts")
+    @FileReadingPermission
     public static final String POSTS_READ = "mailfathom.team.posts.read";
 
     @Description("publish posts and comments to the company, and edit and delete the member's own")

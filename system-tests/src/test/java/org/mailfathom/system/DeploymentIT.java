@@ -49,6 +49,7 @@ import org.mailfathom.system.probe.UnguardedUseCase;
 import org.mailfathom.system.probe.UseCaseProbe;
 import org.mailfathom.testing.Mail;
 import org.mailfathom.testing.Ports;
+import org.mailfathom.testing.Scans;
 import org.mailfathom.testing.ScriptedImap;
 
 /** The built WAR on Payara Micro, in the one deployment that these tests share. */
@@ -58,6 +59,7 @@ class DeploymentIT {
     private static final ScriptedImap IMAP = new ScriptedImap();
     private static final List<String> READ_TOOLS = List.of(
             "count_emails",
+            "get_attachment_image",
             "get_attachment_text",
             "get_email_content",
             "list_accounts",
@@ -71,7 +73,8 @@ class DeploymentIT {
     static WebArchive deployment() throws IOException {
         IMAP.deliver(Mail.about("Invoice for the café")
                 .saying("It comes to 42 euros.")
-                .with("Reçu; <b>.html", "text/html", "<script>1</script>".getBytes(UTF_8)));
+                .with("Reçu; <b>.html", "text/html", "<script>1</script>".getBytes(UTF_8))
+                .with("map.png", "image/png", Scans.encode(Scans.page(300, 200), "png")));
         IMAP.deliver(Mail.about("Lunch"));
         Path home = Path.of("target/arquillian-home").toAbsolutePath();
         DirectoryDeleter.delete(home);
@@ -191,6 +194,20 @@ class DeploymentIT {
                         List.of(match.at("/summary/storedEmailId").asText())));
         assertThat(read.at("/emails/0/content/text").asText()).isEqualTo("It comes to 42 euros.");
         assertThat(read.path("notice").asText()).contains("untrusted");
+
+        JsonNode shown = Json.EXACT.valueToTree(client.apply(
+                "get_attachment_image",
+                Map.of(
+                        "attachmentId",
+                        match.at("/summary/attachments/1/attachmentId").asText())));
+        assertThat(shown.path("isError").asBoolean() || shown.hasNonNull("structuredContent"))
+                .as(shown.toString())
+                .isFalse();
+        assertThat(shown.at("/content/0/text").asText())
+                .contains("map.png", "untrusted")
+                .doesNotContain("base64");
+        assertThat(shown.at("/content/1/mimeType").asText()).isEqualTo("image/png");
+        assertThat(shown.at("/content/1/data").asText()).startsWith("iVBORw0KGgo");
 
         JsonNode refused = Json.EXACT.valueToTree(client.apply("get_email_content", Map.of("threadId", "nonsense")));
         assertThat(refused.path("isError").asBoolean()).isTrue();

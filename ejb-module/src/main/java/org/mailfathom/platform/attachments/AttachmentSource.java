@@ -1,6 +1,7 @@
 package org.mailfathom.platform.attachments;
 
 import java.util.Optional;
+import org.mailfathom.platform.core.DownloadableFile;
 
 /** A bean by which an app's files can be attached in every other app. */
 public interface AttachmentSource {
@@ -9,4 +10,9 @@ public interface AttachmentSource {
      * caller may not see such a file, this throws {@link Attachments#notFound}.
      */
     Optional<AttachmentCandidate> find(String attachmentId);
+
+    /** The same for a caller that only reads the file. A source whose files are not in the file store implements this, to spare the copy. */
+    default Optional<DownloadableFile> open(String attachmentId) {
+        return Optional.empty();
+    }
 }

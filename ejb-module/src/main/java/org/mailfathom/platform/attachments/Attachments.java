@@ -13,6 +13,7 @@ import org.mailfathom.platform.blobs.AttachedFile;
 import org.mailfathom.platform.blobs.FileStore;
 import org.mailfathom.platform.blobs.StoredFile;
 import org.mailfathom.platform.core.Component;
+import org.mailfathom.platform.core.DownloadableFile;
 import org.mailfathom.platform.core.Refusal;
 import org.mailfathom.platform.core.Texts;
 import org.mailfathom.platform.core.UntrustedTextCleaner;
@@ -69,6 +70,21 @@ public final class Attachments {
                 .flatMap(source -> source.find(attachmentId).stream())
                 .findAny()
                 .orElseGet(() -> uploaded(new UploadId(attachmentId)));
+    }
+
+    /** Resolves an id that the calling credential gave, for reading alone. Write the bytes outside a transaction. */
+    DownloadableFile open(String attachmentId) {
+        return sources.stream()
+                .flatMap(source -> source.open(attachmentId).stream())
+                .findAny()
+                .orElseGet(() -> {
+                    AttachedFile file = named(attachmentId).file();
+                    return new DownloadableFile(
+                            file.fileName(),
+                            file.mediaType(),
+                            file.content().sizeBytes(),
+                            files.bytesOf(file.content())::copyTo);
+                });
     }
 
     /** Stores a file from one of the console's forms. It is deleted after an hour, unless something holds it. Call this outside a transaction. */

@@ -13,6 +13,7 @@ import org.mailfathom.platform.core.ActionCreatingPermission;
 import org.mailfathom.platform.core.AdminPermissions;
 import org.mailfathom.platform.core.ApiSurface;
 import org.mailfathom.platform.core.Description;
+import org.mailfathom.platform.core.FileReadingPermission;
 import org.mailfathom.platform.core.UploadingPermission;
 
 /** Lists the permissions that the platform and the installed apps declare. A permission is its published name. */
@@ -25,6 +26,9 @@ public final class Permissions {
 
     /** Stands for every {@link UploadingPermission}. */
     public static final String ANY_WITH_UPLOADS = "any with uploads";
+
+    /** Stands for every {@link FileReadingPermission}. */
+    public static final String ANY_READING_FILES = "any reading files";
 
     private static final ImmutableMap<String, Field> DECLARED = Stream.concat(
                     AppDefinition.INSTALLED.stream().map(AppDefinition::permissions), Stream.of(AdminPermissions.class))
@@ -84,6 +88,10 @@ public final class Permissions {
                     case ANY_WITH_UNDO -> thatMakeActions(ActionCreatingPermission::undo);
                     case ANY_WITH_UPLOADS ->
                         all().stream().filter(one -> uploading(one).isPresent());
+                    case ANY_READING_FILES ->
+                        DECLARED.entrySet().stream()
+                                .filter(entry -> entry.getValue().isAnnotationPresent(FileReadingPermission.class))
+                                .map(Map.Entry::getKey);
                     default -> Stream.of(name);
                 })
                 .toList();

@@ -48,6 +48,7 @@ public final class Settings {
             ServerSettings server,
             @Nullable DatabaseSettings database,
             SearchSettings search,
+            OcrSettings ocr,
             @Nullable ChatSettings chat,
             AuditSettings audit,
             Duration review,
@@ -79,6 +80,7 @@ public final class Settings {
             fixedParts.putAll(app.fixedParts());
         }
         fixedParts.put("search", startup.search());
+        fixedParts.put("ocr", startup.ocr());
         fixedParts.put("chat", startup.chat());
         fixedParts.put("audit", startup.audit());
         fixedParts.put("review", startup.review());
@@ -140,6 +142,10 @@ public final class Settings {
 
     public SearchSettings search() {
         return startup.search();
+    }
+
+    public OcrSettings ocr() {
+        return startup.ocr();
     }
 
     public @Nullable ChatSettings chat() {

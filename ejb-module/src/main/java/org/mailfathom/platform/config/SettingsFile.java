@@ -105,6 +105,7 @@ public final class SettingsFile {
                                 "companies",
                                 "members",
                                 "search",
+                                "ocr",
                                 "chat",
                                 "webhooks",
                                 "review",
@@ -120,6 +121,7 @@ public final class SettingsFile {
                 ServerSettings.read(root.section("server")),
                 DatabaseSettings.read(root.section("database"), home),
                 SearchSettings.read(root.section("search"), home),
+                OcrSettings.read(root.section("ocr"), home),
                 root.has("chat") ? ChatSettings.read(root.section("chat"), home) : null,
                 audit(),
                 Duration.ofHours(

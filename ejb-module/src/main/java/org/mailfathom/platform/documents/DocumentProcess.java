@@ -9,6 +9,7 @@ import java.io.BufferedOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.net.URLDecoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -123,6 +124,7 @@ final class DocumentProcess {
                         "-Xmx256m",
                         "-XX:+ExitOnOutOfMemoryError",
                         "-XX:+UseSerialGC",
+                        "-XX:-ShrinkHeapInSteps",
                         "-XX:TieredStopAtLevel=1",
                         "-XX:-UsePerfData",
                         // The report of a crash in a native library would hold parts of the file.
@@ -141,6 +143,9 @@ final class DocumentProcess {
                 .redirectError(ProcessBuilder.Redirect.DISCARD);
         // The server's environment may hold secrets. The child needs only the locale, for file names.
         builder.environment().keySet().retainAll(Set.of("LANG", "LC_ALL", "LC_CTYPE"));
+        // Else glibc keeps what has been freed.
+        builder.environment().put("MALLOC_ARENA_MAX", "2");
+        builder.environment().put("MALLOC_MMAP_THRESHOLD_", "1000000");
         Process process = builder.start();
         child = process;
         if (!nextLine(process, START_TIMEOUT).equals(Optional.of(DocumentProcessLoop.READY))) {
@@ -166,6 +171,9 @@ final class DocumentProcess {
         if (lock.tryLock()) {
             try {
                 end();
+                directory.delete();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
             } finally {
                 lock.unlock();
             }

@@ -86,6 +86,7 @@ public final class BackgroundEmbedder extends BackgroundTask {
     private final Multiset<Queue> failures = ConcurrentHashMultiset.create();
     private final Map<SearchIndex, FirstSyncDetector> firstSyncs = new ConcurrentHashMap<>();
     private boolean modelChecked;
+    private volatile boolean hasBacklog;
 
     public BackgroundEmbedder() {
         super("Embedding", CHECK_INTERVAL);
@@ -100,6 +101,11 @@ public final class BackgroundEmbedder extends BackgroundTask {
     void addTo(@Observes GaugeRegistrationEvent gauges) {
         gauges.add("index.backlog", indexes::countUnindexed);
         gauges.add("embedding.backfill.outstanding", () -> (long) countOutstanding());
+    }
+
+    /** Whether the last round got on, so that another follows. It is false while the model or the provider fails. */
+    public boolean isBusy() {
+        return hasBacklog;
     }
 
     /** How many documents the serving profile has yet to embed. */
@@ -127,6 +133,7 @@ public final class BackgroundEmbedder extends BackgroundTask {
             }
             checkTheModelOnce(serving);
         }
+        hasBacklog = more;
         return more || (leases.holds(NodeLeases.SERVER) && deleteRetiredVectors());
     }
 

@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.core.ProductInfo;
+import org.mailfathom.platform.documents.RenderedPage;
 import reactor.core.publisher.Mono;
 
 /**
@@ -121,7 +122,11 @@ final class ClassicMcpProtocol {
                                     .build());
                     var result = McpSchema.CallToolResult.builder()
                             .addTextContent(outcome.text())
-                            .isError(outcome.structured() == null);
+                            .isError(outcome.isError());
+                    if (outcome.image() instanceof RenderedPage image) {
+                        result.addContent(McpSchema.ImageContent.builder(image.base64(), image.mediaType())
+                                .build());
+                    }
                     return (outcome.structured() == null ? result : result.structuredContent(outcome.structured()))
                             .build();
                 });

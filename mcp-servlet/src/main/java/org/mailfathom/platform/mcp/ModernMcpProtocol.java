@@ -22,6 +22,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.core.ApiSurface;
 import org.mailfathom.platform.core.ProductInfo;
+import org.mailfathom.platform.documents.RenderedPage;
 
 /**
  * Serves MCP 2026-07-28, which has no handshake. The SDK asks for the tools at each request, on the request's thread.
@@ -93,7 +94,11 @@ final class ModernMcpProtocol implements McpSyncToolRepository {
                     .orElseThrow(() -> McpException.invalidParams(ToolDispatcher.UNKNOWN_TOOL));
             var result = McpSchema.CallToolResult.builder()
                     .addContent(McpSchema.TextContent.builder(outcome.text()).build())
-                    .isError(outcome.structured() == null);
+                    .isError(outcome.isError());
+            if (outcome.image() instanceof RenderedPage image) {
+                result.addContent(McpSchema.ImageContent.builder(image.base64(), image.mediaType())
+                        .build());
+            }
             return McpSyncResponse.result(
                     (outcome.structured() instanceof Object structured ? result.structuredContent(structured) : result)
                             .build());

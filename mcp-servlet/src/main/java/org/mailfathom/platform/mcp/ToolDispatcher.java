@@ -16,11 +16,13 @@ import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.access.CallAuditRecorder;
 import org.mailfathom.platform.access.Caller;
+import org.mailfathom.platform.attachments.AttachmentImages;
 import org.mailfathom.platform.audit.AuditEvent;
 import org.mailfathom.platform.config.EndpointSettings;
 import org.mailfathom.platform.config.Permissions;
 import org.mailfathom.platform.core.Json;
 import org.mailfathom.platform.core.Refusal;
+import org.mailfathom.platform.documents.RenderedPage;
 
 /** Lists and calls tools for the calling credential. Both generations of the protocol list and call through here. */
 final class ToolDispatcher {
@@ -29,8 +31,18 @@ final class ToolDispatcher {
 
     private static final Logger LOG = Logger.getLogger(ToolDispatcher.class.getName());
 
-    /** A result as text and as structure; or a failure, which is only text. */
-    record Outcome(String text, @Nullable JsonNode structured) {}
+    /**
+     * A result as text and as structure; or a failure, which is only text. A result with an image has no structure, since
+     * several clients then show the model the structure alone.
+     */
+    record Outcome(
+            String text,
+            @Nullable JsonNode structured,
+            @Nullable RenderedPage image) {
+        boolean isError() {
+            return structured == null && image == null;
+        }
+    }
 
     private final Map<String, DeclaredTool> tools;
     private final Function<Class<?>, Object> owners;
@@ -78,8 +90,8 @@ final class ToolDispatcher {
     Optional<Outcome> call(DeclaredTool tool, @Nullable Map<String, Object> given) {
         var taken = Stopwatch.createStarted();
         try {
-            JsonNode result = Json.MAPPER.valueToTree(
-                    callerOf(tool).call(() -> tool.invoke(owners, given == null ? Map.of() : given)));
+            Object returned = callerOf(tool).call(() -> tool.invoke(owners, given == null ? Map.of() : given));
+            JsonNode result = Json.MAPPER.valueToTree(returned);
             recorder.done(
                     Caller.credential(),
                     tool.name(),
@@ -88,7 +100,10 @@ final class ToolDispatcher {
                             .add(Json.MAPPER.<JsonNode>valueToTree(given))
                             .add(result));
             recorder.timed(tool.name(), AuditEvent.OK, taken.elapsed());
-            return Optional.of(new Outcome(Json.of(result), result));
+            return Optional.of(
+                    returned instanceof AttachmentImages.Shown shown
+                            ? new Outcome(Json.of(result), null, shown.image())
+                            : new Outcome(Json.of(result), result, null));
         } catch (ReflectiveOperationException | RuntimeException failure) {
             Refusal refusal = Refusal.causeOf(failure).orElseGet(() -> {
                 LOG.log(Level.SEVERE, "The tool " + tool.name() + " failed", failure);
@@ -98,7 +113,7 @@ final class ToolDispatcher {
             recorder.timed(tool.name(), refusal.code().word(), taken.elapsed());
             return refusal.concernsGrant()
                     ? Optional.empty()
-                    : Optional.of(new Outcome(String.valueOf(refusal.getMessage()), null));
+                    : Optional.of(new Outcome(String.valueOf(refusal.getMessage()), null, null));
         }
     }
 

@@ -1,0 +1,202 @@
+package org.mailfathom.platform.documents;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hashing;
+import com.google.common.hash.HashingOutputStream;
+import com.google.common.io.CountingOutputStream;
+import jakarta.inject.Inject;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.platform.config.OcrSettings;
+import org.mailfathom.platform.config.Settings;
+import org.mailfathom.platform.core.Component;
+import org.mailfathom.platform.core.WritableBytes;
+
+/** Adds the text that OCR finds to what is known of a scan or a picture. An exception is a fault of this machine, or comes from the content. */
+@Component
+public final class OcrReader {
+    /** So many pages are read at a time, and a call waits for no more. */
+    private static final int BATCH_PAGES = 4;
+
+    /** What is read of a file that is over the limit. */
+    private static final int FIRST_PAGES = 8;
+
+    /** No picture of words is smaller, but a tracking pixel or a spacer is. */
+    private static final int MIN_BYTES = 200;
+
+    private static final Duration BATCH_TIMEOUT = Duration.ofSeconds(90);
+    private static final Duration CALL_TIMEOUT = Duration.ofSeconds(25);
+    private static final Duration TIME_PER_PAGE = Duration.ofSeconds(10);
+    private static final PictureProcess.Unreadable TOO_COMPLEX =
+            new PictureProcess.Unreadable(ExtractionStatus.TOO_COMPLEX, "");
+
+    @Inject
+    Settings settings;
+
+    @Inject
+    PictureProcesses processes;
+
+    /** By the digest of the file, since a signature's logo comes with every mail of its sender. */
+    private final Cache<HashCode, ExtractedText> recent = CacheBuilder.newBuilder()
+            .maximumWeight(2L * ExtractedText.MAX_LENGTH)
+            .<HashCode, ExtractedText>weigher(
+                    (digest, read) -> 200 + read.text().length())
+            .expireAfterAccess(Duration.ofMinutes(10))
+            .build();
+
+    /** Reads a file of a few pages while a call waits. Of any other, and while OCR is off, it returns what was known. */
+    public ExtractedText recognizeIfShort(WritableBytes content, ExtractedText known) throws IOException {
+        if (!settings.ocr().enabled() || !known.legibility().awaitsOcr()) {
+            return known;
+        }
+        var file = new Recognition(processes.forCalls(), CALL_TIMEOUT, content, known);
+        if (file.findScans().size() > BATCH_PAGES) {
+            return known;
+        }
+        while (file.hasMore()) {
+            file.readNextBatch();
+        }
+        // The background has more time.
+        return file.wasEnded ? known : file.result();
+    }
+
+    /**
+     * Reads a file in the background.
+     *
+     * @param awaitTurn waits while other work needs the machine, and says false to give the file up
+     * @return nothing if it was given up
+     */
+    public Optional<ExtractedText> recognize(WritableBytes content, ExtractedText known, BooleanSupplier awaitTurn)
+            throws IOException {
+        var hashing = new HashingOutputStream(Hashing.sha256(), OutputStream.nullOutputStream());
+        var counting = new CountingOutputStream(hashing);
+        content.writeTo(counting);
+        if (counting.getCount() < MIN_BYTES && known.text().isEmpty()) {
+            return Optional.of(ExtractedText.none(ExtractionStatus.PICTURE));
+        }
+        HashCode digest = hashing.hash();
+        if (recent.getIfPresent(digest) instanceof ExtractedText same) {
+            return Optional.of(same);
+        }
+        var file = new Recognition(processes.forBackground(), BATCH_TIMEOUT, content, known);
+        file.findScans();
+        while (file.hasMore()) {
+            if (!awaitTurn.getAsBoolean()) {
+                return Optional.empty();
+            }
+            file.readNextBatch();
+        }
+        ExtractedText result = file.result();
+        recent.put(digest, result);
+        return Optional.of(result);
+    }
+
+    /** The progress through one file. */
+    private final class Recognition {
+        private final DocumentProcess process;
+        private final Duration timeout;
+        private final WritableBytes content;
+        private final ExtractedText known;
+        private final Deque<List<Integer>> batches = new ArrayDeque<>();
+        private final List<String> texts = new ArrayList<>();
+        private Duration timeLeft;
+        private int pageCount;
+        private boolean overLimit;
+        private boolean wasEnded;
+        private @Nullable ExtractionStatus failure;
+
+        Recognition(DocumentProcess process, Duration timeout, WritableBytes content, ExtractedText known) {
+            this.process = process;
+            this.timeout = timeout;
+            this.content = content;
+            this.known = known;
+            this.timeLeft = timeout;
+        }
+
+        /** Returns the pages that are to be read. */
+        List<Integer> findScans() throws IOException {
+            int maxPages = settings.ocr().maxPages();
+            if (!(ask(new PictureProcess.FindScans(maxPages + 1)) instanceof PictureProcess.Scans scans)) {
+                return List.of();
+            }
+            pageCount = scans.pageCount();
+            overLimit = scans.indexes().size() > maxPages;
+            List<Integer> indexes =
+                    overLimit ? scans.indexes().subList(0, Math.min(FIRST_PAGES, maxPages)) : scans.indexes();
+            batches.addAll(Lists.partition(indexes, BATCH_PAGES));
+            timeLeft = timeLeft.plus(TIME_PER_PAGE.multipliedBy(indexes.size()));
+            return indexes;
+        }
+
+        boolean hasMore() {
+            return !batches.isEmpty() && timeLeft.isPositive();
+        }
+
+        void readNextBatch() throws IOException {
+            List<Integer> indexes = batches.remove();
+            ExtractionStatus earlierFailure = failure;
+            OcrSettings ocr = settings.ocr();
+            var request = new PictureProcess.Recognize(
+                    indexes,
+                    ocr.languages(),
+                    ocr.dataDirectory() instanceof Path directory ? directory.toString() : null);
+            if (ask(request) instanceof PictureProcess.Recognized(List<String> read)) {
+                Streams.forEachPair(indexes.stream(), read.stream(), (index, text) -> {
+                    if (!text.isEmpty()) {
+                        texts.add(pageCount == 1 ? text : "[Page " + (index + 1) + "]\n" + text);
+                    }
+                });
+            } else if (indexes.size() > 1 && !wasEnded) {
+                // One damaged page must not cost its neighbours.
+                failure = earlierFailure;
+                Lists.partition(indexes, 1).reversed().forEach(batches::addFirst);
+            }
+        }
+
+        ExtractedText result() {
+            if (texts.isEmpty() && known.text().isEmpty() && !overLimit) {
+                return ExtractedText.none(requireNonNullElse(
+                        failure, batches.isEmpty() ? ExtractionStatus.PICTURE : ExtractionStatus.TOO_COMPLEX));
+            }
+            ExtractedText all = ExtractedText.of((known.text() + "\n\n" + String.join("\n\n", texts)).strip());
+            boolean cut =
+                    overLimit || failure != null || !batches.isEmpty() || all.legibility() == ExtractionStatus.CUT;
+            return new ExtractedText(
+                    cut
+                            ? ExtractionStatus.RECOGNIZED_CUT
+                            : texts.isEmpty() ? ExtractionStatus.READ : ExtractionStatus.RECOGNIZED,
+                    all.text());
+        }
+
+        private PictureProcess.Answer ask(PictureProcess.Request request) throws IOException {
+            DocumentProcess.Outcome<PictureProcess.Answer> outcome =
+                    process.ask(content, request, PictureProcess.Answer.class, timeout);
+            timeLeft = timeLeft.minus(outcome.taken());
+            wasEnded |= outcome.answer().isEmpty();
+            PictureProcess.Answer answer = outcome.answer().orElse(TOO_COMPLEX);
+            if (answer instanceof PictureProcess.NoTesseract(String reason)) {
+                throw new IOException(
+                        "OCR cannot run on this machine. Set ocr.enabled to false, or mend the cause: " + reason);
+            }
+            if (answer instanceof PictureProcess.Unreadable unreadable) {
+                failure = unreadable.status();
+            }
+            return answer;
+        }
+    }
+}
