@@ -5,8 +5,11 @@ import static org.mailfathom.platform.search.index.WeightedWords.MINOR_WEIGHT;
 import static org.mailfathom.platform.search.index.WeightedWords.TITLE_WEIGHT;
 
 import com.google.common.collect.ImmutableMap;
-import java.util.Arrays;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedMap;
 import org.mailfathom.mail.mailbox.Email;
 import org.mailfathom.mail.mailbox.FreshEmails;
@@ -17,6 +20,8 @@ import org.mailfathom.mail.mime.HeaderAddress;
 import org.mailfathom.mail.mime.MailBody;
 import org.mailfathom.mail.mime.ParsedHeaders;
 import org.mailfathom.mail.mime.ParsedMail;
+import org.mailfathom.mail.reading.AttachmentTextStore;
+import org.mailfathom.platform.core.DomainNames;
 import org.mailfathom.platform.core.Texts;
 import org.mailfathom.platform.documents.ExtractedText;
 import org.mailfathom.platform.search.index.IndexDefinition.FieldKind;
@@ -25,7 +30,7 @@ import org.mailfathom.platform.search.index.IndexDocument;
 /** Writes the fields that the index holds for an email. */
 record EmailDocument(IndexDocument document) {
     /** Raise it with any change here: the index is then built anew. */
-    static final int FORMAT = 1;
+    static final int FORMAT = 2;
 
     static final String THREAD = "thread";
     static final String SIZE = "size";
@@ -40,11 +45,13 @@ record EmailDocument(IndexDocument document) {
     static final String SUBJECT = "subject";
     static final String FILE_NAME = "fileName";
     static final String LIST = "list";
+    static final String EVENT_UID = "eventUid";
 
     // The flags.
     static final String IS_SPAM = "spam";
     static final String HAS_ATTACHMENT = "attachment";
     static final String FILES_UNREAD = "filesUnread";
+    static final String FILES_SCANNED = "filesScanned";
 
     static final ImmutableMap<String, FieldKind> FIELDS = fields();
 
@@ -52,7 +59,8 @@ record EmailDocument(IndexDocument document) {
     enum Party {
         FROM,
         TO,
-        CC;
+        CC,
+        BCC;
 
         String words() {
             return name() + ".words";
@@ -95,13 +103,18 @@ record EmailDocument(IndexDocument document) {
             document.text(attachment.fileName(), BODY_WEIGHT);
         }
         document.flag(HAS_ATTACHMENT, !mail.attachments().isEmpty());
-        if (mail.invitation() instanceof CalendarInvitation invitation) {
-            document.text(invitation.title(), BODY_WEIGHT);
-            document.text(invitation.location(), BODY_WEIGHT);
+        for (CalendarInvitation invitation : mail.invitations()) {
+            invitation.words().forEach(words -> document.text(words, BODY_WEIGHT));
+            if (invitation.uid() instanceof String uid) {
+                document.exact(EVENT_UID, uid);
+            }
         }
         addBody(mail.body());
         files.values().forEach(file -> document.fileText(file.text()));
-        document.flag(FILES_UNREAD, files.size() < mail.attachments().size());
+        document.flag(FILES_UNREAD, AttachmentTextStore.hasUnread(mail, files));
+        document.flag(
+                FILES_SCANNED,
+                files.values().stream().anyMatch(file -> file.legibility().awaitsOcr()));
     }
 
     /** What it quotes and its signature count for little. */
@@ -123,10 +136,11 @@ record EmailDocument(IndexDocument document) {
         document.text(parsedHeaders.subject(), TITLE_WEIGHT);
         if (parsedHeaders.from() instanceof HeaderAddress from) {
             addParty(Party.FROM, from);
-            document.name(SENDER, Texts.caseless(from.address()));
+            document.name(SENDER, Texts.addressKey(from.address()));
         }
         parsedHeaders.to().forEach(address -> addParty(Party.TO, address));
         parsedHeaders.cc().forEach(address -> addParty(Party.CC, address));
+        parsedHeaders.bcc().forEach(address -> addParty(Party.BCC, address));
         if (parsedHeaders.listId() instanceof String list) {
             document.words(LIST, list);
             document.name(LIST_ID, Texts.abbreviated(list, 320));
@@ -134,12 +148,15 @@ record EmailDocument(IndexDocument document) {
     }
 
     private void addParty(Party party, HeaderAddress mailbox) {
-        for (String value : Arrays.asList(mailbox.displayName(), mailbox.address())) {
+        String address = mailbox.address();
+        Set<String> spellings =
+                ImmutableSet.of(address, DomainNames.unicodeAddress(address), DomainNames.asciiAddress(address));
+        for (String value : Iterables.concat(Collections.singleton(mailbox.displayName()), spellings)) {
             document.words(party.words(), value);
             document.text(value, party == Party.FROM ? TITLE_WEIGHT : MINOR_WEIGHT);
         }
-        document.exact(party.addresses(), Texts.caseless(mailbox.address()));
-        String domain = Texts.domainOf(mailbox.address());
+        document.exact(party.addresses(), Texts.addressKey(address));
+        String domain = Texts.domainOf(address);
         int dot = -1;
         do {
             document.exact(party.addresses(), "@" + domain.substring(dot + 1));
@@ -149,7 +166,7 @@ record EmailDocument(IndexDocument document) {
 
     private static ImmutableMap<String, FieldKind> fields() {
         ImmutableMap.Builder<String, FieldKind> fields = ImmutableMap.builder();
-        fields.put(CATEGORY, FieldKind.EXACT).put(SIZE, FieldKind.MEASURE);
+        fields.put(CATEGORY, FieldKind.EXACT).put(EVENT_UID, FieldKind.EXACT).put(SIZE, FieldKind.MEASURE);
         List.of(THREAD, KIND, MESSAGE_HASH, PARENT_HASH).forEach(field -> fields.put(field, FieldKind.NUMBER));
         List.of(FIRST_RECIPIENT, SENDER, LIST_ID, WHOLE_SUBJECT).forEach(field -> fields.put(field, FieldKind.NAME));
         List.of(SUBJECT, FILE_NAME, LIST).forEach(field -> fields.put(field, FieldKind.WORDS));

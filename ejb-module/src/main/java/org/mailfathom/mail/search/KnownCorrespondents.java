@@ -26,9 +26,10 @@ public final class KnownCorrespondents {
 
     /** Takes an address or an {@code @domain}. Only Sent counts: anybody can put the owner into a From. */
     public boolean hasWrittenTo(List<String> accountIds, String recipient) {
-        Query either = IndexQueries.anyOf(Stream.of(EmailDocument.Party.TO, EmailDocument.Party.CC)
-                .map(party -> IndexQueries.term(party.addresses(), Texts.caseless(recipient)))
-                .toList());
+        Query either =
+                IndexQueries.anyOf(Stream.of(EmailDocument.Party.TO, EmailDocument.Party.CC, EmailDocument.Party.BCC)
+                        .map(party -> IndexQueries.term(party.addresses(), Texts.addressKey(recipient)))
+                        .toList());
         return count(either, treeOf(accountIds).where(folder -> folder.role() == FolderRole.SENT)) > 0;
     }
 

@@ -265,7 +265,7 @@ final class MailQueryTranslator {
             throw Refusal.invalidArgument(name
                     + " takes one bare address, such as ann@example.org. For a name, use from: or to: in queryText.");
         }
-        return Texts.caseless(text.strip());
+        return Texts.addressKey(text.strip());
     }
 
     private static void requireFlag(BooleanQuery.Builder query, Query flag, @Nullable Boolean set) {
