@@ -1,5 +1,7 @@
 package org.mailfathom.mail.transfer;
 
+import org.mailfathom.mail.mailbox.EmailPlacements;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ArrayListMultimap;
@@ -103,13 +105,13 @@ public final class DatabaseMailImportExport implements MailTransfer {
                         DownloadedMail.whole(bytes, mail.receivedAt(), null), mail.folders(), mail.flags()));
             }
         }
-        ImportedMailStore.Count count = imported.store(arrivals, clock.instant());
+        ImportedMailStore.Count count = imported.store(arrivals, batch.withoutRole(),  clock.instant());
         return batch.last() ? new ImportedMailStore.Count(count.added(), count.excluded(), imported.end()) : count;
     }
 
     /**
      * Includes hidden and excluded folders, and works for a removed account, since the mail's owner is asking. Deleted
-     * mail is left out.
+     * mail is left out, unless {@code keepDeleted} has kept it.
      */
     @Override
     public ExportBatch exportBatch(ExportRequest request) throws IOException {
@@ -123,16 +125,10 @@ public final class DatabaseMailImportExport implements MailTransfer {
                 .keys(request.after(), Long.MAX_VALUE, MAX_EXPORT_BATCH_SIZE));
         ListMultimap<Long, String> folders = ArrayListMultimap.create();
         Map<Long, MailFlags> flags = new HashMap<>();
-        database.run(transaction -> transaction.forEach(
-                "select email_id, folder_id, seen, flagged, keywords from placement where email_id = any(?) order by folder_id",
-                row -> {
-                    folders.put(row.getLong(1), paths.getOrDefault(row.getLong(2), "INBOX"));
-                    flags.merge(
-                            row.getLong(1),
-                            MailFlags.of(row.getBoolean(3), row.getBoolean(4), row.getString(5)),
-                            MailFlags::plus);
-                },
-                keys));
+        database.call(transaction -> EmailPlacements.of(transaction, keys)).forEach((key, email) -> email.places().forEach(place -> {
+folders.put(key, place.path());
+flags.merge(key, place.flags(), MailFlags::plus);
+}));
         Path spool = new MailPaths(settings.home()).spool(request.account());
         Files.createDirectories(spool.getParent());
         Multiset<RawMail.Condition> written = EnumMultiset.create(RawMail.Condition.class);

@@ -1,62 +1,92 @@
 package org.mailfathom.mail.transfer;
 
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
-
-import com.google.common.collect.Streams;
+import org.mailfathom.mail.transfer.TakeoutLanguage.Meaning;
 import java.util.ArrayList;
+import com.google.common.collect.HashMultiset;
 import java.util.List;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.imap.MailFlags;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import com.google.common.collect.Streams;
+import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 /**
  * Reads and writes Google Takeout's {@code X-Gmail-Labels}, which lists folders, flags and Gmail's own markers
  * together, in the account's language. A marker in an unknown language becomes a folder.
  *
  * @param seen null if no label tells
+ * @param lookalikes those of the folders that are the owner's own labels, and system labels in another language
  */
-record GmailLabels(List<String> folders, @Nullable Boolean seen, boolean flagged, List<String> keywords) {
+record GmailLabels(
+        List<String> folders, @Nullable Boolean seen, boolean flagged, List<String> keywords, List<String> lookalikes) {
     private static final int MAX_LABELS = 100;
     private static final Pattern LABEL = Pattern.compile("\\s*+(?:\"((?:[^\"]++|\"\")*+)\"\\s*+(?=,|$)|([^,]++))");
+    private static final Map<Meaning, String> FOLDERS = Map.of(
+            Meaning.INBOX, "INBOX",
+            Meaning.SENT, "Sent",
+            Meaning.DRAFTS, "Drafts",
+            Meaning.SPAM, "Spam",
+            Meaning.TRASH, "Trash");
 
-    private static final Pattern INBOX = words("inbox|posteingang|boîte de réception|recibidos");
-    private static final Pattern SENT = words("messages envoyés");
-    private static final Pattern UNREAD = words("unread|ungelesen|non lus?|no leídos?");
-    private static final Pattern OPENED = words("opened|geöffnet|ouverts?|abiertos?");
-    private static final Pattern STARRED = words("starred|markiert|favoris|suivis|destacados?");
-    private static final Pattern ARCHIVED = words("archived|archiviert|messages archivés|archivados?");
-    private static final Pattern GMAIL_MARKER =
-            words("important|wichtig|importantes?|(?:category|kategorie|catégorie|categoría)[ :]+.+");
+    /** Gmail lets no account have a label of its own with these names, whatever its language. */
+    private static final Pattern RESERVED = Pattern.compile("Inbox|Sent|Drafts|Spam|Trash|Unread|Starred|Important");
 
-    static GmailLabels read(String header) {
+    /** Gmail keeps the keywords that IMAP clients set as labels. */
+    private static final String IMAP_KEYWORD = "IMAP_";
+
+    private record Label(String name, boolean quoted) {}
+
+    
+
+    /** A system folder gets its English name, unless {@code keepsName} says that the configuration knows it by its own. */
+    static GmailLabels read(String header, TakeoutLanguage ofFile, Predicate<String> keepsName) {
+        TakeoutLanguage language = ofFile.ofMail(unquotedIn(header));
         List<String> folders = new ArrayList<>();
         List<String> keywords = new ArrayList<>();
+        List<String> lookalikes = new ArrayList<>();
         Boolean seen = null;
         boolean flagged = false;
-        for (MatchResult found :
-                LABEL.matcher(header).results().limit(MAX_LABELS).toList()) {
-            String label = (found.group(1) != null ? found.group(1).replace("\"\"", "\"") : found.group(2)).strip();
-            if (found.group(1) != null && isSystemLabel(label)) {
-                folders.add(label);
-            } else if (UNREAD.matcher(label).matches()) {
-                seen = false;
-            } else if (OPENED.matcher(label).matches()) {
-                seen = requireNonNullElse(seen, true);
-            } else if (STARRED.matcher(label).matches()) {
-                flagged = true;
-            } else if (GMAIL_MARKER.matcher(label).matches()) {
-                keywords.add(label.replaceAll("[ :]+", "_"));
-            } else if (!label.isEmpty() && !ARCHIVED.matcher(label).matches()) {
-                folders.add(
-                        INBOX.matcher(label).matches()
-                                ? "INBOX"
-                                : SENT.matcher(label).matches() ? "Sent" : label);
+        for (Label label : labelsIn(header)) {
+            String name = label.name();
+            Meaning meaning = (RESERVED.matcher(name).matches() ? TakeoutLanguage.ENGLISH : language)
+                    .meaningOf(name)
+                    // Takeout itself quotes a category whose name holds quotes or a comma.
+                    .filter(found -> !label.quoted() || (found == Meaning.CATEGORY && needsQuotes(name)))
+                    .orElse(null);
+            switch (meaning) {
+                case null -> {
+                    if (!label.quoted() && name.startsWith(IMAP_KEYWORD)) {
+                        keywords.add(name.substring(IMAP_KEYWORD.length()));
+                    } else {
+                        folders.add(name);
+                        if (TakeoutLanguage.anyKnows(name)) {
+                            lookalikes.add(name);
+                        }
+                    }
+                }
+                case UNREAD -> seen = false;
+                case OPENED -> seen = requireNonNullElse(seen, true);
+                case STARRED -> flagged = true;
+                case IMPORTANT, CATEGORY -> keywords.add(name.replaceAll("[\"“”«»]", "").strip().replaceAll("[\\h:：,]+", "_"));
+                case ARCHIVED -> {}
+                case INBOX, SENT, DRAFTS, SPAM, TRASH ->
+                    folders.add(meaning != Meaning.INBOX && keepsName.test(name) ? name : requireNonNull(FOLDERS.get(meaning)));
             }
         }
-        return new GmailLabels(folders.isEmpty() ? List.of("Archive") : folders, seen, flagged, keywords);
+        return new GmailLabels(folders.isEmpty() ? List.of("Archive") : folders, seen, flagged, keywords, lookalikes);
+    }
+
+    /** The labels that may be Gmail's own. */
+    static List<String> unquotedIn(String header) {
+        return labelsIn(header).stream()
+                .filter(label -> !label.quoted())
+                .map(Label::name)
+                .toList();
     }
 
     static String write(List<String> folders, MailFlags flags) {
@@ -67,22 +97,28 @@ record GmailLabels(List<String> folders, @Nullable Boolean seen, boolean flagged
                 .collect(joining(","));
     }
 
-    /** A folder that has the name of a system label is written in quotes. */
+    private static List<Label> labelsIn(String header) {
+        return LABEL.matcher(header)
+                .results()
+                .limit(MAX_LABELS)
+                .map(found -> found.group(1) != null
+                        ? new Label(found.group(1).replace("\"\"", "\"").strip(), true)
+                        : new Label(found.group(2).strip(), false))
+                .filter(label -> !label.name().isEmpty())
+                .toList();
+    }
+
+    /** A folder that would be read back as something else is written in quotes. */
     private static String labelOf(String path) {
-        if (path.equals("INBOX")) {
-            return "Inbox";
+        if (FOLDERS.containsValue(path)) {
+            return path.equals("INBOX") ? "Inbox" : path;
         }
-        return path.contains(",") || path.contains("\"") || isSystemLabel(path)
+        return needsQuotes(path) || path.startsWith(IMAP_KEYWORD) || TakeoutLanguage.anyKnows(path)
                 ? '"' + path.replace("\"", "\"\"") + '"'
                 : path;
     }
 
-    private static boolean isSystemLabel(String label) {
-        return Stream.of(INBOX, SENT, UNREAD, OPENED, STARRED, ARCHIVED, GMAIL_MARKER)
-                .anyMatch(word -> word.matcher(label).matches());
-    }
-
-    private static Pattern words(String alternatives) {
-        return Pattern.compile(alternatives, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
+    private static boolean needsQuotes(String name) {
+        return name.contains(",") || name.contains("\"");
     }
 }

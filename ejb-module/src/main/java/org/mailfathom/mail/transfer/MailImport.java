@@ -1,5 +1,15 @@
 package org.mailfathom.mail.transfer;
 
+import org.mailfathom.mail.contacts.StoredSuppression.Content;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.io.InputStream;
+import org.mailfathom.mail.imap.MailFlags;
+import org.mailfathom.mail.outlook.OutlookItem;
+import java.util.stream.Stream;
+import org.mailfathom.platform.core.Texts;
+import java.util.TreeMap;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
@@ -58,8 +68,9 @@ public final class MailImport {
     /**
      * The outcome of an import. Each mail that was read is in exactly one of the other counts.
      *
-     * @param deleted marked as deleted by Thunderbird
+     * @param deleted marked as deleted by Thunderbird or Apple Mail
      * @param excluded left out by the account's {@code folders.exclude}
+     * @param notMail Outlook's other items, such as contacts, by their kind. They are not among those read
      */
     public record Report(
             String account,
@@ -67,8 +78,7 @@ public final class MailImport {
             long added,
             long alreadyThere,
             long deleted,
-            long excluded,
-            List<MailSourceFinder.SkippedFile> skipped,
+            long excluded, Map<String, Long> notMail, List<MailSourceFinder.SkippedFile> skipped,
             List<String> warnings) {}
 
     /** A batch that is being stored, and how many bytes of the sources are done with it. */
@@ -83,7 +93,10 @@ public final class MailImport {
     private final byte[] buffer = LookaheadLineReader.newBuffer();
     private final List<MailTransfer.SpooledMail> batch = new ArrayList<>();
     private final List<MailSourceFinder.SkippedFile> skipped = new ArrayList<>();
-    private CountingOutputStream spool = new CountingOutputStream(OutputStream.nullOutputStream());
+    private final Map<String, Long> notMail = new TreeMap<>();
+private final Map<String, Boolean> hiddenByPath = new HashMap<>();
+private final Set<String> withoutRole = new HashSet<>();
+private CountingOutputStream spool = new CountingOutputStream(OutputStream.nullOutputStream());
     private List<String> warnings = List.of();
     private @Nullable Submitted storing;
     private long bytesDone;
@@ -91,6 +104,7 @@ public final class MailImport {
     private long added;
     private long deleted;
     private long excluded;
+private long incomplete;
 
     /** {@code progress} is told how many bytes of the sources are done. The caller has claimed the spool. */
     public MailImport(MailTransfer transfer, Home home, AccountSettings account, LongConsumer progress) {
@@ -105,10 +119,8 @@ public final class MailImport {
         skipped.addAll(found.skipped());
         openSpool();
         try (storer) {
-            for (MailSourceFile source : hiddenFirst(found.sources())) {
-                read(source);
-                bytesDone += source.sizeBytes();
-            }
+            // Hidden folders come first, so that a mail which is in both a hidden and a visible folder is never shown.
+for (boolean hidden : List.of(true, false)) { for (MailSourceFile source : found.sources()) { read(source, hidden); } }
             submitBatch(true, bytesDone);
             awaitStored();
         } finally {
@@ -120,26 +132,60 @@ public final class MailImport {
                 added,
                 submitted - added - excluded,
                 deleted,
-                excluded,
-                skipped,
-                warnings);
+                excluded, notMail, skipped, incomplete == 0 ? warnings : Stream.concat(warnings.stream(), Stream.of("Apple Mail had not downloaded every attachment of " + incomplete + " of the mails. They are imported with empty ones.")).toList());
     }
 
-    /** Hidden folders come first, so that a mail which is in both a hidden and a visible folder is never shown. */
-    private List<MailSourceFile> hiddenFirst(List<MailSourceFile> sources) {
-        Map<String, Folder> folders = Maps.toMap(
-                Lists.transform(sources, MailSourceFile::folder),
-                path -> ImportedMailStore.folderAt(account.id(), path));
-        var rules = new FolderExposureRules(account, FolderTree.of(List.copyOf(folders.values())));
-        Set<String> hidden =
-                Set.copyOf(Maps.filterValues(folders, folder -> rules.exposureOf(folder) == Folder.Exposure.HIDDEN)
-                        .keySet());
-        return sources.stream()
-                .sorted(Comparator.comparing(source -> !hidden.contains(source.folder())))
-                .toList();
+    private boolean isHidden(String path) {
+        return hiddenByPath.computeIfAbsent(path, unused -> {
+            List<Folder> levels =
+                    Lists.transform(FolderTree.pathAndParents(path), level -> ImportedMailStore.folderAt(account.id(), level));
+            return new FolderExposureRules(account, FolderTree.of(levels)).exposureOf(levels.getFirst())
+                    == Folder.Exposure.HIDDEN;
+        });
     }
 
-    private void read(MailSourceFile source) throws IOException {
+    /** Reads the source's mail that is in hidden folders, or the rest. */
+    private void read(MailSourceFile source, boolean hidden) throws IOException {
+        boolean isPst = source.kind() == MailSourceFile.Kind.PST;
+        if (isPst ? hidden && account.hiddenFolders().isEmpty() : isHidden(source.folder()) != hidden) {
+            return;
+        }
+        var sink = new SourceSink(source);
+        switch (source.kind()) {
+            case PST -> new OutlookReader(source, sink).readPst(path -> isHidden(path) == hidden, !hidden);
+            case MSG -> new OutlookReader(source, sink).readMsg();
+            case EMLX -> readEmlx(source, sink);
+            case MBOX, MAILDIR, ONE_MAIL -> readText(source);
+        }
+        bytesDone += isPst && hidden ? 0 : source.sizeBytes();
+    }
+
+    private void readEmlx(MailSourceFile source, SourceSink sink) throws IOException {
+        EmlxFile file;
+        try {
+            file = new EmlxFile(source.file());
+        } catch (IOException e) {
+            skipped.add(MailSourceFinder.unreadable(source.file(), e));
+            return;
+        }
+        if (file.isDeleted()) {
+            deleted++;
+            return;
+        }
+        long offset = spool.getCount();
+        MboxStatusHeaders headers;
+        try (InputStream in = file.mail().openStream()) {
+            headers = copy(null, new LookaheadLineReader(in, buffer), offset + EmailStore.MAX_MAIL_BYTES);
+        }
+        incomplete += Math.min(1, file.missingAttachments());
+        sink.addSpooled(
+                offset,
+                source.folder(),
+                file.flags(),
+                file.receivedAt().or(headers::receivedAt).orElseGet(source::modifiedAt));
+    }
+
+    private void readText(MailSourceFile source) throws IOException {
         FileChannel in;
         try {
             in = FileChannel.open(source.file());
@@ -149,59 +195,117 @@ public final class MailImport {
         }
         try (in) {
             LookaheadLineReader lines = new LookaheadLineReader(Channels.newInputStream(in), buffer).skippingPreamble();
+            var labels = new TakeoutLabelReader(source.file(), account);
             Optional<String> separator = MboxSyntax.takeSeparator(lines);
             do {
-                spoolMail(source, in, lines, separator);
-                if (batch.size() == EmailBatch.MAX_SIZE || spool.getCount() >= EmailBatch.MAX_BYTES) {
-                    submitBatch(false, bytesDone + lines.position());
+                long offset = spool.getCount();
+                MboxStatusHeaders headers = copy(
+                        source.kind() == MailSourceFile.Kind.MBOX ? in : null, lines, offset + EmailStore.MAX_MAIL_BYTES);
+                if (hasValidSize(source, offset)) {
+                    addText(source, offset, headers, labels, separator);
                 }
+                submitIfFull(lines.position());
                 separator = MboxSyntax.takeSeparator(lines);
             } while (separator.isPresent());
         }
     }
 
-    private void spoolMail(
-            MailSourceFile source, FileChannel file, LookaheadLineReader lines, Optional<String> separator)
+    private void addText(
+            MailSourceFile source,
+            long offset,
+            MboxStatusHeaders storeHeaders,
+            TakeoutLabelReader labelReader,
+            Optional<String> separator)
             throws IOException {
-        long offset = spool.getCount();
-        MboxStatusHeaders storeHeaders =
-                copy(file, lines, source.kind() == MailSourceFile.Kind.MBOX, offset + EmailStore.MAX_MAIL_BYTES);
-        long length = spool.getCount() - offset;
-        if (length > EmailStore.MAX_MAIL_BYTES || length == 0) {
-            skipped.add(new MailSourceFinder.SkippedFile(
-                    source.file().toString(),
-                    length == 0
-                            ? "it holds an empty mail"
-                            : "it holds a mail of more than " + (EmailStore.MAX_MAIL_BYTES >> 20) + " MB",
-                    length > 0));
-        } else if (storeHeaders.isDeleted()) {
+        if (storeHeaders.isDeleted()) {
             deleted++;
         } else if (!storeHeaders.isInternal()) {
-            Optional<GmailLabels> labels = storeHeaders.labels();
+            Optional<String> header = storeHeaders.labelHeader();
+            Optional<GmailLabels> labels =
+                    header.isPresent() ? Optional.of(labelReader.read(header.get())) : Optional.empty();
+            labels.filter(unused -> storeHeaders.isFromGmail())
+                    .ifPresent(known -> known.lookalikes().forEach(name -> withoutRole.add(MailSourceFile.pathOf(name))));
             // Takeout dates the From line by the mail's arrival. Most writers date it by their own clock.
             Supplier<Optional<Instant>> separatorDate = () -> separator.flatMap(
                     line -> MailParser.parseDate(SENDER.matcher(line).replaceFirst("")));
             batch.add(new MailTransfer.SpooledMail(
                     offset,
-                    length,
+                    spool.getCount() - offset,
                     labels.map(known -> known.folders().stream()
                                     .map(MailSourceFile::pathOf)
                                     .distinct()
                                     .toList())
                             .orElse(List.of(source.folder())),
                     requireNonNullElseGet(
-                            source.flags(), () -> storeHeaders.flags(source.kind() == MailSourceFile.Kind.ONE_MAIL)),
+                            source.flags(),
+                            () -> storeHeaders.flags(labels, source.kind() == MailSourceFile.Kind.ONE_MAIL)),
                     labels.flatMap(unused -> separatorDate.get())
                             .or(storeHeaders::receivedAt)
                             .or(separatorDate)
-                            .orElseGet(() ->
-                                    Instant.ofEpochMilli(source.file().toFile().lastModified()))));
+                            .orElseGet(source::modifiedAt)));
         }
     }
 
-    /** Writes the mail as a server would send it: with CR LF, and with nothing that its store has added. */
-    private MboxStatusHeaders copy(FileChannel file, LookaheadLineReader lines, boolean inMbox, long limit)
-            throws IOException {
+    /** Reports the mail that has been spooled from that offset on, if it is empty or too large. */
+    private boolean hasValidSize(MailSourceFile source, long offset) {
+        long length = spool.getCount() - offset;
+        if (length > 0 && length <= EmailStore.MAX_MAIL_BYTES) {
+            return true;
+        }
+        skipped.add(new MailSourceFinder.SkippedFile(
+                source.file().toString(),
+                length == 0
+                        ? "it holds an empty mail"
+                        : "it holds a mail of more than " + (EmailStore.MAX_MAIL_BYTES >> 20) + " MB",
+                length > 0));
+        return false;
+    }
+
+    private void submitIfFull(long positionInSource) throws IOException {
+        if (batch.size() == EmailBatch.MAX_SIZE || spool.getCount() >= EmailBatch.MAX_BYTES) {
+            submitBatch(false, bytesDone + positionInSource);
+        }
+    }
+
+    /** Spools the mails of one source that has no position of its own. Their size stands in for that. */
+    private final class SourceSink implements MailSink {
+        private final MailSourceFile source;
+        private long spooled;
+
+        SourceSink(MailSourceFile source) {
+            this.source = source;
+        }
+
+        @Override
+        public void add(Content mail, String folder, MailFlags flags, Instant receivedAt) throws IOException {
+            long offset = spool.getCount();
+            mail.writeTo(spool, EmailStore.MAX_MAIL_BYTES);
+            addSpooled(offset, folder, flags, receivedAt);
+        }
+
+        @Override
+        public void fail(String reason) {
+            skipped.add(new MailSourceFinder.SkippedFile(source.file().toString(), reason, true));
+        }
+
+        @Override
+        public void leaveOut(OutlookItem.Kind kind) {
+            notMail.merge(Texts.word(kind), 1L, Long::sum);
+        }
+
+        void addSpooled(long offset, String folder, MailFlags flags, Instant receivedAt) throws IOException {
+            long length = spool.getCount() - offset;
+            if (hasValidSize(source, offset)) {
+                batch.add(new MailTransfer.SpooledMail(offset, length, List.of(folder), flags, receivedAt));
+            }
+            spooled += length;
+            submitIfFull(Math.min(source.sizeBytes(), spooled * 3 / 4));
+        }
+    }
+
+    /** Writes the mail as a server would send it: with CR LF, and with nothing that its store has added. Only an mbox has several. */
+private MboxStatusHeaders copy(@Nullable FileChannel mbox, LookaheadLineReader lines, long limit) throws IOException {
+boolean inMbox = mbox != null;
         var storeHeaders = new MboxStatusHeaders(inMbox);
         boolean inHeaders = true;
         boolean lineStart = true;
@@ -213,9 +317,8 @@ public final class MailImport {
             String line = inMbox && lineStart ? MboxSyntax.unquoted(lines.take()) : lines.take();
             if (inHeaders && lineStart && LookaheadLineReader.isBlank(line)) {
                 inHeaders = false;
-                if (inMbox
-                        && storeHeaders.contentLength().orElse(null) instanceof Long length
-                        && MboxSyntax.hasBoundaryAt(file, lines.position() + length)) {
+                if (mbox != null && storeHeaders.contentLength().orElse(null) instanceof Long length
+                        && MboxSyntax.hasBoundaryAt(mbox, lines.position() + length)) {
                     declaredEnd = lines.position() + length;
                 }
             }
@@ -240,7 +343,7 @@ public final class MailImport {
         spool.close();
         awaitStored();
         Files.move(paths.nextSpool(account.id()), paths.spool(account.id()), StandardCopyOption.ATOMIC_MOVE);
-        var full = new MailTransfer.ImportBatch(account.id(), List.copyOf(batch), last);
+        var full = new MailTransfer.ImportBatch(account.id(), List.copyOf(batch), Set.copyOf(withoutRole), last);
         storing = new Submitted(storer.submit(() -> transfer.importBatch(full)), position);
         submitted += batch.size();
         batch.clear();

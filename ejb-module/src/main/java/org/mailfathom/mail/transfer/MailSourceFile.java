@@ -1,5 +1,7 @@
 package org.mailfathom.mail.transfer;
 
+import java.time.Instant;
+
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
@@ -28,9 +30,11 @@ public record MailSourceFile(
 
     public enum Kind {
         MBOX,
-        ONE_MAIL,
-        MAILDIR
-    }
+        ONE_MAIL, MAILDIR, EMLX, MSG,
+/** A PST or OST. Its folders go under the source's, which may be empty. */
+PST }
+
+Instant modifiedAt() { return Instant.ofEpochMilli(file.toFile().lastModified()); }
 
     /** Normalizes a folder path for storage: one line, with no empty level. */
     static String pathOf(String name) {

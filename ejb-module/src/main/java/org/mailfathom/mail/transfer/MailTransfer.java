@@ -1,5 +1,7 @@
 package org.mailfathom.mail.transfer;
 
+import java.util.Set;
+
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Instant;
@@ -17,8 +19,12 @@ public interface MailTransfer {
     /** One mail in the spool. */
     record SpooledMail(long offset, long length, List<String> folders, MailFlags flags, Instant receivedAt) {}
 
-    /** The mails are in the spool's order. After the {@code last} batch, the account counts as complete again. */
-    record ImportBatch(String account, List<SpooledMail> mails, boolean last) {}
+    /**
+     * The mails are in the spool's order. After the {@code last} batch, the account counts as complete again.
+     *
+     * @param withoutRole the folders that are the owner's own, although their names would give them a role
+     */
+    record ImportBatch(String account, List<SpooledMail> mails, Set<String> withoutRole, boolean last) {}
 
     /** {@code after} is 0 for the first batch, and then the value from the previous {@link ExportBatch}. */
     record ExportRequest(String account, @Nullable String folder, long after) {}

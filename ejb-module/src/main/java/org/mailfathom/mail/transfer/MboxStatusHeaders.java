@@ -107,16 +107,16 @@ final class MboxStatusHeaders {
     }
 
     /** Empty for a Takeout mail that was later filed in Thunderbird: it belongs in the folder that it was filed in. */
-    Optional<GmailLabels> labels() {
+    Optional<String> labelHeader() {
         return value("x-gmail-labels")
                 .filter(unused -> !firstByName.containsKey("x-mozilla-status"))
-                .map(MailParser::headerText)
-                .map(GmailLabels::read);
-    }
+                .map(MailParser::headerText); }
+
+/** Our own export has labels too, but no thread id of Gmail's. */
+boolean isFromGmail() { return firstByName.containsKey("x-gm-thrid"); }
 
     /** {@code seenByDefault} is for a kind of file that has no flags. */
-    MailFlags flags(boolean seenByDefault) {
-        Optional<GmailLabels> labels = labels();
+    MailFlags flags(Optional<GmailLabels> labels, boolean seenByDefault) {
         boolean seen = value("x-mozilla-status")
                 .map(unused -> (bits("x-mozilla-status") & MOZILLA_READ) != 0)
                 .or(() -> labels.map(known -> requireNonNullElse(known.seen(), true)))

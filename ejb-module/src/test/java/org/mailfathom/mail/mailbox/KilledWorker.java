@@ -1,5 +1,7 @@
 package org.mailfathom.mail.mailbox;
 
+import java.util.Set;
+
 import com.google.common.base.Throwables;
 import com.google.common.io.ByteSource;
 import java.io.Closeable;
@@ -90,8 +92,7 @@ public final class KilledWorker {
                                             ByteSource.wrap(new NumberedMail(number).bytes()), Instant.EPOCH, null),
                                     List.of("INBOX"),
                                     MailFlags.of(false, false, "")))
-                            .toList(),
-                    Instant.EPOCH);
+                            .toList(), Set.of(), Instant.EPOCH);
             System.out.println("stored " + end);
             storedBelow = end;
         }

@@ -1,5 +1,7 @@
 package org.mailfathom.mail.transfer;
 
+import com.google.common.collect.HashMultiset;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -32,14 +34,15 @@ class MboxFormatProperties {
     @Property(tries = 300, seed = "6")
     void foldersComeBackFromTheirLabels(
             @ForAll("folders") List<String> folders, @ForAll boolean seen, @ForAll boolean flagged) {
-        assertThat(GmailLabels.read(GmailLabels.write(folders, MailFlags.of(seen, flagged, ""))))
-                .isEqualTo(new GmailLabels(folders, seen, flagged, List.of()));
+        assertThat(read(GmailLabels.write(folders, MailFlags.of(seen, flagged, "")))).usingRecursiveComparison().ignoringFields("lookalikes")
+                .isEqualTo(new GmailLabels(folders, seen, flagged, List.of(), List.of()));
     }
 
     @Property(tries = 300, seed = "6")
     void anyLabelHeaderGivesAtLeastOneFolder(@ForAll String header) {
-        assertThat(GmailLabels.read(header).folders()).isNotEmpty();
-    }
+        assertThat(read(header).folders()).isNotEmpty(); }
+
+private static GmailLabels read(String header) { return GmailLabels.read(header, TakeoutLanguage.of(HashMultiset.create(GmailLabels.unquotedIn(header))), name -> false); }
 
     @Provide
     Arbitrary<List<String>> pieces() {

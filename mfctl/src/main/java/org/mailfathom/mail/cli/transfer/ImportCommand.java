@@ -1,5 +1,10 @@
 package org.mailfathom.mail.cli.transfer;
 
+import java.io.PrintStream;
+import com.google.common.base.Joiner;
+import java.io.OutputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableMap;
@@ -45,14 +50,14 @@ import picocli.CommandLine.Parameters;
         name = "import",
         sortOptions = false,
         description =
-                "Reads mbox files, Maildirs and folders of .eml into a local, read-only account. A second run adds only what is new.")
+                "Reads mbox, PST and OST files, Maildirs, and folders of .eml, .msg or .emlx into a local, read-only account. A second run adds only what is new.")
 public final class ImportCommand implements Callable<Integer> {
     private static final int MAX_SKIPPED_SHOWN = 20;
 
     @Parameters(
             paramLabel = "PATH",
             arity = "1..*",
-            description = "An mbox, an .eml, or a directory: a Maildir, an unpacked Takeout, a Thunderbird account's.")
+            description = "A file, or a directory: a Maildir, an unpacked Takeout, a Thunderbird account's, or ~/Library/Mail.")
     List<Path> paths = new ArrayList<>();
 
     @Option(names = "--account", description = "The local account. Default: ${DEFAULT-VALUE}")
@@ -96,14 +101,16 @@ public final class ImportCommand implements Callable<Integer> {
                     .mapToLong(MailSourceFile::sizeBytes)
                     .sum();
             Closeable spool = MailTransfer.claimSpool(home, account.id());
-            try (spool) {
+            // java-libpst prints the bytes of a damaged table, which would spoil the report.
+PrintStream out = System.out;
+System.setOut(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
+try (spool) {
                 report = new MailImport(
                                 MailTransferFactory.open(local, SettingsFile.readWithoutSecrets(home)),
                                 home,
                                 account,
                                 done -> progress.show(done, total))
-                        .run(found);
-            }
+                        .run(found); } finally { System.setOut(out); }
             served = local.isServed();
         }
         output.print(report, () -> describe(report));
@@ -154,7 +161,7 @@ public final class ImportCommand implements Callable<Integer> {
                     "The account " + known.id() + " mirrors a mail server. Give --account the name of a new one.");
         }
         if ((member != null && !member.equalsIgnoreCase(known.member()))
-                || (address != null && !known.ownAddresses().contains(Texts.caseless(address)))) {
+                || (address != null && !known.ownAddresses().contains(Texts.addressKey(address)))) {
             throw new CommandException("The account " + known.id() + " has another address or member. Change it in "
                     + home.configuration() + ", or give --account the name of a new one.");
         }
@@ -176,7 +183,8 @@ public final class ImportCommand implements Callable<Integer> {
                 + (report.deleted() == 0 ? "" : ", " + report.deleted() + " left out as deleted")
                 + (report.excluded() == 0 ? "" : ", " + report.excluded() + " left out by folders.exclude")
                 + "."
-                + (report.skipped().isEmpty() ? "" : "\nNot imported:" + listed(report.skipped()))
+                + (report.notMail().isEmpty() ? "" : "\nLeft out, since they are no mail: " + Joiner.on(", ").withKeyValueSeparator(" ").join(report.notMail()) + ".")
++ (report.skipped().isEmpty() ? "" : "\nNot imported:" + listed(report.skipped()))
                 + report.warnings().stream()
                         .map(warning -> "\nWarning: " + UntrustedTextCleaner.line(warning))
                         .collect(joining());
