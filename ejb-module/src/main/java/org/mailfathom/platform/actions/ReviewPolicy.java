@@ -20,7 +20,7 @@ public final class ReviewPolicy {
         if (alwaysWaits(caller.review(), impact, items)) {
             return true;
         }
-        if (impact != ActionImpact.REVERSIBLE || caller.review() != CredentialSettings.Review.IRREVERSIBLE) {
+        if (!isLimitedByTheHour(caller.review(), impact)) {
             return false;
         }
         // A person can undo a few changes, but cannot follow hundreds in an hour.
@@ -51,13 +51,17 @@ public final class ReviewPolicy {
         return false;
     }
 
-    /** Whether such a change waits, whatever else the credential has done in the last hour. */
+    private static boolean isLimitedByTheHour(CredentialSettings.Review review, ActionImpact impact) {
+return impact == ActionImpact.LASTING ? review != CredentialSettings.Review.NONE : impact == ActionImpact.REVERSIBLE && review == CredentialSettings.Review.IRREVERSIBLE;
+}
+
+/** Whether such a change waits, whatever else the credential has done in the last hour. */
     public static boolean alwaysWaits(CredentialSettings.Review review, ActionImpact impact, int items) {
         return impact != ActionImpact.NONE
                 && switch (review) {
                     case NONE -> false;
                     case ALL -> true;
-                    case EXTERNAL -> impact == ActionImpact.IRREVERSIBLE;
+                    case EXTERNAL -> impact == ActionImpact.IRREVERSIBLE || (impact == ActionImpact.LASTING && items > MAX_UNREVIEWED_ITEMS);
                     case IRREVERSIBLE ->
                         impact == ActionImpact.IRREVERSIBLE
                                 || impact == ActionImpact.INTERNAL

@@ -1,5 +1,7 @@
 package org.mailfathom.mail.contacts.files;
 
+import java.util.Collections;
+
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
@@ -30,6 +32,7 @@ final class ContactCsvFormat {
     private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
     private static final int MAX_HEADING_ROW = 20;
     private static final int MAX_COLUMNS = 1_000;
+private static final List<String> OWN_HEADINGS = List.of("name", "email", "other_email", "tags", "note");
 
     /** What a spreadsheet takes for the start of a formula, behind any number of the quotes that keep it text. */
     private static final Pattern FORMULA = Pattern.compile("'*[=+\\-@\\t\\r\\n＝＋－＠]");
@@ -40,8 +43,9 @@ final class ContactCsvFormat {
 
     static void read(String text, ContactFile.RowConsumer rowConsumer) throws IOException {
         Heading heading = headingOf(text);
-        List<ContactColumn> columns =
-                heading.names().stream().map(ContactColumn::of).toList();
+        // In our own export, a field keeps its name in whatever language.
+boolean exported = Collections.indexOfSubList(heading.names(), OWN_HEADINGS) == 0;
+List<ContactColumn> columns = heading.names().stream().map(exported ? ContactColumn::of : ContactHeadings::columnOf).toList();
         int line = 1;
         var rowLimitedReader = new RowLimitedReader(text);
         try (CSVParser parser = parserOf(rowLimitedReader, heading.separator())) {
@@ -65,7 +69,7 @@ final class ContactCsvFormat {
         out.write('\uFEFF');
         var printer = new CSVPrinter(
                 out, CSVFormat.RFC4180.builder().setQuoteMode(QuoteMode.ALL).get());
-        printer.printRecord(Iterables.concat(List.of("name", "email", "other_email", "tags", "note"), fields));
+        printer.printRecord(Iterables.concat(OWN_HEADINGS, fields));
         for (Contact contact : contacts) {
             List<String> cells = new ArrayList<>(List.of(
                     contact.displayName(),
@@ -97,7 +101,7 @@ final class ContactCsvFormat {
                                         .map(ContactTagsAndFields::fieldNameOf)
                                         .toList()))
                         .filter(row ->
-                                row.names().stream().anyMatch(name -> ContactColumn.of(name) == ContactColumn.ADDRESS))
+                                row.names().stream().anyMatch(name -> ContactHeadings.columnOf(name) == ContactColumn.ADDRESS))
                         .forEachOrdered(found::add);
             } catch (UncheckedIOException notThisSeparator) {
                 // A heading that was found before the fault still counts, and the reading names its line.
@@ -108,7 +112,7 @@ final class ContactCsvFormat {
                         heading.names().stream().filter(name -> !name.isEmpty()).count()))
                 .orElseThrow(() -> Refusal.invalidArgument(
                         "The file is not vCard or JSON Lines, and none of its first " + MAX_HEADING_ROW
-                                + " rows has a column headed Email. Save it as CSV, with a row of headings."));
+                                + " rows has a column headed Email, in a language that is known. Save it as CSV, with a row of headings."));
     }
 
     private static CSVParser parserOf(RowLimitedReader rowLimitedReader, char separator) throws IOException {

@@ -1,5 +1,7 @@
 package org.mailfathom.mail.contacts.files;
 
+import org.mailfathom.platform.documents.TextDecoder;
+
 import com.google.common.base.CharMatcher;
 import com.google.common.io.ByteSource;
 import com.google.common.io.CharStreams;
@@ -69,11 +71,7 @@ public record ContactFile(List<Entry> entries, List<BadRow> badRows) {
             throw Refusal.of(
                     Refusal.Code.LIMIT_EXCEEDED, "The file is larger than " + (MAX_BYTES >> 20) + " MB. Split it.");
         }
-        try (Reader reader = new YamlUnicodeReader(bytes.openBufferedStream())) {
-            return CharStreams.toString(reader);
-        } catch (CharacterCodingException e) {
-            throw Refusal.invalidArgument("The file is not Unicode text. In a spreadsheet, save it as \"CSV UTF-8\".");
-        }
+        return TextDecoder.decode(bytes.read());
     }
 
     /** Returns how many tags, fields and addresses the row has added. */

@@ -106,11 +106,7 @@ public class ContactImports {
                         .addCopies(BAD_ROW, report.bad())
                         .build());
         var frozen = new ContactImportActionKind.Frozen(attached.fileName(), list, report);
-        // No undo takes an import back, so a large one waits under review: external too.
-        ActionImpact impact = plan.size() + report.bad() > ReviewPolicy.MAX_UNREVIEWED_ITEMS
-                ? ActionImpact.IRREVERSIBLE
-                : ActionImpact.REVERSIBLE;
-        ProposedAction<?> proposed = ProposedAction.inSteps(kind, frozen, plan, impact, MailPermissions.AUDIENCE_WRITE)
+        ProposedAction<?> proposed = ProposedAction.inSteps(kind, frozen, plan, ActionImpact.LASTING, MailPermissions.AUDIENCE_WRITE)
                 .needing(List.of(MailPermissions.AUDIENCE_WRITE, MailPermissions.CONTACTS_WRITE))
                 .aboutSource(AttachmentId.parse(attachmentId)
                         .map(id -> id.email().value())

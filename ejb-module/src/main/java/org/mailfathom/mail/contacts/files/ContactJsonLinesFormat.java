@@ -48,23 +48,20 @@ final class ContactJsonLinesFormat {
         var row = new ContactRowParser();
         object.forEachEntry((key, value) -> {
             if (key.equalsIgnoreCase("fields") && value.isObject()) {
-                value.forEachEntry((name, field) -> add(row, name, field));
+                value.forEachEntry((name, field) -> row.add(name, textOf(name, field)));
             } else {
-                add(row, key, value);
-            }
+                row.addTranslated(key, textOf(key, value)); }
         });
         return row;
     }
 
-    private static void add(ContactRowParser row, String key, JsonNode value) {
+    private static String textOf(String key, JsonNode value) {
         if (value.isObject() || value.valueStream().anyMatch(JsonNode::isContainerNode)) {
             throw Refusal.invalidArgument(Texts.abbreviated(UntrustedTextCleaner.line(key), 40)
                     + " holds an object, where text or a list of texts is taken.");
         }
-        row.add(
-                key,
-                value.isArray()
+        return value.isArray()
                         ? value.valueStream().map(JsonNode::asText).collect(joining(", "))
-                        : value.isNull() ? "" : value.asText());
+                        : value.isNull() ? "" : value.asText();
     }
 }

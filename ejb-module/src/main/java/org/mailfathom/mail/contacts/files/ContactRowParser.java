@@ -28,16 +28,7 @@ final class ContactRowParser {
     private static final Splitter VALUE_SPLITTER =
             Splitter.onPattern(":::|[,;]").trimResults().omitEmptyStrings();
 
-    /** A heading and the default value that Outlook writes under it. */
-    private static final Pattern OUTLOOK_DEFAULT =
-            Pattern.compile("\\S+ 0[/.]0[/.]00|gender Unspecified|(priority|sensitivity) Normal|private False");
-
-    private static final List<Pattern> PARTS_OF_A_NAME = Stream.of(
-                    "(first|given)_?name|vorname|prénom|nombre",
-                    "(middle|additional)_?name",
-                    "(last|family|sur)_?name|nachname|nom|apellidos?")
-            .map(Pattern::compile)
-            .toList();
+    private static final Pattern EAST_ASIAN = Pattern.compile("[\\p{IsHan}\\p{IsHiragana}\\p{IsKatakana}\\p{IsHangul}ー]+");
 
     private final List<String> addresses = new ArrayList<>();
     private final List<String> tags = new ArrayList<>();
@@ -53,14 +44,14 @@ final class ContactRowParser {
         }
         // Phone numbers that were copied from an address book often carry marks of direction.
         String value = CharMatcher.whitespace().trimFrom(ContactData.linesWithoutInvisible(cell));
-        if (value.isEmpty() || OUTLOOK_DEFAULT.matcher(heading + " " + value).matches()) {
+        if (value.isEmpty() || ContactHeadings.isUnset(heading, value)) {
             return;
         }
         switch (column) {
             case ADDRESS ->
                 addresses.addAll(heading.startsWith("preferred") ? 0 : addresses.size(), addressesIn(value));
             case NAME -> name = name.isEmpty() ? value : name;
-            case NOTE -> note = value;
+            case NOTE -> note = note == null || note.equals(value) ? value : note + "\n" + value;
             // Google marks its own groups with a star.
             case TAGS ->
                 VALUE_SPLITTER
@@ -72,7 +63,13 @@ final class ContactRowParser {
         }
     }
 
-    void add(String heading, String cell) {
+    /** Takes the heading as it stands in a file, in any language. */
+void addTranslated(String heading, String cell) {
+String key = ContactTagsAndFields.fieldNameOf(heading);
+add(key, ContactHeadings.columnOf(key), cell);
+}
+
+void add(String heading, String cell) {
         String key = ContactTagsAndFields.fieldNameOf(heading);
         add(key, ContactColumn.of(key), cell);
     }
@@ -99,11 +96,13 @@ final class ContactRowParser {
     /** If the file has only a first or only a last name beside Name, as in "Name, Surname" or "Vorname, Name", Name is the other part. */
     private String wholeName() {
         List<String> parts = Lists.transform(
-                PARTS_OF_A_NAME,
-                part -> Iterables.getFirst(
-                        Maps.filterKeys(fields, part.asMatchPredicate()::test).values(), ""));
+                List.of(ContactHeadings.NamePart.values()), part -> Iterables.getFirst(Maps.filterKeys(fields, part::isUnder).values(), ""));
         String first = parts.getFirst();
-        String last = parts.getLast();
+        String last = parts.get(2);
+if (name.isEmpty() && !first.isEmpty() && !last.isEmpty() && EAST_ASIAN.matcher(String.join("", parts)).matches()) {
+// The family name comes first. Chinese and Korean ones have one character, and no space after it.
+return last + (last.length() == 1 ? "" : " ") + first + parts.get(1);
+}
         return name.isEmpty()
                 ? String.join(" ", parts)
                 : first.isEmpty() != last.isEmpty() && !name.contains(first + last)

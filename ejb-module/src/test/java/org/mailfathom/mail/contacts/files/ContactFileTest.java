@@ -1,5 +1,8 @@
 package org.mailfathom.mail.contacts.files;
 
+import java.nio.charset.Charset;
+import org.junit.jupiter.params.provider.CsvSource;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -91,8 +94,45 @@ class ContactFileTest {
                         new ContactTagsAndFields(List.of("choir"), Map.of("first_name", "Zoë", "last_name", "Berg"))));
     }
 
-    @Test
-    void joinedCardsPastedPhoneNumbersFormsAndHalfNamesLoseNobody() throws IOException {
+    @ParameterizedTest
+@CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+        UTF-8        | Prénom;Nom;Adresse de messagerie | Zoé;Lefèvre | Zoé Lefèvre
+        windows-1252 | First Name,Last Name,E-mail Address | René,Köhler | René Köhler
+        windows-1252 | Prénom;Nom de famille;Adresse e-mail principale | Zoé;Lefèvre | Zoé Lefèvre
+        windows-1252 | Vorname;Nachname;Primäre E-Mail-Adresse | Jürgen;Weiß | Jürgen Weiß
+        windows-1252 | Nombre,Primer apellido,Segundo apellido,Dirección de correo electrónico | José,Muñoz,Díaz | José Muñoz Díaz
+        UTF-16       | Nome,Cognome,Indirizzo posta elettronica | Niccolò,Rossi | Niccolò Rossi
+        windows-1252 | Primeiro nome,Sobrenome,Endereço de email | João,Gonçalves | João Gonçalves
+        UTF-8        | Voornaam;Tussenvoegsel;Achternaam;E-mailadres | Jan;de;Vries | Jan de Vries
+        UTF-8        | Imię,Nazwisko,Adres e-mail | Łukasz,Żak | Łukasz Żak
+        windows-1251 | Имя;Отчество;Фамилия;Адрес эл. почты | Анна;Сергеевна;Смирнова | Анна Сергеевна Смирнова
+        UTF-8        | ADI,SOYADI,İkinci e-posta | Ayşe,Yılmaz | Ayşe Yılmaz
+        windows-1252 | Förnamn;Efternamn;E-postadress | Åsa;Sjöberg | Åsa Sjöberg
+        UTF-8        | Fullt navn,Primær e-post | Bjørn Ås | Bjørn Ås
+        UTF-8        | Etunimi;Sukunimi;Sähköpostiosoite | Päivi;Mäki | Päivi Mäki
+        windows-31j  | 名,姓,電子メール アドレス | 太郎,山田 | 山田 太郎
+        UTF-8        | 名,姓,电子邮件地址 | 伟,王 | 王伟
+        """)
+void headingsAndCharsetsOfOtherLanguagesGiveTheName(String charset, String headings, String cells, String name) throws IOException {
+String text = headings + "\r\n" + cells + (headings.contains(";") ? ";" : ",") + "a@example.com\r\n";
+
+assertThat(peopleOf(ContactFile.read(ByteSource.wrap(text.getBytes(Charset.forName(charset))))))
+.map(person -> person.displayName() + person.addresses()).containsExactly(name + "[a@example.com]");
+}
+
+@Test
+void outlooksFillersAreLeftOutInOtherLanguagesToo() throws IOException {
+assertThat(peopleOf(read("Nachname,E-Mail-Adresse,E-Mail-Typ,E-Mail: Angezeigter Name,E-Mail 2: Adresse,Geburtstag,Geschlecht,Privat,Catégories,Notizen,Notas\n"
++ "Berg,a@example.com,SMTP,B (a@example.com),b@example.com,0.0.00,Keine Angabe,Falsch,Chor;Verein,one,two")))
+.containsExactly(new ContactData("Berg", List.of("a@example.com", "b@example.com"), "a@example.com", "one\ntwo", new ContactTagsAndFields(List.of("Chor", "Verein"), Map.of("nachname", "Berg"))));
+}
+
+@Test
+void aFieldOfOurOwnExportStaysAFieldWhateverItsNameMeans() throws IOException {
+assertThat(peopleOf(read("name,email,other_email,tags,note,notas\nBo,a@example.com,,,,kept")).getFirst().details().fields()).isEqualTo(Map.of("notas", "kept"));
+}
+
+@Test void joinedCardsPastedPhoneNumbersFormsAndHalfNamesLoseNobody() throws IOException {
         String card = "\uFEFFBEGIN:VCARD\nEMAIL:%s@example.com\nEND:VCARD";
         assertThat(peopleOf(read(card.formatted("a") + card.formatted("b") + "\n" + card.formatted("c"))))
                 .hasSize(3);
@@ -145,8 +185,7 @@ class ContactFileTest {
                         "email\n" + "a@example.com\n".repeat(50_001),
                         "more than 50000")
                 .forEach((text, cause) -> assertThatThrownBy(() -> read(text)).hasMessageContaining(cause));
-        assertThatThrownBy(() -> ContactFile.read(ByteSource.wrap(CLEAN.getBytes(ISO_8859_1))))
-                .hasMessageContaining("CSV UTF-8");
+        
     }
 
     @Provide
