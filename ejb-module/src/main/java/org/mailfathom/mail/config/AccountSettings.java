@@ -22,6 +22,7 @@ import org.mailfathom.platform.core.Texts;
  * @param source absent for a local account, which holds imported mail and takes no change
  * @param earliestDate older mail is not downloaded
  * @param dailyDownloadBytes absent: the provider's default; 0: no limit
+ * @param keepDeleted mail that the server deletes stays in the mirror
  * @param authenticationServers whose Authentication-Results headers count; empty: the provider's default
  */
 public record AccountSettings(
@@ -39,6 +40,7 @@ public record AccountSettings(
         List<String> includedFolders,
         @Nullable LocalDate earliestDate,
         @Nullable Long dailyDownloadBytes,
+        boolean keepDeleted,
         List<String> authenticationServers,
         ContactCollectionSettings collection,
         SendingSettings sending) {
@@ -61,6 +63,7 @@ public record AccountSettings(
                 "folders",
                 "earliestDate",
                 "dailyDownloadLimit",
+                "keepDeleted",
                 "authenticationServers",
                 "contacts",
                 "sending",
@@ -114,6 +117,7 @@ public record AccountSettings(
                 folderNames(folders, "include"),
                 account.optional("earliestDate").map(YamlValue::date).orElse(null),
                 account.optional("dailyDownloadLimit").map(YamlValue::bytes).orElse(null),
+                account.flag("keepDeleted", false),
                 account.list("authenticationServers").stream()
                         .map(name -> Texts.caseless(name.text()))
                         .toList(),
@@ -147,7 +151,7 @@ public record AccountSettings(
     /** The address and its aliases, in the form in which addresses are compared. */
     public Set<String> ownAddresses() {
         return Stream.concat(Stream.of(address), aliases.stream())
-                .map(Texts::caseless)
+                .map(Texts::addressKey)
                 .collect(toSet());
     }
 

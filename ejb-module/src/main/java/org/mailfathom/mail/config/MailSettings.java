@@ -77,6 +77,10 @@ public record MailSettings(
         return accounts.stream().filter(account -> account.id().equals(id)).findAny();
     }
 
+    public boolean keepsDeleted(String accountId) {
+        return findAccount(accountId).filter(AccountSettings::keepDeleted).isPresent();
+    }
+
     @Override
     public List<ScopedResource> resources() {
         return accounts.stream()

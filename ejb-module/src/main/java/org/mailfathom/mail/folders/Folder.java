@@ -172,7 +172,16 @@ public class Folder {
         return exposure;
     }
 
-    /** Whether tools may know of it. */
+    /** Whether tools may read its mail: it is shown, or the server has deleted it and it still holds kept mail. */
+    public boolean isReadable() {
+        return isShown() || (isDeletedOnServer() && exposure == Exposure.SHOWN);
+    }
+
+    public boolean isDeletedOnServer() {
+        return remoteName.isEmpty();
+    }
+
+    /** Whether tools may know of it, and the server has it. */
     public boolean isShown() {
         return selectable && exposure == Exposure.SHOWN;
     }
@@ -240,7 +249,7 @@ public class Folder {
         kind = remote.kind();
     }
 
-    /** The row stays for as long as its retired placements restrict mail. */
+    /** The row stays for as long as its retired placements restrict mail, or it holds kept mail. */
     public void markDeletedOnServer() {
         remoteName = "";
         selectable = false;

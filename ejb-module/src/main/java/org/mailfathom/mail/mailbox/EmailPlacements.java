@@ -37,8 +37,13 @@ public record EmailPlacements(long key, EmailId id, String accountId, List<Place
         return !shown.isEmpty();
     }
 
+    /** Tools see it, but the server has deleted it. */
+    public boolean isOnlyInMirror() {
+        return isVisible() && shown.stream().allMatch(Placement::isKept);
+    }
+
     public boolean isIn(long folderId) {
-        return places.stream().anyMatch(placement -> placement.folderId() == folderId);
+        return places.stream().anyMatch(placement -> placement.folderId() == folderId && !placement.isKept());
     }
 
     /** Its placements there that the server lists now, the newest last. */

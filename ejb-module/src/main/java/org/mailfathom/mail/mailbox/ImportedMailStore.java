@@ -1,7 +1,5 @@
 package org.mailfathom.mail.mailbox;
 
-import java.util.Set;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.HashMultimap;
@@ -18,6 +16,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.mailfathom.mail.accounts.SyncProblem;
 import org.mailfathom.mail.config.AccountSettings;
 import org.mailfathom.mail.folders.Folder;
@@ -85,12 +84,15 @@ public record ImportedMailStore(Database database, EmailStore emails, AccountSet
     }
 
     /** An email and all its folders commit together, so a hidden one hides it from the start. A new folder has the role that its name suggests, unless it is among {@code withoutRole}. */
-public Count store(List<Arrival> arrivals, Set<String> withoutRole, Instant now) throws IOException {
-Map<String, Boolean> hasRole = new HashMap<>();
+    public Count store(List<Arrival> arrivals, Set<String> withoutRole, Instant now) throws IOException {
+        Map<String, Boolean> hasRole = new HashMap<>();
         Map<String, Long> ids = new HashMap<>();
         database.run(transaction -> transaction.forEach(
                 "select path, id, folder_role is not null from folder where account_id = ? and selectable",
-                row -> { ids.put(row.getString(1), row.getLong(2)); hasRole.put(row.getString(1), row.getBoolean(3)); },
+                row -> {
+                    ids.put(row.getString(1), row.getLong(2));
+                    hasRole.put(row.getString(1), row.getBoolean(3));
+                },
                 account.id()));
         Map<String, Folder> folders = Maps.toMap(
                 Iterables.concat(
@@ -98,7 +100,9 @@ Map<String, Boolean> hasRole = new HashMap<>();
                         arrivals.stream()
                                 .flatMap(arrival -> arrival.paths().stream())
                                 .toList()),
-                path -> hasRole.getOrDefault(path, !withoutRole.contains(path)) ? folderAt(account.id(), path) : new Folder(account.id(), new RemoteFolder(path, path, null, true)));
+                path -> hasRole.getOrDefault(path, !withoutRole.contains(path))
+                        ? folderAt(account.id(), path)
+                        : new Folder(account.id(), new RemoteFolder(path, path, null, true)));
         if (folders.size() > MAX_FOLDERS) {
             throw Refusal.of(
                     Refusal.Code.LIMIT_EXCEEDED,

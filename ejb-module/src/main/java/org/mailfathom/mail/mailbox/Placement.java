@@ -2,6 +2,7 @@ package org.mailfathom.mail.mailbox;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +59,14 @@ public record Placement(
                                 MailFlags.of(row.getBoolean(9), row.getBoolean(10), row.getString(11)),
                                 row.getString(12) instanceof String draft ? new DraftId(draft) : null)),
                 keys);
+        if (places.values().stream().anyMatch(Placement::isKept)) {
+            // What was kept of a mail that has only been moved is still there for a while.
+            for (List<Placement> ofOne : Multimaps.asMap(places).values()) {
+                if (ofOne.stream().anyMatch(Placement::isListed)) {
+                    ofOne.removeIf(Placement::isKept);
+                }
+            }
+        }
         return places;
     }
 
@@ -81,6 +90,16 @@ public record Placement(
                 // them.
                 .filter(placement -> !discarded || placement.discards())
                 .toList();
+    }
+
+    /** The server has deleted the mail, and {@link KeptMail} has kept it here. */
+    public boolean isKept() {
+        return uidValidity == KeptMail.UID_VALIDITY;
+    }
+
+    /** The server lists the mail here, as far as the mirror follows it. */
+    boolean isListed() {
+        return !retired && exposure != Folder.Exposure.EXCLUDED;
     }
 
     public boolean isView() {

@@ -233,16 +233,21 @@ public record PlacementWriter(Transaction transaction, Folder folder) {
     }
 
     public boolean hasRetired() {
-        return hasAny(" where folder_id = ? and uid_validity < 0", folder.id());
+        return hasAny(" where folder_id = ? and uid_validity < ?", folder.id(), KeptMail.UID_VALIDITY);
     }
 
     /** Deletes the placements that were retired before that time, and returns whether there were any. */
     public boolean dropRetired(Instant before) {
-        return dropWhere("folder_id = ? and retired_at < ?", folder.id(), before.toEpochMilli());
+        return dropWhere(
+                "folder_id = ? and uid_validity < ? and retired_at < ?",
+                folder.id(),
+                KeptMail.UID_VALIDITY,
+                before.toEpochMilli());
     }
 
+    /** Leaves only what {@link KeptMail} has kept. */
     public void dropAll() {
-        dropWhere("folder_id = ?", folder.id());
+        dropWhere("folder_id = ? and uid_validity <> ?", folder.id(), KeptMail.UID_VALIDITY);
     }
 
     /** Brings the placements in line with a changed exposure. Mail that is stored stays stored. */

@@ -20,12 +20,14 @@ import org.mailfathom.platform.database.Transaction;
  *
  * @param folderPaths of the shown folders that hold it, by their ids
  * @param draftId for the copy of a draft that a tool has saved
+ * @param onlyInMirror the server has deleted it
  */
 public record VisibleEmail(
         Email email,
         Map<Long, String> folderPaths,
         MailFlags flags,
-        @Nullable DraftId draftId) {
+        @Nullable DraftId draftId,
+        boolean onlyInMirror) {
 
     /** Those of the emails that are visible within these accounts, by their keys. */
     public static Map<Long, VisibleEmail> among(
@@ -85,6 +87,7 @@ public record VisibleEmail(
                                 .map(Placement::draftId)
                                 .filter(Objects::nonNull)
                                 .findAny()
-                                .orElse(null)));
+                                .orElse(null),
+                        shown.stream().allMatch(Placement::isKept)));
     }
 }

@@ -11,10 +11,13 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.accounts.Account;
 import org.mailfathom.mail.config.MailScope;
+import org.mailfathom.mail.config.MailSettings;
 import org.mailfathom.mail.folders.Folder;
 import org.mailfathom.mail.folders.FolderTree;
 import org.mailfathom.mail.mailbox.ErasableEmails;
+import org.mailfathom.mail.mailbox.KeptMail;
 import org.mailfathom.platform.access.Requires;
+import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.core.AdminPermissions;
 import org.mailfathom.platform.core.JobId;
 import org.mailfathom.platform.core.Refusal;
@@ -53,6 +56,9 @@ public class UnmirroredMailErasure {
 
     @Inject
     Database database;
+
+    @Inject
+    Settings settings;
 
     @Inject
     EmailEraser eraser;
@@ -108,7 +114,7 @@ public class UnmirroredMailErasure {
                 emails.folderIds().isEmpty() ? 0 : emails.keptCount());
     }
 
-    private static ErasableEmails mailOf(Transaction transaction, FolderTarget target) {
+    private ErasableEmails mailOf(Transaction transaction, FolderTarget target) {
         String account = MailScope.ofCaller().oneAdministered(target.account());
         if ((target.folder() == null) != requireNonNullElse(target.deleted(), false)) {
             throw Refusal.invalidArgument("Give either folder or deleted, and not both.");
@@ -120,7 +126,10 @@ public class UnmirroredMailErasure {
                         Refusal.Code.CONFLICT,
                         "The mirror is not complete, so mail that has only been moved would be taken for deleted. Try again when it is.");
             }
-            return ErasableEmails.deleted(transaction, account);
+            // The archive goes only once the operator has turned it off.
+            return MailSettings.of(settings).keepsDeleted(account)
+                    ? ErasableEmails.deleted(transaction, account)
+                    : new KeptMail(transaction, account).withAllDeleted();
         }
         Folder named = tree.named(target.folder());
         if (named.exposure() != Folder.Exposure.EXCLUDED) {

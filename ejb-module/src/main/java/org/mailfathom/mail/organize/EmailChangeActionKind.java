@@ -2,6 +2,7 @@ package org.mailfathom.mail.organize;
 
 import static java.util.stream.Collectors.joining;
 import static org.mailfathom.mail.organize.EmailChangeFailureReasons.GONE;
+import static org.mailfathom.mail.organize.EmailChangeFailureReasons.ONLY_IN_MIRROR;
 import static org.mailfathom.mail.organize.EmailChangeFailureReasons.READ_ONLY;
 import static org.mailfathom.mail.organize.EmailChangeFailureReasons.WAITING;
 import static org.mailfathom.mail.organize.EmailReviewFacts.count;
@@ -54,6 +55,7 @@ import org.mailfathom.platform.actions.ReviewContent.Line;
 import org.mailfathom.platform.actions.ReviewHeadline;
 import org.mailfathom.platform.actions.SourceCheck;
 import org.mailfathom.platform.config.Settings;
+import org.mailfathom.platform.core.Refusal;
 import org.mailfathom.platform.core.Texts;
 import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.search.SearchLoadMonitor;
@@ -105,6 +107,11 @@ abstract class EmailChangeActionKind<I extends EmailActionItem> implements Actio
     }
 
     abstract void work(ActionChunk<I> chunk, EmailChange change) throws ImapException, IOException;
+
+    /** Whether it can change mail that the server has deleted. */
+    boolean takesKeptMail() {
+        return false;
+    }
 
     @Override
     public Definition<EmailChange> definition() {
@@ -202,6 +209,8 @@ abstract class EmailChangeActionKind<I extends EmailActionItem> implements Actio
                     leftOut.add(GONE);
                 } else if (mail.account(email.accountId()).isLocal()) {
                     leftOut.add(READ_ONLY);
+                } else if (email.isOnlyInMirror() && !takesKeptMail()) {
+                    leftOut.add(ONLY_IN_MIRROR);
                 } else {
                     List<I> items = unfilled.computeIfAbsent(email.accountId(), unused -> new ArrayList<>());
                     planner.itemFor(email, trees.computeIfAbsent(email.accountId(), mirror::folders), leftOut)
@@ -218,6 +227,11 @@ abstract class EmailChangeActionKind<I extends EmailActionItem> implements Actio
         if (!toChange.keys().isEmpty()
                 && leftOut.count(READ_ONLY) == toChange.keys().size()) {
             throw MailActionFailures.readOnly();
+        }
+        if (toChange.byId()
+                && !toChange.keys().isEmpty()
+                && leftOut.count(ONLY_IN_MIRROR) == toChange.keys().size()) {
+            throw Refusal.of(Refusal.Code.CONFLICT, ONLY_IN_MIRROR.reason());
         }
         return new ActionChunkPlan(chunks, leftOut);
     }

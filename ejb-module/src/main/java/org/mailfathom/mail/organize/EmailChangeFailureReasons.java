@@ -10,6 +10,9 @@ final class EmailChangeFailureReasons {
             new ActionFailureReason("changed_since", "Somebody has moved or changed it since, so it was left alone.");
     static final ActionFailureReason READ_ONLY =
             new ActionFailureReason("read_only", "It is imported mail, which is read-only.");
+    static final ActionFailureReason ONLY_IN_MIRROR = new ActionFailureReason(
+            "only_in_mirror",
+            "The mail server has deleted it. The mirror's copy can be read, answered, forwarded and deleted, but not moved or marked.");
     static final ActionFailureReason ALREADY_THERE = new ActionFailureReason("already_there", "It is there already.");
     static final ActionFailureReason OWN_WRITING = new ActionFailureReason(
             "sent_or_draft",

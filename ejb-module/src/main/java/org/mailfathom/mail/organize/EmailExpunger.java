@@ -1,5 +1,6 @@
 package org.mailfathom.mail.organize;
 
+import static java.util.Objects.requireNonNull;
 import static org.mailfathom.mail.organize.EmailChangeFailureReasons.CHANGED_SINCE;
 import static org.mailfathom.mail.organize.EmailChangeFailureReasons.GONE;
 import static org.mailfathom.mail.organize.EmailChangeFailureReasons.NOT_FOUND_AFTER;
@@ -42,9 +43,8 @@ record EmailExpunger(
 
     void remove(List<EmailMoveSteps> items) throws ImapException {
         Map<Long, EmailPlacements> emails = mirror.placementsOf(items);
-        List<EmailMoveSteps> safe = items.getFirst().nextStep().operation == Operation.DELETE
-                ? items
-                : withCopyInDestination(items, emails);
+        boolean forGood = items.getFirst().nextStep().operation == Operation.DELETE;
+        List<EmailMoveSteps> safe = forGood ? items : withCopyInDestination(items, emails);
         WritableFolder source = connection.select(from.remoteName());
         List<MutationAuditRecord> mutations = new ArrayList<>();
         Consumer<EmailMoveSteps> gone = steps -> {
@@ -68,14 +68,18 @@ record EmailExpunger(
             }
         });
         Set<Long> removed = Sets.difference(byUid.keySet(), staying);
-        mirror.save(
-                chunk,
-                mutations,
-                transaction -> mirror.update(
+        mirror.save(chunk, mutations, transaction -> {
+            mirror.update(
+                    transaction, from, source.uidValidity(), placements -> placements.remove(removed, mirror.now()));
+            if (forGood) {
+                mirror.forget(
                         transaction,
-                        from,
-                        source.uidValidity(),
-                        placements -> placements.remove(removed, mirror.now())));
+                        from.accountId(),
+                        removed.stream()
+                                .map(uid -> requireNonNull(byUid.get(uid)).key)
+                                .toList());
+            }
+        });
     }
 
     private List<EmailMoveSteps> withCopyInDestination(List<EmailMoveSteps> items, Map<Long, EmailPlacements> emails)

@@ -73,7 +73,7 @@ final class FlagWriter {
         ListMultimap<Long, Target> byFolder =
                 MultimapBuilder.treeKeys().arrayListValues().build();
         for (FlagChangeItem item : chunk.open()) {
-            if (emails.get(item.key) instanceof EmailPlacements email && email.isVisible()) {
+            if (emails.get(item.key) instanceof EmailPlacements email && email.isVisible() && !email.isOnlyInMirror()) {
                 email.shown().stream()
                         .filter(placement -> !placement.retired())
                         .forEach(placement -> byFolder.put(placement.folderId(), new Target(item, email, placement)));

@@ -50,7 +50,10 @@ record FolderChangeValidator(AccountSettings account, FolderTree tree) {
                         name,
                         folder -> folder.exposure() == Folder.Exposure.SHOWN
                                 && tree.descendantsOf(folder).stream().anyMatch(Folder::isShown)))
-                .orElseThrow(() -> Refusal.notFound("No such folder. Use a path from list_accounts."));
+                .orElseThrow(() -> tree.find(name, Folder::isReadable).isPresent()
+                        ? conflict(
+                                "The mail server has deleted that folder. It goes once its mail has been deleted from the mirror.")
+                        : Refusal.notFound("No such folder. Use a path from list_accounts."));
     }
 
     /** Finds the nearest existing folder above a path. */
@@ -67,7 +70,9 @@ record FolderChangeValidator(AccountSettings account, FolderTree tree) {
             Folder folder = tree.withId(change.folderId())
                     .filter(found -> found.path().equals(change.path()))
                     .orElseThrow(() -> conflict("That folder has been renamed or deleted."));
-            List<Folder> below = tree.descendantsOf(folder);
+            List<Folder> below = tree.descendantsOf(folder).stream()
+                    .filter(one -> !(one.isDeletedOnServer() && one.isReadable()))
+                    .toList();
             if (Stream.concat(Stream.of(folder), below.stream())
                     .anyMatch(one -> one.role() != null || one.exposure() != Folder.Exposure.SHOWN)) {
                 throw conflict("That folder is special, or holds a special one, and cannot be renamed or deleted.");
@@ -117,7 +122,10 @@ record FolderChangeValidator(AccountSettings account, FolderTree tree) {
         if (rules.exposureOf(fresh) != Folder.Exposure.SHOWN) {
             throw conflict("That name cannot be used. Choose another.");
         }
-        if (tree.find(path, folder -> folder.id() != ownId && (folder.isSelectable() || ownId != 0))
+        if (tree.find(
+                        path,
+                        folder ->
+                                folder.id() != ownId && (folder.isSelectable() || (ownId != 0 && !folder.isReadable())))
                 .isPresent()) {
             throw conflict("There is a folder of that name already.");
         }

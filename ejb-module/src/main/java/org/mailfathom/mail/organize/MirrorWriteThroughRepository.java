@@ -8,15 +8,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.mailfathom.mail.actions.MutationAuditRecord;
+import org.mailfathom.mail.config.MailSettings;
 import org.mailfathom.mail.folders.Folder;
 import org.mailfathom.mail.folders.FolderTree;
 import org.mailfathom.mail.imap.FolderState;
 import org.mailfathom.mail.mailbox.EmailPlacements;
 import org.mailfathom.mail.mailbox.EmailRevisions;
+import org.mailfathom.mail.mailbox.KeptMail;
 import org.mailfathom.mail.mailbox.PlacementWriter;
 import org.mailfathom.mail.sync.ImapWriteConnections;
 import org.mailfathom.mail.sync.SyncWorkers;
 import org.mailfathom.platform.actions.ActionChunk;
+import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.database.Transaction;
@@ -36,6 +39,9 @@ public final class MirrorWriteThroughRepository {
     @Inject
     Clock clock;
 
+    @Inject
+    Settings settings;
+
     Instant now() {
         return clock.instant();
     }
@@ -47,6 +53,13 @@ public final class MirrorWriteThroughRepository {
     Map<Long, EmailPlacements> placementsOf(Collection<? extends EmailActionItem> items) {
         List<Long> keys = items.stream().map(item -> item.key).toList();
         return database.call(transaction -> EmailPlacements.of(transaction, keys));
+    }
+
+    /** Leaves the mirror no copy of emails that have been deleted for good, where it would keep one. */
+    void forget(Transaction transaction, String accountId, Collection<Long> emailKeys) {
+        if (MailSettings.of(settings).keepsDeleted(accountId)) {
+            new KeptMail(transaction, accountId).forget(emailKeys);
+        }
     }
 
     FolderState stateOf(Folder folder) {

@@ -52,7 +52,7 @@ record MailSearchScope(
         List<AccountSnapshot> accounts = AccountSnapshot.of(transaction, ids);
         List<Long> keys =
                 accounts.stream().flatMap(withdrawn.andThen(List::stream)).toList();
-        return new MailSearchScope(accounts, tree, tree.where(Folder::isShown), progress, keys);
+        return new MailSearchScope(accounts, tree, tree.where(Folder::isReadable), progress, keys);
     }
 
     /** The mail in these folders. Hidden mail is left out at once, even while the index has yet to drop it. */
@@ -84,7 +84,7 @@ record MailSearchScope(
 
     /** Where two folders differ only in case, the exact spelling decides. */
     List<Folder> named(String name) {
-        List<Folder> found = tree.where(folder -> folder.isShown() && folder.isNamed(name));
+        List<Folder> found = tree.where(folder -> folder.isReadable() && folder.isNamed(name));
         Set<String> exact = found.stream()
                 .filter(folder -> folder.path().equals(name))
                 .map(Folder::accountId)
@@ -133,7 +133,7 @@ record MailSearchScope(
                 .map(AccountSnapshot::id)
                 .collect(toSet());
         return folders.stream()
-                .filter(folder -> !local.contains(folder.accountId()))
+                .filter(folder -> !local.contains(folder.accountId()) && !folder.isDeletedOnServer())
                 .toList();
     }
 

@@ -6,6 +6,7 @@ import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.Lock;
 import org.mailfathom.mail.accounts.Account;
@@ -17,6 +18,7 @@ import org.mailfathom.mail.imap.ImapConnection;
 import org.mailfathom.mail.imap.ImapException;
 import org.mailfathom.mail.imap.RemoteFolder;
 import org.mailfathom.mail.mailbox.ImportedMailStore;
+import org.mailfathom.mail.mailbox.KeptMail;
 import org.mailfathom.mail.mailbox.PlacementWriter;
 import org.mailfathom.platform.database.Transaction;
 
@@ -67,7 +69,12 @@ record FolderListSync(SyncContext context, AccountSettings account) {
                     folder.follow(renames.inheritedBy(successor.name()));
 
                 } else if (gone.contains(before)) {
-                    drop(new PlacementWriter(transaction, folder), rules.namesCovering(before));
+                    var placements = new PlacementWriter(transaction, folder);
+                    List<String> covering = rules.namesCovering(before);
+                    if (covering.isEmpty() && (folder.isSelectable() || placements.hasRetired())) {
+                        context.keeperOf(placements).ifPresent(kept -> kept.keepAll(folder));
+                    }
+                    drop(placements, covering);
                 } else if (listed.get(folder.remoteName()) instanceof RemoteFolder remote
                         && (remote.selectable() || !folder.isSelectable())) {
                     folder.updateFrom(remote);
@@ -89,16 +96,24 @@ record FolderListSync(SyncContext context, AccountSettings account) {
 
     /**
      * Deletes a folder. A hidden or excluded one keeps restricting its mail until the other folders have been scanned
-     * for it.
+     * for it. Any folder stays for as long as it holds kept mail.
      */
     void drop(PlacementWriter placements, List<String> coveringNames) {
-        if (coveringNames.isEmpty() || placements.isEmpty()) {
-            placements.dropAll();
-            placements.transaction().entities().remove(placements.folder());
+        Folder folder = placements.folder();
+        boolean restricts = !coveringNames.isEmpty() && !placements.isEmpty();
+        // Each pass comes by a folder that stays, and should not read all its kept mail.
+        if (!folder.isDeletedOnServer() || placements.hasRetired()) {
+            if (restricts) {
+                placements.retireAll(context.clock.instant());
+            } else {
+                placements.dropAll();
+            }
+        }
+        if (restricts || !placements.isEmpty()) {
+            folder.follow(coveringNames);
+            folder.markDeletedOnServer();
         } else {
-            placements.retireAll(context.clock.instant());
-            placements.folder().follow(coveringNames);
-            placements.folder().markDeletedOnServer();
+            placements.transaction().entities().remove(folder);
         }
     }
 
@@ -135,6 +150,19 @@ record FolderListSync(SyncContext context, AccountSettings account) {
             }
             if (folder.discards() != rules.tree().isJunkOrTrash(folder)) {
                 new PlacementWriter(transaction, folder).markDiscarding(!folder.discards());
+            }
+        }
+        mergeDeleted(transaction, rules.tree());
+    }
+
+    /** A folder that is made again under its old name takes over the mail that was kept of it. */
+    private void mergeDeleted(Transaction transaction, FolderTree tree) {
+        for (Folder deleted : tree.where(folder -> folder.isReadable() && !folder.isShown())) {
+            Optional<Folder> successor =
+                    tree.shown(deleted.path()).filter(folder -> folder.path().equals(deleted.path()));
+            if (successor.isPresent() && !new PlacementWriter(transaction, deleted).hasRetired()) {
+                new KeptMail(transaction, account.id()).merge(deleted, successor.get());
+                transaction.entities().remove(deleted);
             }
         }
     }

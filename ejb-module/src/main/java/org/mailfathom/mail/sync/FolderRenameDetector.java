@@ -89,7 +89,9 @@ final class FolderRenameDetector {
             String from = before.get(level);
             String to = after.get(level);
             Optional<Folder> parent = gone.stream()
-                    .filter(folder -> !folder.isSelectable() && folder.path().equals(from))
+                    .filter(folder -> !folder.isSelectable()
+                            && !folder.isDeletedOnServer()
+                            && folder.path().equals(from))
                     .findAny();
             Optional<RemoteFolder> renamedParent = fresh.stream()
                     .filter(folder -> !folder.selectable() && folder.path().equals(to))

@@ -171,7 +171,7 @@ record FolderScan(SyncContext context, ImapConnection connection, Folder folder)
             }
         });
         for (List<Long> uids : Lists.partition(gone, PLACEMENTS_PER_COMMIT)) {
-            context.change(folder, placements -> placements.remove(uids, context.clock.instant()));
+            context.change(folder, placements -> context.removeExpunged(placements, uids));
         }
         for (List<Long> uids : Iterables.partition(changed.keySet(), PLACEMENTS_PER_COMMIT)) {
             context.change(

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import jakarta.enterprise.event.Event;
 import jakarta.inject.Inject;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -18,6 +19,7 @@ import org.mailfathom.mail.accounts.LoginSecrets;
 import org.mailfathom.mail.accounts.OAuthTokenUnavailableException;
 import org.mailfathom.mail.accounts.SyncProblem;
 import org.mailfathom.mail.config.AccountSettings;
+import org.mailfathom.mail.config.MailSettings;
 import org.mailfathom.mail.config.SyncSettings;
 import org.mailfathom.mail.folders.Folder;
 import org.mailfathom.mail.folders.FolderTree;
@@ -25,8 +27,10 @@ import org.mailfathom.mail.imap.ImapConnection;
 import org.mailfathom.mail.imap.ImapException;
 import org.mailfathom.mail.mailbox.DeletedEmailPurger;
 import org.mailfathom.mail.mailbox.DownloadQueue;
+import org.mailfathom.mail.mailbox.EmailRevisions;
 import org.mailfathom.mail.mailbox.EmailStore;
 import org.mailfathom.mail.mailbox.EmailsStoredEvent;
+import org.mailfathom.mail.mailbox.KeptMail;
 import org.mailfathom.mail.mailbox.PlacementWriter;
 import org.mailfathom.mail.mailbox.RawMailStore;
 import org.mailfathom.mail.search.MailIndexer;
@@ -93,6 +97,28 @@ public final class SyncContext {
             logins.discard(account, secret);
             return connector.with(logins.secretFor(account, account.imap()));
         }
+    }
+
+    /** Removes the placements of expunged UIDs. */
+    void removeExpunged(PlacementWriter placements, List<Long> uids) {
+        keeperOf(placements).ifPresent(kept -> kept.keepExpunged(placements.folder(), uids));
+        placements.remove(uids, clock.instant());
+    }
+
+    /** Drops the placements that were retired before that time, and returns whether there were any. */
+    boolean dropRetired(PlacementWriter placements, Instant before) {
+        keeperOf(placements).ifPresent(kept -> kept.keepRetired(placements.folder(), before));
+        return placements.dropRetired(before);
+    }
+
+    /** Present if the account has {@code keepDeleted}. It locks the account, so that no other folder's mail changes meanwhile. */
+    Optional<KeptMail> keeperOf(PlacementWriter placements) {
+        String accountId = placements.folder().accountId();
+        if (!MailSettings.of(settings).keepsDeleted(accountId)) {
+            return Optional.empty();
+        }
+        EmailRevisions.lock(placements.transaction(), accountId);
+        return Optional.of(new KeptMail(placements.transaction(), accountId));
     }
 
     SyncSettings syncSettings() {

@@ -57,7 +57,8 @@ record SyncFinalizer(SyncContext context, AccountSettings account) {
                                 ? folder.listing() == FolderUidListing.Extent.WHOLE && !beingRead.test(folder)
                                 : restrictionsKnown && discardsKnown)) {
                     // Only a scan that began after a mail left a restricted folder has seen where it went.
-                    droppedAny |= placements.dropRetired(shown ? Instant.ofEpochMilli(Long.MAX_VALUE) : passBegan);
+                    droppedAny |=
+                            context.dropRetired(placements, shown ? Instant.ofEpochMilli(Long.MAX_VALUE) : passBegan);
                 }
                 if (pending != null && pending.mostAttempts() >= MAX_DOWNLOAD_ATTEMPTS) {
                     problems.add(new SyncProblem(

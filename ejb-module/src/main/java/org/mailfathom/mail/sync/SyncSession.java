@@ -17,6 +17,7 @@ import org.mailfathom.mail.folders.FolderTree;
 import org.mailfathom.mail.imap.FolderRole;
 import org.mailfathom.mail.imap.ImapConnection;
 import org.mailfathom.mail.imap.ImapException;
+import org.mailfathom.mail.mailbox.KeptMail;
 import org.mailfathom.mail.mailbox.PlacementWriter;
 import org.mailfathom.mail.sync.FolderScan.Depth;
 import org.mailfathom.platform.core.WakeUpSignal;
@@ -137,7 +138,8 @@ final class SyncSession {
         download();
         for (Folder folder : scanned) {
             if (!scanner.failures().isFailing(folder) && context.read(folder, PlacementWriter::hasObsoleteRetired)) {
-                context.change(folder, placements -> placements.dropRetired(Instant.ofEpochMilli(Long.MAX_VALUE)));
+                context.change(
+                        folder, placements -> context.dropRetired(placements, Instant.ofEpochMilli(Long.MAX_VALUE)));
             }
         }
         try {
@@ -178,6 +180,8 @@ final class SyncSession {
             }
         }
         scanner.scanRestricted(scanner.hasRestrictions() ? scanner.listFolders() : tree, Depth.THOROUGH);
+        context.database.run(transaction -> new KeptMail(transaction, account.id()).settle());
+        context.indexer.wake();
         Set<Long> scanned = tree.all().stream().map(Folder::id).collect(toSet());
         context.database.run(transaction -> FolderTree.ofAccount(transaction, account.id())
                 .where(folder -> folder.isShown()
@@ -237,6 +241,7 @@ final class SyncSession {
             nextPass = Comparators.min(nextPass, now().plus(RESCAN_DELAY));
         }
         if (result.complete() && !now().isBefore(nextPurge)) {
+            context.database.run(transaction -> new KeptMail(transaction, account.id()).dropReturned());
             context.emailPurger.run(account.id(), now());
             nextPurge = now().plus(PURGE_INTERVAL);
         }

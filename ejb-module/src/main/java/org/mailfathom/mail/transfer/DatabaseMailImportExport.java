@@ -1,7 +1,5 @@
 package org.mailfathom.mail.transfer;
 
-import org.mailfathom.mail.mailbox.EmailPlacements;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ArrayListMultimap;
@@ -32,6 +30,7 @@ import org.mailfathom.mail.imap.MailFlags;
 import org.mailfathom.mail.mailbox.DownloadedMail;
 import org.mailfathom.mail.mailbox.EmailBatch;
 import org.mailfathom.mail.mailbox.EmailKeyPager;
+import org.mailfathom.mail.mailbox.EmailPlacements;
 import org.mailfathom.mail.mailbox.EmailStore;
 import org.mailfathom.mail.mailbox.ImportedMailStore;
 import org.mailfathom.mail.mailbox.RawMail;
@@ -105,7 +104,7 @@ public final class DatabaseMailImportExport implements MailTransfer {
                         DownloadedMail.whole(bytes, mail.receivedAt(), null), mail.folders(), mail.flags()));
             }
         }
-        ImportedMailStore.Count count = imported.store(arrivals, batch.withoutRole(),  clock.instant());
+        ImportedMailStore.Count count = imported.store(arrivals, batch.withoutRole(), clock.instant());
         return batch.last() ? new ImportedMailStore.Count(count.added(), count.excluded(), imported.end()) : count;
     }
 
@@ -125,10 +124,11 @@ public final class DatabaseMailImportExport implements MailTransfer {
                 .keys(request.after(), Long.MAX_VALUE, MAX_EXPORT_BATCH_SIZE));
         ListMultimap<Long, String> folders = ArrayListMultimap.create();
         Map<Long, MailFlags> flags = new HashMap<>();
-        database.call(transaction -> EmailPlacements.of(transaction, keys)).forEach((key, email) -> email.places().forEach(place -> {
-folders.put(key, place.path());
-flags.merge(key, place.flags(), MailFlags::plus);
-}));
+        database.call(transaction -> EmailPlacements.of(transaction, keys))
+                .forEach((key, email) -> email.places().forEach(place -> {
+                    folders.put(key, place.path());
+                    flags.merge(key, place.flags(), MailFlags::plus);
+                }));
         Path spool = new MailPaths(settings.home()).spool(request.account());
         Files.createDirectories(spool.getParent());
         Multiset<RawMail.Condition> written = EnumMultiset.create(RawMail.Condition.class);

@@ -2,20 +2,20 @@ package org.mailfathom.mail.transfer;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.google.common.io.ByteSource;
+import com.google.common.io.MoreFiles;
+import com.google.common.primitives.Longs;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 import org.jsoup.parser.Parser;
-import com.google.common.primitives.Longs;
-import com.google.common.io.ByteSource;
-import java.io.IOException;
-import java.time.Instant;
-import org.jsoup.Jsoup;
 import org.mailfathom.mail.imap.MailFlags;
-import java.util.regex.Matcher;
-import com.google.common.io.MoreFiles;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 
 /**
  * One mail as Apple Mail stores it: a line with its length, its bytes, and a property list. A {@code .partial.emlx} has
@@ -38,20 +38,24 @@ final class EmlxFile {
     EmlxFile(Path file) throws IOException {
         ByteSource whole = MoreFiles.asByteSource(file);
         long size = whole.size();
-        Matcher length = LENGTH_LINE.matcher(whole.slice(0, 32).asCharSource(ISO_8859_1).read());
+        Matcher length =
+                LENGTH_LINE.matcher(whole.slice(0, 32).asCharSource(ISO_8859_1).read());
         if (!length.lookingAt()) {
             throw new IOException("it does not begin with its length");
         }
         // The stated length is wrong once a program has changed the line ends, so the list is looked for from the end.
         long tailAt = Math.max(length.end(), size - MAX_PLIST_BYTES);
-        String tail = whole.slice(tailAt, MAX_PLIST_BYTES).asCharSource(ISO_8859_1).read();
+        String tail =
+                whole.slice(tailAt, MAX_PLIST_BYTES).asCharSource(ISO_8859_1).read();
         int listAt = tail.lastIndexOf("<?xml");
-        boolean hasList = listAt >= 0 && tail.indexOf("<plist", listAt) > 0 && tail.strip().endsWith("</plist>");
+        boolean hasList = listAt >= 0
+                && tail.indexOf("<plist", listAt) > 0
+                && tail.strip().endsWith("</plist>");
         long statedEnd = length.end() + Long.parseLong(length.group(1));
         long end = hasList ? tailAt + listAt : size;
         plist = Jsoup.parse(hasList ? tail.substring(listAt) : "", Parser.xmlParser());
-        ByteSource stored =
-                whole.slice(length.end(), (end - statedEnd == 1 || (!hasList && statedEnd < end) ? statedEnd : end) - length.end());
+        ByteSource stored = whole.slice(
+                length.end(), (end - statedEnd == 1 || (!hasList && statedEnd < end) ? statedEnd : end) - length.end());
         var partial = new PartialEmlx(file, stored);
         mail = String.valueOf(file.getFileName()).contains(".partial.") ? partial.restore() : stored;
         missingAttachments = partial.missing();
@@ -79,11 +83,14 @@ final class EmlxFile {
         return MailSourceFile.flagsOf(
                 has(READ) || number("flags").isEmpty(),
                 has(FLAGGED),
-                (has(ANSWERED) ? MailSourceFile.ANSWERED : "") + " " + (has(FORWARDED) ? MailSourceFile.FORWARDED : ""));
+                (has(ANSWERED) ? MailSourceFile.ANSWERED : "") + " "
+                        + (has(FORWARDED) ? MailSourceFile.FORWARDED : ""));
     }
 
     Optional<Instant> receivedAt() {
-        return number("date-received").filter(seconds -> seconds > 0 && seconds < 1L << 33).map(Instant::ofEpochSecond);
+        return number("date-received")
+                .filter(seconds -> seconds > 0 && seconds < 1L << 33)
+                .map(Instant::ofEpochSecond);
     }
 
     private boolean has(int flag) {

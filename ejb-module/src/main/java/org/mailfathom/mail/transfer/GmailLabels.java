@@ -1,19 +1,19 @@
 package org.mailfathom.mail.transfer;
 
-import org.mailfathom.mail.transfer.TakeoutLanguage.Meaning;
-import java.util.ArrayList;
-import com.google.common.collect.HashMultiset;
-import java.util.List;
-import org.mailfathom.mail.imap.MailFlags;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
-import com.google.common.collect.Streams;
-import static java.util.stream.Collectors.joining;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Streams;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.mail.imap.MailFlags;
+import org.mailfathom.mail.transfer.TakeoutLanguage.Meaning;
 
 /**
  * Reads and writes Google Takeout's {@code X-Gmail-Labels}, which lists folders, flags and Gmail's own markers
@@ -40,8 +40,6 @@ record GmailLabels(
     private static final String IMAP_KEYWORD = "IMAP_";
 
     private record Label(String name, boolean quoted) {}
-
-    
 
     /** A system folder gets its English name, unless {@code keepsName} says that the configuration knows it by its own. */
     static GmailLabels read(String header, TakeoutLanguage ofFile, Predicate<String> keepsName) {
@@ -72,10 +70,14 @@ record GmailLabels(
                 case UNREAD -> seen = false;
                 case OPENED -> seen = requireNonNullElse(seen, true);
                 case STARRED -> flagged = true;
-                case IMPORTANT, CATEGORY -> keywords.add(name.replaceAll("[\"“”«»]", "").strip().replaceAll("[\\h:：,]+", "_"));
+                case IMPORTANT, CATEGORY ->
+                    keywords.add(name.replaceAll("[\"“”«»]", "").strip().replaceAll("[\\h:：,]+", "_"));
                 case ARCHIVED -> {}
                 case INBOX, SENT, DRAFTS, SPAM, TRASH ->
-                    folders.add(meaning != Meaning.INBOX && keepsName.test(name) ? name : requireNonNull(FOLDERS.get(meaning)));
+                    folders.add(
+                            meaning != Meaning.INBOX && keepsName.test(name)
+                                    ? name
+                                    : requireNonNull(FOLDERS.get(meaning)));
             }
         }
         return new GmailLabels(folders.isEmpty() ? List.of("Archive") : folders, seen, flagged, keywords, lookalikes);

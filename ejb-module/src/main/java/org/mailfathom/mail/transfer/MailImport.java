@@ -1,26 +1,16 @@
 package org.mailfathom.mail.transfer;
 
-import org.mailfathom.mail.contacts.StoredSuppression.Content;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.io.InputStream;
-import org.mailfathom.mail.imap.MailFlags;
-import org.mailfathom.mail.outlook.OutlookItem;
-import java.util.stream.Stream;
-import org.mailfathom.platform.core.Texts;
-import java.util.TreeMap;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
 import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Maps;
 import com.google.common.io.CountingOutputStream;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -30,11 +20,13 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -42,17 +34,22 @@ import java.util.concurrent.Future;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.config.AccountSettings;
 import org.mailfathom.mail.config.MailPaths;
+import org.mailfathom.mail.contacts.StoredSuppression.Content;
 import org.mailfathom.mail.folders.Folder;
 import org.mailfathom.mail.folders.FolderExposureRules;
 import org.mailfathom.mail.folders.FolderTree;
+import org.mailfathom.mail.imap.MailFlags;
 import org.mailfathom.mail.mailbox.EmailBatch;
 import org.mailfathom.mail.mailbox.EmailStore;
 import org.mailfathom.mail.mailbox.ImportedMailStore;
 import org.mailfathom.mail.mime.MailParser;
+import org.mailfathom.mail.outlook.OutlookItem;
 import org.mailfathom.platform.config.Home;
+import org.mailfathom.platform.core.Texts;
 import org.mailfathom.platform.database.HomeEncryption;
 import org.mailfathom.platform.encryption.Encryption;
 
@@ -78,7 +75,9 @@ public final class MailImport {
             long added,
             long alreadyThere,
             long deleted,
-            long excluded, Map<String, Long> notMail, List<MailSourceFinder.SkippedFile> skipped,
+            long excluded,
+            Map<String, Long> notMail,
+            List<MailSourceFinder.SkippedFile> skipped,
             List<String> warnings) {}
 
     /** A batch that is being stored, and how many bytes of the sources are done with it. */
@@ -94,9 +93,9 @@ public final class MailImport {
     private final List<MailTransfer.SpooledMail> batch = new ArrayList<>();
     private final List<MailSourceFinder.SkippedFile> skipped = new ArrayList<>();
     private final Map<String, Long> notMail = new TreeMap<>();
-private final Map<String, Boolean> hiddenByPath = new HashMap<>();
-private final Set<String> withoutRole = new HashSet<>();
-private CountingOutputStream spool = new CountingOutputStream(OutputStream.nullOutputStream());
+    private final Map<String, Boolean> hiddenByPath = new HashMap<>();
+    private final Set<String> withoutRole = new HashSet<>();
+    private CountingOutputStream spool = new CountingOutputStream(OutputStream.nullOutputStream());
     private List<String> warnings = List.of();
     private @Nullable Submitted storing;
     private long bytesDone;
@@ -104,7 +103,7 @@ private CountingOutputStream spool = new CountingOutputStream(OutputStream.nullO
     private long added;
     private long deleted;
     private long excluded;
-private long incomplete;
+    private long incomplete;
 
     /** {@code progress} is told how many bytes of the sources are done. The caller has claimed the spool. */
     public MailImport(MailTransfer transfer, Home home, AccountSettings account, LongConsumer progress) {
@@ -120,7 +119,11 @@ private long incomplete;
         openSpool();
         try (storer) {
             // Hidden folders come first, so that a mail which is in both a hidden and a visible folder is never shown.
-for (boolean hidden : List.of(true, false)) { for (MailSourceFile source : found.sources()) { read(source, hidden); } }
+            for (boolean hidden : List.of(true, false)) {
+                for (MailSourceFile source : found.sources()) {
+                    read(source, hidden);
+                }
+            }
             submitBatch(true, bytesDone);
             awaitStored();
         } finally {
@@ -132,13 +135,22 @@ for (boolean hidden : List.of(true, false)) { for (MailSourceFile source : found
                 added,
                 submitted - added - excluded,
                 deleted,
-                excluded, notMail, skipped, incomplete == 0 ? warnings : Stream.concat(warnings.stream(), Stream.of("Apple Mail had not downloaded every attachment of " + incomplete + " of the mails. They are imported with empty ones.")).toList());
+                excluded,
+                notMail,
+                skipped,
+                incomplete == 0
+                        ? warnings
+                        : Stream.concat(
+                                        warnings.stream(),
+                                        Stream.of("Apple Mail had not downloaded every attachment of " + incomplete
+                                                + " of the mails. They are imported with empty ones."))
+                                .toList());
     }
 
     private boolean isHidden(String path) {
         return hiddenByPath.computeIfAbsent(path, unused -> {
-            List<Folder> levels =
-                    Lists.transform(FolderTree.pathAndParents(path), level -> ImportedMailStore.folderAt(account.id(), level));
+            List<Folder> levels = Lists.transform(
+                    FolderTree.pathAndParents(path), level -> ImportedMailStore.folderAt(account.id(), level));
             return new FolderExposureRules(account, FolderTree.of(levels)).exposureOf(levels.getFirst())
                     == Folder.Exposure.HIDDEN;
         });
@@ -200,7 +212,9 @@ for (boolean hidden : List.of(true, false)) { for (MailSourceFile source : found
             do {
                 long offset = spool.getCount();
                 MboxStatusHeaders headers = copy(
-                        source.kind() == MailSourceFile.Kind.MBOX ? in : null, lines, offset + EmailStore.MAX_MAIL_BYTES);
+                        source.kind() == MailSourceFile.Kind.MBOX ? in : null,
+                        lines,
+                        offset + EmailStore.MAX_MAIL_BYTES);
                 if (hasValidSize(source, offset)) {
                     addText(source, offset, headers, labels, separator);
                 }
@@ -224,7 +238,8 @@ for (boolean hidden : List.of(true, false)) { for (MailSourceFile source : found
             Optional<GmailLabels> labels =
                     header.isPresent() ? Optional.of(labelReader.read(header.get())) : Optional.empty();
             labels.filter(unused -> storeHeaders.isFromGmail())
-                    .ifPresent(known -> known.lookalikes().forEach(name -> withoutRole.add(MailSourceFile.pathOf(name))));
+                    .ifPresent(
+                            known -> known.lookalikes().forEach(name -> withoutRole.add(MailSourceFile.pathOf(name))));
             // Takeout dates the From line by the mail's arrival. Most writers date it by their own clock.
             Supplier<Optional<Instant>> separatorDate = () -> separator.flatMap(
                     line -> MailParser.parseDate(SENDER.matcher(line).replaceFirst("")));
@@ -304,8 +319,9 @@ for (boolean hidden : List.of(true, false)) { for (MailSourceFile source : found
     }
 
     /** Writes the mail as a server would send it: with CR LF, and with nothing that its store has added. Only an mbox has several. */
-private MboxStatusHeaders copy(@Nullable FileChannel mbox, LookaheadLineReader lines, long limit) throws IOException {
-boolean inMbox = mbox != null;
+    private MboxStatusHeaders copy(@Nullable FileChannel mbox, LookaheadLineReader lines, long limit)
+            throws IOException {
+        boolean inMbox = mbox != null;
         var storeHeaders = new MboxStatusHeaders(inMbox);
         boolean inHeaders = true;
         boolean lineStart = true;
@@ -317,7 +333,8 @@ boolean inMbox = mbox != null;
             String line = inMbox && lineStart ? MboxSyntax.unquoted(lines.take()) : lines.take();
             if (inHeaders && lineStart && LookaheadLineReader.isBlank(line)) {
                 inHeaders = false;
-                if (mbox != null && storeHeaders.contentLength().orElse(null) instanceof Long length
+                if (mbox != null
+                        && storeHeaders.contentLength().orElse(null) instanceof Long length
                         && MboxSyntax.hasBoundaryAt(mbox, lines.position() + length)) {
                     declaredEnd = lines.position() + length;
                 }

@@ -1,10 +1,10 @@
 package org.mailfathom.mail.transfer;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.time.Instant;
 import org.mailfathom.mail.imap.MailFlags;
 import org.mailfathom.mail.outlook.OutlookItem;
-import java.io.OutputStream;
 
 /** Takes what the reader of a file finds in it. */
 interface MailSink {

@@ -1,12 +1,11 @@
 package org.mailfathom.mail.transfer;
 
-import java.time.Instant;
-
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import java.nio.file.Path;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.imap.MailFlags;
 import org.mailfathom.platform.core.Texts;
@@ -30,11 +29,17 @@ public record MailSourceFile(
 
     public enum Kind {
         MBOX,
-        ONE_MAIL, MAILDIR, EMLX, MSG,
-/** A PST or OST. Its folders go under the source's, which may be empty. */
-PST }
+        ONE_MAIL,
+        MAILDIR,
+        EMLX,
+        MSG,
+        /** A PST or OST. Its folders go under the source's, which may be empty. */
+        PST
+    }
 
-Instant modifiedAt() { return Instant.ofEpochMilli(file.toFile().lastModified()); }
+    Instant modifiedAt() {
+        return Instant.ofEpochMilli(file.toFile().lastModified());
+    }
 
     /** Normalizes a folder path for storage: one line, with no empty level. */
     static String pathOf(String name) {

@@ -1,16 +1,12 @@
 package org.mailfathom.mail.transfer;
 
-import java.io.PushbackInputStream;
-import org.mailfathom.mail.outlook.MsgFile;
-import org.mailfathom.mail.outlook.PstFile;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.PushbackInputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -29,6 +25,8 @@ import org.eclipse.angus.mail.imap.protocol.BASE64MailboxDecoder;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.imap.FolderRole;
 import org.mailfathom.mail.imap.MailFlags;
+import org.mailfathom.mail.outlook.MsgFile;
+import org.mailfathom.mail.outlook.PstFile;
 import org.mailfathom.platform.core.Texts;
 
 /**
@@ -38,14 +36,14 @@ import org.mailfathom.platform.core.Texts;
 public final class MailSourceFinder {
     private static final int MAX_DEPTH = 50;
     private static final int MAX_SNIFFED_HEADERS = 200;
-private static final int SIGNATURE_BYTES = 8;
+    private static final int SIGNATURE_BYTES = 8;
     private static final Pattern MBOX_SUFFIX = Pattern.compile("(?i)\\.(mbox|mbx|sbd)$");
     private static final Pattern MAIL_HEADER =
             Pattern.compile("(?i)(from|date|received|message-id|return-path|delivered-to|mime-version):");
     private static final Pattern ARCHIVE = Pattern.compile("(?i).*\\.(zip|tgz|gz|tar|bz2|xz|zst|7z)");
     private static final Pattern OTHER_FORMAT = Pattern.compile("(?i).*\\.(olm|dbx|nsf)");
-private static final Pattern OUTLOOK_FILE = Pattern.compile("(?i).*\\.(pst|ost|msg)");
-private static final Pattern APPLE_MAILBOX = Pattern.compile("(?i)(.+)\\.(imap)?mbox");
+    private static final Pattern OUTLOOK_FILE = Pattern.compile("(?i).*\\.(pst|ost|msg)");
+    private static final Pattern APPLE_MAILBOX = Pattern.compile("(?i)(.+)\\.(imap)?mbox");
 
     private static final Pattern KMAIL_FOLDERS = Pattern.compile("^\\.(.+)\\.directory$");
 
@@ -62,8 +60,8 @@ private static final Pattern APPLE_MAILBOX = Pattern.compile("(?i)(.+)\\.(imap)?
     private final List<MailSourceFile> sources = new ArrayList<>();
     private final List<SkippedFile> skipped = new ArrayList<>();
     private final Set<Path> visited = new HashSet<>();
-private Path root = Path.of("");
-private @Nullable String rootFolder;
+    private Path root = Path.of("");
+    private @Nullable String rootFolder;
 
     /**
      * {@code folder} replaces the folder name that the path would give, and becomes the parent of the folders in it.
@@ -71,8 +69,8 @@ private @Nullable String rootFolder;
     public void search(Path path, @Nullable String folder) throws IOException {
         Path named = path.toAbsolutePath().normalize();
         root = named;
-rootFolder = folder;
-if (Files.isDirectory(named)) {
+        rootFolder = folder;
+        if (Files.isDirectory(named)) {
             scanDirectory(named, requireNonNullElse(folder, rootFolderName(named)), requireNonNullElse(folder, ""), 0);
         } else {
             scanFile(named, requireNonNullElse(folder, "INBOX"), requireNonNullElse(folder, nameOf(named)), true);
@@ -104,7 +102,11 @@ if (Files.isDirectory(named)) {
                 if (!name.equals("tmp")) {
                     scanMaildir(entry, folderOfMail);
                 }
-            } else if (Files.isDirectory(entry)) { if (isAppleMailsOwn(entry)) { continue; } if (!name.startsWith(".")
+            } else if (Files.isDirectory(entry)) {
+                if (isAppleMailsOwn(entry)) {
+                    continue;
+                }
+                if (!name.startsWith(".")
                         || isMaildir(entry)
                         || KMAIL_FOLDERS.matcher(name).matches()) {
                     String path = parentFolder + "/" + nameOf(entry);
@@ -166,16 +168,19 @@ if (Files.isDirectory(named)) {
                     Files.isRegularFile(file) ? kindOf(file, named).orElse(null) : null;
             if (kind != null) {
                 String folder = switch (kind) {
-case MBOX -> MailSourceFile.pathOf(folderOfAnMbox);
-case EMLX -> MailSourceFile.pathOf(appleFolderOf(file).orElse(folderOfOneMail));
-case PST -> requireNonNullElse(rootFolder, "");
-case ONE_MAIL, MAILDIR, MSG -> MailSourceFile.pathOf(folderOfOneMail);
-};
+                    case MBOX -> MailSourceFile.pathOf(folderOfAnMbox);
+                    case EMLX -> MailSourceFile.pathOf(appleFolderOf(file).orElse(folderOfOneMail));
+                    case PST -> requireNonNullElse(rootFolder, "");
+                    case ONE_MAIL, MAILDIR, MSG -> MailSourceFile.pathOf(folderOfOneMail);
+                };
                 sources.add(new MailSourceFile(file, kind, folder, null, Files.size(file)));
             } else if (named
                     || !(METADATA_FILE.matcher(name).matches()
                             || (Files.isRegularFile(file) && Files.size(file) == 0))) {
-                skipped.add(new SkippedFile(file.toString(), skipReason(file, name), OUTLOOK_FILE.matcher(name).matches() && file.toFile().length() > 0));
+                skipped.add(new SkippedFile(
+                        file.toString(),
+                        skipReason(file, name),
+                        OUTLOOK_FILE.matcher(name).matches() && file.toFile().length() > 0));
             }
         } catch (IOException e) {
             skipped.add(unreadable(file, e));
@@ -183,31 +188,35 @@ case ONE_MAIL, MAILDIR, MSG -> MailSourceFile.pathOf(folderOfOneMail);
     }
 
     /** Apple Mail's index, and the attachments that it keeps beside its mail, some of which are mails themselves. */
-private static boolean isAppleMailsOwn(Path directory) {
-return switch (String.valueOf(directory.getFileName())) {
-case "Attachments" -> Files.isDirectory(directory.resolveSibling("Messages")) && directory.toString().matches("(?is).*(mbox|/Data)/.*");
-case "MailData" -> String.valueOf(directory.getParent()).matches("(?s).*/V\\d+");
-default -> false;
-};
-}
+    private static boolean isAppleMailsOwn(Path directory) {
+        return switch (String.valueOf(directory.getFileName())) {
+            case "Attachments" ->
+                Files.isDirectory(directory.resolveSibling("Messages"))
+                        && directory.toString().matches("(?is).*(mbox|/Data)/.*");
+            case "MailData" -> String.valueOf(directory.getParent()).matches("(?s).*/V\\d+");
+            default -> false;
+        };
+    }
 
-/** Of the directories above an .emlx, only those named like {@code Clients.mbox} are folders. */
-private Optional<String> appleFolderOf(Path file) {
-List<String> levels = new ArrayList<>();
-Path above = file.getParent();
-for (; above != null && (rootFolder == null || (above.startsWith(root) && !above.equals(root))); above = above.getParent()) {
-Matcher mailbox = APPLE_MAILBOX.matcher(String.valueOf(above.getFileName()));
-if (mailbox.matches()) {
-levels.addFirst(mailbox.group(1));
-}
-}
-if (rootFolder != null) {
-levels.addFirst(rootFolder);
-}
-return levels.isEmpty() ? Optional.empty() : Optional.of(String.join("/", levels));
-}
+    /** Of the directories above an .emlx, only those named like {@code Clients.mbox} are folders. */
+    private Optional<String> appleFolderOf(Path file) {
+        List<String> levels = new ArrayList<>();
+        Path above = file.getParent();
+        for (;
+                above != null && (rootFolder == null || (above.startsWith(root) && !above.equals(root)));
+                above = above.getParent()) {
+            Matcher mailbox = APPLE_MAILBOX.matcher(String.valueOf(above.getFileName()));
+            if (mailbox.matches()) {
+                levels.addFirst(mailbox.group(1));
+            }
+        }
+        if (rootFolder != null) {
+            levels.addFirst(rootFolder);
+        }
+        return levels.isEmpty() ? Optional.empty() : Optional.of(String.join("/", levels));
+    }
 
-private static String skipReason(Path file, String name) {
+    private static String skipReason(Path file, String name) {
         if (!Files.isRegularFile(file)) {
             return Files.exists(file) ? "it is not a plain file" : "there is no such file";
         }
@@ -217,8 +226,11 @@ private static String skipReason(Path file, String name) {
         if (OTHER_FORMAT.matcher(name).matches()) {
             return "its format is not read. Export the mail as mbox or .eml";
         }
-        if (OUTLOOK_FILE.matcher(name).matches() && file.toFile().length() > 0) { return "it is damaged, or is not Outlook's"; }
-return file.toFile().length() == 0 ? "it is empty"
+        if (OUTLOOK_FILE.matcher(name).matches() && file.toFile().length() > 0) {
+            return "it is damaged, or is not Outlook's";
+        }
+        return file.toFile().length() == 0
+                ? "it is empty"
                 : "it starts neither with an mbox's From line nor with a mail's headers. An editor may have saved it as UTF-16, or with other line ends";
     }
 
@@ -235,12 +247,18 @@ return file.toFile().length() == 0 ? "it is empty"
 
     private static Optional<MailSourceFile.Kind> kindOf(Path file, boolean named) throws IOException {
         try (var in = new PushbackInputStream(Files.newInputStream(file), SIGNATURE_BYTES)) {
-byte[] start = in.readNBytes(SIGNATURE_BYTES);
-if (PstFile.beginsWith(start)) { return Optional.of(MailSourceFile.Kind.PST); }
-if (MsgFile.mayBeginWith(start)) { return Optional.of(MailSourceFile.Kind.MSG).filter(unused -> isMsg(file)); }
-in.unread(start);
-LookaheadLineReader lines = new LookaheadLineReader(in).skippingPreamble();
-if (EmlxFile.beginsWith(lines)) { return Optional.of(MailSourceFile.Kind.EMLX); }
+            byte[] start = in.readNBytes(SIGNATURE_BYTES);
+            if (PstFile.beginsWith(start)) {
+                return Optional.of(MailSourceFile.Kind.PST);
+            }
+            if (MsgFile.mayBeginWith(start)) {
+                return Optional.of(MailSourceFile.Kind.MSG).filter(unused -> isMsg(file));
+            }
+            in.unread(start);
+            LookaheadLineReader lines = new LookaheadLineReader(in).skippingPreamble();
+            if (EmlxFile.beginsWith(lines)) {
+                return Optional.of(MailSourceFile.Kind.EMLX);
+            }
             if (MboxSyntax.takeSeparator(lines).isPresent()) {
                 boolean mbox = !Texts.caseless(file.toString()).endsWith(".eml")
                         && (named || isNamedAsAnMbox(file) || hasAnotherMail(lines));
@@ -261,10 +279,14 @@ if (EmlxFile.beginsWith(lines)) { return Optional.of(MailSourceFile.Kind.EMLX); 
     }
 
     private static boolean isMsg(Path file) {
-try (MsgFile opened = MsgFile.open(file)) { return opened.holdsItem(); } catch (IOException damaged) { return false; }
-}
+        try (MsgFile opened = MsgFile.open(file)) {
+            return opened.holdsItem();
+        } catch (IOException damaged) {
+            return false;
+        }
+    }
 
-/**
+    /**
      * A file with only one mail counts as a folder only if it is named like one. Otherwise it is a mail that was saved
      * with its From line.
      */

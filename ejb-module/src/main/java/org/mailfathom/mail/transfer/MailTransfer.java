@@ -1,11 +1,10 @@
 package org.mailfathom.mail.transfer;
 
-import java.util.Set;
-
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.config.MailPaths;
 import org.mailfathom.mail.imap.MailFlags;

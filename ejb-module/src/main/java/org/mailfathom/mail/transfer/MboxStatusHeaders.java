@@ -110,10 +110,13 @@ final class MboxStatusHeaders {
     Optional<String> labelHeader() {
         return value("x-gmail-labels")
                 .filter(unused -> !firstByName.containsKey("x-mozilla-status"))
-                .map(MailParser::headerText); }
+                .map(MailParser::headerText);
+    }
 
-/** Our own export has labels too, but no thread id of Gmail's. */
-boolean isFromGmail() { return firstByName.containsKey("x-gm-thrid"); }
+    /** Our own export has labels too, but no thread id of Gmail's. */
+    boolean isFromGmail() {
+        return firstByName.containsKey("x-gm-thrid");
+    }
 
     /** {@code seenByDefault} is for a kind of file that has no flags. */
     MailFlags flags(Optional<GmailLabels> labels, boolean seenByDefault) {

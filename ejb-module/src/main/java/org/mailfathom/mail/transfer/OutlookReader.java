@@ -1,29 +1,30 @@
 package org.mailfathom.mail.transfer;
 
-import org.mailfathom.mail.outlook.PstFile.Purpose;
+import static java.util.Objects.requireNonNullElseGet;
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.base.CaseFormat;
-import org.mailfathom.mail.outlook.ConvertedMail;
-import org.mailfathom.mail.imap.FolderRole;
-import java.util.HashMap;
-import java.io.IOException;
-import org.mailfathom.mail.mailbox.ImportedMailStore;
+import com.google.common.base.Strings;
 import com.google.common.collect.LinkedHashMultiset;
-import java.util.List;
-import org.mailfathom.mail.imap.MailFlags;
-import java.util.Map;
-import com.google.common.io.MoreFiles;
-import org.mailfathom.mail.outlook.MsgFile;
 import com.google.common.collect.Multiset;
+import com.google.common.io.MoreFiles;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.mailfathom.mail.imap.FolderRole;
+import org.mailfathom.mail.imap.MailFlags;
+import org.mailfathom.mail.mailbox.ImportedMailStore;
+import org.mailfathom.mail.outlook.ConvertedMail;
+import org.mailfathom.mail.outlook.MsgFile;
 import org.mailfathom.mail.outlook.OutlookItem;
 import org.mailfathom.mail.outlook.OutlookLimitException;
-import java.util.function.Predicate;
 import org.mailfathom.mail.outlook.PstFile;
-import java.util.stream.Stream;
-import com.google.common.base.Strings;
+import org.mailfathom.mail.outlook.PstFile.Purpose;
 import org.mailfathom.platform.core.Texts;
 import org.mailfathom.platform.core.WordTable;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNullElseGet;
 
 /** Passes the mail of a .msg, PST or OST file to a sink. A damaged item is reported, and the rest is read. */
 final class OutlookReader {
@@ -35,7 +36,8 @@ final class OutlookReader {
     static {
         for (var language : WordTable.rowsOf(OutlookReader.class, "outlook-folders.txt")) {
             for (Purpose purpose : Purpose.values()) {
-                language.get(Texts.word(purpose)).forEach(name -> PURPOSES_BY_NAME.put(WordTable.letters(name), purpose));
+                language.get(Texts.word(purpose))
+                        .forEach(name -> PURPOSES_BY_NAME.put(WordTable.letters(name), purpose));
             }
         }
     }
@@ -92,7 +94,8 @@ final class OutlookReader {
                 }
             });
             if (reportsFile && damagedPages > 0) {
-                sink.fail("part of its index is damaged, so some items were not found. Outlook's scanpst.exe may recover them");
+                sink.fail(
+                        "part of its index is damaged, so some items were not found. Outlook's scanpst.exe may recover them");
             }
         }
         faults.forEachEntry((fault, count) ->
@@ -113,7 +116,9 @@ final class OutlookReader {
         } catch (IOException unreadable) {
             faults.add(new Fault(
                     folder,
-                    unreadable instanceof OutlookLimitException limit ? String.valueOf(limit.getMessage()) : "it is damaged"));
+                    unreadable instanceof OutlookLimitException limit
+                            ? String.valueOf(limit.getMessage())
+                            : "it is damaged"));
             return;
         }
         sink.add(mail::writeTo, folder, flagsOf(state), requireNonNullElseGet(state.receivedAt(), source::modifiedAt));
@@ -130,7 +135,8 @@ final class OutlookReader {
                                 Stream.of(
                                         state.answered() ? MailSourceFile.ANSWERED : "",
                                         state.forwarded() ? MailSourceFile.FORWARDED : ""),
-                                state.categories().stream().map(name -> name.strip().replaceAll("[\\h,]+", "_")))
+                                state.categories().stream()
+                                        .map(name -> name.strip().replaceAll("[\\h,]+", "_")))
                         .collect(joining(" ")));
     }
 
@@ -143,8 +149,9 @@ final class OutlookReader {
         for (int depth = 0; depth < levels.size(); depth++) {
             PstFile.Level level = levels.get(depth);
             String name = Strings.isNullOrEmpty(level.name()) ? UNNAMED : level.name();
-            Purpose purpose =
-                    level.purpose() == null && depth == 0 ? PURPOSES_BY_NAME.get(WordTable.letters(name)) : level.purpose();
+            Purpose purpose = level.purpose() == null && depth == 0
+                    ? PURPOSES_BY_NAME.get(WordTable.letters(name))
+                    : level.purpose();
             path.append('/').append(purpose == null ? name : withRole(path.toString(), name, purpose));
         }
         return MailSourceFile.pathOf(path.toString());
@@ -152,7 +159,8 @@ final class OutlookReader {
 
     /** An imported folder has its role by its path. So it keeps its name only if that gives it the role. */
     private static String withRole(String parent, String name, Purpose purpose) {
-        FolderRole byName = ImportedMailStore.folderAt("", MailSourceFile.pathOf(parent + "/" + name)).role();
+        FolderRole byName = ImportedMailStore.folderAt("", MailSourceFile.pathOf(parent + "/" + name))
+                .role();
         return byName == FolderRole.valueOf(purpose.name())
                 ? name
                 : CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.UPPER_CAMEL, purpose.name());

@@ -1,26 +1,26 @@
 package org.mailfathom.mail.transfer;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
-import org.apache.commons.codec.binary.Base64InputStream;
-import java.nio.file.LinkOption;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import com.google.common.io.ByteSource;
-import java.util.Comparator;
-import java.util.Deque;
-import java.nio.file.Files;
+import com.google.common.io.MoreFiles;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
-import java.util.regex.Matcher;
-import com.google.common.io.MoreFiles;
-import java.util.Optional;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNullElse;
+import org.apache.commons.codec.binary.Base64InputStream;
 
 /**
  * Puts the attachments back into a {@code Messages/12.partial.emlx}. Apple Mail empties such a part, gives it the header
@@ -71,7 +71,9 @@ final class PartialEmlx {
                 fields.stream().map(MULTIPART::matcher).filter(Matcher::matches).findFirst();
         String number = isMessage ? prefix + "1" : prefix.substring(0, prefix.length() - 1);
         if (descends && multipart.isPresent()) {
-            String boundary = "--" + requireNonNullElse(multipart.get().group(1), multipart.get().group(2));
+            String boundary = "--"
+                    + requireNonNullElse(
+                            multipart.get().group(1), multipart.get().group(2));
             boundaries.push(boundary);
             skipBody(lines);
             for (int child = 1; lines.peek(0).stripTrailing().equals(boundary); child++) {
@@ -91,8 +93,10 @@ final class PartialEmlx {
     private void fill(String number, List<String> fields, long start, long end) throws IOException {
         String id = String.valueOf(file.getFileName()).replaceFirst("\\..*", "");
         Path encoded = file.resolveSibling(id + "." + number + ".emlxpart");
-        Optional<Path> decoded =
-                onlyFileIn(file.resolveSibling("../Attachments").resolve(id).resolve(number).normalize());
+        Optional<Path> decoded = onlyFileIn(file.resolveSibling("../Attachments")
+                .resolve(id)
+                .resolve(number)
+                .normalize());
         if (decoded.isEmpty() && !Files.isRegularFile(encoded)) {
             missing++;
             return;

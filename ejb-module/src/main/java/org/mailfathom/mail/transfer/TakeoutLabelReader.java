@@ -2,16 +2,16 @@ package org.mailfathom.mail.transfer;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import org.mailfathom.mail.config.AccountSettings;
-import com.google.common.io.ByteStreams;
-import java.nio.file.Files;
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import com.google.common.io.ByteStreams;
 import java.io.IOException;
 import java.io.InputStream;
-import com.google.common.collect.Multiset;
-import org.jspecify.annotations.Nullable;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.mail.config.AccountSettings;
 
 /** Reads the labels of one file's mails, in the language that its first mails show. */
 final class TakeoutLabelReader {
@@ -20,7 +20,8 @@ final class TakeoutLabelReader {
 
     private final Path file;
     private final AccountSettings account;
-    private final Cache<String, GmailLabels> byHeader = CacheBuilder.newBuilder().maximumSize(1_000).build();
+    private final Cache<String, GmailLabels> byHeader =
+            CacheBuilder.newBuilder().maximumSize(1_000).build();
     private @Nullable TakeoutLanguage language;
 
     TakeoutLabelReader(Path file, AccountSettings account) {
@@ -45,7 +46,8 @@ final class TakeoutLabelReader {
     private Multiset<String> sample() throws IOException {
         Multiset<String> labels = HashMultiset.create();
         try (InputStream in = Files.newInputStream(file)) {
-            LookaheadLineReader lines = new LookaheadLineReader(ByteStreams.limit(in, MAX_SAMPLED_BYTES)).skippingPreamble();
+            LookaheadLineReader lines =
+                    new LookaheadLineReader(ByteStreams.limit(in, MAX_SAMPLED_BYTES)).skippingPreamble();
             for (int mails = 0; mails < SAMPLED_MAILS && !lines.peek(0).isEmpty(); ) {
                 if (MboxSyntax.takeSeparator(lines).isEmpty()) {
                     lines.take();

@@ -1,19 +1,20 @@
 package org.mailfathom.mail.transfer;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multiset;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
-import com.google.common.collect.ListMultimap;
 import java.util.Map;
-import com.google.common.collect.Multiset;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.mailfathom.platform.core.Texts;
 import org.mailfathom.platform.core.WordTable;
-import static java.util.stream.Collectors.joining;
 
 /** Gmail's system labels in one language, from {@code takeout-labels.txt}. */
 final class TakeoutLanguage {
@@ -58,12 +59,14 @@ final class TakeoutLanguage {
 
     /** The language that explains most of a file's labels, each counted as often as it occurs. */
     static TakeoutLanguage of(Multiset<String> labels) {
-        return Collections.max(ALL, Comparator.comparingLong(language -> labels.entrySet().stream()
-                .mapToLong(label -> (long) label.getCount()
-                        * language.meaningOf(label.getElement())
-                                .map(meaning -> TELLING.contains(meaning) ? 2 : 1)
-                                .orElse(0))
-                .sum()));
+        return Collections.max(
+                ALL,
+                Comparator.comparingLong(language -> labels.entrySet().stream()
+                        .mapToLong(label -> (long) label.getCount()
+                                * language.meaningOf(label.getElement())
+                                        .map(meaning -> TELLING.contains(meaning) ? 2 : 1)
+                                        .orElse(0))
+                        .sum()));
     }
 
     static boolean anyKnows(String label) {

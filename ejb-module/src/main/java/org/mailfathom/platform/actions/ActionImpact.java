@@ -8,9 +8,9 @@ public enum ActionImpact {
     PRIVATE,
     /** It can be undone, and shows nobody any new words. It also waits once its credential has made 500 such changes in an hour. */
     REVERSIBLE,
-/** It shows nobody any new words, but no undo takes it back. It waits as {@link #REVERSIBLE} does, and under {@code review: external} too. */
-LASTING,
-/** It shows new words or bytes to others in the company, or widens an audience within it, and can be undone. */
+    /** It shows nobody any new words, but no undo takes it back. It waits as {@link #REVERSIBLE} does, and under {@code review: external} too. */
+    LASTING,
+    /** It shows new words or bytes to others in the company, or widens an audience within it, and can be undone. */
     INTERNAL,
     /** It leaves the company, or cannot be undone. */
     IRREVERSIBLE

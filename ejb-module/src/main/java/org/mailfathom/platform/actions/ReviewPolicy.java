@@ -52,16 +52,20 @@ public final class ReviewPolicy {
     }
 
     private static boolean isLimitedByTheHour(CredentialSettings.Review review, ActionImpact impact) {
-return impact == ActionImpact.LASTING ? review != CredentialSettings.Review.NONE : impact == ActionImpact.REVERSIBLE && review == CredentialSettings.Review.IRREVERSIBLE;
-}
+        return impact == ActionImpact.LASTING
+                ? review != CredentialSettings.Review.NONE
+                : impact == ActionImpact.REVERSIBLE && review == CredentialSettings.Review.IRREVERSIBLE;
+    }
 
-/** Whether such a change waits, whatever else the credential has done in the last hour. */
+    /** Whether such a change waits, whatever else the credential has done in the last hour. */
     public static boolean alwaysWaits(CredentialSettings.Review review, ActionImpact impact, int items) {
         return impact != ActionImpact.NONE
                 && switch (review) {
                     case NONE -> false;
                     case ALL -> true;
-                    case EXTERNAL -> impact == ActionImpact.IRREVERSIBLE || (impact == ActionImpact.LASTING && items > MAX_UNREVIEWED_ITEMS);
+                    case EXTERNAL ->
+                        impact == ActionImpact.IRREVERSIBLE
+                                || (impact == ActionImpact.LASTING && items > MAX_UNREVIEWED_ITEMS);
                     case IRREVERSIBLE ->
                         impact == ActionImpact.IRREVERSIBLE
                                 || impact == ActionImpact.INTERNAL

@@ -1,15 +1,15 @@
 package org.mailfathom.platform.core;
 
-import java.text.Normalizer;
-import java.util.ArrayList;
-import com.google.common.collect.ArrayListMultimap;
 import com.google.common.base.CharMatcher;
-import java.util.List;
-import com.google.common.collect.ListMultimap;
-import java.util.Locale;
-import java.util.regex.Pattern;
 import com.google.common.base.Preconditions;
 import com.google.common.base.Splitter;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** Reads a table of words in several languages that is packed beside a class. */
 public final class WordTable {

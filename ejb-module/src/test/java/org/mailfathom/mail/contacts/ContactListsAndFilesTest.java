@@ -1,8 +1,5 @@
 package org.mailfathom.mail.contacts;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -21,6 +18,8 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.mailfathom.mail.ContactId;
 import org.mailfathom.mail.SendingTestBase;
 import org.mailfathom.mail.contacts.files.ContactExports;
@@ -187,20 +186,23 @@ class ContactListsAndFilesTest extends SendingTestBase {
     }
 
     @ParameterizedTest
-@ValueSource(strings = {"external", "irreversible"})
-void smallImportsWaitOnceTheyAddUpToFiveHundredInAnHour(String review) throws IOException {
-server.moreCredentials = "{name: importer, apiKey: 'file:other-key', review: " + review + "}";
-start();
+    @ValueSource(strings = {"external", "irreversible"})
+    void smallImportsWaitOnceTheyAddUpToFiveHundredInAnHour(String review) throws IOException {
+        server.moreCredentials = "{name: importer, apiKey: 'file:other-key', review: " + review + "}";
+        start();
 
-List<ActionState> states = IntStream.range(0, 11)
-.mapToObj(file -> IntStream.range(0, 50).mapToObj(row -> "p" + file + "." + row + "@example.com").collect(joining("\n", "email\n", "")))
-.map(text -> importing("importer", text, null, false).action().state())
-.toList();
+        List<ActionState> states = IntStream.range(0, 11)
+                .mapToObj(file -> IntStream.range(0, 50)
+                        .mapToObj(row -> "p" + file + "." + row + "@example.com")
+                        .collect(joining("\n", "email\n", "")))
+                .map(text -> importing("importer", text, null, false).action().state())
+                .toList();
 
-assertThat(states.indexOf(ActionState.AWAITING_REVIEW)).isEqualTo(10);
-}
+        assertThat(states.indexOf(ActionState.AWAITING_REVIEW)).isEqualTo(10);
+    }
 
-@Test void tagsAreFoundWholeFieldsChangeOneByOneAndAWriterReadsNeither() throws IOException {
+    @Test
+    void tagsAreFoundWholeFieldsChangeOneByOneAndAWriterReadsNeither() throws IOException {
         server.moreCredentials =
                 "{name: writer, apiKey: 'file:other-key', permissions: [mailfathom.mail.contacts.write]}";
         start();

@@ -1,7 +1,5 @@
 package org.mailfathom.mail.mailbox;
 
-import java.util.Set;
-
 import com.google.common.base.Throwables;
 import com.google.common.io.ByteSource;
 import java.io.Closeable;
@@ -11,6 +9,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.mailfathom.mail.config.MailSettings;
 import org.mailfathom.mail.imap.MailFlags;
@@ -92,7 +91,9 @@ public final class KilledWorker {
                                             ByteSource.wrap(new NumberedMail(number).bytes()), Instant.EPOCH, null),
                                     List.of("INBOX"),
                                     MailFlags.of(false, false, "")))
-                            .toList(), Set.of(), Instant.EPOCH);
+                            .toList(),
+                    Set.of(),
+                    Instant.EPOCH);
             System.out.println("stored " + end);
             storedBelow = end;
         }

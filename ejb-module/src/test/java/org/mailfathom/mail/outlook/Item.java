@@ -2,23 +2,23 @@ package org.mailfathom.mail.outlook;
 
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 
-import org.apache.poi.hpsf.ClassID;
-import org.apache.poi.poifs.filesystem.DirectoryEntry;
-import org.apache.poi.poifs.filesystem.POIFSFileSystem;
-import java.util.SortedMap;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.Charset;
-import java.io.IOException;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.poi.hpsf.ClassID;
+import org.apache.poi.poifs.filesystem.DirectoryEntry;
+import org.apache.poi.poifs.filesystem.POIFSFileSystem;
 
 /** A message, recipient, attachment or folder for the files that tests write: values by their ids and types. */
 public final class Item {
@@ -72,7 +72,12 @@ public final class Item {
     }
 
     public Item time(int id, String time) {
-        return put(id, 0x40, little(8).putLong((Instant.parse(time).getEpochSecond() + 11_644_473_600L) * 10_000_000).array());
+        return put(
+                id,
+                0x40,
+                little(8)
+                        .putLong((Instant.parse(time).getEpochSecond() + 11_644_473_600L) * 10_000_000)
+                        .array());
     }
 
     public Item without(int id) {
@@ -81,12 +86,18 @@ public final class Item {
     }
 
     public Item categories(String... names) {
-        lists.put((idOf(MapiObject.Named.CATEGORIES) << 16) | 0x101F, Stream.of(names).map(name -> name.getBytes(UTF_16LE)).toList());
+        lists.put(
+                (idOf(MapiObject.Named.CATEGORIES) << 16) | 0x101F,
+                Stream.of(names).map(name -> name.getBytes(UTF_16LE)).toList());
         return this;
     }
 
     public Item recipient(int type, String name, String address, String smtpAddress) {
-        recipients.add(new Item().number(0x0C15, type).text(0x3001, name).text(0x3003, address).text(0x39FE, smtpAddress));
+        recipients.add(new Item()
+                .number(0x0C15, type)
+                .text(0x3001, name)
+                .text(0x3003, address)
+                .text(0x39FE, smtpAddress));
         return this;
     }
 
@@ -112,7 +123,9 @@ public final class Item {
         return new Item()
                 .bytes(2, guids)
                 .bytes(3, entries.array())
-                .bytes(4, little(20).putInt(16).put("Keywords".getBytes(UTF_16LE)).array());
+                .bytes(
+                        4,
+                        little(20).putInt(16).put("Keywords".getBytes(UTF_16LE)).array());
     }
 
     public byte[] asMsg() throws IOException {
@@ -141,12 +154,15 @@ public final class Item {
             boolean fixed = type == 3 || type == 0x40;
             table.putInt(value.getKey()).putInt(0).put(Arrays.copyOf(fixed ? value.getValue() : new byte[0], 8));
             if (!fixed) {
-                directory.createDocument("__substg1.0_%08X".formatted(value.getKey()), new ByteArrayInputStream(value.getValue()));
+                directory.createDocument(
+                        "__substg1.0_%08X".formatted(value.getKey()), new ByteArrayInputStream(value.getValue()));
             }
         }
         for (var list : lists.entrySet()) {
             for (int at = 0; at < list.getValue().size(); at++) {
-                directory.createDocument("__substg1.0_%08X-%08X".formatted(list.getKey(), at), new ByteArrayInputStream(list.getValue().get(at)));
+                directory.createDocument(
+                        "__substg1.0_%08X-%08X".formatted(list.getKey(), at),
+                        new ByteArrayInputStream(list.getValue().get(at)));
             }
         }
         directory.createDocument("__properties_version1.0", new ByteArrayInputStream(table.array()));

@@ -1,29 +1,30 @@
 package org.mailfathom.mail.outlook;
 
-import org.mailfathom.mail.outlook.MapiObject.Named;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import java.nio.file.DirectoryStream;
-import java.util.Base64;
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.mailfathom.mail.mime.Attachment;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.nio.charset.Charset;
-import java.nio.file.Files;
-import org.mailfathom.mail.mime.HeaderAddress;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+import org.mailfathom.mail.mime.Attachment;
+import org.mailfathom.mail.mime.HeaderAddress;
 import org.mailfathom.mail.mime.MailParser;
 import org.mailfathom.mail.mime.ParsedHeaders;
 import org.mailfathom.mail.mime.ParsedMail;
-import java.nio.file.Path;
-import java.util.Random;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.mailfathom.mail.outlook.MapiObject.Named;
 
 class OutlookItemTest {
     private static final String X500 = "/O=ACME CORP/OU=EU/CN=RECIPIENTS/CN=";
@@ -52,19 +53,25 @@ class OutlookItemTest {
 
     @Test
     void theHeadersThatAMailCameWithStayExceptThoseOfItsOldBody() throws IOException {
-        String mime = mime(Item.mail("x\r\nBcc: no@example.com")
-                .recipient(1, "Lee", "lee@example.com", "")
-                .text(0x007D, "Microsoft Mail Internet Headers Version 2.0\r\nList-Id:\r\n <a.example>\r\nFrom: Real <real@example.org>\r\nTo: Lee\r\n"
-                        + "Content-Type: application/ms-tnef;\r\n name=winmail.dat\r\n\r\n--part\r\nX-Part: 1\r\n"));
+        String mime = mime(
+                Item.mail("x\r\nBcc: no@example.com")
+                        .recipient(1, "Lee", "lee@example.com", "")
+                        .text(
+                                0x007D,
+                                "Microsoft Mail Internet Headers Version 2.0\r\nList-Id:\r\n <a.example>\r\nFrom: Real <real@example.org>\r\nTo: Lee\r\n"
+                                        + "Content-Type: application/ms-tnef;\r\n name=winmail.dat\r\n\r\n--part\r\nX-Part: 1\r\n"));
 
         assertThat(mime)
-                .startsWith("List-Id:\r\n <a.example>\r\nFrom: Real <real@example.org>\r\nTo: Lee <lee@example.com>\r\n")
+                .startsWith(
+                        "List-Id:\r\n <a.example>\r\nFrom: Real <real@example.org>\r\nTo: Lee <lee@example.com>\r\n")
                 .doesNotContain("winmail", "X-Part", "\nBcc: no@example.com\r\nDate");
     }
 
     @Test
     void oldStringsAreReadInTheirCodePage() throws IOException {
-        ParsedMail mail = parsed(Item.mail("").number(0x3FFD, 1251).number(0x3FDE, 20866)
+        ParsedMail mail = parsed(Item.mail("")
+                .number(0x3FFD, 1251)
+                .number(0x3FDE, 20866)
                 .text(0x0037, "Договор", "windows-1251")
                 .without(0x1000)
                 .bytes(0x1013, "<p>самовар</p>".getBytes(Charset.forName("KOI8-R"))));
@@ -74,10 +81,15 @@ class OutlookItemTest {
 
     @Test
     void aBodyThatIsOnlyRtfIsKept() throws IOException {
-        assertThat(parsed(rtf("{\\rtf1\\ansi\\ansicpg1252\\fromhtml1 {\\*\\htmltag64 <p>}Caf\\'e9{\\*\\htmltag72 </p>}}")).body().text())
+        assertThat(parsed(
+                                rtf(
+                                        "{\\rtf1\\ansi\\ansicpg1252\\fromhtml1 {\\*\\htmltag64 <p>}Caf\\'e9{\\*\\htmltag72 </p>}}"))
+                        .body()
+                        .text())
                 .isEqualTo("Café");
         assertThat(mime(rtf("{\\rtf1 Plain}")))
-                .contains("Content-Type: text/rtf", Base64.getEncoder().encodeToString("{\\rtf1 Plain}".getBytes(UTF_8)));
+                .contains(
+                        "Content-Type: text/rtf", Base64.getEncoder().encodeToString("{\\rtf1 Plain}".getBytes(UTF_8)));
     }
 
     @Test
@@ -93,7 +105,10 @@ class OutlookItemTest {
                 .with(Item.file("shot.png", new byte[] {1}).text(0x3712, "shot@x"))
                 .with(Item.file("Übersicht.bin", file).text(0x3712, "unused@x"))
                 .with(Item.attached(Item.mail("inner").with(Item.file("deep.txt", new byte[] {'a'}))))
-                .with(new Item().number(0x3705, 7).text(0x3707, "plan.docx").text(0x370D, "https://files.example/plan")));
+                .with(new Item()
+                        .number(0x3705, 7)
+                        .text(0x3707, "plan.docx")
+                        .text(0x370D, "https://files.example/plan")));
 
         assertThat(MailParser.parse(streamOf(mime)).attachments())
                 .map(Attachment::fileName)
@@ -101,27 +116,40 @@ class OutlookItemTest {
         var copy = new ByteArrayOutputStream();
         MailParser.copyAttachment(streamOf(mime), 0, copy);
         assertThat(copy.toByteArray()).isEqualTo(file);
-        assertThat(mime).contains("multipart/related", "Content-Type: image/png", "Content-ID: <shot@x>", "Subject: inner", "deep.txt");
+        assertThat(mime)
+                .contains(
+                        "multipart/related",
+                        "Content-Type: image/png",
+                        "Content-ID: <shot@x>",
+                        "Subject: inner",
+                        "deep.txt");
     }
 
     @Test
     void aSignedMailKeepsItsOwnMime() throws IOException {
         String signed = "Content-Type: multipart/signed; boundary=b\r\n\r\n--b\r\n\r\nSigned words\r\n--b--\r\n";
 
-        assertThat(mime(Item.mail("x").text(0x001A, "IPM.Note.SMIME.MultipartSigned").with(Item.file("smime.p7m", signed.getBytes(UTF_8)))))
+        assertThat(mime(Item.mail("x")
+                        .text(0x001A, "IPM.Note.SMIME.MultipartSigned")
+                        .with(Item.file("smime.p7m", signed.getBytes(UTF_8)))))
                 .endsWith("MIME-Version: 1.0\r\n" + signed);
     }
 
     @Test
     void aMeetingRequestBecomesAnInvitation() throws IOException {
         assertThat(mime(Item.mail("Review")
-                        .text(0x001A, "IPM.Schedule.Meeting.Request")
-                        .recipient(1, "Lee, Ann", "lee@example.com", "")
-                        .time(Item.idOf(Named.START), "2019-06-01T09:00:00Z")
-                        .text(Item.idOf(Named.LOCATION), "Room 1, north")
-                        .bytes(Item.idOf(Named.MEETING_ID), new byte[] {4, (byte) 0xE0}))
+                                .text(0x001A, "IPM.Schedule.Meeting.Request")
+                                .recipient(1, "Lee, Ann", "lee@example.com", "")
+                                .time(Item.idOf(Named.START), "2019-06-01T09:00:00Z")
+                                .text(Item.idOf(Named.LOCATION), "Room 1, north")
+                                .bytes(Item.idOf(Named.MEETING_ID), new byte[] {4, (byte) 0xE0}))
                         .replace("=\r\n", ""))
-                .contains("text/calendar; method=REQUEST", "UID:04E0", "DTSTART:20190601T090000Z", "LOCATION:Room 1\\, north", "mailto:lee@example");
+                .contains(
+                        "text/calendar; method=REQUEST",
+                        "UID:04E0",
+                        "DTSTART:20190601T090000Z",
+                        "LOCATION:Room 1\\, north",
+                        "mailto:lee@example");
     }
 
     @Test
@@ -132,7 +160,9 @@ class OutlookItemTest {
         }
 
         assertThat(MsgFile.toMime(deep.asMsg(), 1 << 20)).isEmpty();
-        assertThat(MsgFile.toMime(Item.mail("x").with(Item.file("a", new byte[200_000])).asMsg(), 100_000)).isEmpty();
+        assertThat(MsgFile.toMime(
+                        Item.mail("x").with(Item.file("a", new byte[200_000])).asMsg(), 100_000))
+                .isEmpty();
         assertThat(MsgFile.toMime("Not one".getBytes(UTF_8), 100_000)).isEmpty();
     }
 
@@ -165,13 +195,23 @@ class OutlookItemTest {
     @EnabledIfSystemProperty(named = "outlook.samples", matches = ".+")
     void realFilesGiveMailWithText() throws IOException {
         List<byte[]> mails = new ArrayList<>();
-        try (DirectoryStream<Path> samples = Files.newDirectoryStream(Path.of(System.getProperty("outlook.samples")), "*.{msg,pst,ost}")) {
+        try (DirectoryStream<Path> samples =
+                Files.newDirectoryStream(Path.of(System.getProperty("outlook.samples")), "*.{msg,pst,ost}")) {
             for (Path sample : samples) {
-                mails.addAll(sample.toString().endsWith(".msg") ? List.of(MsgFile.toMime(Files.readAllBytes(sample), 1 << 28).orElseThrow()) : mailsIn(sample));
+                mails.addAll(
+                        sample.toString().endsWith(".msg")
+                                ? List.of(MsgFile.toMime(Files.readAllBytes(sample), 1 << 28)
+                                        .orElseThrow())
+                                : mailsIn(sample));
             }
         }
 
-        assertThat(mails).isNotEmpty().allSatisfy(mail -> assertThat(MailParser.parse(new ByteArrayInputStream(mail)).body().text()).isNotBlank());
+        assertThat(mails)
+                .isNotEmpty()
+                .allSatisfy(mail -> assertThat(MailParser.parse(new ByteArrayInputStream(mail))
+                                .body()
+                                .text())
+                        .isNotBlank());
     }
 
     private static byte[] damaged(byte[] whole, Random random) {
@@ -204,8 +244,17 @@ class OutlookItemTest {
 
     private static Item rtf(String text) {
         byte[] bytes = text.getBytes(UTF_8);
-        return Item.mail("x").without(0x1000).bytes(0x1009,
-                Item.little(16 + bytes.length).putInt(bytes.length + 12).putInt(bytes.length).put("MELA".getBytes(UTF_8)).putInt(0).put(bytes).array());
+        return Item.mail("x")
+                .without(0x1000)
+                .bytes(
+                        0x1009,
+                        Item.little(16 + bytes.length)
+                                .putInt(bytes.length + 12)
+                                .putInt(bytes.length)
+                                .put("MELA".getBytes(UTF_8))
+                                .putInt(0)
+                                .put(bytes)
+                                .array());
     }
 
     /** Every format must give the same bytes. */
@@ -216,7 +265,10 @@ class OutlookItemTest {
             try (var pst = new PstWriter(path, format)) {
                 pst.add(PstWriter.TOP, mail);
             }
-            assertThat(mailsIn(path)).as("%s", format).map(bytes -> new String(bytes, UTF_8)).containsExactly(mime);
+            assertThat(mailsIn(path))
+                    .as("%s", format)
+                    .map(bytes -> new String(bytes, UTF_8))
+                    .containsExactly(mime);
         }
         return mime;
     }

@@ -1,23 +1,24 @@
 package org.mailfathom.mail.outlook;
 
-import java.util.SortedMap;
-import java.util.zip.DeflaterOutputStream;
-import com.google.common.primitives.Bytes;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import java.io.Closeable;
-import java.nio.channels.FileChannel;
-import java.io.IOException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.collect.Iterables;
-import java.util.List;
 import com.google.common.collect.Lists;
-import java.util.Map;
+import com.google.common.primitives.Bytes;
+import java.io.ByteArrayOutputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
 import java.util.TreeMap;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.zip.DeflaterOutputStream;
 
 /** Writes as much of [MS-PST] as a reader needs. It leaves out checksums, allocation maps and the folders' tables, so Outlook would not open its files. */
 public final class PstWriter implements Closeable {
@@ -55,7 +56,8 @@ public final class PstWriter implements Closeable {
     private int lastNumber = 0x1000;
 
     public PstWriter(Path path, Format format) throws IOException {
-        this.file = FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.WRITE).position(1024);
+        this.file = FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.WRITE)
+                .position(1024);
         this.format = format;
         node(0x61, 0, object(Item.nameMap()));
         node(0x122, 0x122, object(new Item().text(0x3001, "")));
@@ -85,7 +87,8 @@ public final class PstWriter implements Closeable {
         long nodeRoot = tree(nodes, 0x81, 0);
         long blockRoot = tree(blocks, 0x80, 0);
         ByteBuffer header = Item.little(1024).put("!BDN".getBytes(UTF_8)).put(10, (byte) format.version);
-        header.put(format == Format.ANSI ? 188 : 224, words(nodeRoot)).put(format == Format.ANSI ? 196 : 240, words(blockRoot));
+        header.put(format == Format.ANSI ? 188 : 224, words(nodeRoot))
+                .put(format == Format.ANSI ? 196 : 240, words(blockRoot));
         file.write(header.rewind(), 0);
         file.close();
     }
@@ -135,7 +138,8 @@ public final class PstWriter implements Closeable {
         ByteBuffer entries = Item.little(8 * values.size());
         List<byte[]> heap = Lists.newArrayList(new byte[] {(byte) 0xB5, 2, 6, 0, 0x40, 0, 0, 0}, entries.array());
         for (var value : values.entrySet()) {
-            entries.putShort((short) (value.getKey() >>> 16)).putShort(value.getKey().shortValue());
+            entries.putShort((short) (value.getKey() >>> 16))
+                    .putShort(value.getKey().shortValue());
             if (value.getValue().length > 1_000) {
                 int id = nextId(0x1F);
                 subnodes.put(id, new Node(data(value.getValue()), 0));
@@ -161,7 +165,8 @@ public final class PstWriter implements Closeable {
             info.putInt(tags.get(at)).putShort((short) (4 * at)).put((byte) 4).put((byte) at);
         }
         ByteBuffer cells = Item.little(rows.size() * (cellBytes + 1));
-        List<byte[]> heap = Lists.newArrayList(new byte[] {(byte) 0xB5, 4, 4, 0, 0, 0, 0, 0}, info.array(), cells.array());
+        List<byte[]> heap =
+                Lists.newArrayList(new byte[] {(byte) 0xB5, 4, 4, 0, 0, 0, 0, 0}, info.array(), cells.array());
         for (Item row : rows) {
             tags.forEach(tag -> cells.putInt(cell(tag, row.values.get(tag), heap)));
             cells.put((byte) 0xFF);
@@ -180,7 +185,12 @@ public final class PstWriter implements Closeable {
     private long heap(int kind, int root, List<byte[]> allocations) throws IOException {
         byte[] all = Bytes.concat(allocations.toArray(byte[][]::new));
         ByteBuffer heap = Item.little(12 + all.length + 6 + 2 * allocations.size());
-        heap.putShort((short) (12 + all.length)).put((byte) 0xEC).put((byte) kind).putInt(root).putInt(0).put(all);
+        heap.putShort((short) (12 + all.length))
+                .put((byte) 0xEC)
+                .put((byte) kind)
+                .putInt(root)
+                .putInt(0)
+                .put(all);
         heap.putInt(allocations.size()).putShort((short) 12);
         int end = 12;
         for (byte[] allocation : allocations) {
@@ -200,7 +210,11 @@ public final class PstWriter implements Closeable {
         for (int at = 0; at < ids.length; at++) {
             ids[at] = data(Arrays.copyOfRange(bytes, at * step, Math.min(bytes.length, (at + 1) * step)));
         }
-        ByteBuffer head = Item.little(8).put((byte) 1).put((byte) level).putShort((short) ids.length).putInt(bytes.length);
+        ByteBuffer head = Item.little(8)
+                .put((byte) 1)
+                .put((byte) level)
+                .putShort((short) ids.length)
+                .putInt(bytes.length);
         return block(Bytes.concat(head.array(), words(ids)), true);
     }
 
@@ -224,8 +238,14 @@ public final class PstWriter implements Closeable {
         for (List<Long> keys : Iterables.partition(entries.keySet(), format.countAt / entryBytes)) {
             ByteBuffer page = Item.little(format.typeAt + 16);
             keys.forEach(key -> page.put(entries.get(key)));
-            page.position(format.countAt).put((byte) keys.size()).position(format.countAt + (format == Format.OST ? 4 : 2));
-            page.put((byte) entryBytes).put((byte) level).position(format.typeAt).put((byte) type).put((byte) type);
+            page.position(format.countAt)
+                    .put((byte) keys.size())
+                    .position(format.countAt + (format == Format.OST ? 4 : 2));
+            page.put((byte) entryBytes)
+                    .put((byte) level)
+                    .position(format.typeAt)
+                    .put((byte) type)
+                    .put((byte) type);
             offset = append(page.array());
             above.put(keys.getFirst(), words(keys.getFirst(), 0, offset));
         }

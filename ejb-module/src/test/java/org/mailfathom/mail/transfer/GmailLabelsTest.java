@@ -1,10 +1,11 @@
 package org.mailfathom.mail.transfer;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import com.google.common.collect.HashMultiset;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.HashMultiset;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class GmailLabelsTest {
     @ParameterizedTest
@@ -32,12 +33,14 @@ class GmailLabelsTest {
         var language = TakeoutLanguage.of(HashMultiset.create(GmailLabels.unquotedIn(header)));
         GmailLabels labels = GmailLabels.read(header, language, name -> false);
 
-        assertThat(labels.folders() + " " + labels.seen() + " " + labels.flagged() + " " + labels.keywords()).isEqualTo(expected);
+        assertThat(labels.folders() + " " + labels.seen() + " " + labels.flagged() + " " + labels.keywords())
+                .isEqualTo(expected);
     }
 
     @Test
     void aMailOfAnotherLanguageIsKnownAndAConfiguredFolderKeepsItsName() {
-        assertThat(GmailLabels.read("Papierkorb,Gesendet,Geöffnet", TakeoutLanguage.ENGLISH, "Papierkorb"::equals).folders())
+        assertThat(GmailLabels.read("Papierkorb,Gesendet,Geöffnet", TakeoutLanguage.ENGLISH, "Papierkorb"::equals)
+                        .folders())
                 .containsExactly("Papierkorb", "Sent");
     }
 }

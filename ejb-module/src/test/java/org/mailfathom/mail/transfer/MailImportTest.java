@@ -1,9 +1,5 @@
 package org.mailfathom.mail.transfer;
 
-import org.mailfathom.mail.outlook.Item;
-import java.util.Map;
-import org.mailfathom.mail.outlook.PstWriter;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -16,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.TreeSet;
 import java.util.function.LongConsumer;
@@ -30,6 +27,8 @@ import org.mailfathom.mail.mailbox.EmailBatch;
 import org.mailfathom.mail.organize.EmailOrganizer;
 import org.mailfathom.mail.organize.FlagChange;
 import org.mailfathom.mail.organize.TargetEmails;
+import org.mailfathom.mail.outlook.Item;
+import org.mailfathom.mail.outlook.PstWriter;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.lifecycle.MirrorTestBase;
@@ -76,82 +75,120 @@ class MailImportTest extends MirrorTestBase {
     }
 
     @Test
-void aTakeoutInAnotherLanguageMakesNoFolderOfASystemLabel() throws IOException {
-write("french.mbox", labelled("=?utf-8?q?Bo=C3=AEte_de_r=C3=A9ception=2CNon_lus?=", Mail.about("new"))
-+ labelled("=?utf-8?b?QXJjaGl2w6lzLEVudm95w6ksT3V2ZXJ0?=", Mail.about("sent"))
-+ labelled("Corbeille,Ouvert", Mail.about("thrown away")));
-write("english.mbox", labelled("Inbox,Opened,IMAP_$Forwarded", Mail.about("plain")) + labelled("Archived,Opened,Corbeille,Favoris", Mail.about("own")) + labelled("Ouvert", Mail.about("old")));
+    void aTakeoutInAnotherLanguageMakesNoFolderOfASystemLabel() throws IOException {
+        write(
+                "french.mbox",
+                labelled("=?utf-8?q?Bo=C3=AEte_de_r=C3=A9ception=2CNon_lus?=", Mail.about("new"))
+                        + labelled("=?utf-8?b?QXJjaGl2w6lzLEVudm95w6ksT3V2ZXJ0?=", Mail.about("sent"))
+                        + labelled("Corbeille,Ouvert", Mail.about("thrown away")));
+        write(
+                "english.mbox",
+                labelled("Inbox,Opened,IMAP_$Forwarded", Mail.about("plain"))
+                        + labelled("Archived,Opened,Corbeille,Favoris", Mail.about("own"))
+                        + labelled("Ouvert", Mail.about("old")));
 
-importFrom("french.mbox");
-importFrom("english.mbox");
+        importFrom("french.mbox");
+        importFrom("english.mbox");
 
-assertThat(described()).containsExactlyInAnyOrder("new [INBOX] []", "sent [Sent] read []", "plain [INBOX] read [$Forwarded]", "own [Corbeille, Favoris] read []", "old [Ouvert] read []");
-assertThat(server.only("in:trash").subject()).isEqualTo("thrown away");
-}
+        assertThat(described())
+                .containsExactlyInAnyOrder(
+                        "new [INBOX] []",
+                        "sent [Sent] read []",
+                        "plain [INBOX] read [$Forwarded]",
+                        "own [Corbeille, Favoris] read []",
+                        "old [Ouvert] read []");
+        assertThat(server.only("in:trash").subject()).isEqualTo("thrown away");
+    }
 
-@Test
-void aPstGivesItsFoldersAndFlagsPastADamagedItemAndNothingTwice() throws IOException {
-Item both = Item.mail("salary");
-try (var pst = new PstWriter(files.resolve("old.pst"), PstWriter.Format.UNICODE)) {
-int inbox = pst.folder(PstWriter.TOP, "Postvak IN");
-int trash = pst.folder(PstWriter.TOP, "Weg ermee");
-pst.markAsTrash(trash);
-pst.add(inbox, Item.mail("new"));
-pst.addDamaged(inbox);
-pst.add(inbox, both);
-pst.add(pst.folder(PstWriter.TOP, "HR"), both);
-pst.add(pst.folder(inbox, "Klanten"), Item.mail("filed").number(0x0E07, 1).number(0x1090, 2).number(0x1081, 102).categories("Red category", "Q3"));
-pst.add(pst.folder(PstWriter.TOP, "Sent Items"), Item.mail("sent").number(0x0E07, 1).number(0x1090, 1));
-pst.add(trash, Item.mail("thrown away"));
-pst.add(pst.folder(PstWriter.TOP, "Contacts"), Item.mail("Kim").text(0x001A, "IPM.Contact"));
-}
+    @Test
+    void aPstGivesItsFoldersAndFlagsPastADamagedItemAndNothingTwice() throws IOException {
+        Item both = Item.mail("salary");
+        try (var pst = new PstWriter(files.resolve("old.pst"), PstWriter.Format.UNICODE)) {
+            int inbox = pst.folder(PstWriter.TOP, "Postvak IN");
+            int trash = pst.folder(PstWriter.TOP, "Weg ermee");
+            pst.markAsTrash(trash);
+            pst.add(inbox, Item.mail("new"));
+            pst.addDamaged(inbox);
+            pst.add(inbox, both);
+            pst.add(pst.folder(PstWriter.TOP, "HR"), both);
+            pst.add(
+                    pst.folder(inbox, "Klanten"),
+                    Item.mail("filed")
+                            .number(0x0E07, 1)
+                            .number(0x1090, 2)
+                            .number(0x1081, 102)
+                            .categories("Red category", "Q3"));
+            pst.add(
+                    pst.folder(PstWriter.TOP, "Sent Items"),
+                    Item.mail("sent").number(0x0E07, 1).number(0x1090, 1));
+            pst.add(trash, Item.mail("thrown away"));
+            pst.add(pst.folder(PstWriter.TOP, "Contacts"), Item.mail("Kim").text(0x001A, "IPM.Contact"));
+        }
 
-MailImport.Report report = importFrom("old.pst");
+        MailImport.Report report = importFrom("old.pst");
 
-assertThat(report.notMail()).isEqualTo(Map.of("contact", 1L));
-assertThat(report.skipped()).singleElement().matches(one -> one.failed() && one.reason().equals("1 item in INBOX: it is damaged"));
-assertThat(described()).containsExactlyInAnyOrder("new [INBOX] []", "filed [INBOX/Klanten] read starred [$Answered, Q3, Red_category]", "sent [Sent Items] read []");
-assertThat(server.only("in:trash").receivedAt()).isEqualTo("2019-05-06T07:09:00Z");
-assertThat(server.subjects("in:sent")).containsExactly("sent");
-assertThat(importFrom("old.pst")).matches(again -> again.added() == 0 && again.alreadyThere() == 6);
-}
+        assertThat(report.notMail()).isEqualTo(Map.of("contact", 1L));
+        assertThat(report.skipped())
+                .singleElement()
+                .matches(one -> one.failed() && one.reason().equals("1 item in INBOX: it is damaged"));
+        assertThat(described())
+                .containsExactlyInAnyOrder(
+                        "new [INBOX] []",
+                        "filed [INBOX/Klanten] read starred [$Answered, Q3, Red_category]",
+                        "sent [Sent Items] read []");
+        assertThat(server.only("in:trash").receivedAt()).isEqualTo("2019-05-06T07:09:00Z");
+        assertThat(server.subjects("in:sent")).containsExactly("sent");
+        assertThat(importFrom("old.pst")).matches(again -> again.added() == 0 && again.alreadyThere() == 6);
+    }
 
-@Test
-void msgFilesAreImportedAndBrokenOutlookFilesAreNamed() throws IOException {
-write("saved/cut.pst", "!BDN and no more");
-write("saved/other.msg", "\0\0");
-Files.write(files.resolve("saved/no extension"), Item.mail("saved").number(0x0E07, 1).asMsg());
+    @Test
+    void msgFilesAreImportedAndBrokenOutlookFilesAreNamed() throws IOException {
+        write("saved/cut.pst", "!BDN and no more");
+        write("saved/other.msg", "\0\0");
+        Files.write(
+                files.resolve("saved/no extension"),
+                Item.mail("saved").number(0x0E07, 1).asMsg());
 
-assertThat(importFrom("saved").skipped()).hasSize(2).allMatch(one -> one.failed() && one.reason().contains("damaged"));
-assertThat(described()).containsExactly("saved [saved] read []");
-}
+        assertThat(importFrom("saved").skipped())
+                .hasSize(2)
+                .allMatch(one -> one.failed() && one.reason().contains("damaged"));
+        assertThat(described()).containsExactly("saved [saved] read []");
+    }
 
-@Test
-void appleMailsDirectoryGivesItsMailboxesFlagsAndAttachments() throws IOException {
-String account = "Library/Mail/V10/0A1B2C3D-0000-4000-8000-00000000000A/";
-String data = "/5E6F7A8B-0000-4000-8000-00000000000B/Data/2/1/";
-String stub = "--b\nContent-Type: %s\nContent-Disposition: attachment; filename=%s\nContent-Transfer-Encoding: quoted-printable\nX-Apple-Content-Length: 9\n\n\n";
-write(account + "INBOX.mbox" + data + "Messages/1.emlx", emlx(text(Mail.about("new")), 8_589_934_592L));
-write(account + "INBOX.mbox" + data + "Messages/2.emlx", emlx(text(Mail.about("deleted")), 3));
-write(account + "Clients.mbox/North.mbox" + data + "Messages/3.partial.emlx", emlx(
-"From: kim@example.net\nSubject: partial\nContent-Type: multipart/mixed;\n boundary=\"a\"\n\n--a\n\nWords\n--a\nContent-Type: multipart/mixed; boundary=b\n\n"
-+ stub.formatted("text/plain", "a.txt") + stub.formatted("application/pdf", "never.pdf") + "--b--\n--a--\n", 21));
-write(account + "Clients.mbox/North.mbox" + data + "Attachments/3/2.1/a_.txt", text(Mail.about("samovar")));
-write("Library/Mail/V10/MailData/Envelope Index", "SQLite");
+    @Test
+    void appleMailsDirectoryGivesItsMailboxesFlagsAndAttachments() throws IOException {
+        String account = "Library/Mail/V10/0A1B2C3D-0000-4000-8000-00000000000A/";
+        String data = "/5E6F7A8B-0000-4000-8000-00000000000B/Data/2/1/";
+        String stub =
+                "--b\nContent-Type: %s\nContent-Disposition: attachment; filename=%s\nContent-Transfer-Encoding: quoted-printable\nX-Apple-Content-Length: 9\n\n\n";
+        write(account + "INBOX.mbox" + data + "Messages/1.emlx", emlx(text(Mail.about("new")), 8_589_934_592L));
+        write(account + "INBOX.mbox" + data + "Messages/2.emlx", emlx(text(Mail.about("deleted")), 3));
+        write(
+                account + "Clients.mbox/North.mbox" + data + "Messages/3.partial.emlx",
+                emlx(
+                        "From: kim@example.net\nSubject: partial\nContent-Type: multipart/mixed;\n boundary=\"a\"\n\n--a\n\nWords\n--a\nContent-Type: multipart/mixed; boundary=b\n\n"
+                                + stub.formatted("text/plain", "a.txt") + stub.formatted("application/pdf", "never.pdf")
+                                + "--b--\n--a--\n",
+                        21));
+        write(account + "Clients.mbox/North.mbox" + data + "Attachments/3/2.1/a_.txt", text(Mail.about("samovar")));
+        write("Library/Mail/V10/MailData/Envelope Index", "SQLite");
 
-MailImport.Report report = importFrom("Library/Mail");
+        MailImport.Report report = importFrom("Library/Mail");
 
-assertThat(report.deleted()).isOne();
-assertThat(report.skipped()).isEmpty();
-assertThat(report.warnings()).anyMatch(warning -> warning.contains("not downloaded every attachment of 1 "));
-assertThat(described()).containsExactlyInAnyOrder("new [INBOX] []", "partial [Clients/North] read starred [$Answered]");
-assertThat(server.only("subject:new").receivedAt()).isEqualTo("2017-07-14T02:40:00Z");
-assertThat(server.read(server.only("subject:new")).content().text()).isEqualTo("Nothing more to say.");
-assertThat(server.read(server.only("partial")).content().attachments()).map(file -> file.fileName() + " " + file.sizeBytes())
-.containsExactly("a.txt " + text(Mail.about("samovar")).length(), "never.pdf 0");
-}
+        assertThat(report.deleted()).isOne();
+        assertThat(report.skipped()).isEmpty();
+        assertThat(report.warnings()).anyMatch(warning -> warning.contains("not downloaded every attachment of 1 "));
+        assertThat(described())
+                .containsExactlyInAnyOrder("new [INBOX] []", "partial [Clients/North] read starred [$Answered]");
+        assertThat(server.only("subject:new").receivedAt()).isEqualTo("2017-07-14T02:40:00Z");
+        assertThat(server.read(server.only("subject:new")).content().text()).isEqualTo("Nothing more to say.");
+        assertThat(server.read(server.only("partial")).content().attachments())
+                .map(file -> file.fileName() + " " + file.sizeBytes())
+                .containsExactly("a.txt " + text(Mail.about("samovar")).length(), "never.pdf 0");
+    }
 
-@Test void thunderbirdsFoldersAndFlagsAreKeptAndWhatItHasDeletedIsNot() throws IOException {
+    @Test
+    void thunderbirdsFoldersAndFlagsAreKeptAndWhatItHasDeletedIsNot() throws IOException {
         String separator = "From - Mon Jan 01 00:00:00 2024\nX-Mozilla-Status: ";
         write(
                 "Mail/Inbox",
@@ -390,10 +427,12 @@ assertThat(server.read(server.only("partial")).content().attachments()).map(file
     }
 
     private static String emlx(String mail, long flags) {
-return mail.length() + "     \n" + mail + "<?xml version=\"1.0\"?>\n<plist version=\"1.0\"><dict><key>date-received</key><real>1500000000.5</real><key>flags</key><integer>" + flags + "</integer></dict></plist>\n";
-}
+        return mail.length() + "     \n" + mail
+                + "<?xml version=\"1.0\"?>\n<plist version=\"1.0\"><dict><key>date-received</key><real>1500000000.5</real><key>flags</key><integer>"
+                + flags + "</integer></dict></plist>\n";
+    }
 
-private static String labelled(String labels, Mail mail) {
+    private static String labelled(String labels, Mail mail) {
         return FROM + "X-GM-THRID: 1234\nX-Gmail-Labels: " + labels + "\n" + text(mail) + "\n";
     }
 

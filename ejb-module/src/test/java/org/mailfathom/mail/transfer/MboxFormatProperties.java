@@ -1,10 +1,9 @@
 package org.mailfathom.mail.transfer;
 
-import com.google.common.collect.HashMultiset;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.HashMultiset;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -34,15 +33,21 @@ class MboxFormatProperties {
     @Property(tries = 300, seed = "6")
     void foldersComeBackFromTheirLabels(
             @ForAll("folders") List<String> folders, @ForAll boolean seen, @ForAll boolean flagged) {
-        assertThat(read(GmailLabels.write(folders, MailFlags.of(seen, flagged, "")))).usingRecursiveComparison().ignoringFields("lookalikes")
+        assertThat(read(GmailLabels.write(folders, MailFlags.of(seen, flagged, ""))))
+                .usingRecursiveComparison()
+                .ignoringFields("lookalikes")
                 .isEqualTo(new GmailLabels(folders, seen, flagged, List.of(), List.of()));
     }
 
     @Property(tries = 300, seed = "6")
     void anyLabelHeaderGivesAtLeastOneFolder(@ForAll String header) {
-        assertThat(read(header).folders()).isNotEmpty(); }
+        assertThat(read(header).folders()).isNotEmpty();
+    }
 
-private static GmailLabels read(String header) { return GmailLabels.read(header, TakeoutLanguage.of(HashMultiset.create(GmailLabels.unquotedIn(header))), name -> false); }
+    private static GmailLabels read(String header) {
+        return GmailLabels.read(
+                header, TakeoutLanguage.of(HashMultiset.create(GmailLabels.unquotedIn(header))), name -> false);
+    }
 
     @Provide
     Arbitrary<List<String>> pieces() {

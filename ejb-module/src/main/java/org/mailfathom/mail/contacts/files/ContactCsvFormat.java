@@ -1,7 +1,5 @@
 package org.mailfathom.mail.contacts.files;
 
-import java.util.Collections;
-
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
@@ -13,6 +11,7 @@ import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -32,7 +31,7 @@ final class ContactCsvFormat {
     private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
     private static final int MAX_HEADING_ROW = 20;
     private static final int MAX_COLUMNS = 1_000;
-private static final List<String> OWN_HEADINGS = List.of("name", "email", "other_email", "tags", "note");
+    private static final List<String> OWN_HEADINGS = List.of("name", "email", "other_email", "tags", "note");
 
     /** What a spreadsheet takes for the start of a formula, behind any number of the quotes that keep it text. */
     private static final Pattern FORMULA = Pattern.compile("'*[=+\\-@\\t\\r\\n＝＋－＠]");
@@ -44,8 +43,10 @@ private static final List<String> OWN_HEADINGS = List.of("name", "email", "other
     static void read(String text, ContactFile.RowConsumer rowConsumer) throws IOException {
         Heading heading = headingOf(text);
         // In our own export, a field keeps its name in whatever language.
-boolean exported = Collections.indexOfSubList(heading.names(), OWN_HEADINGS) == 0;
-List<ContactColumn> columns = heading.names().stream().map(exported ? ContactColumn::of : ContactHeadings::columnOf).toList();
+        boolean exported = Collections.indexOfSubList(heading.names(), OWN_HEADINGS) == 0;
+        List<ContactColumn> columns = heading.names().stream()
+                .map(exported ? ContactColumn::of : ContactHeadings::columnOf)
+                .toList();
         int line = 1;
         var rowLimitedReader = new RowLimitedReader(text);
         try (CSVParser parser = parserOf(rowLimitedReader, heading.separator())) {
@@ -100,8 +101,8 @@ List<ContactColumn> columns = heading.names().stream().map(exported ? ContactCol
                                 record.stream()
                                         .map(ContactTagsAndFields::fieldNameOf)
                                         .toList()))
-                        .filter(row ->
-                                row.names().stream().anyMatch(name -> ContactHeadings.columnOf(name) == ContactColumn.ADDRESS))
+                        .filter(row -> row.names().stream()
+                                .anyMatch(name -> ContactHeadings.columnOf(name) == ContactColumn.ADDRESS))
                         .forEachOrdered(found::add);
             } catch (UncheckedIOException notThisSeparator) {
                 // A heading that was found before the fault still counts, and the reading names its line.
@@ -110,9 +111,10 @@ List<ContactColumn> columns = heading.names().stream().map(exported ? ContactCol
         return found.stream()
                 .max(Comparator.comparingLong(heading ->
                         heading.names().stream().filter(name -> !name.isEmpty()).count()))
-                .orElseThrow(() -> Refusal.invalidArgument(
-                        "The file is not vCard or JSON Lines, and none of its first " + MAX_HEADING_ROW
-                                + " rows has a column headed Email, in a language that is known. Save it as CSV, with a row of headings."));
+                .orElseThrow(
+                        () -> Refusal.invalidArgument(
+                                "The file is not vCard or JSON Lines, and none of its first " + MAX_HEADING_ROW
+                                        + " rows has a column headed Email, in a language that is known. Save it as CSV, with a row of headings."));
     }
 
     private static CSVParser parserOf(RowLimitedReader rowLimitedReader, char separator) throws IOException {

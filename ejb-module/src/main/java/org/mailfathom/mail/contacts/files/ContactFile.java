@@ -1,13 +1,8 @@
 package org.mailfathom.mail.contacts.files;
 
-import org.mailfathom.platform.documents.TextDecoder;
-
 import com.google.common.base.CharMatcher;
 import com.google.common.io.ByteSource;
-import com.google.common.io.CharStreams;
 import java.io.IOException;
-import java.io.Reader;
-import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,7 +13,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.mailfathom.mail.contacts.ContactData;
 import org.mailfathom.platform.core.Refusal;
-import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
+import org.mailfathom.platform.documents.TextDecoder;
 
 /** The people in a CSV, vCard or JSON Lines file, and the rows that could not be read. */
 public record ContactFile(List<Entry> entries, List<BadRow> badRows) {

@@ -1,16 +1,16 @@
 package org.mailfathom.mail.contacts.files;
 
-import com.google.common.cache.LoadingCache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
-import org.mailfathom.mail.contacts.ContactColumn;
+import com.google.common.cache.LoadingCache;
 import com.google.common.collect.HashMultimap;
-import java.util.Locale;
-import java.util.regex.Pattern;
-import java.util.Set;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.mailfathom.mail.contacts.ContactColumn;
 import org.mailfathom.platform.core.WordTable;
 
 /**

@@ -30,7 +30,6 @@ import org.mailfathom.platform.actions.ActionFailureReason;
 import org.mailfathom.platform.actions.ActionImpact;
 import org.mailfathom.platform.actions.ActionReport;
 import org.mailfathom.platform.actions.ProposedAction;
-import org.mailfathom.platform.actions.ReviewPolicy;
 import org.mailfathom.platform.blobs.AttachedFile;
 import org.mailfathom.platform.blobs.FileStore;
 import org.mailfathom.platform.core.AdminPermissions;
@@ -106,7 +105,8 @@ public class ContactImports {
                         .addCopies(BAD_ROW, report.bad())
                         .build());
         var frozen = new ContactImportActionKind.Frozen(attached.fileName(), list, report);
-        ProposedAction<?> proposed = ProposedAction.inSteps(kind, frozen, plan, ActionImpact.LASTING, MailPermissions.AUDIENCE_WRITE)
+        ProposedAction<?> proposed = ProposedAction.inSteps(
+                        kind, frozen, plan, ActionImpact.LASTING, MailPermissions.AUDIENCE_WRITE)
                 .needing(List.of(MailPermissions.AUDIENCE_WRITE, MailPermissions.CONTACTS_WRITE))
                 .aboutSource(AttachmentId.parse(attachmentId)
                         .map(id -> id.email().value())

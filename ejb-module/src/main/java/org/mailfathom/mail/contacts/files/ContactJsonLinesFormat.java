@@ -50,7 +50,8 @@ final class ContactJsonLinesFormat {
             if (key.equalsIgnoreCase("fields") && value.isObject()) {
                 value.forEachEntry((name, field) -> row.add(name, textOf(name, field)));
             } else {
-                row.addTranslated(key, textOf(key, value)); }
+                row.addTranslated(key, textOf(key, value));
+            }
         });
         return row;
     }
@@ -61,7 +62,7 @@ final class ContactJsonLinesFormat {
                     + " holds an object, where text or a list of texts is taken.");
         }
         return value.isArray()
-                        ? value.valueStream().map(JsonNode::asText).collect(joining(", "))
-                        : value.isNull() ? "" : value.asText();
+                ? value.valueStream().map(JsonNode::asText).collect(joining(", "))
+                : value.isNull() ? "" : value.asText();
     }
 }

@@ -28,7 +28,8 @@ final class ContactRowParser {
     private static final Splitter VALUE_SPLITTER =
             Splitter.onPattern(":::|[,;]").trimResults().omitEmptyStrings();
 
-    private static final Pattern EAST_ASIAN = Pattern.compile("[\\p{IsHan}\\p{IsHiragana}\\p{IsKatakana}\\p{IsHangul}ー]+");
+    private static final Pattern EAST_ASIAN =
+            Pattern.compile("[\\p{IsHan}\\p{IsHiragana}\\p{IsKatakana}\\p{IsHangul}ー]+");
 
     private final List<String> addresses = new ArrayList<>();
     private final List<String> tags = new ArrayList<>();
@@ -64,12 +65,12 @@ final class ContactRowParser {
     }
 
     /** Takes the heading as it stands in a file, in any language. */
-void addTranslated(String heading, String cell) {
-String key = ContactTagsAndFields.fieldNameOf(heading);
-add(key, ContactHeadings.columnOf(key), cell);
-}
+    void addTranslated(String heading, String cell) {
+        String key = ContactTagsAndFields.fieldNameOf(heading);
+        add(key, ContactHeadings.columnOf(key), cell);
+    }
 
-void add(String heading, String cell) {
+    void add(String heading, String cell) {
         String key = ContactTagsAndFields.fieldNameOf(heading);
         add(key, ContactColumn.of(key), cell);
     }
@@ -96,13 +97,18 @@ void add(String heading, String cell) {
     /** If the file has only a first or only a last name beside Name, as in "Name, Surname" or "Vorname, Name", Name is the other part. */
     private String wholeName() {
         List<String> parts = Lists.transform(
-                List.of(ContactHeadings.NamePart.values()), part -> Iterables.getFirst(Maps.filterKeys(fields, part::isUnder).values(), ""));
+                List.of(ContactHeadings.NamePart.values()),
+                part -> Iterables.getFirst(
+                        Maps.filterKeys(fields, part::isUnder).values(), ""));
         String first = parts.getFirst();
         String last = parts.get(2);
-if (name.isEmpty() && !first.isEmpty() && !last.isEmpty() && EAST_ASIAN.matcher(String.join("", parts)).matches()) {
-// The family name comes first. Chinese and Korean ones have one character, and no space after it.
-return last + (last.length() == 1 ? "" : " ") + first + parts.get(1);
-}
+        if (name.isEmpty()
+                && !first.isEmpty()
+                && !last.isEmpty()
+                && EAST_ASIAN.matcher(String.join("", parts)).matches()) {
+            // The family name comes first. Chinese and Korean ones have one character, and no space after it.
+            return last + (last.length() == 1 ? "" : " ") + first + parts.get(1);
+        }
         return name.isEmpty()
                 ? String.join(" ", parts)
                 : first.isEmpty() != last.isEmpty() && !name.contains(first + last)

@@ -1,9 +1,5 @@
 package org.mailfathom.mail.contacts.files;
 
-import java.nio.charset.Charset;
-import org.junit.jupiter.params.provider.CsvSource;
-
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -12,6 +8,7 @@ import com.google.common.io.ByteSource;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.StringWriter;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.List;
@@ -26,6 +23,7 @@ import net.jqwik.api.Provide;
 import org.apache.commons.csv.CSVFormat;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.mailfathom.mail.ContactId;
@@ -95,7 +93,7 @@ class ContactFileTest {
     }
 
     @ParameterizedTest
-@CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
         UTF-8        | Prénom;Nom;Adresse de messagerie | Zoé;Lefèvre | Zoé Lefèvre
         windows-1252 | First Name,Last Name,E-mail Address | René,Köhler | René Köhler
         windows-1252 | Prénom;Nom de famille;Adresse e-mail principale | Zoé;Lefèvre | Zoé Lefèvre
@@ -113,26 +111,41 @@ class ContactFileTest {
         windows-31j  | 名,姓,電子メール アドレス | 太郎,山田 | 山田 太郎
         UTF-8        | 名,姓,电子邮件地址 | 伟,王 | 王伟
         """)
-void headingsAndCharsetsOfOtherLanguagesGiveTheName(String charset, String headings, String cells, String name) throws IOException {
-String text = headings + "\r\n" + cells + (headings.contains(";") ? ";" : ",") + "a@example.com\r\n";
+    void headingsAndCharsetsOfOtherLanguagesGiveTheName(String charset, String headings, String cells, String name)
+            throws IOException {
+        String text = headings + "\r\n" + cells + (headings.contains(";") ? ";" : ",") + "a@example.com\r\n";
 
-assertThat(peopleOf(ContactFile.read(ByteSource.wrap(text.getBytes(Charset.forName(charset))))))
-.map(person -> person.displayName() + person.addresses()).containsExactly(name + "[a@example.com]");
-}
+        assertThat(peopleOf(ContactFile.read(ByteSource.wrap(text.getBytes(Charset.forName(charset))))))
+                .map(person -> person.displayName() + person.addresses())
+                .containsExactly(name + "[a@example.com]");
+    }
 
-@Test
-void outlooksFillersAreLeftOutInOtherLanguagesToo() throws IOException {
-assertThat(peopleOf(read("Nachname,E-Mail-Adresse,E-Mail-Typ,E-Mail: Angezeigter Name,E-Mail 2: Adresse,Geburtstag,Geschlecht,Privat,Catégories,Notizen,Notas\n"
-+ "Berg,a@example.com,SMTP,B (a@example.com),b@example.com,0.0.00,Keine Angabe,Falsch,Chor;Verein,one,two")))
-.containsExactly(new ContactData("Berg", List.of("a@example.com", "b@example.com"), "a@example.com", "one\ntwo", new ContactTagsAndFields(List.of("Chor", "Verein"), Map.of("nachname", "Berg"))));
-}
+    @Test
+    void outlooksFillersAreLeftOutInOtherLanguagesToo() throws IOException {
+        assertThat(
+                        peopleOf(
+                                read(
+                                        "Nachname,E-Mail-Adresse,E-Mail-Typ,E-Mail: Angezeigter Name,E-Mail 2: Adresse,Geburtstag,Geschlecht,Privat,Catégories,Notizen,Notas\n"
+                                                + "Berg,a@example.com,SMTP,B (a@example.com),b@example.com,0.0.00,Keine Angabe,Falsch,Chor;Verein,one,two")))
+                .containsExactly(new ContactData(
+                        "Berg",
+                        List.of("a@example.com", "b@example.com"),
+                        "a@example.com",
+                        "one\ntwo",
+                        new ContactTagsAndFields(List.of("Chor", "Verein"), Map.of("nachname", "Berg"))));
+    }
 
-@Test
-void aFieldOfOurOwnExportStaysAFieldWhateverItsNameMeans() throws IOException {
-assertThat(peopleOf(read("name,email,other_email,tags,note,notas\nBo,a@example.com,,,,kept")).getFirst().details().fields()).isEqualTo(Map.of("notas", "kept"));
-}
+    @Test
+    void aFieldOfOurOwnExportStaysAFieldWhateverItsNameMeans() throws IOException {
+        assertThat(peopleOf(read("name,email,other_email,tags,note,notas\nBo,a@example.com,,,,kept"))
+                        .getFirst()
+                        .details()
+                        .fields())
+                .isEqualTo(Map.of("notas", "kept"));
+    }
 
-@Test void joinedCardsPastedPhoneNumbersFormsAndHalfNamesLoseNobody() throws IOException {
+    @Test
+    void joinedCardsPastedPhoneNumbersFormsAndHalfNamesLoseNobody() throws IOException {
         String card = "\uFEFFBEGIN:VCARD\nEMAIL:%s@example.com\nEND:VCARD";
         assertThat(peopleOf(read(card.formatted("a") + card.formatted("b") + "\n" + card.formatted("c"))))
                 .hasSize(3);
@@ -185,7 +198,6 @@ assertThat(peopleOf(read("name,email,other_email,tags,note,notas\nBo,a@example.c
                         "email\n" + "a@example.com\n".repeat(50_001),
                         "more than 50000")
                 .forEach((text, cause) -> assertThatThrownBy(() -> read(text)).hasMessageContaining(cause));
-        
     }
 
     @Provide

@@ -51,7 +51,8 @@ public abstract class MailEraseCommand extends BatchedEraseCommand {
 
         @Option(
                 names = "--deleted",
-                description = "Instead: what has left the server, which is otherwise kept for 7 days.")
+                description =
+                        "Instead: what has left the server, which is otherwise kept for 7 days. What keepDeleted has kept goes only once that is off.")
         boolean deleted;
 
         OfFolder() {

@@ -1,15 +1,14 @@
 package org.mailfathom.mail.cli.transfer;
 
-import java.io.PrintStream;
-import com.google.common.base.Joiner;
-import java.io.OutputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Joiner;
 import com.google.common.collect.ImmutableMap;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -57,7 +56,8 @@ public final class ImportCommand implements Callable<Integer> {
     @Parameters(
             paramLabel = "PATH",
             arity = "1..*",
-            description = "A file, or a directory: a Maildir, an unpacked Takeout, a Thunderbird account's, or ~/Library/Mail.")
+            description =
+                    "A file, or a directory: a Maildir, an unpacked Takeout, a Thunderbird account's, or ~/Library/Mail.")
     List<Path> paths = new ArrayList<>();
 
     @Option(names = "--account", description = "The local account. Default: ${DEFAULT-VALUE}")
@@ -102,15 +102,18 @@ public final class ImportCommand implements Callable<Integer> {
                     .sum();
             Closeable spool = MailTransfer.claimSpool(home, account.id());
             // java-libpst prints the bytes of a damaged table, which would spoil the report.
-PrintStream out = System.out;
-System.setOut(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
-try (spool) {
+            PrintStream out = System.out;
+            System.setOut(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
+            try (spool) {
                 report = new MailImport(
                                 MailTransferFactory.open(local, SettingsFile.readWithoutSecrets(home)),
                                 home,
                                 account,
                                 done -> progress.show(done, total))
-                        .run(found); } finally { System.setOut(out); }
+                        .run(found);
+            } finally {
+                System.setOut(out);
+            }
             served = local.isServed();
         }
         output.print(report, () -> describe(report));
@@ -183,8 +186,11 @@ try (spool) {
                 + (report.deleted() == 0 ? "" : ", " + report.deleted() + " left out as deleted")
                 + (report.excluded() == 0 ? "" : ", " + report.excluded() + " left out by folders.exclude")
                 + "."
-                + (report.notMail().isEmpty() ? "" : "\nLeft out, since they are no mail: " + Joiner.on(", ").withKeyValueSeparator(" ").join(report.notMail()) + ".")
-+ (report.skipped().isEmpty() ? "" : "\nNot imported:" + listed(report.skipped()))
+                + (report.notMail().isEmpty()
+                        ? ""
+                        : "\nLeft out, since they are no mail: "
+                                + Joiner.on(", ").withKeyValueSeparator(" ").join(report.notMail()) + ".")
+                + (report.skipped().isEmpty() ? "" : "\nNot imported:" + listed(report.skipped()))
                 + report.warnings().stream()
                         .map(warning -> "\nWarning: " + UntrustedTextCleaner.line(warning))
                         .collect(joining());
