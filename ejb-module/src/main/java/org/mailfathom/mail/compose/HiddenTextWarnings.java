@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
 import org.jspecify.annotations.Nullable;
-import org.mailfathom.mail.mime.MailParser;
+import org.mailfathom.mail.mime.html.VisibleHtml;
 import org.mailfathom.platform.actions.ReviewContent.Warning;
 import org.mailfathom.platform.core.Texts;
 import org.mailfathom.platform.core.UntrustedTextCleaner;
@@ -61,7 +61,7 @@ public final class HiddenTextWarnings {
                                     ? ", and " + (extra.size() - MAX_EXAMPLES) + " more."
                                     : "")));
         }
-        if (html != null && MailParser.hidesText(html)) {
+        if (html != null && VisibleHtml.hidesTextFromSomebody(html)) {
             warnings.add(
                     new Warning(
                             "Hidden text",

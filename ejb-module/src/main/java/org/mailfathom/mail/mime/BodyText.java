@@ -75,7 +75,7 @@ record BodyText(String text, boolean hiddenRemoved, List<String> signatures) {
         if (html.damaged()) {
             limitations.accept(ParseLimitation.DAMAGED);
         }
-        HtmlToTextConverter.Result converted = HtmlToTextConverter.convert(html.document());
+        HtmlToTextConverter.Result converted = HtmlToTextConverter.convert(html);
         // The whole text is cleaned again, because tags can split a sequence that is harmful only when joined.
         BodyText text = plain(converted.text(), limitations);
         return new BodyText(text.text(), html.hiddenRemoved() || text.hiddenRemoved(), converted.signatures());

@@ -74,8 +74,8 @@ class MimeParserLimitsTest {
 
     @Test
     void stylesOverTheLimitLetNoHiddenTextThrough() {
-        ParsedMail mail = parse(html("<style>x " + "div ".repeat(30) + "{color:red} p{display:none}</style>Hello"
-                + "<div>".repeat(100) + "<p>secret"));
+        ParsedMail mail = parse(html("<style>x" + "~b".repeat(30) + "{color:red} p{display:none}</style>Hello"
+                + "<b></b>".repeat(100) + "<p>secret"));
         assertThat(mail.body().text()).isEqualTo("Hello");
         assertThat(mail.limitations()).containsExactly(ParseLimitation.TOO_COMPLEX);
     }

@@ -1,148 +1,303 @@
 package org.mailfathom.mail.mime.html;
 
-import java.util.ArrayDeque;
+import static org.mailfathom.mail.mime.html.CssProperty.CONTENT;
+
+import com.google.common.base.Ascii;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.function.Predicate;
+import org.jsoup.nodes.Comment;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
 import org.jsoup.nodes.TextNode;
-import org.jsoup.select.NodeFilter;
 import org.mailfathom.platform.core.InvisibleCharacters;
 import org.mailfathom.platform.core.VisibleText;
 
-/** Removes from a document what a mail client would not show. */
-final class HiddenContentRemover implements NodeFilter {
-    /** Elements whose content is never shown as text. Removing them is not reported as hidden text. */
-    private static final Set<String> NOT_TEXT = Set.of(
-            "head",
-            "title",
-            "script",
-            "style",
-            "template",
-            "iframe",
-            "noembed",
-            "noframes",
-            "select",
-            "datalist",
-            "rp",
-            "xml",
-            "desc",
-            "metadata",
-            "defs",
-            "video",
-            "audio");
+/** Leaves in a document what some reader is shown, and finds the boxes that its styles make. */
+final class HiddenContentRemover {
+    private static final int MAX_SPACER_ALT_LENGTH = 20;
 
-    private static final Pattern VARIABLE = Pattern.compile("var\\(\\s*+(--[\\w-]++)\\s*+(?:,([^()]*+))?\\)");
+    /** The parser limits its open elements, but repairing tags can nest the document somewhat deeper. */
+    private static final int MAX_DEPTH = 600;
 
-    private final StyleSheet sheet;
-    private final Deque<InheritedTextStyle> appearances = new ArrayDeque<>();
+    private static final Set<String> INPUTS_WITHOUT_TEXT =
+            Set.of("hidden", "password", "checkbox", "radio", "image", "file", "range", "color");
 
-    /** Custom properties. They are nearly always set once, at the root, so their scope is not tracked. */
-    private final Map<String, String> variables = new HashMap<>();
+    private final Cascade cascade;
+    private final StyleBudget budget;
+    private final GeneratedContent generated;
+    private final Map<Element, Box> boxes;
 
-    private final List<Element> unseen = new ArrayList<>();
+    /** Text counts as hidden unless every reader sees it. */
+    private final boolean doubting;
+
+    /** They wait for the end, so that selectors see the document as it was sent. */
+    private final List<Runnable> edits = new ArrayList<>();
+
+    /** Text in the colour of its background. Only the end tells whether something else is drawn behind it. */
+    private final Map<TextNode, StyledElement> blending = new IdentityHashMap<>();
+
+    /** The outermost elements that the first screen does not show. */
+    private final List<Element> forOtherScreens = new ArrayList<>();
+
+    private int depth;
+    private boolean paintsAnything;
     private boolean removed;
+    private boolean exhausted;
 
-    private HiddenContentRemover(StyleSheet sheet) {
-        this.sheet = sheet;
-        appearances.add(InheritedTextStyle.PAGE);
+    /** {@code exhausted} means that the styles took too long, so that the end of the document was removed. */
+    record Result(boolean wordsRemoved, boolean exhausted) {}
+
+    private HiddenContentRemover(Cascade cascade, StyleBudget budget, boolean doubting, Map<Element, Box> boxes) {
+        this.cascade = cascade;
+        this.budget = budget;
+        this.doubting = doubting;
+        this.boxes = boxes;
+        generated = new GeneratedContent(budget);
     }
 
-    /** Returns whether any words were taken out. */
-    static boolean remove(Document document, StyleSheet sheet) {
-        var remover = new HiddenContentRemover(sheet);
-        document.children().forEach(remover::traverse);
-        // Emptied only now, so that sibling selectors saw them. They stay in place, since each removal would shift all
-        // siblings.
-        for (Element element : remover.unseen) {
-            element.empty().clearAttributes();
-            if (!element.nameIs("html") && !element.nameIs("body")) {
-                element.tagName("unseen");
+    /**
+     * Adds to {@code boxes} those of the elements that are not laid out as their tag says.
+     *
+     * @param head the document's style and meta elements
+     */
+    static Result remove(
+            Document document, List<Element> head, StyleBudget budget, boolean doubting, Map<Element, Box> boxes) {
+        Cascade cascade;
+        try {
+            cascade = new Cascade(document, head, doubting, budget);
+        } catch (StyleBudget.ExhaustedException e) {
+            document.children().forEach(HiddenContentRemover::drop);
+            return new Result(false, true);
+        }
+        var remover = new HiddenContentRemover(cascade, budget, doubting, boxes);
+        remover.children(new StyledElement(cascade, document));
+        remover.finish();
+        return new Result(remover.removed, remover.exhausted);
+    }
+
+    private void children(StyledElement parent) {
+        exhausted |= ++depth > MAX_DEPTH;
+        for (Node node = parent.element().firstChild(); node != null; node = node.nextSibling()) {
+            if (exhausted) {
+                giveUp(node);
+                continue;
+            }
+            try {
+                if (node instanceof TextNode text) {
+                    text(text, parent);
+                } else if (node instanceof Element element) {
+                    element(element, parent);
+                } else if (node instanceof Comment comment && drawsShape(comment.getData())) {
+                    parent.addBackdrop();
+                }
+            } catch (StyleBudget.ExhaustedException e) {
+                exhausted = true;
+                giveUp(node);
             }
         }
-
-        return remover.removed;
+        depth--;
     }
 
-    @Override
-    public FilterResult head(Node node, int depth) {
-        InheritedTextStyle around = appearances.getLast();
-        if (node instanceof TextNode text) {
-            text(text, around);
+    private void element(Element element, StyledElement parent) {
+        if (isNeverText(element)) {
+            edits.add(() -> drop(element));
+            return;
         }
-        if (!(node instanceof Element element)) {
-            return FilterResult.SKIP_ENTIRELY;
-        }
-        // Once the styles cannot be worked out, nothing is known to be visible.
-        if (NOT_TEXT.contains(element.normalName()) || sheet.isExhausted()) {
-            unseen.add(element);
-            return FilterResult.SKIP_ENTIRELY;
-        }
-        Map<String, String> style = resolved(sheet.declared(element));
-        InheritedTextStyle inside = around.inside(element, style);
-        boolean picture = element.nameIs("img");
-        if (sheet.isExhausted()
-                || HiddenElementDetector.hides(element, style, inside.fontSize())
-                || (picture && !inside.showsPictures())) {
-            unseen.add(element);
+        List<StyleSheet.Rule> rules = cascade.rulesFor(element);
+        var styled = new StyledElement(parent, element, rulesOf(rules, CssSelector.Target.ELEMENT));
+        if (!enter(styled, parent)) {
             // The alt text of a spacer is a word or two that nobody meant to hide.
-            removed = removed || hasWords(element.text()) || element.attr("alt").length() > 20;
-            return FilterResult.SKIP_ENTIRELY;
+            removed = removed || hasWords(element.text()) || element.attr("alt").length() > MAX_SPACER_ALT_LENGTH;
+            boolean keepsColumn = styled.on(0).display() == Display.CELL;
+            edits.add(keepsColumn ? element::empty : () -> drop(element));
+            return;
         }
-        appearances.addLast(inside);
-        return FilterResult.CONTINUE;
+        switch (element.normalName()) {
+            case "br" -> parent.breakLine();
+            case "img" -> {}
+            case "input", "select" -> control(styled);
+            default -> {
+                generate(styled, rules, CssSelector.Target.BEFORE);
+                children(styled);
+                generate(styled, rules, CssSelector.Target.AFTER);
+                generated.leave(styled);
+            }
+        }
     }
 
-    @Override
-    public FilterResult tail(Node node, int depth) {
-        appearances.removeLast();
-        return FilterResult.CONTINUE;
+    /** Notes the element's box and what it draws. False if nothing in it can be seen. */
+    private boolean enter(StyledElement styled, StyledElement parent) {
+        Element element = styled.element();
+        boolean picture = element.nameIs("img");
+        int screen = screenWhere(styled, picture ? ComputedStyle::showsPictures : style -> !style.isGone());
+        if (screen < 0) {
+            return false;
+        }
+        if (screen > 0 && !parent.on(0).isGone()) {
+            forOtherScreens.add(element);
+        }
+        ComputedStyle style = styled.on(screen);
+        Box box = Box.of(styled, parent, screen);
+        if (box != null) {
+            boxes.put(element, box);
+        }
+        if (cascade.generatesContent()) {
+            generated.count(element, style, parent);
+        }
+        if (style.showsPictures()
+                && (picture || element.nameIs("svg") || TextColors.paints(element, style.declared()))) {
+            paintsAnything |= picture || !CssColor.WHITE.equals(style.colors().background());
+            styled.paint();
+        }
+        return true;
     }
 
-    private void text(TextNode node, InheritedTextStyle textStyle) {
+    private void text(TextNode node, StyledElement parent) {
         String text = node.getWholeText();
         if (text.isBlank()) {
             return;
         }
-        if (sheet.isExhausted() || !textStyle.showsText()) {
-            removed |= !sheet.isExhausted() && hasWords(text);
-            // Unreadable text still takes up space, and so separates the words around it.
-            node.text(textStyle.isTooSmall() ? "" : " ");
-            return;
+        if (screenWhere(parent, style -> style.showsText() && parent.placesText(style)) < 0) {
+            if (doubting
+                    || parent.firstScreen(style ->
+                                    style.drawsText() && !style.colors().isTransparent() && parent.placesText(style))
+                            < 0) {
+                hide(node, parent.on(0));
+                return;
+            }
+            blending.put(node, parent);
         }
-        VisibleText visible = InvisibleCharacters.remove(text);
-        removed |= visible.hiddenRemoved();
-        if (!visible.text().equals(text)) {
+        // Without its invisible characters it may be blank. All else is cleaned later, once the text is whole.
+        if (!isLatin(text)) {
+            VisibleText visible = InvisibleCharacters.remove(text);
+            removed |= visible.hiddenRemoved();
             node.text(visible.text());
         }
     }
 
-    private Map<String, String> resolved(Map<String, String> style) {
-        if (style.isEmpty()) {
-            return style;
+    /** The first screen that is as wanted, or -1. With doubt, every screen must be. */
+    private int screenWhere(StyledElement styled, Predicate<ComputedStyle> wanted) {
+        if (doubting) {
+            return styled.firstScreen(wanted.negate()) < 0 ? 0 : -1;
         }
-        style.forEach((property, value) -> {
-            if (property.startsWith("--")) {
-                variables.put(property, value);
+        return styled.firstScreen(wanted);
+    }
+
+    private void hide(TextNode node, ComputedStyle style) {
+        removed = removed || hasWords(node.getWholeText());
+        node.text(style.takesUpSpace() ? " " : "");
+    }
+
+    /** A field shows its value, and a menu its choice. */
+    private void control(StyledElement styled) {
+        Element control = styled.element();
+        Element option = control.nameIs("select")
+                ? control.selectFirst(control.selectFirst("[selected]") == null ? "option" : "[selected]")
+                : null;
+        boolean field =
+                control.nameIs("input") && !INPUTS_WITHOUT_TEXT.contains(Ascii.toLowerCase(control.attr("type")));
+        var label = new TextNode(option != null ? option.text() : field ? control.attr("value") : "");
+        text(label, styled);
+        edits.add(() -> control.empty().appendChild(label));
+    }
+
+    private void generate(StyledElement owner, List<StyleSheet.Rule> rules, CssSelector.Target target) {
+        List<StyleSheet.Rule> own = rulesOf(rules, target);
+        if (own.isEmpty() || exhausted) {
+            return;
+        }
+        var styled = new StyledElement(owner, new Element("span"), own);
+        // What only other screens add is nearly always a heading, repeated in each cell of a table.
+        int screen = owner.firstScreen(style -> !style.isGone());
+        if (!styled.on(screen).declared().get(CONTENT).isOn()
+                || styled.on(screen).isGone()
+                || !enter(styled, owner)) {
+            return;
+        }
+        var text = new TextNode(generated.text(styled.on(screen).declared().get(CONTENT), owner));
+        // What clears floats or draws an ornament has no text, and would only part a row from its cells.
+        if (!text.isBlank() || owner.on(screen).display().isInline()) {
+            text(text, styled);
+            Element content = styled.element().appendChild(text);
+            edits.add(() -> owner.element().insertChildren(target == CssSelector.Target.BEFORE ? 0 : -1, content));
+        }
+    }
+
+    private List<StyleSheet.Rule> rulesOf(List<StyleSheet.Rule> rules, CssSelector.Target target) {
+        if (!cascade.generatesContent() || rules.isEmpty()) {
+            return target == CssSelector.Target.ELEMENT ? rules : List.of();
+        }
+        return rules.stream().filter(rule -> rule.target() == target).toList();
+    }
+
+    private void finish() {
+        blending.forEach((text, parent) -> {
+            if (!parent.hasBackdrop()
+                    && !(paintsAnything && parent.on(0).colors().displaced())) {
+                hide(text, parent.on(0));
             }
         });
-        style.replaceAll((property, value) -> {
-            Matcher variable = value.startsWith("var(") ? VARIABLE.matcher(value) : null;
-            if (variable == null || !variable.matches()) {
-                return value;
+        edits.forEach(Runnable::run);
+        ResponsiveTwins.in(forOtherScreens).forEach(HiddenContentRemover::drop);
+    }
+
+    private void giveUp(Node node) {
+        if (node instanceof Element element) {
+            edits.add(() -> drop(element));
+        } else if (node instanceof TextNode text) {
+            text.text("");
+        }
+    }
+
+    /** The element stays in place, since each removal would shift all its siblings. */
+    private static void drop(Element element) {
+        element.empty().clearAttributes();
+        if (!element.nameIs("html") && !element.nameIs("body")) {
+            element.tagName(VisibleHtml.UNSEEN);
+        }
+    }
+
+    /** Removing these is not reported as hidden text. */
+    private static boolean isNeverText(Element element) {
+        return switch (element.normalName()) {
+            case "head",
+                    "title",
+                    "script",
+                    "style",
+                    "template",
+                    "iframe",
+                    "noembed",
+                    "noframes",
+                    "datalist",
+                    "rp",
+                    "xml",
+                    "desc",
+                    "metadata",
+                    "defs",
+                    "video",
+                    "audio" -> true;
+            default -> false;
+        };
+    }
+
+    /** Whether a conditional comment has Outlook draw the page's background, or a shape around what follows. */
+    private static boolean drawsShape(String comment) {
+        return comment.lastIndexOf("<v:") > comment.lastIndexOf("</v:") || comment.contains("<v:background");
+    }
+
+    private static boolean isLatin(String text) {
+        for (int at = 0; at < text.length(); at++) {
+            char c = text.charAt(at);
+            if (c > 0xFF || c == '\u00AD') {
+                return false;
             }
-            return variables.getOrDefault(
-                    variable.group(1),
-                    variable.group(2) == null ? value : variable.group(2).strip());
-        });
-        return style;
+        }
+        return true;
     }
 
     private static boolean hasWords(String text) {

@@ -11,7 +11,7 @@ import org.mailfathom.platform.core.UntrustedTextCleaner;
 /** Reduces HTML to its visible text and structure: nothing in the result runs, loads, submits or links. */
 public final class HtmlSanitizer {
     private static final List<String> TEXT_ATTRIBUTES = List.of("alt", "title");
-    private static final List<String> NUMBER_ATTRIBUTES = List.of("start", "colspan", "rowspan");
+    private static final List<String> NUMBER_ATTRIBUTES = List.of("start", "value", "colspan", "rowspan");
     private static final Pattern NUMBER = Pattern.compile("\\d{1,6}");
     private static final Safelist STRUCTURE = new Safelist()
             .addTags(
@@ -78,14 +78,18 @@ public final class HtmlSanitizer {
                     "ul")
             .addAttributes(":all", "title")
             .addAttributes("img", "alt")
-            .addAttributes("ol", "start")
+            .addAttributes("ol", "start", "type", "reversed")
+            .addAttributes("ul", "type")
+            .addAttributes("li", "value", "type")
             .addAttributes("td", "colspan", "rowspan")
             .addAttributes("th", "colspan", "rowspan");
 
     private HtmlSanitizer() {}
 
     public static String sanitize(String markup) {
-        Document clean = new Cleaner(STRUCTURE).clean(VisibleHtml.parse(markup).document());
+        VisibleHtml html = VisibleHtml.parse(markup);
+        html.document().getAllElements().forEach(element -> keepLayout(element, html.box(element)));
+        Document clean = new Cleaner(STRUCTURE).clean(html.document());
         // Repairing misnested tags copies their attributes, so the size of the input does not limit the output.
         int remainingLength = UntrustedTextCleaner.MAX_LENGTH;
         for (Element element : clean.getAllElements()) {
@@ -107,5 +111,25 @@ public final class HtmlSanitizer {
         }
         clean.outputSettings().prettyPrint(false);
         return clean.body().html();
+    }
+
+    /** Styles are removed, so what they did to words and lists is put into spaces and attributes. */
+    private static void keepLayout(Element element, Box box) {
+        boolean madeBlock =
+                !box.display().isInline() && Display.ofTag(element.normalName()).isInline();
+        if (element.childNodeSize() > 0 && (madeBlock || box.has(Box.Trait.GAP_BEFORE))) {
+            element.prependText(" ");
+        }
+        if (element.childNodeSize() > 0 && (madeBlock || box.has(Box.Trait.GAP_AFTER))) {
+            element.appendText(" ");
+        }
+        String type = ListNumbering.typeOf(ListNumbering.styleOf(element, box, ""));
+        element.removeAttr("type");
+        if (!type.isEmpty()) {
+            element.attr("type", type);
+        }
+        if (element.hasAttr("reversed")) {
+            element.attr("reversed", true);
+        }
     }
 }

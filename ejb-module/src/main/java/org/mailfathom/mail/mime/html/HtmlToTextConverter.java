@@ -1,161 +1,209 @@
 package org.mailfathom.mail.mime.html;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import com.google.common.primitives.Ints;
 import com.google.common.util.concurrent.Runnables;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
+import java.util.Map;
+import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
 import org.jsoup.nodes.TextNode;
-import org.jsoup.select.NodeVisitor;
+import org.jsoup.select.NodeFilter;
+import org.mailfathom.platform.core.Texts;
 import org.mailfathom.platform.core.UntrustedTextCleaner;
 
 /** Writes a document as text that keeps its links, lists, tables and quotes. */
-public final class HtmlToTextConverter implements NodeVisitor {
+public final class HtmlToTextConverter implements NodeFilter {
     private static final Runnable NOTHING = Runnables.doNothing();
     private static final Pattern FOLLOWABLE = Pattern.compile("(?i)(?:https?|ftps?|mailto|tel|sms|webcal):|www\\.");
     private static final Pattern SCHEME = Pattern.compile("^(?:[a-z]++:/*+)?(?:www\\.)?");
-    private static final Pattern KEEPS_LINES = Pattern.compile("(?i)white-space\\s?:\\s?(?:pre|break-spaces)");
-    private static final Pattern BLOCK = Pattern.compile("(?i)display\\s?:\\s?block");
-    private static final Pattern NO_MARGIN = Pattern.compile("(?i)margin(?:-bottom)?\\s?:\\s?0[a-z]{0,2}\\s?(?:;|$)");
+    private static final Splitter LINES = Splitter.on('\n').trimResults().omitEmptyStrings();
     private static final CharMatcher LABEL_EDGES = CharMatcher.anyOf(" <>[]|/.-");
     private static final int MAX_URL_LENGTH = 2_000;
     private static final int MAX_SIGNATURES = 10;
     private static final int MAX_SIGNATURE_LENGTH = 4_000;
 
-    private final PlainTextLineBuilder builder = new PlainTextLineBuilder();
+    private static final int MAX_REPEATED_LENGTH = 200;
+
+    private final VisibleHtml html;
+    private final DataRows dataRows;
 
     /** What to do at the end of each open element. */
     private final Deque<Runnable> endings = new ArrayDeque<>();
 
-    private final Deque<Numbering> lists = new ArrayDeque<>();
-    private final Deque<Table> tables = new ArrayDeque<>();
+    private final Deque<ListNumbering> lists = new ArrayDeque<>();
+    private final ListNumbering looseItems = new ListNumbering();
     private final List<String> signatures = new ArrayList<>();
-    private int preformatted;
+
+    /** The text of each cell that has been written, for the other rows and columns that it spans. */
+    private final Map<Element, String> cellTexts = new IdentityHashMap<>();
+
+    /** Each cell of a row of data has its own, whose lines are then joined. */
+    private PlainTextLineBuilder builder = new PlainTextLineBuilder();
+
+    private boolean inDataCell;
+    private boolean keepsLines;
     private int pictures;
-    private boolean inDataRow;
-    private int rowStart;
     private String lastUrl = "";
     private int lastUrlEnd;
 
     /** {@code signatures} are the passages that the sender's client marked as a signature. */
     public record Result(String text, List<String> signatures) {}
 
-    private record Table(boolean layout, boolean headings) {}
-
-    private static final class Numbering {
-        private final boolean ordered;
-        private long next;
-
-        Numbering(boolean ordered, long first) {
-            this.ordered = ordered;
-            next = first;
-        }
+    private HtmlToTextConverter(VisibleHtml html) {
+        this.html = html;
+        dataRows = new DataRows(html::box);
     }
 
-    private HtmlToTextConverter() {}
-
-    public static Result convert(Document document) {
-        var converter = new HtmlToTextConverter();
-        converter.traverse(document);
+    public static Result convert(VisibleHtml html) {
+        var converter = new HtmlToTextConverter(html);
+        converter.traverse(html.document());
         return new Result(converter.builder.from(0), converter.signatures);
     }
 
     @Override
-    public void head(Node node, int depth) {
+    public FilterResult head(Node node, int depth) {
         if (node instanceof TextNode text) {
-            if (preformatted > 0 && !inDataRow) {
+            if (keepsLines) {
                 builder.verbatim(text.getWholeText().replace("\r\n", "\n").replace('\u00A0', ' '));
             } else {
                 builder.words(text.getWholeText());
             }
         } else if (node instanceof Element element) {
-            endings.addLast(both(beginStyled(element), begin(element)));
+            Box box = html.box(element);
+            // The cell that a traversal begins at is being written for its row.
+            DataRows.Row row = box.display() == Display.CELL && depth > 0 ? dataRows.of(element) : null;
+            if (row != null) {
+                if (element.equals(row.first())) {
+                    row(row, box);
+                }
+                return FilterResult.SKIP_ENTIRELY;
+            }
+            if (box.has(Box.Trait.WORD_MARKER)) {
+                builder.words(ListNumbering.wordMarker(element.text()));
+                return FilterResult.SKIP_ENTIRELY;
+            }
+            endings.addLast(both(
+                    both(beginBox(element, box), beginMarked(element)),
+                    both(beginTag(element, box), beginStyle(element, box))));
         }
+        return FilterResult.CONTINUE;
     }
 
     @Override
-    public void tail(Node node, int depth) {
+    public FilterResult tail(Node node, int depth) {
         if (node instanceof Element) {
             endings.removeLast().run();
         }
+        return FilterResult.CONTINUE;
     }
 
-    private Runnable begin(Element element) {
+    /** Parts the element's words from those around it. Like each of its kind, it returns what to do at the end. */
+    private Runnable beginBox(Element element, Box box) {
+        if (element.nameIs("br") || element.nameIs("img")) {
+            return NOTHING;
+        }
+        if (box.display().isInline()) {
+            if (box.has(Box.Trait.GAP_BEFORE)) {
+                builder.gap();
+            }
+            return box.has(Box.Trait.GAP_AFTER) ? builder::gap : NOTHING;
+        }
+        Runnable edge = block(
+                switch (element.normalName()) {
+                    // Outlook makes a paragraph without margins of each line.
+                    case "p" ->
+                        !box.has(Box.Trait.NO_MARGIN)
+                                && !element.className().contains("Mso")
+                                && box.wordListLevel() == 0;
+                    case "ul", "ol", "menu", "dir" -> lists.isEmpty();
+                    case "h1",
+                            "h2",
+                            "h3",
+                            "h4",
+                            "h5",
+                            "h6",
+                            "hr",
+                            "dl",
+                            "figure",
+                            "fieldset",
+                            "table",
+                            "td",
+                            "th",
+                            "blockquote",
+                            "pre",
+                            "xmp",
+                            "listing",
+                            "plaintext",
+                            "textarea" -> true;
+                    default -> false;
+                });
+        if (box.display() == Display.LIST_ITEM) {
+            builder.item(requireNonNullElse(lists.peekLast(), looseItems).marker(element, box));
+            return both(edge, builder::outdent);
+        }
+        return box.wordListLevel() > 1 ? both(edge, indent("  ".repeat(box.wordListLevel() - 1))) : edge;
+    }
+
+    private Runnable beginTag(Element element, Box box) {
         return switch (element.normalName()) {
-            case "br" -> around(inDataRow ? builder::space : builder::lineBreak, NOTHING);
-            case "p" -> block(!isTight(element));
-            case "h1", "h2", "h3", "h4", "h5", "h6", "hr", "dl", "figure", "fieldset" -> block(true);
-            case "div",
-                    "center",
-                    "section",
-                    "article",
-                    "header",
-                    "footer",
-                    "main",
-                    "nav",
-                    "aside",
-                    "address",
-                    "form",
-                    "dt",
-                    "caption",
-                    "figcaption",
-                    "details",
-                    "summary",
-                    "legend",
-                    "marquee" -> block(false);
-            case "pre", "xmp", "listing", "plaintext", "textarea" -> both(block(true), keepLines());
+            case "br" -> around(builder::lineBreak, NOTHING);
+            case "pre", "xmp", "listing", "plaintext", "textarea" -> keepLines(true);
             case "blockquote" -> both(block(true), indent("> "));
-            case "dd" -> both(block(false), indent("  "));
+            case "dd" -> box.display().isInline() ? NOTHING : indent("  ");
             case "ul", "ol", "menu", "dir" -> list(element);
-            case "li" -> item(element);
-            case "table" -> table(element);
-            case "tr" -> row(element);
-            case "td", "th" -> cell();
+            case "table" -> around(() -> moveFooterDown(element), NOTHING);
             case "a" -> link(element);
             case "img" -> picture(element);
-            case "button" -> around(builder::space, builder::space);
+            case "button", "input", "select", "text" -> around(builder::space, builder::space);
             case "sup" -> superscript(element);
-            case "s", "del", "strike" -> strikethrough(element);
-            default -> NOTHING;
+            case "s", "del", "strike" -> box.has(Box.Trait.STRUCK) ? NOTHING : strikethrough(element);
+            default ->
+                box.listStyle().isEmpty()
+                                || box.display() == Display.LIST_ITEM
+                                || !lists.isEmpty()
+                                || !element.nameIs("div")
+                        ? NOTHING
+                        : list(element);
         };
     }
 
-    /** Applies an element's style and the class names of mail clients. Returns what to do at the element's end. */
-    private Runnable beginStyled(Element element) {
-        if (element.attributesSize() == 0) {
+    private Runnable beginStyle(Element element, Box box) {
+        if (box.traits().isEmpty()) {
+            return NOTHING;
+        }
+        boolean keeps = box.has(Box.Trait.KEEPS_LINES);
+        return both(
+                keeps || box.has(Box.Trait.JOINS_LINES) ? keepLines(keeps) : NOTHING,
+                box.has(Box.Trait.STRUCK) ? strikethrough(element) : NOTHING);
+    }
+
+    /** Applies the class names and ids by which mail clients mark their quotes and signatures. */
+    private Runnable beginMarked(Element element) {
+        if (element.attributesSize() == 0 || (!element.hasAttr("class") && !element.hasAttr("id"))) {
             return NOTHING;
         }
         Runnable ending = NOTHING;
-        String style = element.attr("style");
-        if (style.contains("white-space") && KEEPS_LINES.matcher(style).find()) {
-            ending = keepLines();
-        }
-        if (style.contains("block")
-                && !element.nameIs("img")
-                && BLOCK.matcher(style).find()) {
-            ending = both(ending, block(false));
-        }
-        if (!element.hasAttr("class") && !element.hasAttr("id")) {
-            return ending;
-        }
         if (element.hasClass("yahoo_quoted")) { // Yahoo quotes without a blockquote
-            ending = both(ending, both(block(true), indent("> ")));
+            ending = both(block(true), indent("> "));
         }
         if (isSignature(element)) {
             int start = builder.length();
             ending = both(ending, () -> {
                 if (signatures.size() < MAX_SIGNATURES && builder.length() - start <= MAX_SIGNATURE_LENGTH) {
-                    signatures.add(
-                            UntrustedTextCleaner.normalize(builder.from(start)).strip());
+                    String signature = UntrustedTextCleaner.normalize(builder.from(start));
+                    signatures.add(inDataCell ? oneLine(signature) : signature.strip());
                 }
             });
         }
@@ -173,21 +221,15 @@ public final class HtmlToTextConverter implements NodeVisitor {
                 || id.equals("AppleMailSignature");
     }
 
-    /** Outlook makes a paragraph without margins of each line. */
-    private static boolean isTight(Element paragraph) {
-        return paragraph.className().contains("Mso")
-                || (paragraph.hasAttr("style")
-                        && NO_MARGIN.matcher(paragraph.attr("style")).find());
-    }
-
     private Runnable block(boolean spaced) {
-        Runnable apart = spaced ? builder::paragraph : builder::line;
-        Runnable edge = inDataRow ? builder::space : apart;
+        Runnable edge = spaced ? builder::paragraph : builder::line;
         return around(edge, edge);
     }
 
-    private Runnable keepLines() {
-        return around(() -> preformatted++, () -> preformatted--);
+    private Runnable keepLines(boolean keep) {
+        boolean before = keepsLines;
+        keepsLines = keep;
+        return () -> keepsLines = before;
     }
 
     private Runnable indent(String margin) {
@@ -196,61 +238,68 @@ public final class HtmlToTextConverter implements NodeVisitor {
     }
 
     private Runnable list(Element list) {
-        Runnable edge = block(lists.isEmpty());
         // Gmail and Outlook nest a list in a list, not in its item.
         Element parent = list.parent();
         boolean besideItems = parent != null && (parent.nameIs("ul") || parent.nameIs("ol"));
-        lists.addLast(
-                new Numbering(list.nameIs("ol"), Objects.requireNonNullElse(Ints.tryParse(list.attr("start")), 1)));
-        return both(both(edge, besideItems ? indent("  ") : NOTHING), lists::removeLast);
+        lists.addLast(new ListNumbering(list, html::box));
+        return both(besideItems ? indent("  ") : NOTHING, lists::removeLast);
     }
 
-    private Runnable item(Element item) {
-        Runnable edge = block(false);
-        Numbering list = lists.peekLast();
-        if (list != null && list.ordered) {
-            Integer value = Ints.tryParse(item.attr("value"));
-            list.next = value == null ? list.next : value;
-            builder.item(list.next++ + ". ");
-        } else {
-            builder.item("- ");
+    /** HTML 4 put a table's footer before its body, and it is drawn last wherever it stands. */
+    private static void moveFooterDown(Element table) {
+        for (Element part = table.firstElementChild(); part != null; part = part.nextElementSibling()) {
+            if (part.nameIs("tfoot")) {
+                table.appendChild(part);
+                return;
+            }
         }
-        return both(edge, builder::outdent);
     }
 
-    private Runnable table(Element table) {
-        tables.addLast(new Table(HtmlTableClassifier.isLayout(table), HtmlTableClassifier.hasHeadings(table)));
-        return both(block(true), tables::removeLast);
-    }
-
-    private Runnable row(Element row) {
-        Table table = tables.peekLast();
-        if (table == null || table.layout() || inDataRow || !HtmlTableClassifier.isDataRow(row, table.headings())) {
-            return block(false);
+    private void row(DataRows.Row row, Box box) {
+        if (builder.isFull()) {
+            return;
+        }
+        // Only the outermost table has bars, so that they can be counted.
+        boolean piecesOfALine = box.has(Box.Trait.FLEX_ITEM) && !row.aligned();
+        var line = new StringJoiner(piecesOfALine ? " " : inDataCell ? ", " : " | ");
+        boolean aligned = row.aligned() && !inDataCell;
+        for (TableGrid.Cell cell : row.columns()) {
+            String text = cell == null ? "" : textOf(cell);
+            if (aligned) {
+                line.add(text.isEmpty() ? "-" : text.replace("|", "\\|"));
+            } else if (!text.isEmpty()) {
+                line.add(text);
+            }
         }
         builder.line();
-        inDataRow = true;
-        rowStart = builder.length();
-        return () -> {
-            inDataRow = false;
-            builder.line();
-        };
+        builder.words(line.toString());
+        builder.line();
     }
 
-    private Runnable cell() {
-        if (!inDataRow) {
-            return block(true);
+    private String textOf(TableGrid.Cell cell) {
+        String written = cellTexts.get(cell.element());
+        if (written != null) {
+            return Texts.abbreviated(written, MAX_REPEATED_LENGTH);
         }
-        int start = builder.length();
-        if (start > rowStart) {
-            builder.separator(" | ");
-        }
-        return () -> {
-            // Under headings an empty cell keeps its place, or the rest would slide into the wrong columns.
-            if (builder.length() == start && tables.getLast().headings()) {
-                builder.words("-");
-            }
-        };
+        PlainTextLineBuilder outer = builder;
+        boolean wasInDataCell = inDataCell;
+        builder = new PlainTextLineBuilder();
+        inDataCell = true;
+        lastUrlEnd = -1;
+        traverse(cell.element());
+        String text = oneLine(builder.from(0));
+        builder = outer;
+        inDataCell = wasInDataCell;
+        lastUrlEnd = -1;
+        // It may be a tick, which must not read as an empty cell.
+        written =
+                text.isEmpty() && cell.content().hasPicture() && !cell.content().isFilled() ? "[picture]" : text;
+        cellTexts.put(cell.element(), written);
+        return written;
+    }
+
+    private static String oneLine(String lines) {
+        return lines.indexOf('\n') < 0 ? lines : String.join(" ", LINES.split(lines));
     }
 
     private Runnable link(Element link) {
@@ -297,7 +346,9 @@ public final class HtmlToTextConverter implements NodeVisitor {
     private Runnable picture(Element picture) {
         pictures++;
         String alt = UntrustedTextCleaner.line(picture.attr("alt"));
-        if (!alt.isEmpty()) {
+        if (alt.isEmpty()) {
+            builder.gap();
+        } else {
             builder.words("[" + alt + "]");
         }
         return NOTHING;

@@ -9,6 +9,9 @@ final class PlainTextLineBuilder {
     /** Deeper margins are not drawn, or the marks of a line could outgrow its words without bound. */
     private static final int MAX_MARGINS = 12;
 
+    private static final String OPENING = " ([“‘";
+    private static final String CLOSING = " .,;:!?)]”’";
+
     private final StringBuilder text = new StringBuilder();
     private final List<String> margins = new ArrayList<>();
 
@@ -20,9 +23,12 @@ final class PlainTextLineBuilder {
 
     private int lineEnds;
     private int lineStart;
-    private String gap = "";
-    private String bullet = "";
-    private int bulletMargin;
+    private boolean spaced;
+
+    /** The bullet that the next line shows in place of each margin, or an empty one. */
+    private final List<String> bullets = new ArrayList<>();
+
+    private boolean styledGap;
 
     /** Text in which any run of blanks is one space. */
     void words(String words) {
@@ -41,6 +47,15 @@ final class PlainTextLineBuilder {
                 at++;
             }
         }
+    }
+
+    /** How long the text is once each run of blanks is one space. */
+    static int lengthOf(String words) {
+        int length = 0;
+        for (int at = 0; at < words.length(); at++) {
+            length += at > 0 && isBlank(words.charAt(at)) && isBlank(words.charAt(at - 1)) ? 0 : 1;
+        }
+        return length;
     }
 
     /** Text whose blanks and line ends are kept. */
@@ -67,14 +82,12 @@ final class PlainTextLineBuilder {
     }
 
     void space() {
-        if (gap.isEmpty()) {
-            gap = " ";
-        }
+        spaced = true;
     }
 
-    /** Written only if more follows on the line. */
-    void separator(String separator) {
-        gap = separator;
+    /** Room that a style leaves, which is a space unless it only sets off punctuation. */
+    void gap() {
+        styledGap = true;
     }
 
     void lineBreak() {
@@ -92,21 +105,19 @@ final class PlainTextLineBuilder {
 
     void indent(String margin) {
         margins.add(margin);
+        bullets.add("");
     }
 
     /** An indent whose first line shows the bullet. */
-    void item(String itemBullet) {
-        bullet = itemBullet;
-        bulletMargin = margins.size();
-        margins.add(" ".repeat(itemBullet.length()));
+    void item(String bullet) {
+        margins.add(" ".repeat(bullet.length()));
+        bullets.add(bullet);
     }
 
     void outdent() {
         margins.removeLast();
         sharedMargins = Math.min(sharedMargins, margins.size());
-        if (bulletMargin >= margins.size()) {
-            bullet = "";
-        }
+        bullets.removeLast();
     }
 
     int length() {
@@ -127,11 +138,15 @@ final class PlainTextLineBuilder {
         }
         if (lineEnds > 0 || text.isEmpty()) {
             beginLine();
-        } else {
-            text.append(gap);
+        } else if (spaced
+                || (styledGap
+                        && OPENING.indexOf(text.charAt(text.length() - 1)) < 0
+                        && CLOSING.indexOf(source.charAt(start)) < 0)) {
+            text.append(' ');
         }
         text.append(source, start, end);
-        gap = "";
+        spaced = false;
+        styledGap = false;
         hardSpace = false;
         lineEnds = 0;
         sharedMargins = margins.size();
@@ -140,7 +155,7 @@ final class PlainTextLineBuilder {
     private void beginLine() {
         if (!text.isEmpty()) {
             boolean signatureSeparator = text.length() - lineStart == 2 && text.indexOf("--", lineStart) >= 0;
-            text.append(signatureSeparator && !gap.isEmpty() ? " \n" : "\n");
+            text.append(signatureSeparator && spaced ? " \n" : "\n");
             if (lineEnds > 1) {
                 text.append(String.join("", margins.subList(0, Math.min(sharedMargins, MAX_MARGINS)))
                                 .stripTrailing())
@@ -149,9 +164,9 @@ final class PlainTextLineBuilder {
         }
         lineStart = text.length();
         for (int i = 0; i < Math.min(margins.size(), MAX_MARGINS); i++) {
-            text.append(i == bulletMargin && !bullet.isEmpty() ? bullet : margins.get(i));
+            String bullet = bullets.set(i, "");
+            text.append(bullet.isEmpty() ? margins.get(i) : bullet);
         }
-        bullet = "";
     }
 
     /** Words with one plain space between them are written as they stand. */

@@ -1,156 +1,123 @@
 package org.mailfathom.mail.mime.html;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import org.jsoup.nodes.Document;
-import org.jsoup.nodes.Element;
-import org.mailfathom.mail.mime.html.CssSyntax.Declaration;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.htmlunit.cssparser.parser.selector.Selector;
+import org.mailfathom.platform.core.UntrustedTextCleaner;
 
-/** The rules of a document's style elements, and the cascade that applies them. */
+/** The rules and keyframes of one style element. It never changes once it is read, so mails share it. */
 final class StyleSheet {
-    /** How many comparisons of a selector with an element one document may take. */
-    static final int MAX_STEPS = 5_000_000;
+    private static final CssCache<StyleSheet> CACHE = new CssCache<>(300_000, StyleSheet::new);
+    private static final Pattern AT_RULE = Pattern.compile("(?s)@(?:-webkit-)?([\\w-]*+)(.*)");
 
-    private static final int MAX_SELECTORS = 10_000;
+    private final List<Rule> rules = new ArrayList<>();
+    private final Map<String, List<CssBlock>> keyframes = new HashMap<>();
+    private int statements;
 
-    private record Rule(CssSelector selector, List<Declaration> declarations, int order) {}
-
-    private static final Comparator<Rule> CASCADE =
-            Comparator.<Rule>comparingInt(rule -> rule.selector().specificity()).thenComparingInt(Rule::order);
-
-    private final Map<String, List<Rule>> rulesByKey = new HashMap<>();
-
-    /** Generated mail repeats a few style attributes many times. */
-    private final Map<String, List<Declaration>> inline = new HashMap<>();
-
-    private final long allowedSteps;
-    private int selectors;
-    private long steps;
-
-    /** The work allowed grows with the source, so that many small parts cost no more than a large one. */
-    StyleSheet(Document document, String source) {
-        allowedSteps = Math.min(MAX_STEPS, 10_000 + 8L * source.length());
-        for (Element style : hasStyleTag(source) ? document.getElementsByTag("style") : List.<Element>of()) {
-            String media = style.attr("media").strip().toLowerCase(Locale.ROOT);
-            if (media.isEmpty() || media.equals("all") || media.equals("screen")) {
-                read(CssSyntax.withoutComments(style.data())
-                        .replace("<!--", " ")
-                        .replace("-->", " "));
-            }
+    /** {@code screens} are those on which it applies. */
+    record Rule(
+            Selector subject,
+            CssSelector.Target target,
+            String key,
+            List<CssDeclaration> declarations,
+            long screens,
+            boolean layered) {
+        Rule onlyOn(long others) {
+            return new Rule(subject, target, key, declarations, screens & others, layered);
         }
     }
 
-    /** This takes less time than a walk through the document. */
-    private static boolean hasStyleTag(String source) {
-        for (int open = source.indexOf('<'); open >= 0; open = source.indexOf('<', open + 1)) {
-            if (source.regionMatches(true, open + 1, "style", 0, "style".length())) {
-                return true;
-            }
-        }
-        return false;
+    private StyleSheet(String css) {
+        CssBlock.ofSheet(css).blocks().forEach(block -> add(block, List.of(), Screens.ALL, false));
     }
 
-    /** Whether the limits were passed, so that what {@link #declared} answers cannot be relied on. */
-    boolean isExhausted() {
-        return steps > allowedSteps || selectors > MAX_SELECTORS;
+    static StyleSheet parse(String css) {
+        return CACHE.get(css);
     }
 
-    /** The value that wins for each property set on the element. */
-    Map<String, String> declared(Element element) {
-        String style = element.attr("style");
-        if (style.isEmpty() && rulesByKey.isEmpty()) {
-            return Map.of();
-        }
-        var declarations = new ArrayList<Declaration>();
-        for (Rule rule : matching(element)) {
-            if (spend(rule.declarations().size())) {
-                declarations.addAll(rule.declarations());
-            }
-        }
-        List<Declaration> own = inline.computeIfAbsent(style, CssSyntax::declarations);
-        if (spend(own.size())) {
-            declarations.addAll(own);
-        }
-        declarations.sort(Comparator.comparing(Declaration::important));
-        var values = new HashMap<String, String>();
-        for (Declaration declaration : declarations) {
-            if (declaration.property().equals("background")) {
-                values.remove("background-color");
-                values.remove("background-image");
-            }
-            values.put(declaration.property(), declaration.value());
-        }
-        return values;
-    }
-
-    private List<Rule> matching(Element element) {
-        if (rulesByKey.isEmpty()) {
-            return List.of();
-        }
-        var keys = new ArrayList<>(List.of("*", element.normalName(), "#" + element.id()));
-        if (spend(element.className().length() / 8)) {
-            CssSyntax.words(element.className()).forEach(name -> keys.add("." + name));
-        }
-        var rules = new ArrayList<Rule>();
-        for (String key : keys) {
-            for (Rule rule : rulesByKey.getOrDefault(key.toLowerCase(Locale.ROOT), List.of())) {
-                if (isExhausted()) {
-                    return List.of();
-                }
-                if (rule.selector().matches(element, this::spend)) {
-                    rules.add(rule);
-                }
-            }
-        }
-        rules.sort(CASCADE);
+    List<Rule> rules() {
         return rules;
     }
 
-    private boolean spend(int cost) {
-        steps += cost;
-        return !isExhausted();
+    /** By the animation's name, in lower case. */
+    Map<String, List<CssBlock>> keyframes() {
+        return keyframes;
     }
 
-    /** At-rules are passed over: what @media hides on one screen, it shows on another. */
-    private void read(String css) {
-        int start = 0;
-        int open = 0;
-        int depth = 0;
-        for (int at = 0; at < css.length() && !isExhausted(); at = CssSyntax.next(css, at)) {
-            char c = css.charAt(at);
-            if (c == '{' && depth++ == 0) {
-                open = at;
-            } else if (c == '}' && depth > 0 && --depth == 0) {
-                add(css.substring(start, open), css.substring(open + 1, at));
-                start = at + 1;
-            } else if (depth == 0 && (c == ';' || c == '}')) {
-                start = at + 1;
+    /** How many selectors, conditions and declarations it has. */
+    int statements() {
+        return statements;
+    }
+
+    /** {@code outer} are the selectors of the rule that the block is nested in. */
+    private void add(CssBlock block, List<String> outer, long outerScreens, boolean outerLayered) {
+        count(block.prelude().size() + block.declarations().size());
+        List<String> selectors = outer;
+        long screens = outerScreens;
+        boolean layered = outerLayered;
+        Matcher atRule = AT_RULE.matcher(String.join(",", block.prelude()));
+        if (atRule.matches()) {
+            String condition = requireNonNullElse(atRule.group(2), "");
+            switch (Ascii.toLowerCase(requireNonNullElse(atRule.group(1), ""))) {
+                case "media" -> screens &= Screens.ofMedia(condition);
+                case "supports" -> screens &= Screens.ofSupports(condition);
+                case "container", "scope", "-moz-document" -> screens &= Screens.SOME;
+                case "layer" -> layered = true;
+                case "keyframes" -> {
+                    block.blocks()
+                            .forEach(frame -> count(1 + frame.declarations().size()));
+                    keyframes.put(Ascii.toLowerCase(CharMatcher.anyOf(" '\"").trimFrom(condition)), block.blocks());
+                    return;
+                }
+                default -> screens = 0;
             }
+        } else {
+            selectors = outer.isEmpty() ? block.prelude() : nested(block.prelude(), outer);
         }
-        if (depth > 0) { // the end of the sheet closes an open block (CSS Syntax 3 §2.2)
-            add(css.substring(start, open), css.substring(open + 1));
+        if (screens == 0) {
+            return;
+        }
+        if (!block.declarations().isEmpty()) {
+            addRules(selectors, block.declarations(), screens, layered);
+        }
+        for (CssBlock inner : block.blocks()) {
+            add(inner, selectors, screens, layered);
         }
     }
 
-    private void add(String prelude, String block) {
-        if (prelude.strip().startsWith("@")) {
-            return;
-        }
-        List<Declaration> declarations = CssSyntax.declarations(block);
-        if (declarations.isEmpty()) {
-            return;
-        }
-        for (String text : CssSyntax.split(prelude, ',')) {
-            CssSelector selector = ++selectors > MAX_SELECTORS ? null : CssSelector.parse(text);
-            if (selector != null) {
-                rulesByKey
-                        .computeIfAbsent(selector.key(), key -> new ArrayList<>())
-                        .add(new Rule(selector, declarations, selectors));
+    private void addRules(List<String> selectors, List<CssDeclaration> declarations, long screens, boolean layered) {
+        List<CssSelector> parsed = selectors.stream().map(CssSelector::parse).toList();
+        // A client drops the whole rule if it does not know one of its selectors.
+        long where =
+                parsed.stream().allMatch(selector -> selector.subject() != null) ? screens : screens & Screens.SOME;
+        for (CssSelector selector : parsed) {
+            Selector subject = selector.subject();
+            if (subject != null) {
+                rules.add(new Rule(subject, selector.target(), selector.key(), declarations, where, layered));
             }
         }
+        StyleBudget.checkStatements(rules.size());
+    }
+
+    private static List<String> nested(List<String> selectors, List<String> outer) {
+        String parent = UntrustedTextCleaner.cut(":is(" + String.join(",", outer) + ")", CssSelector.MAX_LENGTH);
+        return selectors.stream()
+                .map(selector -> UntrustedTextCleaner.cut(selector, CssSelector.MAX_LENGTH))
+                .map(selector -> selector.contains("&") ? selector.replace("&", parent) : parent + " " + selector)
+                .map(selector -> UntrustedTextCleaner.cut(selector, CssSelector.MAX_LENGTH + 1))
+                .toList();
+    }
+
+    private void count(int more) {
+        statements += more;
+        StyleBudget.checkStatements(statements);
     }
 }

@@ -1,19 +1,21 @@
 package org.mailfathom.mail.mime.html;
 
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
 import org.jsoup.nodes.Attribute;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 import org.jsoup.parser.Parser;
 import org.jsoup.parser.StreamParser;
 
-/**
- * An HTML part, parsed within limits, that holds only what a person would see.
- *
- * @param tooComplex a limit was reached, so the end of the document is missing
- * @param damaged the parser failed, so the document is empty
- */
-public record VisibleHtml(Document document, boolean hiddenRemoved, boolean tooComplex, boolean damaged) {
+/** An HTML part, parsed within limits, that holds only what a person would see. */
+public final class VisibleHtml {
+    /** The tag of an element that was emptied. It makes no box and counts for nothing. */
+    static final String UNSEEN = "unseen";
+
     private static final int MAX_TAGS = 100_000;
     private static final int MAX_DEPTH = 256;
 
@@ -23,30 +25,79 @@ public record VisibleHtml(Document document, boolean hiddenRemoved, boolean tooC
     private static final int MAX_ATTRIBUTE_WEIGHT = 5_000_000;
     private static final int MAX_WEIGHT_OF_ONE = 500;
 
+    private final Map<Element, Box> boxes = new IdentityHashMap<>();
+    private final Document document;
+    private final boolean hiddenRemoved;
+    private boolean tooComplex;
+    private boolean damaged;
+
+    private VisibleHtml(String markup, boolean doubting) {
+        var head = new ArrayList<Element>();
+        document = read(markup, head);
+        HiddenContentRemover.Result result =
+                HiddenContentRemover.remove(document, head, new StyleBudget(markup.length()), doubting, boxes);
+        hiddenRemoved = result.wordsRemoved();
+        tooComplex |= result.exhausted();
+    }
+
+    /** Keeps what a reader sees on any screen. */
     public static VisibleHtml parse(String markup) {
-        Document document;
-        boolean tooComplex = false;
-        boolean damaged = false;
+        return new VisibleHtml(markup, false);
+    }
+
+    /** Whether the markup has words that some reader may not see: on some screen, in some client, or at some moment. */
+    public static boolean hidesTextFromSomebody(String markup) {
+        var html = new VisibleHtml(markup, true);
+        return html.hiddenRemoved || html.tooComplex;
+    }
+
+    public boolean hiddenRemoved() {
+        return hiddenRemoved;
+    }
+
+    /** Whether a limit was reached, so that the end of the document is missing. */
+    public boolean tooComplex() {
+        return tooComplex;
+    }
+
+    /** Whether the parser failed, so that the document is empty. */
+    public boolean damaged() {
+        return damaged;
+    }
+
+    Document document() {
+        return document;
+    }
+
+    Box box(Element element) {
+        Box box = boxes.isEmpty() ? null : boxes.get(element);
+        return box == null || element.nameIs(UNSEEN) ? Box.ofTag(element.normalName()) : box;
+    }
+
+    /** Adds the style and meta elements to {@code head}, wherever they stand. */
+    private Document read(String markup, List<Element> head) {
         try (var parser = new StreamParser(Parser.htmlParser().setMaxDepth(MAX_DEPTH))) {
             String kept = firstTags(markup);
             parser.parse(kept, "");
-            document = parser.document();
             // Nodes are counted as they are made: repairing misnested tags clones them, so few tags can make many
             // nodes.
             long nodes = 0;
             long allowed = Math.min(MAX_NODES, 1_000L + markup.length());
             Iterator<Element> elements = parser.iterator();
             while (nodes <= allowed && elements.hasNext()) {
-                nodes += weight(elements.next());
+                Element element = elements.next();
+                nodes += weight(element);
+                if ((element.nameIs("style") || element.nameIs("meta"))
+                        && !(element.parent() instanceof Element parent && parent.nameIs("template"))) {
+                    head.add(element);
+                }
             }
             tooComplex = nodes > allowed || kept.length() < markup.length();
+            return parser.document();
         } catch (RuntimeException e) {
             damaged = true;
-            document = Document.createShell("");
+            return Document.createShell("");
         }
-        var sheet = new StyleSheet(document, markup);
-        boolean hiddenRemoved = HiddenContentRemover.remove(document, sheet);
-        return new VisibleHtml(document, hiddenRemoved, tooComplex || sheet.isExhausted(), damaged);
     }
 
     private static long weight(Element element) {
@@ -64,7 +115,8 @@ public record VisibleHtml(Document document, boolean hiddenRemoved, boolean tooC
      * so each weighs more than the one before.
      */
     private static String firstTags(String markup) {
-        if (markup.length() <= MAX_ATTRIBUTE_WEIGHT / MAX_WEIGHT_OF_ONE) {
+        // So short a part cannot have too many tags, and the parser itself limits the attributes of each.
+        if (markup.length() <= 2 * MAX_TAGS) {
             return markup;
         }
         int tags = 0;

@@ -1,0 +1,188 @@
+package org.mailfathom.mail.mime.html;
+
+import static org.mailfathom.mail.mime.html.CssProperty.ANIMATION_NAME;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jsoup.nodes.Document;
+import org.jsoup.nodes.Element;
+
+/** Finds the rules of a document's style sheets that apply to an element, and works out its style on each screen. */
+final class Cascade {
+    private static final Comparator<StyleSheet.Rule> PRECEDENCE = Comparator.<StyleSheet.Rule, Boolean>comparing(
+                    rule -> !rule.layered())
+            .thenComparing(rule -> rule.subject().getSelectorSpecificity());
+    private static final Splitter CLASS_NAMES =
+            Splitter.on(CharMatcher.inRange('\0', ' ')).omitEmptyStrings();
+
+    private final StyleBudget budget;
+    private final SelectorMatcher matcher;
+    private final Client light;
+    private final Client dark;
+
+    /** A later one wins. */
+    private final List<StyleSheet.Rule> rules = new ArrayList<>();
+
+    private final Map<String, List<Integer>> ranksByKey = new HashMap<>();
+    private final Map<String, List<CssBlock>> keyframes = new HashMap<>();
+    private final long[] screens;
+    private final boolean generatesContent;
+
+    /** Generated mail repeats a few style attributes many times. */
+    private final Map<String, List<CssDeclaration>> inline = new HashMap<>();
+
+    /** The declarations of style attributes that have been counted. Each is parsed only once. */
+    private final Set<String> seen = new HashSet<>();
+
+    /** @param head the document's style and meta elements */
+    Cascade(Document document, List<Element> head, boolean doubting, StyleBudget budget) {
+        this.budget = budget;
+        boolean quirks = document.quirksMode() == Document.QuirksMode.quirks;
+        matcher = new SelectorMatcher(budget, quirks);
+        boolean offersDark = false;
+        for (Element element : head) {
+            if (element.nameIs("style")) {
+                add(element);
+            } else {
+                offersDark |= element.attr("name").contains("color-scheme")
+                        && element.attr("content").contains("dark");
+            }
+        }
+        light = new Client(quirks, false, false, doubting);
+        dark = new Client(quirks, true, offersDark, doubting);
+        rules.sort(PRECEDENCE);
+        var conditions = new HashSet<Long>();
+        for (int rank = 0; rank < rules.size(); rank++) {
+            ranksByKey
+                    .computeIfAbsent(rules.get(rank).key(), key -> new ArrayList<>())
+                    .add(rank);
+            conditions.add(rules.get(rank).screens());
+        }
+        screens = Screens.representatives(conditions);
+        generatesContent = rules.stream().anyMatch(rule -> rule.target() != CssSelector.Target.ELEMENT);
+    }
+
+    private void add(Element style) {
+        String type = style.attr("type").strip();
+        if (!type.isEmpty() && !Ascii.equalsIgnoreCase(type, "text/css")) {
+            return;
+        }
+        StyleSheet sheet = StyleSheet.parse(style.data().isEmpty() ? style.wholeText() : style.data());
+        budget.addStatements(1 + sheet.statements());
+        long media = Screens.ofMedia(style.attr("media"));
+        sheet.rules().forEach(rule -> rules.add(rule.onlyOn(media)));
+        keyframes.putAll(sheet.keyframes());
+    }
+
+    /** How many screens the document tells apart. Number 0 is a light desktop. */
+    int screenCount() {
+        return screens.length;
+    }
+
+    /** Whether any rule is for {@code ::before} or {@code ::after}. */
+    boolean generatesContent() {
+        return generatesContent;
+    }
+
+    /** The rules for the element and for its generated content, of which a later one wins. */
+    List<StyleSheet.Rule> rulesFor(Element element) {
+        if (rules.isEmpty()) {
+            return List.of();
+        }
+        var ranks = new ArrayList<Integer>();
+        match("*", element, ranks);
+        match(element.normalName(), element, ranks);
+        if (element.attributesSize() > 0) {
+            String id = element.attr("id");
+            String classes = element.attr("class");
+            budget.spend((id.length() + classes.length()) / 4);
+            if (!id.isEmpty()) {
+                match("#" + Ascii.toLowerCase(id), element, ranks);
+            }
+            if (!classes.isEmpty()) {
+                CLASS_NAMES.split(Ascii.toLowerCase(classes)).forEach(name -> match("." + name, element, ranks));
+            }
+        }
+        Collections.sort(ranks);
+        return ranks.isEmpty() ? List.of() : Lists.transform(ranks, rules::get);
+    }
+
+    private void match(String key, Element element, List<Integer> ranks) {
+        for (int rank : ranksByKey.getOrDefault(key, List.of())) {
+            if (matcher.matches(rules.get(rank).subject(), element)) {
+                ranks.add(rank);
+            }
+        }
+    }
+
+    List<CssDeclaration> declarationsOf(Element element) {
+        String style = element.attr("style");
+        if (style.isEmpty()) {
+            return List.of();
+        }
+        return inline.computeIfAbsent(style, css -> {
+            List<CssDeclaration> declarations = CssBlock.ofAttribute(css);
+            budget.addStatements((int) declarations.stream()
+                    .filter(declaration -> seen.add(declaration.name() + declaration.value()))
+                    .count());
+            return declarations;
+        });
+    }
+
+    ComputedStyle compute(
+            Element element,
+            ComputedStyle around,
+            List<StyleSheet.Rule> matched,
+            List<CssDeclaration> own,
+            int screen) {
+        budget.spend(1 + matched.size());
+        Client client = (screens[screen] & Screens.DARK) == 0 ? light : dark;
+        if (matched.isEmpty() && own.isEmpty()) {
+            return around.inside(element, around.declared().inside(own, budget), client);
+        }
+        var declarations = new ArrayList<CssDeclaration>();
+        for (StyleSheet.Rule rule : matched) {
+            if ((rule.screens() & screens[screen]) != 0) {
+                budget.spend(rule.declarations().size());
+                declarations.addAll(rule.declarations());
+            }
+        }
+        declarations.addAll(own);
+        Function<List<CssDeclaration>, ComputedStyle> withKeyframe = keyframe ->
+                around.inside(element, around.declared().inside(inOrder(declarations, keyframe), budget), client);
+        ComputedStyle still = withKeyframe.apply(List.of());
+        if (keyframes.isEmpty() || !still.declared().get(ANIMATION_NAME).isOn() || still.display() == Display.NONE) {
+            return still;
+        }
+        List<ComputedStyle> moments = Animation.moments(still.declared(), keyframes, client.doubting(), budget).stream()
+                .map(withKeyframe)
+                .toList();
+        return moments.stream()
+                .filter(moment -> moment.showsText() != client.doubting())
+                .findFirst()
+                .orElse(moments.getFirst());
+    }
+
+    /** An animation overrides all but what is important. */
+    private static List<CssDeclaration> inOrder(List<CssDeclaration> declarations, List<CssDeclaration> keyframe) {
+        var ordered = new ArrayList<>(declarations);
+        ordered.addAll(keyframe);
+        for (CssDeclaration declaration : declarations) {
+            if (declaration.important()) {
+                ordered.add(declaration);
+            }
+        }
+        return ordered;
+    }
+}
