@@ -572,6 +572,12 @@
           </exclusion>
         </exclusions>
       </dependency>
+      <!-- Chooses among the charsets that a short text could be in. -->
+      <dependency>
+        <groupId>org.apache.tika</groupId>
+        <artifactId>tika-ml-junkdetect</artifactId>
+        <version>4.2.0</version>
+      </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
