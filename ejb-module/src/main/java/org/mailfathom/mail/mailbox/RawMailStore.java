@@ -73,6 +73,10 @@ public final class RawMailStore implements Service {
         return new ScratchFile(Files.createTempFile(Files.createDirectories(scratch()), "mail", ".part"), encryption);
     }
 
+    EmailContentStore contents() {
+        return contents;
+    }
+
     BlobBatch begin() {
         return blobs.begin();
     }

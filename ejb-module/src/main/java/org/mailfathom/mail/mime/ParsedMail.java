@@ -41,6 +41,33 @@ public record ParsedMail(
         this(envelope, body, attachments, List.of(), invitation, List.of(), authenticationResults, traits, limitations);
     }
 
+    /** The same mail with other spans folded. */
+    public ParsedMail withBody(MailBody other) {
+        return new ParsedMail(
+                envelope,
+                other,
+                attachments,
+                inlineImages,
+                invitation,
+                furtherInvitations,
+                authenticationResults,
+                traits,
+                limitations);
+    }
+
+    public ParsedMail withInvitations(List<CalendarInvitation> all) {
+        return new ParsedMail(
+                envelope,
+                body,
+                attachments,
+                inlineImages,
+                all.isEmpty() ? null : all.getFirst(),
+                all.isEmpty() ? List.of() : List.copyOf(all.subList(1, all.size())),
+                authenticationResults,
+                traits,
+                limitations);
+    }
+
     public List<CalendarInvitation> invitations() {
         return Stream.concat(Stream.ofNullable(invitation), furtherInvitations.stream())
                 .toList();
