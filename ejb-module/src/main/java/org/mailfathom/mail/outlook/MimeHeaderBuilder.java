@@ -90,7 +90,8 @@ final class MimeHeaderBuilder {
     /** Exchange 2003 writes a title above the headers, and those of each part below them. */
     private void keep(String stored) {
         Field current = null;
-        for (String line : (Iterable<String>) stored.strip().lines().takeWhile(line -> !line.isEmpty())::iterator) {
+        for (String line :
+                stored.strip().lines().takeWhile(one -> !one.isEmpty()).toList()) {
             Matcher name = FIELD_NAME.matcher(line);
             if (name.lookingAt()) {
                 current = new Field(name.group(1), new StringBuilder(line));

@@ -21,6 +21,7 @@ import org.apache.poi.poifs.filesystem.DirectoryEntry;
 import org.apache.poi.poifs.filesystem.POIFSFileSystem;
 
 /** A message, recipient, attachment or folder for the files that tests write: values by their ids and types. */
+@SuppressWarnings("ByteBufferBackingArray")
 public final class Item {
     static final int FIRST_NAMED_ID = 0x8000;
 

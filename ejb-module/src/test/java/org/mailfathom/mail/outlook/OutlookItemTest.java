@@ -242,6 +242,7 @@ class OutlookItemTest {
         return mails;
     }
 
+    @SuppressWarnings("ByteBufferBackingArray")
     private static Item rtf(String text) {
         byte[] bytes = text.getBytes(UTF_8);
         return Item.mail("x")

@@ -21,6 +21,7 @@ import java.util.TreeMap;
 import java.util.zip.DeflaterOutputStream;
 
 /** Writes as much of [MS-PST] as a reader needs. It leaves out checksums, allocation maps and the folders' tables, so Outlook would not open its files. */
+@SuppressWarnings("ByteBufferBackingArray")
 public final class PstWriter implements Closeable {
     public static final int TOP = 0x8022;
 
