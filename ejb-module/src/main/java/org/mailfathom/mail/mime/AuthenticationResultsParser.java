@@ -1,5 +1,9 @@
 package org.mailfathom.mail.mime;
 
+import org.mailfathom.platform.core.DomainNames;
+
+import com.google.common.base.CharMatcher;
+
 import com.google.common.base.Ascii;
 import com.google.common.net.InternetDomainName;
 import java.util.ArrayList;
@@ -14,7 +18,8 @@ import org.mailfathom.platform.core.UntrustedTextCleaner;
 final class AuthenticationResultsParser {
     private static final Pattern METHOD = Pattern.compile("([a-z0-9-]++)(?: ?/ ?\\d++)?=([a-z]++)");
     private static final Pattern BLANKS = Pattern.compile("[ \t]++");
-    private static final int MAX_SERVER_LENGTH = 255;
+    private static final CharMatcher BRACKETS = CharMatcher.anyOf("<>");
+ private static final int MAX_SERVER_LENGTH = 255;
 
     private AuthenticationResultsParser() {}
 
@@ -77,7 +82,7 @@ final class AuthenticationResultsParser {
                         : "",
                 aboveAllReceived,
                 continuesHop,
-                results.stream().anyMatch(result -> result.method().equals("dmarc")),
+                results.stream().anyMatch(MethodResult::isDmarc),
                 results.stream().anyMatch(result -> result.method().equals("spf")),
                 verdict(results, domain),
                 results.stream()
@@ -94,7 +99,7 @@ final class AuthenticationResultsParser {
 
     private static Verdict verdict(List<MethodResult> results, String domain) {
         List<MethodResult> dmarc = results.stream()
-                .filter(result -> result.method().equals("dmarc"))
+                .filter(MethodResult::isDmarc)
                 .toList();
         if (dmarc.stream().anyMatch(result -> result.outcome().equals("fail"))) {
             return Verdict.FAILED;
@@ -123,7 +128,7 @@ final class AuthenticationResultsParser {
     }
 
     private static String domainOf(String value) {
-        String domain = Ascii.toLowerCase(value.substring(value.lastIndexOf('@') + 1));
+        String domain = Ascii.toLowerCase(DomainNames.toAscii(value.substring(value.lastIndexOf('@') + 1)));
         return domain.endsWith(".") ? domain.substring(0, domain.length() - 1) : domain;
     }
 
@@ -155,14 +160,19 @@ final class AuthenticationResultsParser {
             return domains(domains("header.d").isEmpty() ? "header.i" : "header.d");
         }
 
-        boolean passed() {
+        /** Microsoft writes "bestguesspass" for a domain with no DMARC record, where others write no result. */
+ boolean isDmarc() {
+ return method.equals("dmarc") && !outcome.equals("bestguesspass");
+ }
+
+ boolean passed() {
             return outcome.equals("pass");
         }
 
         List<String> domains(String property) {
             return properties.stream()
                     .filter(word -> word.startsWith(property + "="))
-                    .map(word -> domainOf(unquoted(word.substring(property.length() + 1))))
+                    .map(word -> domainOf(BRACKETS.trimFrom(unquoted(word.substring(property.length() + 1)))))
                     .toList();
         }
     }

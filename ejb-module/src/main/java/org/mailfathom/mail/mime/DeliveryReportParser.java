@@ -1,5 +1,7 @@
 package org.mailfathom.mail.mime;
 
+import java.util.regex.Matcher;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 
@@ -21,7 +23,8 @@ final class DeliveryReportParser {
     private static final Pattern DAEMON = Pattern.compile("(?i)(?:mailer-daemon|postmaster)(?:@.*)?");
 
     private static final Pattern BLANK_LINE = Pattern.compile("\\n[ \\t\\r]*+\\n");
-    private static final int MAX_DEPTH = 2;
+    private static final Pattern ESCAPE = Pattern.compile("\\\\x\\{(\\p{XDigit}{2,5})}");
+ private static final int MAX_DEPTH = 2;
     private static final int MAX_PARTS = 20;
     private static final int MAX_RECIPIENTS = 200;
     private static final int MAX_PART_BYTES = 256 << 10;
@@ -131,10 +134,11 @@ final class DeliveryReportParser {
         return ParameterizedHeader.parse(fields.first(name)).value();
     }
 
-    /** Without a type such as "rfc822;", and without brackets. */
+    /** Without a type such as "rfc822;", and without brackets. An international address may be raw or escaped (RFC 6533 §3). */
     private static String bareValue(String field) {
-        return CharMatcher.anyOf("<> \t")
-                .trimFrom(HeaderSyntax.withoutComments(field.substring(field.indexOf(';') + 1)));
+        String value = CharMatcher.anyOf("<> \t").trimFrom(HeaderSyntax.withoutComments(field.substring(field.indexOf(';') + 1)));
+ return ESCAPE.matcher(EncodedWordDecoder.decodeRaw(value, ""))
+ .replaceAll(escape -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(escape.group(1), 16))));
     }
 
     private static InputStream decodedBody(MimeEntity entity) {

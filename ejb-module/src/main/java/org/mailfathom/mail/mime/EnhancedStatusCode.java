@@ -21,12 +21,15 @@ public record EnhancedStatusCode(int kind, int subject, int detail) {
                     + "|(?:user|recipient|mailbox|address|account)(?: that you tried to reach)? (?:unknown|not found|does not exist|(?:is |has been )?(?:disabled|inactive)))\\b");
 
     /**
-     * Words for a temporary fault, or a fault of the mail or its sender. Exim checks the sender at RCPT, and then says
+     * Words and codes for a temporary fault, a rate, a policy, or a fault of the mail or its sender. Exim checks the sender at RCPT, and then says
      * "no such user" about the sender.
      */
     private static final Pattern OTHER_CAUSE = Pattern.compile(
             "(?i)\\b(?:sender|mail from|header|temporar\\w+|later|retry|quota|full|rate|too (?:fast|quickly|many)|spam|blocked|greylist\\w*)\\b"
-                    + "|(?<![\\w.-])4[25]\\d[ -]");
+                    + "|\\b(?:limit(?:s|ing)?|ratelimit\\w*|throttl\\w+|exceed\\w*|frequen\\w+|policy|policies|reputation|block|(?:black|block|deny) ?list\\w*"
+ + "|listed (?:at|by|on)|dnsbl|rbl|spamhaus|spf|dkim|dmarc|(?:un)?authenticat\\w+|relay(?:ing)? (?:access )?(?:denied|not)|virus"
+ + "|später|zu viele|plus tard|trop de|más tarde|demasiados)\\b"
+ + "|(?<![\\w.-])(?:4[25]\\d[ -]|(?:4\\.\\d|5\\.7)\\.\\d{1,3}(?!\\.?\\d))");
 
     /** Whether a server's words, with or without a code, clearly say that the recipient does not exist. */
     public static boolean saysNoSuchAddress(String words) {

@@ -1,5 +1,8 @@
 package org.mailfathom.mail.reading;
 
+import java.util.Optional;
+import org.mailfathom.platform.config.ServerSettings;
+
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 import java.util.stream.Stream;
@@ -47,13 +50,19 @@ public record SenderVerification(AuthorAuthentication authorAuthentication) {
             // Nobody knows which server wrote what.
             return Stream.empty();
         }
-        return MailProvider.ofImapHost(account.imap().host())
+        return providerOf(account)
                 .filter(provider -> !provider.authenticationServers().isEmpty())
                 .map(provider -> writtenBy(provider, results))
                 .orElseGet(() -> results.stream().limit(1).filter(result -> isOwn(result, account)));
     }
 
-    /** The topmost. Where the provider writes several, they end with its result for SPF, or at the next Received header. */
+    /** A server on this machine, for an address that a provider hands out, is a proxy or a copy of that provider's mailbox. */
+ private static Optional<MailProvider> providerOf(AccountSettings account) {
+ String host = account.imap().host();
+ return ServerSettings.isLoopback(host) ? MailProvider.ofAddress(account.address()) : MailProvider.ofImapHost(host);
+ }
+
+ /** The topmost. Where the provider writes several, they end with its result for SPF, or at the next Received header. */
     private static Stream<AuthenticationResult> writtenBy(MailProvider provider, List<AuthenticationResult> results) {
         int count = 1;
         while (provider.splitsAuthenticationResults()

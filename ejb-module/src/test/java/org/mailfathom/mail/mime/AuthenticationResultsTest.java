@@ -24,6 +24,9 @@ class AuthenticationResultsTest {
             dkim=pass header.i=@example.org                           | AUTHENTICATED
             spf=pass smtp.mailfrom=bounce@example.org                 | AUTHENTICATED
             dkim=pass header.d=example.org; dmarc=fail                | FAILED
+            dmarc=pass header.from=<ann@example.org>                  | AUTHENTICATED
+            spf=pass smtp.mailfrom=example.org; example.com; dmarc=bestguesspass | AUTHENTICATED
+            spf=pass smtp.mailfrom=example.net; dmarc=bestguesspass   | NOT_ESTABLISHED
             dmarc=pass; dmarc=fail                                    | FAILED
             dmarc=pass header.from=example.net                        | NOT_ESTABLISHED
             dkim=pass header.d=example.org; dmarc=none                | NOT_ESTABLISHED

@@ -1,5 +1,7 @@
 package org.mailfathom.mail.mime;
 
+import com.google.common.io.Resources;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -44,6 +46,14 @@ class DeliveryReportTest {
             5.2.1                 | smtp; 550 5.2.1 mail too quickly      | 5.2.1  | false
             5.2.1                 | smtp; 550 5.2.1 account is inactive   | 5.2.1  | true
             5.0.0                 | smtp; 550 mailbox unavailable         | 5.0.0  | false
+            5.2.1                 | smtp; 550 account disabled: over limit | 5.2.1 | false
+            5.1.1                 | smtp; 550 5.7.1 recipient rejected    | 5.1.1  | false
+            5.1.1                 | smtp; 550 refused by local policy     | 5.1.1  | false
+            5.1.0                 | smtp; 550 invalid recipient: throttled | 5.1.0 | false
+            5.5.0                 | smtp; 550 mailbox unavailable (DNSBL) | 5.5.0  | false
+            5.1.2                 | smtp; 553 relay access denied         | 5.1.2  | false
+            5.1.1                 | smtp; 550 unknown in relay recipient table | 5.1.1 | true
+            5.1.1                 | smtp; 550 no such user at 192.5.7.1   | 5.1.1  | true
             5.0.0                 | smtp; 450 user unknown                | 5.0.0  | false
             5.1.1                 | smtp; 550 <sender@example.com> gone   | 5.1.1  | true
             """)
@@ -93,7 +103,20 @@ class DeliveryReportTest {
     }
 
     @Test
-    void onlyAbuseIsAComplaint() throws IOException {
+ void aRecipientWhoGetsMailTooFastIsNotGone() throws IOException {
+ assertThat(read(Resources.toByteArray(Resources.getResource(getClass(), "too-fast.eml"))).failures())
+ .containsExactly(new DeliveryReport.Failure(List.of("busy@example.com"), new EnhancedStatusCode(5, 2, 1), false));
+ }
+
+ @Test
+ void anInternationalAddressMayBeRawOrEscaped() throws IOException {
+ for (String address : List.of("zoé@example.com", "zo\\x{E9}@example.com")) {
+ assertThat(read(Reports.bounce(RETURNED, address, "5.1.1").bytes()).failures())
+ .flatMap(DeliveryReport.Failure::addresses).containsOnly("zoé@example.com");
+ }
+ }
+
+ @Test void onlyAbuseIsAComplaint() throws IOException {
         assertThat(read(Reports.complaint(RETURNED, "abuse").bytes()).complainant())
                 .isEmpty();
         assertThat(read(Reports.complaint(RETURNED, "Abuse\nOriginal-Rcpt-To: <bo@example.com>")
