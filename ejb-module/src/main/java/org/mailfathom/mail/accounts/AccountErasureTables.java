@@ -16,6 +16,7 @@ public final class AccountErasureTables implements OwnedTables {
                 ofAccount("placement"),
                 ofAccount("folder").blockingReuse(),
                 ofAccount("download"),
+                ofAccount("thread_digests"),
                 ofAccount("refresh_token").blockingReuse(),
                 ofAccount("restricted_fingerprint"));
     }

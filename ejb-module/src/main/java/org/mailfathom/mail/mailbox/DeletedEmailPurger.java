@@ -37,7 +37,11 @@ public final class DeletedEmailPurger {
                     now.minus(GRACE).toEpochMilli());
         });
         for (List<Long> keys : Lists.partition(due, EmailStore.MAX_BATCH_SIZE)) {
-            database.run(transaction -> transaction.update("delete from email where id = any(?)", keys));
+            database.run(transaction -> {
+                EmailRevisions.lock(transaction, accountId);
+                transaction.update("delete from email where id = any(?)", keys);
+                new ThreadDigests(transaction, accountId).forget(keys);
+            });
             sweeper.request();
         }
     }

@@ -25,6 +25,7 @@ record DerivedEmailData(
         @Nullable String parentMessageId,
         Instant sentAt,
         List<ThreadId> links,
+        ThreadClues clues,
         byte[] listFields,
         byte[] parsed,
         boolean mayBeReturned) {
@@ -53,6 +54,7 @@ record DerivedEmailData(
                         : parsedHeaders.references().getLast(),
                 requireNonNullElse(parsedHeaders.sentAt(), receivedAt),
                 ThreadAssigner.linksOf(accountId, id, parsedHeaders),
+                ThreadClues.of(parsedHeaders),
                 Json.store(EmailListFields.of(mail)),
                 Json.store(mail),
                 ReturnedMailQueue.isCandidate(mail));

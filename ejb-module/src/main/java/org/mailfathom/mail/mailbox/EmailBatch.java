@@ -44,6 +44,7 @@ public final class EmailBatch<P> {
 
     private final Database database;
     private final FreshEmails freshEmails;
+    private final EmailContentStore contents;
     private final String accountId;
     private final Map<P, EmailId> ids = new LinkedHashMap<>();
     private final BlobBatch blobs;
@@ -59,6 +60,7 @@ public final class EmailBatch<P> {
             throws IOException {
         this.database = database;
         this.freshEmails = freshEmails;
+        this.contents = rawStore.contents();
         this.accountId = accountId;
         Map<EmailId, Hashed> unknown = new LinkedHashMap<>();
         for (var download : downloads.entrySet()) {
@@ -100,7 +102,7 @@ public final class EmailBatch<P> {
                         rows.add(parsed.get(at), contentBlobs.get(at));
                     }
                 }
-                Map<EmailId, Long> added = rows.insert(freshEmails);
+                Map<EmailId, Long> added = rows.insert(freshEmails, contents);
                 keys.putAll(added);
                 Set<Long> changed = new HashSet<>(placing.place(
                         transaction,

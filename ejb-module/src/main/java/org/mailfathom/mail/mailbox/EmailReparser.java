@@ -22,6 +22,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.ThreadId;
+import org.mailfathom.mail.mime.MailBody;
 import org.mailfathom.platform.blobs.BlobBatch;
 import org.mailfathom.platform.blobs.BlobSweeper;
 import org.mailfathom.platform.core.Component;
@@ -46,7 +47,9 @@ public final class EmailReparser {
 
     private record StoredData(ThreadId thread, Supplier<StoredContent> content) {}
 
-    private record ParseResult(RawMail.Condition condition, Optional<Change> change) {}
+    /** {@code arrival} is empty for a mail whose bytes are lost. */
+    private record ParseResult(
+            RawMail.Condition condition, Optional<UnlinkedReplies.Arrival> arrival, Optional<Change> change) {}
 
     @Inject
     Database database;
@@ -101,6 +104,9 @@ public final class EmailReparser {
             });
             sweeper.request();
         }
+        List<UnlinkedReplies.Arrival> arrivals =
+                readings.stream().flatMap(result -> result.arrival().stream()).toList();
+        database.run(transaction -> joinUnlinkedReplies(transaction, accountId, arrivals));
         return new Job.Progress(
                 keys.size(), conditions.count(RawMail.Condition.DAMAGED), conditions.count(RawMail.Condition.MISSING));
     }
@@ -108,7 +114,7 @@ public final class EmailReparser {
     private static ParseResult read(RawMail mail, StoredData stored) throws IOException {
         RawMail.Condition condition = mail.examine();
         if (!condition.isAsStored()) {
-            return new ParseResult(condition, Optional.empty());
+            return new ParseResult(condition, Optional.empty(), Optional.empty());
         }
         DerivedEmailData derived = DerivedEmailData.of(
                 mail.accountId(),
@@ -116,7 +122,11 @@ public final class EmailReparser {
                 mail.bytes(),
                 condition == RawMail.Condition.HEADERS_ONLY,
                 mail.receivedAt());
-        return new ParseResult(condition, changeOf(mail, derived, stored));
+        var member = new UnlinkedReplies.Member(mail.key(), derived.sentAt().toEpochMilli(), stored.thread());
+        return new ParseResult(
+                condition,
+                Optional.of(new UnlinkedReplies.Arrival(member, derived.clues(), null)),
+                changeOf(mail, derived, stored));
     }
 
     private static Optional<Change> changeOf(RawMail mail, DerivedEmailData derived, StoredData stored) {
@@ -133,8 +143,15 @@ public final class EmailReparser {
                 derived,
                 derived.packWith(content.raw()),
                 stored.thread(),
-                differs.test("/attachments"),
-                Stream.of("/attachments", "/body", "/envelope/subject").anyMatch(differs)));
+                differs.test("/attachments") || differs.test("/inlineImages"),
+                Stream.of("/attachments", "/envelope/subject").anyMatch(differs)
+                        || !ownTextOf(before).equals(derived.mail().body().ownText())));
+    }
+
+    private static String ownTextOf(JsonNode mail) {
+        return mail.has("body")
+                ? Json.EXACT.convertValue(mail.get("body"), MailBody.class).ownText()
+                : "";
     }
 
     /**
@@ -159,7 +176,7 @@ public final class EmailReparser {
                 change -> Stream.concat(Stream.of(change.thread()), change.derived().links().stream())
                         .toList();
         var threadAssigner = new ThreadAssigner(
-                transaction, changes.stream().map(links).flatMap(List::stream).toList());
+                transaction, changes.stream().map(links).flatMap(List::stream).toList(), List.of());
         changes.forEach(change -> threadAssigner.join(change.mail().key(), links.apply(change)));
         EmailRevisions.touch(transaction, accountId, threadAssigner.save());
         transaction.batch(
@@ -172,6 +189,28 @@ public final class EmailReparser {
                         change.mail().key()));
         transaction.update("delete from attachment_text where email_id = any(?)", keysOf(changes, Change::otherFiles));
         whenTextChanged.accept(transaction, keysOf(changes, Change::otherText));
+    }
+
+    /** This takes every mail, changed or not, since an earlier release has stored no digests. */
+    private void joinUnlinkedReplies(Transaction transaction, String accountId, List<UnlinkedReplies.Arrival> all) {
+        EmailRevisions.lock(transaction, accountId);
+        Set<Long> present = Set.copyOf(transaction.listAmong(
+                "select id from email where id = any(?)",
+                row -> row.getLong(1),
+                Lists.transform(all, arrival -> arrival.member().key())));
+        if (present.isEmpty()) {
+            return;
+        }
+        var unlinked = new UnlinkedReplies(
+                transaction,
+                accountId,
+                contents,
+                all.stream()
+                        .filter(arrival -> present.contains(arrival.member().key()))
+                        .toList());
+        unlinked.save();
+        EmailRevisions.touch(
+                transaction, accountId, new ThreadAssigner(transaction, List.of(), unlinked.pairs()).save());
     }
 
     private static List<Long> keysOf(List<Change> changes, Predicate<Change> which) {

@@ -93,11 +93,13 @@ public record ErasableEmails(Transaction transaction, String accountId, List<Str
     public void erase(List<Identity> emails) {
         List<Long> keys = Lists.transform(emails, Identity::key);
         transaction.update(
-                "delete from placement where email_id = any(?) and uid_validity = ?",
+                "delete from placement where email_id = any(?) and uid_validity in (?, ?)",
                 keys,
-                ImportedMailStore.UID_VALIDITY);
+                ImportedMailStore.UID_VALIDITY,
+                KeptMail.UID_VALIDITY);
         transaction.update("update placement set email_id = null, urgency = null where email_id = any(?)", keys);
         transaction.update("delete from email where id = any(?)", keys);
+        new ThreadDigests(transaction, accountId).forget(keys);
         transaction.update(
                 "delete from thread_link where thread_key = any(?) and not exists (select 1 from email e where e.thread_key = thread_link.thread_key)",
                 emails.stream().map(Identity::threadKey).distinct().toList());

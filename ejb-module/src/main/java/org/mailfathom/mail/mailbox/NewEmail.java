@@ -22,6 +22,7 @@ record NewEmail(
         @Nullable String parentMessageId,
         Instant sentAt,
         List<ThreadId> links,
+        ThreadClues clues,
         boolean mayBeReturned,
         byte[] content,
         @Nullable Long largeBlob) {
@@ -40,6 +41,7 @@ record NewEmail(
                 derived.parentMessageId(),
                 derived.sentAt(),
                 derived.links(),
+                derived.clues(),
                 derived.mayBeReturned(),
                 derived.packWith(inline),
                 inline == null ? RawMailStore.storeLarge(blobs, download.bytes()) : null);

@@ -36,14 +36,20 @@ final class NewEmailRows {
     }
 
     /** Also hands the emails to the indexer. Returns their keys. */
-    Map<EmailId, Long> insert(FreshEmails freshEmails) {
+    Map<EmailId, Long> insert(FreshEmails freshEmails, EmailContentStore contents) {
         if (rows.isEmpty()) {
             return Map.of();
         }
-        List<Threaded> threaded = assignThreads();
+        var unlinked = new UnlinkedReplies(
+                transaction,
+                accountId,
+                contents,
+                rows.stream().map(NewEmailRows::arrivalOf).toList());
+        List<Threaded> threaded = assignThreads(unlinked.pairs());
         transaction.batch("""
                 insert into email (id, account_id, public_id, sha256, size_bytes, gmail_id, thread_key, thread_id, message_id, parent_message_id,
                     sent_at, received_at, content_blob, revision, content_revision) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""", threaded, this::valuesOf);
+        unlinked.save();
         Map<EmailId, Long> keys = new HashMap<>();
         Map<Long, Long> large = new HashMap<>();
         List<Long> returned = new ArrayList<>();
@@ -62,11 +68,20 @@ final class NewEmailRows {
         return keys;
     }
 
-    private List<Threaded> assignThreads() {
+    private static UnlinkedReplies.Arrival arrivalOf(Row row) {
+        NewEmail email = row.email();
+        return new UnlinkedReplies.Arrival(
+                new UnlinkedReplies.Member(
+                        row.key(), email.sentAt().toEpochMilli(), email.links().getFirst()),
+                email.clues(),
+                email.mail());
+    }
+
+    private List<Threaded> assignThreads(List<UnlinkedReplies.Pair> pairs) {
         long revision = EmailRevisions.reserve(transaction, accountId, rows.size());
         List<ThreadId> links = new ArrayList<>();
         rows.forEach(row -> links.addAll(row.email().links()));
-        var threads = new ThreadAssigner(transaction, links);
+        var threads = new ThreadAssigner(transaction, links, pairs);
         List<Threaded> threaded = new ArrayList<>();
         for (Row row : rows) {
             threaded.add(new Threaded(

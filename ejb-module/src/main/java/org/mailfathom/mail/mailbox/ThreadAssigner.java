@@ -18,7 +18,7 @@ import org.mailfathom.mail.mime.ParsedHeaders;
 import org.mailfathom.platform.database.Transaction;
 
 /**
- * Puts the emails of one batch into threads, by Message-ID, In-Reply-To and References, and never by subject. Mails
+ * Puts the emails of one batch into threads, by Message-ID, In-Reply-To and References, and by what {@link UnlinkedReplies} finds. Mails
  * come in any order, so every id that one of them names is linked to its thread, and threads merge when a later
  * mail names two.
  */
@@ -53,13 +53,15 @@ final class ThreadAssigner {
     }
 
     private final Transaction transaction;
+    private final List<UnlinkedReplies.Pair> pairs;
     private final Map<ThreadId, MailThread> byLink = new HashMap<>();
     private final Map<Long, MailThread> stored = new HashMap<>();
     private final List<ThreadId> newLinks = new ArrayList<>();
 
-    /** Loads the threads that any of these links already belong to. */
-    ThreadAssigner(Transaction transaction, Collection<ThreadId> links) {
+    /** Loads the threads that any of these links and pairs already belong to. */
+    ThreadAssigner(Transaction transaction, Collection<ThreadId> links, List<UnlinkedReplies.Pair> pairs) {
         this.transaction = transaction;
+        this.pairs = pairs;
         transaction.forEachAmong(
                 "select link, thread_key, thread_id from thread_link where link = any(?)",
                 row -> {
@@ -68,7 +70,14 @@ final class ThreadAssigner {
                             new ThreadId(row.getString(1)),
                             stored.computeIfAbsent(row.getLong(2), key -> new MailThread(key, id)));
                 },
-                links.stream().map(ThreadId::value).toList());
+                Stream.concat(
+                                links.stream(),
+                                pairs.stream()
+                                        .flatMap(pair -> Stream.of(
+                                                pair.reply().link(),
+                                                pair.earlier().link())))
+                        .map(ThreadId::value)
+                        .toList());
     }
 
     /** The message ids that link a mail to others, the thread's first mail first. Never empty. */
@@ -84,7 +93,7 @@ final class ThreadAssigner {
                 .toList();
     }
 
-    /** The thread is final only once every mail of the batch has joined. */
+    /** The thread is final only after {@link #save}. */
     MailThread join(long emailKey, List<ThreadId> links) {
         List<MailThread> met = links.stream()
                 .map(byLink::get)
@@ -104,8 +113,22 @@ final class ThreadAssigner {
         return thread;
     }
 
+    /** A stored thread keeps its id, and of two, that of the earlier mail does. */
+    private void merge(UnlinkedReplies.Pair pair) {
+        if (byLink.get(pair.reply().link()) instanceof MailThread ofReply
+                && byLink.get(pair.earlier().link()) instanceof MailThread ofEarlier
+                && ofReply.key() != ofEarlier.key()) {
+            if (stored.containsKey(ofReply.key()) && !stored.containsKey(ofEarlier.key())) {
+                ofEarlier.current().mergedInto = ofReply.current();
+            } else {
+                ofReply.current().mergedInto = ofEarlier.current();
+            }
+        }
+    }
+
     /** Stores the links and merges, and gives the keys of the stored emails whose thread changed. */
     List<Long> save() {
+        pairs.forEach(this::merge);
         transaction.batch("insert into thread_link (link, thread_key, thread_id) values (?, ?, ?)", newLinks, link -> {
             MailThread thread = requireNonNull(byLink.get(link));
             return Transaction.values(link.value(), thread.key(), thread.id().value());

@@ -1,16 +1,14 @@
 package org.mailfathom.mail.mime;
 
-import org.mailfathom.platform.core.DomainNames;
-
-import com.google.common.base.CharMatcher;
-
 import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import com.google.common.net.InternetDomainName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.mailfathom.mail.mime.AuthenticationResult.Verdict;
+import org.mailfathom.platform.core.DomainNames;
 import org.mailfathom.platform.core.Texts;
 import org.mailfathom.platform.core.UntrustedTextCleaner;
 
@@ -19,7 +17,7 @@ final class AuthenticationResultsParser {
     private static final Pattern METHOD = Pattern.compile("([a-z0-9-]++)(?: ?/ ?\\d++)?=([a-z]++)");
     private static final Pattern BLANKS = Pattern.compile("[ \t]++");
     private static final CharMatcher BRACKETS = CharMatcher.anyOf("<>");
- private static final int MAX_SERVER_LENGTH = 255;
+    private static final int MAX_SERVER_LENGTH = 255;
 
     private AuthenticationResultsParser() {}
 
@@ -98,9 +96,8 @@ final class AuthenticationResultsParser {
     }
 
     private static Verdict verdict(List<MethodResult> results, String domain) {
-        List<MethodResult> dmarc = results.stream()
-                .filter(MethodResult::isDmarc)
-                .toList();
+        List<MethodResult> dmarc =
+                results.stream().filter(MethodResult::isDmarc).toList();
         if (dmarc.stream().anyMatch(result -> result.outcome().equals("fail"))) {
             return Verdict.FAILED;
         }
@@ -161,11 +158,11 @@ final class AuthenticationResultsParser {
         }
 
         /** Microsoft writes "bestguesspass" for a domain with no DMARC record, where others write no result. */
- boolean isDmarc() {
- return method.equals("dmarc") && !outcome.equals("bestguesspass");
- }
+        boolean isDmarc() {
+            return method.equals("dmarc") && !outcome.equals("bestguesspass");
+        }
 
- boolean passed() {
+        boolean passed() {
             return outcome.equals("pass");
         }
 

@@ -1,7 +1,5 @@
 package org.mailfathom.mail.mime;
 
-import java.util.regex.Matcher;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 
@@ -14,6 +12,7 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +23,7 @@ final class DeliveryReportParser {
 
     private static final Pattern BLANK_LINE = Pattern.compile("\\n[ \\t\\r]*+\\n");
     private static final Pattern ESCAPE = Pattern.compile("\\\\x\\{(\\p{XDigit}{2,5})}");
- private static final int MAX_DEPTH = 2;
+    private static final int MAX_DEPTH = 2;
     private static final int MAX_PARTS = 20;
     private static final int MAX_RECIPIENTS = 200;
     private static final int MAX_PART_BYTES = 256 << 10;
@@ -136,9 +135,11 @@ final class DeliveryReportParser {
 
     /** Without a type such as "rfc822;", and without brackets. An international address may be raw or escaped (RFC 6533 §3). */
     private static String bareValue(String field) {
-        String value = CharMatcher.anyOf("<> \t").trimFrom(HeaderSyntax.withoutComments(field.substring(field.indexOf(';') + 1)));
- return ESCAPE.matcher(EncodedWordDecoder.decodeRaw(value, ""))
- .replaceAll(escape -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(escape.group(1), 16))));
+        String value = CharMatcher.anyOf("<> \t")
+                .trimFrom(HeaderSyntax.withoutComments(field.substring(field.indexOf(';') + 1)));
+        return ESCAPE.matcher(EncodedWordDecoder.decodeRaw(value, ""))
+                .replaceAll(
+                        escape -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(escape.group(1), 16))));
     }
 
     private static InputStream decodedBody(MimeEntity entity) {

@@ -27,9 +27,9 @@ public record EnhancedStatusCode(int kind, int subject, int detail) {
     private static final Pattern OTHER_CAUSE = Pattern.compile(
             "(?i)\\b(?:sender|mail from|header|temporar\\w+|later|retry|quota|full|rate|too (?:fast|quickly|many)|spam|blocked|greylist\\w*)\\b"
                     + "|\\b(?:limit(?:s|ing)?|ratelimit\\w*|throttl\\w+|exceed\\w*|frequen\\w+|policy|policies|reputation|block|(?:black|block|deny) ?list\\w*"
- + "|listed (?:at|by|on)|dnsbl|rbl|spamhaus|spf|dkim|dmarc|(?:un)?authenticat\\w+|relay(?:ing)? (?:access )?(?:denied|not)|virus"
- + "|später|zu viele|plus tard|trop de|más tarde|demasiados)\\b"
- + "|(?<![\\w.-])(?:4[25]\\d[ -]|(?:4\\.\\d|5\\.7)\\.\\d{1,3}(?!\\.?\\d))");
+                    + "|listed (?:at|by|on)|dnsbl|rbl|spamhaus|spf|dkim|dmarc|(?:un)?authenticat\\w+|relay(?:ing)? (?:access )?(?:denied|not)|virus"
+                    + "|später|zu viele|plus tard|trop de|más tarde|demasiados)\\b"
+                    + "|(?<![\\w.-])(?:4[25]\\d[ -]|(?:4\\.\\d|5\\.7)\\.\\d{1,3}(?!\\.?\\d))");
 
     /** Whether a server's words, with or without a code, clearly say that the recipient does not exist. */
     public static boolean saysNoSuchAddress(String words) {

@@ -1,6 +1,8 @@
 package org.mailfathom.mail.mime;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
+import java.util.StringJoiner;
 
 /**
  * The readable text of a mail.
@@ -11,18 +13,35 @@ import java.util.List;
  */
 public record MailBody(String text, List<Span> folded, boolean hiddenTextRemoved) {
 
-    /** From {@code start} up to, but not including, {@code end}. */
-    public record Span(int start, int end) {}
+    /** Stands where something is left out between two shown passages. */
+    private static final String GAP = "[…]\n";
+
+    /**
+     * From {@code start} up to, but not including, {@code end}.
+     *
+     * @param signature it is the sender's signature or a list's footer, and no quoted history
+     */
+    public record Span(
+            int start,
+            int end,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean signature) {}
+
+    public boolean hasFoldedHistory() {
+        return folded.stream().anyMatch(span -> !span.signature());
+    }
 
     /** What the sender wrote in this mail: the text without its folded spans. */
     public String ownText() {
-        // There is at most one span as a rule, and concatenating then copies the least.
-        String own = "";
-        int from = 0;
-        for (Span span : folded) {
-            own = own.concat(text.substring(from, span.start()));
-            from = span.end();
+        if (folded.isEmpty()) {
+            return text.strip();
         }
-        return own.concat(text.substring(from)).strip();
+        var own = new StringJoiner(GAP).add(text.substring(0, folded.getFirst().start()));
+        for (int at = 0; at < folded.size(); at++) {
+            int next = at + 1 < folded.size() ? folded.get(at + 1).start() : text.length();
+            if (folded.get(at).end() < next) {
+                own.add(text.substring(folded.get(at).end(), next));
+            }
+        }
+        return own.toString().strip();
     }
 }

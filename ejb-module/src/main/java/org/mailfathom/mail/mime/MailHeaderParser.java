@@ -45,7 +45,8 @@ final class MailHeaderParser {
                 firstId(headers.first("in-reply-to")),
                 references(headers),
                 listId(headers.first("list-id")),
-                isAutomatic(headers, from));
+                isAutomatic(headers, from),
+                ThreadIndex.parse(headers.first("thread-index")));
     }
 
     static String subject(MimeHeaders headers, String charset) {
@@ -120,10 +121,9 @@ final class MailHeaderParser {
 
     /** True for an out-of-office reply, a bounce, a receipt or a notification. False for a person's post to a list. */
     static boolean isMachineWritten(MimeHeaders headers, ParsedHeaders parsedHeaders) {
-        boolean isReply =
-                parsedHeaders.inReplyTo() != null || !parsedHeaders.references().isEmpty();
+
         return isMarkedAsMachineWritten(headers, parsedHeaders.from())
-                || (isReply
+                || (parsedHeaders.namesParent()
                         && OUT_OF_OFFICE_SUBJECT
                                 .matcher(parsedHeaders.subject())
                                 .lookingAt());

@@ -1,5 +1,6 @@
 package org.mailfathom.mail.mime;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +25,13 @@ public record ParsedHeaders(
         @Nullable String inReplyTo,
         List<String> references,
         @Nullable String listId,
-        boolean automatic) {
+        boolean automatic,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable ThreadIndex threadIndex) {
+
+    /** Whether it has In-Reply-To or References. */
+    public boolean namesParent() {
+        return inReplyTo != null || !references.isEmpty();
+    }
     /** From, if the mail has one, in the form of the other address headers. */
     public List<HeaderAddress> authors() {
         return from == null ? List.of() : List.of(from);

@@ -5,10 +5,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the quoted history and the signatures at the end of a mail. Only an unbroken tail is folded, so everything
- * above the sender's last words stays. In doubt it folds less.
+ * above the sender's last words stays. In doubt it folds less. It sees one mail alone: {@link QuotedHistory} later
+ * finds what is new in the history.
  *
  * <p>Each {@code above…} method takes the index of a line, and returns the index at which the named thing directly
  * above that line begins. If there is no such thing, it returns the same index.
@@ -23,107 +25,82 @@ final class QuoteDetector {
 
     private static final int MAX_LOOSE_SIGNATURE_WIDTH = 100;
     private static final int MAX_FOOTER_LINES = 6;
-    private static final CharMatcher BLANK = CharMatcher.whitespace();
-    private static final CharMatcher RULE = CharMatcher.anyOf("-_=*—");
+
     private static final Pattern RAW_HEADER =
             Pattern.compile("^(?:[A-Z][a-z]*+-[\\w-]++|Received): |\\d\\d:\\d\\d:\\d\\d [+-]\\d{4}");
     private static final ScreenedPattern POSTSCRIPT =
             new ScreenedPattern(Pattern.compile("(?i)p\\.? ?(?:p\\.? ?)?s\\b"));
 
-    /** The text has no blanks around it. */
-    private record Line(int start, String text) {
-        boolean isBlank() {
-            return text.isEmpty();
-        }
-
-        /** ">From " is no quote: that is how an mbox file escapes a line of the sender (RFC 4155). */
-        boolean isQuoted() {
-            return text.startsWith(">") && !text.startsWith(">From ");
-        }
-
-        String unquoted() {
-            int from = 0;
-            while (from < text.length() && (text.charAt(from) == '>' || text.charAt(from) == ' ')) {
-                from++;
-            }
-            return text.substring(from);
-        }
-
-        boolean isRule() {
-            return text.length() >= 5 && RULE.matchesAllOf(text);
-        }
-    }
-
     private final BodyText body;
-    private final List<Line> lines = new ArrayList<>();
-    private final boolean forward;
+    private final List<TextLine> lines;
+    private final @Nullable HeaderAddress sender;
     private final boolean reply;
 
-    private QuoteDetector(BodyText body, ParsedHeaders parsedHeaders) {
-        this.body = body;
-        forward = ReplyPhrases.isForwardSubject(parsedHeaders.subject());
-        reply = parsedHeaders.inReplyTo() != null
-                || !parsedHeaders.references().isEmpty()
-                || ReplyPhrases.isReplySubject(parsedHeaders.subject());
-        String text =
-                body.text().indexOf('\u00A0') < 0 ? body.text() : body.text().replace('\u00A0', ' ');
-        int start = 0;
-        while (start < text.length() && lines.size() <= MAX_LINES) {
-            int lineEnd = text.indexOf('\n', start);
-            int end = lineEnd < 0 ? text.length() : lineEnd;
-            lines.add(new Line(start, trimmed(text, start, end)));
-            start = end + 1;
-        }
-    }
+    /** It answers nothing and has a subject of its own, so any mail that it quotes is being passed on. */
+    private final boolean newTopic;
 
-    private static String trimmed(String text, int start, int end) {
-        int from = start;
-        int to = end;
-        while (from < to && BLANK.matches(text.charAt(from))) {
-            from++;
-        }
-        while (from < to && BLANK.matches(text.charAt(to - 1))) {
-            to--;
-        }
-        return text.substring(from, to);
+    private QuoteDetector(BodyText body, ParsedHeaders parsedHeaders, SubjectLine subject) {
+        this.body = body;
+        lines = TextLine.of(body.text(), 0, body.text().length(), MAX_LINES + 1);
+        sender = parsedHeaders.from();
+        reply = parsedHeaders.namesParent() || subject.mayBeReply();
+        newTopic = !reply && !subject.topic().isEmpty();
     }
 
     static List<MailBody.Span> of(BodyText body, ParsedHeaders parsedHeaders) {
-        var detector = new QuoteDetector(body, parsedHeaders);
-        int count = detector.lines.size();
-        int first = detector.forward || count > MAX_LINES ? count : detector.firstFoldedLine();
-        return first == count
-                ? List.of()
-                : List.of(new MailBody.Span(
-                        detector.lines.get(first).start(), body.text().length()));
+        SubjectLine subject = SubjectLine.of(parsedHeaders.subject());
+        if (subject.mayBeForward()) {
+            return List.of();
+        }
+        var detector = new QuoteDetector(body, parsedHeaders, subject);
+        return detector.lines.size() > MAX_LINES ? List.of() : detector.foldedTail();
     }
 
-    private int firstFoldedLine() {
-        int end = lines.size();
+    private List<MailBody.Span> foldedTail() {
+        int unmarked = lines.size();
         for (int at = 0; at < lines.size(); at++) {
-            Line line = lines.get(at);
+            TextLine line = lines.get(at);
             if (line.isBlank()) {
                 continue;
             }
             // A quoted banner starts a forward only at the top of its quote. Further down, it is part of the history.
             if (ReplyPhrases.opensForward(line.unquoted())
                     && (!line.isQuoted() || at == 0 || (!lines.get(at - 1).isQuoted() && !isAttributed(at)))) {
-                return lines.size();
+                return List.of();
             }
             if (!line.isQuoted() && opensUnmarkedHistory(at)) {
-                end = aboveRules(aboveFields(at));
-                if (!hasOwnWords(end) || isGreetingOnly(end) || ReplyPhrases.pointsBelow(textOf(0, end))) {
-                    return lines.size();
+                unmarked = aboveRules(aboveFields(at));
+                if (newTopic
+                        || !hasOwnWords(unmarked)
+                        || isGreetingOnly(unmarked)
+                        || ReplyPhrases.pointsBelow(textOf(0, unmarked))) {
+                    return List.of();
                 }
                 break;
             }
         }
-        int own = aboveSignature(aboveFooters(end));
-        int quote = aboveQuote(own);
-        if (quote < own) {
-            own = aboveSignature(quote);
+        int lowerSignature = aboveSignature(aboveFooters(unmarked));
+        int quote = newTopic ? lowerSignature : aboveQuote(lowerSignature);
+        int upperSignature = quote < lowerSignature ? aboveSignature(quote) : quote;
+        if (upperSignature == lines.size() || !hasOwnWords(upperSignature)) {
+            return List.of();
         }
-        return own == lines.size() || hasOwnWords(own) ? own : lines.size();
+        int footers = unmarked < lines.size() ? aboveFooters(lines.size()) : lines.size();
+        // The rule above a short history is not that of a footer.
+        footers = footers > unmarked + MAX_FOOTER_LINES ? footers : lines.size();
+        List<MailBody.Span> spans = new ArrayList<>();
+        addSpan(spans, upperSignature, quote, true);
+        addSpan(spans, quote, lowerSignature, false);
+        addSpan(spans, lowerSignature, unmarked, true);
+        addSpan(spans, unmarked, footers, false);
+        addSpan(spans, footers, lines.size(), true);
+        return spans;
+    }
+
+    private void addSpan(List<MailBody.Span> spans, int from, int to, boolean signature) {
+        if (from < to) {
+            spans.add(new MailBody.Span(offsetOf(from), offsetOf(to), signature));
+        }
     }
 
     private boolean isAttributed(int quote) {
@@ -152,7 +129,7 @@ final class QuoteDetector {
     }
 
     private boolean hasQuoteMarksBelow(int at) {
-        return lines.subList(at, Math.min(lines.size(), at + 10)).stream().anyMatch(Line::isQuoted);
+        return lines.subList(at, Math.min(lines.size(), at + 10)).stream().anyMatch(TextLine::isQuoted);
     }
 
     /** Digests and reports hold such blocks too, so one counts only in a reply or in Outlook's wording. */
@@ -221,8 +198,9 @@ final class QuoteDetector {
         int count = 0;
         int length = 0;
         int widest = 0;
+        boolean marked = false;
         for (int at = last - 1; at > 0 && count <= MAX_SIGNATURE_LINES && length <= MAX_SIGNATURE_LENGTH; at--) {
-            Line line = lines.get(at);
+            TextLine line = lines.get(at);
             if (line.isQuoted() || POSTSCRIPT.matchesStartOf(line.text())) {
                 break;
             }
@@ -232,7 +210,8 @@ final class QuoteDetector {
                         || (count <= MAX_LOOSE_SIGNATURE_LINES
                                 && widest <= MAX_LOOSE_SIGNATURE_WIDTH
                                 && !hasEarlierDivider(at))) {
-                    start = at;
+                    marked |= isMarkedSignature(at, last);
+                    start = marked || !opensWithSentence(at + 1, last) ? at : start;
                 }
                 break;
             }
@@ -241,9 +220,35 @@ final class QuoteDetector {
             widest = Math.max(widest, line.text().length());
             if (!line.isBlank() && isMarkedSignature(at, last) && count <= MAX_SIGNATURE_LINES) {
                 start = at;
+                marked = true;
             }
         }
-        return start < last && hasOwnWords(start) ? start : end;
+        start = marked ? belowTypedWords(start, last) : start;
+        return start < last && hasOwnWords(start) && !isGreetingOnly(start) ? start : end;
+    }
+
+    private boolean opensWithSentence(int from, int to) {
+        int at = from;
+        while (at < to && lines.get(at).isBlank()) {
+            at++;
+        }
+        return at < to && SignatureWording.isWholeSentence(lines.get(at).text());
+    }
+
+    /** An editor lets its user type on inside the signature element, so the signature begins below any such words. */
+    private int belowTypedWords(int from, int to) {
+        int start = to;
+        for (int at = to - 1;
+                at >= from && !SignatureWording.isProse(lines.get(at).text());
+                at--) {
+            String text = lines.get(at).text();
+            // The hyphens go with the signature only if nothing stands between them and it.
+            boolean apart = text.equals("--") && aboveBlanks(start) > at + 1;
+            if (!apart && !text.isEmpty() && SignatureWording.mayOpen(text, sender)) {
+                start = at;
+            }
+        }
+        return start;
     }
 
     /** Two hyphens that are not the first of their kind divide sections. */
@@ -294,7 +299,7 @@ final class QuoteDetector {
         String joined = "";
         int single = end;
         for (int at = end - 1; at >= Math.max(0, end - 3); at--) {
-            Line line = lines.get(at);
+            TextLine line = lines.get(at);
             // A wrapped attribution never has a sentence end at a line end.
             if (line.isBlank() || line.isQuoted() || (at < end - 1 && endsSentence(line.text()))) {
                 break;
@@ -337,7 +342,7 @@ final class QuoteDetector {
 
     private boolean hasOwnWords(int end) {
         for (int at = 0; at < end; at++) {
-            Line line = lines.get(at);
+            TextLine line = lines.get(at);
             if (!line.isBlank() && !line.isQuoted() && !line.isRule()) {
                 return true;
             }
@@ -353,9 +358,10 @@ final class QuoteDetector {
     }
 
     private String textOf(int from, int to) {
-        return body.text()
-                .substring(
-                        lines.get(from).start(),
-                        to < lines.size() ? lines.get(to).start() : body.text().length());
+        return body.text().substring(offsetOf(from), offsetOf(to));
+    }
+
+    private int offsetOf(int line) {
+        return line < lines.size() ? lines.get(line).start() : body.text().length();
     }
 }

@@ -11,12 +11,10 @@ final class ReplyPhrases {
     private static final String RULE = "[-_=*—]";
     private static final String COLON = "\\*{0,2}\\s?[:：]";
 
-    private static final ScreenedPattern REPLY_SUBJECT = screened(
-            "(?:\\[[^\\]]{0,60}+\\]\\s?){0,3}(?:re|aw|sv|antw|odp|res|ref|rif|r|ynt|vá|απ|отв|ответ|回复|回覆|答复|返信|답장)(?:\\[\\d++\\])?"
-                    + COLON);
-    private static final Pattern FORWARD_SUBJECT = pattern(
-            "(?:\\[[^\\]:]{0,60}+\\]\\s?){0,3}\\[?(?:fwd?|wg|tr|rv|enc|i|vs|vb|vl|pd|doorst|ilt|İlt|пересл|转发|轉寄|転送|전달)"
-                    + COLON + "|.*\\(fwd\\)$");
+    private static final String SUBJECT_WORDS =
+            "subject|betreff|objet|sujet|asunto|oggetto|assunto|onderwerp|ämne|emne|temat|předmět|тема|aihe|konu"
+                    + "|tárgy|θέμα|נושא|الموضوع|chủ đề|subjek|subiect|เรื่อง|主题|主旨|件名|제목";
+
     private static final ScreenedPattern FORWARD =
             screened("(?:" + RULE + "{2,}+\\s?(?:begin |start of )?forwarded\\b.*|" + RULE
                     + "*+\\s?(?:begin forwarded message|forwarded message"
@@ -24,6 +22,9 @@ final class ReplyPhrases {
                     + "|mensaje reenviado|inicio del mensaje reenviado|messaggio inoltrato|inizio messaggio inoltrato"
                     + "|mensagem (?:encaminhada|reencaminhada)|doorgestuurd bericht|begin doorgestuurd bericht|vidarebefordrat (?:meddelande|mejl)"
                     + "|videresendt (?:meddelelse|melding)|wiadomość przekazana(?: dalej)?|пересылаемое сообщение|пересланное сообщение"
+                    + "|välitetty viesti|edelleenlähetetty viesti|přeposlaná zpráva|preposlaná správa|továbbított (?:üzenet|levél)|mesaj redirecționat"
+                    + "|[iİ]letilen (?:ileti|mesaj)|yönlendirilen ileti|προωθημένο μήνυμα|переслане повідомлення|начало переадресованного сообщения"
+                    + "|pesan (?:yang diteruskan|terusan)|thư (?:đã|được) chuyển tiếp|הודעה שהועברה|رسالة (?:معاد|مُعاد) توجيهها|転送されたメッセージ"
                     + "|转发的?邮件|轉寄的?郵件|転送メッセージ|전달된 메시지)\\s?:?\\s?" + RULE + "*+)");
     private static final ScreenedPattern ORIGINAL = screened(RULE
             + "{2,}+\\s?(?:original (?:message|mail|e-?mail)(?: follows)?|reply message|ursprüngliche nachricht|original-?nachricht|message d['’]origine"
@@ -32,14 +33,17 @@ final class ReplyPhrases {
             + "|oryginalna wiadomość|původní (?:zpráva|e-mail)|исходное сообщение|原始邮件|原始郵件|邮件原件|元のメッセージ|원본 메시지)\\s?"
             + RULE + "{2,}+");
     private static final ScreenedPattern FROM = screened(
-            "\\*{0,2}(?:from|von|de|da|van|från|fra|od|от|від|lähettäjä|kimden|feladó|发件人|寄件者|差出人|보낸 ?사람)" + COLON);
+            "\\*{0,2}(?:from|von|de|da|van|från|fra|od|от|від|lähettäjä|kimden|feladó|发件人|寄件者|差出人|보낸 ?사람|από|מאת|من|từ|dari|de la|จาก|寄件人)"
+                    + COLON);
     private static final ScreenedPattern SENT = screened(
             "\\*{0,2}(?:sent|gesendet|envoyé|enviad[oa](?: el| em)?|inviato|verzonden|skickat|sendt|wysłano|odesláno|отправлено|надіслано"
-                    + "|lähetetty|gönderildi|gönderilme|elküldve|发送时间|寄件日期|送信日時|보낸 ?날짜)" + COLON);
+                    + "|lähetetty|gönderildi|gönderilme|elküldve|发送时间|寄件日期|送信日時|보낸 ?날짜|στάλθηκε|נשלח|تم الإرسال|đã gửi|dikirim|terkirim|trimis|ส่ง)"
+                    + COLON);
     private static final ScreenedPattern FIELD = screened(
             "\\*{0,2}(?:date|datum|fecha|data|dato|дата|日期|时间|日付|to|an|à|a|para|aan|till|til|do|komu|кому|kime|vastaanottaja|收件人|收件者|宛先"
-                    + "|받는 ?사람|cc|subject|betreff|objet|asunto|oggetto|assunto|onderwerp|ämne|emne|temat|předmět|тема|aihe|konu|tárgy|主题|主旨|件名|제목)"
-                    + COLON);
+                    + "|받는 ?사람|προς|אל|إلى|đến|kepada|către|címzett|ถึง|cc|bcc|kopie|kopia|kopi|копия|抄送|副本|reply-to|importance|priority|wichtigkeit|"
+                    + SUBJECT_WORDS + ")" + COLON);
+    private static final ScreenedPattern SUBJECT = screened("\\*{0,2}(?:" + SUBJECT_WORDS + ")" + COLON);
     private static final Pattern WROTE = pattern(
             "(?<![\\p{IsLatin}\\p{IsCyrillic}])(?:wrote|writes|said|schrieb|schreibt|a écrit|escribió|ha scritto|escreveu|schreef|skrev|kirjoitti|napisał|pisze|napsal"
                     + "|yazdı|írta|a scris|έγραψε|написал|написав|пишет|пише|menulis|đã viết|كتب|כתב|מאת|लिखा|เขียนว่า)|^quoting |写道|寫道|書きました|のメール|작성");
@@ -61,16 +65,6 @@ final class ReplyPhrases {
 
     private ReplyPhrases() {}
 
-    static boolean isReplySubject(String subject) {
-        return REPLY_SUBJECT.matchesStartOf(UntrustedTextCleaner.cut(subject, MAX_LINE_LENGTH));
-    }
-
-    static boolean isForwardSubject(String subject) {
-        return FORWARD_SUBJECT
-                .matcher(UntrustedTextCleaner.cut(subject, MAX_LINE_LENGTH))
-                .lookingAt();
-    }
-
     static boolean opensForward(String line) {
         return matchesWhole(FORWARD, line);
     }
@@ -86,6 +80,10 @@ final class ReplyPhrases {
     /** Outlook's word for the date, which a real header never uses. */
     static boolean isSentField(String line) {
         return hasLabel(line) && SENT.matchesStartOf(line);
+    }
+
+    static boolean isSubjectField(String line) {
+        return hasLabel(line) && SUBJECT.matchesStartOf(line);
     }
 
     static boolean isField(String line) {
@@ -140,7 +138,7 @@ final class ReplyPhrases {
         return new ScreenedPattern(pattern(regex));
     }
 
-    private static Pattern pattern(String regex) {
+    static Pattern pattern(String regex) {
         return Pattern.compile(regex, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
     }
 }

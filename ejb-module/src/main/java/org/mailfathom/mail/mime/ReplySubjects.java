@@ -5,11 +5,12 @@ public final class ReplySubjects {
     private ReplySubjects() {}
 
     public static String ofReply(String subject) {
-        return ReplyPhrases.isReplySubject(subject) ? subject : ("Re: " + subject).strip();
+        boolean prefixed = subject.startsWith("Re:") || SubjectLine.of(subject).kind() == SubjectLine.Kind.REPLY;
+        return prefixed ? subject : ("Re: " + subject).strip();
     }
 
     public static boolean isForward(String subject) {
-        return ReplyPhrases.isForwardSubject(subject);
+        return SubjectLine.of(subject).mayBeForward();
     }
 
     public static String ofForward(String subject) {

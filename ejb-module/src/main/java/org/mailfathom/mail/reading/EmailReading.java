@@ -27,7 +27,6 @@ import org.mailfathom.mail.mailbox.EmailStore;
 import org.mailfathom.mail.mailbox.EmailSummary;
 import org.mailfathom.mail.mailbox.RawMailStore;
 import org.mailfathom.mail.mailbox.VisibleEmail;
-import org.mailfathom.mail.mime.Attachment;
 import org.mailfathom.mail.mime.MailParser;
 import org.mailfathom.mail.mime.ParsedMail;
 import org.mailfathom.mail.reading.EmailContentPager.Piece;
@@ -68,8 +67,16 @@ public class EmailReading {
 
     public record Page(List<Entry> emails, @Nullable String nextCursor, String notice) {}
 
-    /** Names the next email by its id, since its index would shift when an older reply arrives. */
-    record Cursor(String storedEmailId, Position position) {}
+    /**
+     * Names the next email by its id, since its index would shift when an older reply arrives.
+     *
+     * @param folding a hash of that email's text as it was folded, or 0 if that does not matter
+     */
+    record Cursor(String storedEmailId, Position position, int folding) {
+        static Cursor atStartOf(String storedEmailId) {
+            return new Cursor(storedEmailId, Position.START, 0);
+        }
+    }
 
     @Inject
     EmailContentStore contents;
@@ -98,7 +105,7 @@ public class EmailReading {
         // A position is valid only for the same parts, so a cursor is tied to the whole request.
         String purpose = "read " + Json.of(request);
         Cursor start = cursor == null
-                ? new Cursor(ids.getFirst(), Position.START)
+                ? Cursor.atStartOf(ids.getFirst())
                 : serverKey
                         .cipher()
                         .open(purpose, cursor, Cursor.class)
@@ -106,14 +113,13 @@ public class EmailReading {
                         .orElseThrow(Refusal::invalidCursor);
         ResultBudget budget = ResultBudget.ofOneResult();
         List<Entry> entries = new ArrayList<>();
-        Position position = start.position();
+        var unfolder = new HistoryUnfolder(contents, settings);
         for (String id : ids.subList(ids.indexOf(start.storedEmailId()), ids.size())) {
-            Optional<Position> rest = add(id, position, request, budget, entries);
+            Cursor from = id.equals(start.storedEmailId()) ? start : Cursor.atStartOf(id);
+            Optional<Cursor> rest = add(from, request, unfolder, budget, entries);
             if (rest.isPresent()) {
-                return new Page(
-                        entries, serverKey.cipher().seal(purpose, new Cursor(id, rest.get())), EmailSummary.UNTRUSTED);
+                return new Page(entries, serverKey.cipher().seal(purpose, rest.get()), EmailSummary.UNTRUSTED);
             }
-            position = Position.START;
         }
         return new Page(entries, null, EmailSummary.UNTRUSTED);
     }
@@ -145,17 +151,26 @@ public class EmailReading {
      * Adds as much of an email as fits, and returns where to continue if that was not all. A failure affects only this
      * email.
      */
-    private Optional<Position> add(
-            String id, Position from, Request request, ResultBudget budget, List<Entry> entries) {
+    private Optional<Cursor> add(
+            Cursor from, Request request, HistoryUnfolder unfolder, ResultBudget budget, List<Entry> entries) {
+        String id = from.storedEmailId();
         Entry entry;
-        Optional<Position> rest = Optional.empty();
+        Optional<Cursor> rest = Optional.empty();
         try {
-            Optional<Piece> piece = cutter(new EmailId(id), request).cut(from, budget.remaining() - 100);
+            EmailContentPager pager = cutter(new EmailId(id), request, unfolder);
+            int folding =
+                    request.quotedText() ? 0 : pager.mail().body().ownText().hashCode();
+            if (from.folding() != 0 && from.folding() != folding) {
+                throw Refusal.of(
+                        Refusal.Code.CONFLICT,
+                        "Its thread has changed since the last page, and with it what is folded. Read this email again from its start.");
+            }
+            Optional<Piece> piece = pager.cut(from.position(), budget.remaining() - 100);
             if (piece.isEmpty()) {
                 return Optional.of(from);
             }
             entry = new Entry(id, piece.get().content(), null);
-            rest = piece.get().rest();
+            rest = piece.get().rest().map(position -> new Cursor(id, position, folding));
         } catch (Refusal refusal) {
             entry = new Entry(id, null, new Failure(refusal.code().word(), refusal.advice()));
         } catch (UncheckedIOException damaged) {
@@ -170,15 +185,18 @@ public class EmailReading {
         return rest;
     }
 
-    private EmailContentPager cutter(EmailId id, Request request) {
+    private EmailContentPager cutter(EmailId id, Request request, HistoryUnfolder unfolder) {
         var found = database.call(transaction -> VisibleEmail.find(transaction, id, scope())
                         .map(visible -> Map.entry(visible, contents.of(transaction, visible.email()))))
                 .orElseThrow(EmailId::notFound);
         Email email = found.getKey().email();
-        ParsedMail mail = found.getValue().parsed();
+        ParsedMail stored = found.getValue().parsed();
+        ParsedMail mail = request.quotedText() || !stored.body().hasFoldedHistory()
+                ? stored
+                : stored.withBody(database.call(transaction -> unfolder.bodyOf(transaction, email, stored)));
         List<EmailContent.File> files = new ArrayList<>();
-        for (Attachment attachment : mail.attachments()) {
-            var attachmentId = new AttachmentId(id, files.size());
+        mail.files().forEach((index, attachment) -> {
+            var attachmentId = new AttachmentId(id, index);
             String link = request.downloadLinks() ? links.link(attachmentId, Caller.credential()) : null;
             files.add(new EmailContent.File(
                     attachmentId,
@@ -188,7 +206,7 @@ public class EmailReading {
                     link,
                     null,
                     null));
-        }
+        });
         return new EmailContentPager(
                 EmailSummary.of(found.getKey(), found.getValue()),
                 mail,
@@ -198,8 +216,7 @@ public class EmailReading {
                 request.sanitizedHtml() ? htmlOf(email) : "",
                 files,
                 request.attachmentText()
-                        ? Optional.of(index ->
-                                texts.of(email, index, mail.attachments().get(index)))
+                        ? Optional.of(index -> texts.of(email, index, mail.file(index)))
                         : Optional.empty());
     }
 

@@ -1,14 +1,13 @@
 package org.mailfathom.mail.reading;
 
-import java.util.Optional;
-import org.mailfathom.platform.config.ServerSettings;
-
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.mailfathom.mail.accounts.MailProvider;
 import org.mailfathom.mail.config.AccountSettings;
 import org.mailfathom.mail.mime.AuthenticationResult;
+import org.mailfathom.platform.config.ServerSettings;
 import org.mailfathom.platform.core.Texts;
 
 /** Whether the account's own server found that a mail came from the domain in its From. */
@@ -57,12 +56,14 @@ public record SenderVerification(AuthorAuthentication authorAuthentication) {
     }
 
     /** A server on this machine, for an address that a provider hands out, is a proxy or a copy of that provider's mailbox. */
- private static Optional<MailProvider> providerOf(AccountSettings account) {
- String host = account.imap().host();
- return ServerSettings.isLoopback(host) ? MailProvider.ofAddress(account.address()) : MailProvider.ofImapHost(host);
- }
+    private static Optional<MailProvider> providerOf(AccountSettings account) {
+        String host = account.imap().host();
+        return ServerSettings.isLoopback(host)
+                ? MailProvider.ofAddress(account.address())
+                : MailProvider.ofImapHost(host);
+    }
 
- /** The topmost. Where the provider writes several, they end with its result for SPF, or at the next Received header. */
+    /** The topmost. Where the provider writes several, they end with its result for SPF, or at the next Received header. */
     private static Stream<AuthenticationResult> writtenBy(MailProvider provider, List<AuthenticationResult> results) {
         int count = 1;
         while (provider.splitsAuthenticationResults()

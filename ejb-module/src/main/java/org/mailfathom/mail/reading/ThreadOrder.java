@@ -32,7 +32,9 @@ final class ThreadOrder {
         List<Member> members = new ArrayList<>();
         for (long key : transaction.numbers("select thread_key from thread_link where link = ?", thread.value())) {
             members.addAll(transaction.list(
-                    "select id, public_id, message_id, parent_message_id, sent_at from email where thread_key = ?",
+                    """
+                    select e.id, e.public_id, e.message_id, coalesce(e.parent_message_id, p.message_id), e.sent_at from email e
+                    left join unlinked_reply u on u.email_id = e.id left join email p on p.id = u.parent_id where e.thread_key = ?""",
                     row -> new Member(
                             row.getLong(1),
                             new EmailId(row.getString(2)),

@@ -1,11 +1,10 @@
 package org.mailfathom.mail.mime;
 
-import com.google.common.io.Resources;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.io.Resources;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.Arrays;
@@ -103,20 +102,24 @@ class DeliveryReportTest {
     }
 
     @Test
- void aRecipientWhoGetsMailTooFastIsNotGone() throws IOException {
- assertThat(read(Resources.toByteArray(Resources.getResource(getClass(), "too-fast.eml"))).failures())
- .containsExactly(new DeliveryReport.Failure(List.of("busy@example.com"), new EnhancedStatusCode(5, 2, 1), false));
- }
+    void aRecipientWhoGetsMailTooFastIsNotGone() throws IOException {
+        assertThat(read(Resources.toByteArray(Resources.getResource(getClass(), "too-fast.eml")))
+                        .failures())
+                .containsExactly(new DeliveryReport.Failure(
+                        List.of("busy@example.com"), new EnhancedStatusCode(5, 2, 1), false));
+    }
 
- @Test
- void anInternationalAddressMayBeRawOrEscaped() throws IOException {
- for (String address : List.of("zoé@example.com", "zo\\x{E9}@example.com")) {
- assertThat(read(Reports.bounce(RETURNED, address, "5.1.1").bytes()).failures())
- .flatMap(DeliveryReport.Failure::addresses).containsOnly("zoé@example.com");
- }
- }
+    @Test
+    void anInternationalAddressMayBeRawOrEscaped() throws IOException {
+        for (String address : List.of("zoé@example.com", "zo\\x{E9}@example.com")) {
+            assertThat(read(Reports.bounce(RETURNED, address, "5.1.1").bytes()).failures())
+                    .flatMap(DeliveryReport.Failure::addresses)
+                    .containsOnly("zoé@example.com");
+        }
+    }
 
- @Test void onlyAbuseIsAComplaint() throws IOException {
+    @Test
+    void onlyAbuseIsAComplaint() throws IOException {
         assertThat(read(Reports.complaint(RETURNED, "abuse").bytes()).complainant())
                 .isEmpty();
         assertThat(read(Reports.complaint(RETURNED, "Abuse\nOriginal-Rcpt-To: <bo@example.com>")

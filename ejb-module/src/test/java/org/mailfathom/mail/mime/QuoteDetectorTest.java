@@ -87,9 +87,48 @@ class QuoteDetectorTest {
                 .isEqualTo("Hi\n10:30 works for me");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "I cannot come on Tuesday.<br>Kim Lee<br>Example Ltd.",
+                "-- <br>I cannot come on Tuesday<br><br>Best regards,<br>Kim Lee",
+                "Kim Lee<br>Example Ltd<br>PPPS: I cannot come on Tuesday",
+                "Tuesday<br>Kim Lee",
+                "Tuesday works<br>Kim Lee",
+                "Tuesday 14:00<br>Kim Lee",
+                "Tuesdayは行けません。<br>Kim Lee"
+            })
+    void wordsTypedIntoTheSignatureElementStay(String element) {
+        assertThat(signed(element)).contains("Tuesday");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "Kim",
+                "Best regards,<br>Kim Lee<br>Head of sales and marketing<br>Example Co., Ltd.<br>1 High St.<br>m: +1 555 0100 | example.net",
+                "-- <br>Example Ltd<br>This email is confidential and may be privileged."
+            })
+    void aSignatureElementWithNothingTypedIntoItFolds(String element) {
+        assertThat(signed(element)).isEqualTo("Got it.");
+    }
+
+    private static String signed(String element) {
+        return parse("From: Kim Lee <kl@example.net>\r\n"
+                        + MimeTestMails.html("Got it.<div class=gmail_signature>" + element + "</div>"))
+                .body()
+                .ownText();
+    }
+
     @Test
-    void anOutlookForwardIsNotHistory() {
-        assertThat(parse("Subject: FW: Lunch\r\n\r\nLook.\n\nFrom: Bo\nSent: Tuesday\nTo: Ann\n\nLunch?")
+    void aSentenceTypedBelowTheHyphensStays() {
+        assertThat(reply("Got it.\n-- \nAnd bring the keys.\nAnn").folded()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"FW: Lunch", "EXTERNAL: FW: Lunch", "[EXT] ΠΡΘ: Lunch", "Where to eat"})
+    void anOutlookForwardIsNotHistory(String subject) {
+        assertThat(parse("Subject: " + subject + "\r\n\r\nLook.\n\nFrom: Bo\nSent: Tuesday\nTo: Ann\n\nLunch?")
                         .body()
                         .folded())
                 .isEmpty();

@@ -25,7 +25,7 @@ import org.mailfathom.testing.Pages;
 class EmailReadingTest extends MirrorTestBase {
 
     @Test
-    void threadsFollowReferencesAndNeverTheSubject() throws IOException {
+    void oneSubjectAloneMakesNoThread() throws IOException {
         Mail north = Mail.about("[North] Status");
         imap.deliver(north);
         imap.deliver(Mail.about("[South] Status"));

@@ -161,24 +161,25 @@ class SenderVerificationTest {
     }
 
     @Test
- void aProxyOnThisMachineCountsAsTheProviderOfTheAddress() throws IOException {
- String pass = Stamp.OUTLOOK.saying("pass");
- AccountSettings proxied = account("example@outlook.com", "127.0.0.1");
+    void aProxyOnThisMachineCountsAsTheProviderOfTheAddress() throws IOException {
+        String pass = Stamp.OUTLOOK.saying("pass");
+        AccountSettings proxied = account("example@outlook.com", "127.0.0.1");
 
- assertThat(verdict(pass, proxied)).isEqualTo(AUTHENTICATED);
- assertThat(List.of(
- verdict(Stamp.OUTLOOK.saying("none") + pass, proxied),
- verdict(pass, account("example@outlook.com", "imap.example.org")),
- verdict(pass, account("example@gmail.com", "127.0.0.1")),
- verdict(pass, accountAt("127.0.0.1")))).containsOnly(NOT_ESTABLISHED);
- }
+        assertThat(verdict(pass, proxied)).isEqualTo(AUTHENTICATED);
+        assertThat(List.of(
+                        verdict(Stamp.OUTLOOK.saying("none") + pass, proxied),
+                        verdict(pass, account("example@outlook.com", "imap.example.org")),
+                        verdict(pass, account("example@gmail.com", "127.0.0.1")),
+                        verdict(pass, accountAt("127.0.0.1"))))
+                .containsOnly(NOT_ESTABLISHED);
+    }
 
- private AccountSettings accountAt(String host) throws IOException {
- return account("ann@example.org", host);
- }
+    private AccountSettings accountAt(String host) throws IOException {
+        return account("ann@example.org", host);
+    }
 
- private AccountSettings account(String address, String host) throws IOException {
- String text = "accounts: [{id: work, address: %s, imap: {host: %s, password: 'file:%s'}}]"
+    private AccountSettings account(String address, String host) throws IOException {
+        String text = "accounts: [{id: work, address: %s, imap: {host: %s, password: 'file:%s'}}]"
                 .formatted(address, host, Files.writeString(home.resolve("password"), "secret"));
         return MailSettings.of(SettingsFile.parse(new Home(home), text, key -> Optional.empty()))
                 .account("work");
