@@ -46,15 +46,15 @@ class ReleasedHomeTest extends SendingTestBase {
     @BeforeEach
     void unpackAndStart() throws IOException {
         TestServer.assumeH2();
-        unpack("");
+        unpack(server, "");
         server.clock.advance(Duration.between(server.clock.instant(), WRITTEN_AT));
         // All that is shown must come from the home.
         imap.setDown(true);
         server.start(account);
     }
 
-    private void unpack(String prefix) throws IOException {
-        try (var zip = new ZipInputStream(getClass().getResourceAsStream("home-of-schema-10.zip"))) {
+    static void unpack(TestServer server, String prefix) throws IOException {
+        try (var zip = new ZipInputStream(ReleasedHomeTest.class.getResourceAsStream("home-of-schema-10.zip"))) {
             for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
                 if (entry.getName().startsWith(prefix)) {
                     Path file = server.home.directory().resolve(entry.getName());
@@ -99,7 +99,7 @@ class ReleasedHomeTest extends SendingTestBase {
     void aLargeMailMovesEvenIfItsRowsHaveMovedWithoutIt() throws IOException {
         awaitTheMove();
         server.bean(Database.class).run(transaction -> transaction.update("delete from large_email"));
-        unpack("mail/");
+        unpack(server, "mail/");
         assertThatAllMailIsWhole();
 
         server.restart();

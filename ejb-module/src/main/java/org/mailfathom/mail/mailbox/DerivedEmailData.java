@@ -10,9 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.EmailId;
 import org.mailfathom.mail.ThreadId;
-import org.mailfathom.mail.mime.MailBody;
 import org.mailfathom.mail.mime.MailParser;
-import org.mailfathom.mail.mime.ParseLimitation;
 import org.mailfathom.mail.mime.ParsedHeaders;
 import org.mailfathom.mail.mime.ParsedMail;
 import org.mailfathom.platform.core.Json;
@@ -36,14 +34,7 @@ record DerivedEmailData(
             mail = MailParser.parse(raw);
         }
         if (headersOnly) {
-            mail = new ParsedMail(
-                    mail.envelope(),
-                    new MailBody("", List.of(), false),
-                    List.of(),
-                    null,
-                    mail.authenticationResults(),
-                    mail.traits(),
-                    List.of(ParseLimitation.TOO_LARGE));
+            mail = mail.withHeadersOnly();
         }
         ParsedHeaders parsedHeaders = mail.envelope();
         return new DerivedEmailData(

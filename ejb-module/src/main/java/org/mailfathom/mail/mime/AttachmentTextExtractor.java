@@ -2,6 +2,7 @@ package org.mailfathom.mail.mime;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Iterables;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.EnumSet;
@@ -10,32 +11,60 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.mailfathom.platform.core.Json;
+import org.mailfathom.platform.core.UntrustedTextCleaner;
+import org.mailfathom.platform.documents.MediaTypes;
 
 /** Extracts the text of an attached text file or mail. If the text is incomplete, a last line in brackets says why. */
-final class AttachmentTextExtractor {
+public final class AttachmentTextExtractor {
+    /** Takes each file that a mail holds. */
+    public interface FileReceiver {
+        void receive(String fileName, String contentType, InputStream content) throws IOException;
+    }
+
     private AttachmentTextExtractor() {}
 
-    static Optional<String> of(MimePartInfo part, InputStream content) throws IOException {
-        // Senders label CSV files as Excel, and any file as application/octet-stream, so the extension decides.
-        String type = part.mediaType().startsWith("text/")
-                ? part.mediaType()
-                : AttachmentFileNames.mediaTypeOf(part.fileName());
-        if (part.isMail() || type.equals("message/rfc822")) {
-            return Optional.of(mailText(MailParser.parse(content)));
-        }
-        if (!type.startsWith("text/") && !type.matches("application/(json|xml)")) {
-            return Optional.empty();
-        }
+    /** The type may have a charset. */
+    public static String ofText(String contentType, InputStream content) throws IOException {
+        var declared = ParameterizedHeader.parse(contentType);
         Set<ParseLimitation> limitations = EnumSet.noneOf(ParseLimitation.class);
         byte[] bytes = content.readNBytes(MimeParserLimits.MAX_TEXT_PART_BYTES);
         if (content.read() >= 0) {
             limitations.add(ParseLimitation.TEXT_TOO_LONG);
         }
-        // A text file that holds markup is meant to be read as it is.
-        TextParts text = type.equals("text/plain")
-                ? new TextParts.Plain(CharsetDecoding.decode(bytes, part.charset()))
-                : TextParts.of(part, bytes);
-        return Optional.of(withLimitations(BodyText.of(text, limitations::add).text(), List.copyOf(limitations)));
+        TextParts text = switch (declared.value()) {
+            case "text/html", "text/enriched", "text/richtext" ->
+                TextParts.of(new MimePartInfo(declared.value(), declared, "", true), bytes);
+            // A text file that holds markup is meant to be read as it is.
+            default -> new TextParts.Plain(CharsetDecoding.decodeFile(bytes, declared.token("charset")));
+        };
+        return withLimitations(BodyText.of(text, limitations::add).text(), List.copyOf(limitations));
+    }
+
+    public static String ofMail(InputStream content, FileReceiver files) throws IOException {
+        return mailText(MailParser.parse(content, files));
+    }
+
+    /** A winmail.dat by itself, with the Outlook items in it. Empty if it is damaged or too large. */
+    public static Optional<String> ofTnef(InputStream content, FileReceiver files) throws IOException {
+        var ahead = new StreamLookahead(content, MimeParserLimits.MAX_TNEF_BYTES);
+        TnefContent tnef = ahead.isWhole() ? TnefContent.open(ahead.bytes()) : null;
+        if (tnef == null) {
+            return Optional.empty();
+        }
+        for (TnefContent.File file : Iterables.concat(tnef.files(), tnef.items())) {
+            files.receive(
+                    file.name(), MediaTypes.ofName(file.name()), file.content().openStream());
+        }
+        String body = "";
+        if (tnef.body() instanceof TnefContent.File file) {
+            byte[] bytes = file.content()
+                    .slice(0, MimeParserLimits.MAX_TEXT_PART_BYTES)
+                    .read();
+            body = BodyText.of(TextParts.of(MimePartInfo.file(file.name()), bytes), unused -> {})
+                    .text();
+        }
+        return Optional.of((headerLine("Subject", UntrustedTextCleaner.line(tnef.subject())) + "\n" + body).strip());
     }
 
     private static String mailText(ParsedMail mail) {
@@ -43,12 +72,16 @@ final class AttachmentTextExtractor {
         String headers = headerLine("From", formatAddresses(Stream.ofNullable(parsedHeaders.from())))
                 + headerLine("To", formatAddresses(parsedHeaders.to().stream()))
                 + headerLine("Cc", formatAddresses(parsedHeaders.cc().stream()))
+                + headerLine("Bcc", formatAddresses(parsedHeaders.bcc().stream()))
                 + headerLine("Date", Objects.toString(parsedHeaders.sentAt(), ""))
                 + headerLine("Subject", parsedHeaders.subject())
                 + headerLine(
                         "Attachments",
                         mail.attachments().stream().map(Attachment::fileName).collect(joining(", ")));
-        return withLimitations((headers + "\n" + mail.body().text()).strip(), mail.limitations());
+        String events = mail.invitations().stream()
+                .map(event -> headerLine("Invitation", Json.of(event)))
+                .collect(joining());
+        return withLimitations((headers + events + "\n" + mail.body().text()).strip(), mail.limitations());
     }
 
     private static String formatAddresses(Stream<HeaderAddress> addresses) {

@@ -11,6 +11,7 @@ import static java.util.Map.entry;
 import com.google.common.base.Utf8;
 import com.google.common.primitives.Bytes;
 import jakarta.mail.internet.MimeUtility;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
@@ -21,8 +22,9 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.mailfathom.platform.documents.TextDecoder;
 
-/** Decodes text by what its charset label means in practice. Nothing is guessed from letter frequencies. */
+/** Decodes text by what its charset label means in practice. Only for a file is anything guessed from letter frequencies. */
 final class CharsetDecoding {
     private static final Charset WINDOWS_1252 = Charset.forName("windows-1252");
 
@@ -87,6 +89,13 @@ final class CharsetDecoding {
             }
         }
         return isUtf8(bytes, text) ? text : decodeWindows1252(bytes);
+    }
+
+    /** Mailers label an attached file as ASCII or UTF-8 without looking at it, so those labels may be false. */
+    static String decodeFile(byte[] bytes, String label) throws IOException {
+        Charset charset = charsetOf(label);
+        boolean believed = charset.equals(UTF_8) ? Utf8.isWellFormed(bytes) : !charset.equals(US_ASCII);
+        return believed ? decode(bytes, label) : TextDecoder.decode(bytes);
     }
 
     /** The part's own label goes before a meta element (HTML §13.2.3.2), unless it is only a mailer's default. */

@@ -8,6 +8,7 @@ import java.util.Base64;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.mailfathom.platform.core.Texts;
+import org.mailfathom.platform.documents.MediaTypes;
 
 /** Numbers and names the pictures of one mail's body, and hands them to a receiver. */
 final class InlineImages {
@@ -36,7 +37,7 @@ final class InlineImages {
             return true;
         }
         String type = part.mediaType();
-        if (type.equals(AttachmentFileNames.UNKNOWN_TYPE)
+        if (type.equals(MediaTypes.UNKNOWN)
                 && URLConnection.guessContentTypeFromStream(new ByteArrayInputStream(ahead.bytes()))
                         instanceof String seen
                 && seen.startsWith("image/")) {

@@ -1,6 +1,7 @@
 package org.mailfathom.mail.mime;
 
 import com.google.common.base.Ascii;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -31,11 +32,18 @@ final class MailCalendars {
      * attachments are their positions, so this answer must never change for a mail.
      */
     boolean add(MimePartInfo part, byte[] bytes) {
-        var repaired = new CalendarRepair(bytes, part.charset());
-        sources.add(new Source(repaired.text(), part.contentType().token("method")));
+        CalendarRepair repaired = addFile(part, bytes);
         boolean first = !hasBody && repaired.hasSoundEvent();
         hasBody |= first;
         return first;
+    }
+
+    /** Takes an attachment, which never counts as the body. */
+    @CanIgnoreReturnValue
+    CalendarRepair addFile(MimePartInfo part, byte[] bytes) {
+        var repaired = new CalendarRepair(bytes, part.charset());
+        sources.add(new Source(repaired.text(), part.contentType().token("method")));
+        return repaired;
     }
 
     /** Each event once, in the order of the mail, with a series before its changed occurrences. */

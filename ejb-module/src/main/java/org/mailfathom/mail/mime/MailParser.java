@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.mailfathom.mail.mime.html.VisibleHtml;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.core.UntrustedTextCleaner;
 
 /**
@@ -20,10 +20,18 @@ public final class MailParser {
 
     /** All that can be read of the mail, with a {@link ParseLimitation} for what cannot. */
     public static ParsedMail parse(InputStream raw) throws IOException {
+        return parse(raw, null);
+    }
+
+    /** Also hands each attachment and inline image to {@code files}. Their sizes are then those of what it left unread. */
+    static ParsedMail parse(InputStream raw, AttachmentTextExtractor.@Nullable FileReceiver files) throws IOException {
         var attachments = new ArrayList<Attachment>();
         var inlineImages = new ArrayList<Attachment>();
         var walker = new MimePartWalker((index, part, content) -> {
             if (index != InlineInvitation.INDEX) {
+                if (files != null) {
+                    files.receive(part.fileName(), part.typeWithCharset(), content);
+                }
                 long size = content.transferTo(OutputStream.nullOutputStream());
                 (index < ParsedMail.FIRST_INLINE_IMAGE ? attachments : inlineImages)
                         .add(new Attachment(part.fileName(), part.mediaType(), size));
@@ -38,15 +46,16 @@ public final class MailParser {
             limitations.add(ParseLimitation.ENCRYPTED);
         }
         return new ParsedMail(
-                parsedHeaders,
-                new MailBody(text.text(), QuoteDetector.of(text, parsedHeaders), text.hiddenRemoved()),
-                List.copyOf(attachments),
-                List.copyOf(inlineImages),
-                mail.invitation(),
-                List.of(),
-                AuthenticationResultsParser.read(mail.headers()),
-                MailClassification.read(mail.headers(), parsedHeaders),
-                List.copyOf(limitations));
+                        parsedHeaders,
+                        new MailBody(text.text(), QuoteDetector.of(text, parsedHeaders), text.hiddenRemoved()),
+                        List.copyOf(attachments),
+                        List.copyOf(inlineImages),
+                        null,
+                        List.of(),
+                        AuthenticationResultsParser.read(mail.headers()),
+                        MailClassification.read(mail.headers(), parsedHeaders),
+                        List.copyOf(limitations))
+                .withInvitations(mail.calendars().invitations());
     }
 
     /**
@@ -67,11 +76,6 @@ public final class MailParser {
                 raw, index, (part, content) -> Optional.of(part.charset()).filter(charset -> !charset.isEmpty()));
     }
 
-    /** The cleaned text of an attached text file or mail; empty for other types, and for no such attachment. */
-    public static Optional<String> attachmentText(InputStream raw, int index) throws IOException {
-        return readAttachment(raw, index, AttachmentTextExtractor::of);
-    }
-
     /** The HTML body without scripts, styles, forms, hidden elements or URL attributes; empty when there is none. */
     public static Optional<String> sanitizedHtml(InputStream raw) throws IOException {
         TextParts textParts =
@@ -87,11 +91,6 @@ public final class MailParser {
     /** Decodes a header's value, given as one character for each byte, to one clean line. */
     public static String headerText(String raw) {
         return UntrustedTextCleaner.line(EncodedWordDecoder.decode(raw, ""));
-    }
-
-    /** Whether the markup's styles keep some of its text from a reader, as white on white does. */
-    public static boolean hidesText(String html) {
-        return VisibleHtml.parse(html).hiddenRemoved();
     }
 
     private interface AttachmentReader<T> {

@@ -1,6 +1,8 @@
 package org.mailfathom.mail.mime;
 
 import java.util.regex.Pattern;
+import org.mailfathom.platform.core.Texts;
+import org.mailfathom.platform.documents.MediaTypes;
 
 /**
  * What the headers of a part say of its content.
@@ -22,10 +24,10 @@ record MimePartInfo(String mediaType, ParameterizedHeader contentType, String fi
         String type = declaredType(contentType);
         if (type.length() > MimeParserLimits.MAX_MEDIA_TYPE_LENGTH
                 || !MEDIA_TYPE.matcher(type).matches()) {
-            type = name.isEmpty() || type.equals("text") ? defaultType : AttachmentFileNames.UNKNOWN_TYPE;
+            type = name.isEmpty() || type.equals("text") ? defaultType : MediaTypes.UNKNOWN;
         }
-        if (type.equals(AttachmentFileNames.UNKNOWN_TYPE)) {
-            type = AttachmentFileNames.mediaTypeOf(name);
+        if (type.equals(MediaTypes.UNKNOWN)) {
+            type = MediaTypes.ofName(name);
         }
         return new MimePartInfo(type, contentType, name, disposition.value().equals("attachment"));
     }
@@ -38,7 +40,7 @@ record MimePartInfo(String mediaType, ParameterizedHeader contentType, String fi
     /** A file that came out of a wrapper, with no headers of its own. */
     static MimePartInfo file(String name) {
         String safe = AttachmentFileNames.safe(name);
-        return new MimePartInfo(AttachmentFileNames.mediaTypeOf(safe), ParameterizedHeader.parse(""), safe, true);
+        return new MimePartInfo(MediaTypes.ofName(safe), ParameterizedHeader.parse(""), safe, true);
     }
 
     MimePartInfo withFileName(String name) {
@@ -49,8 +51,28 @@ record MimePartInfo(String mediaType, ParameterizedHeader contentType, String fi
         return contentType.token("charset");
     }
 
+    boolean isRtf() {
+        return mediaType.equals("text/rtf")
+                || mediaType.equals("application/rtf")
+                || mediaType.equals("application/x-rtf");
+    }
+
+    boolean isMarkdown() {
+        return mediaType.equals("text/markdown") || mediaType.equals("text/x-markdown");
+    }
+
+    /** The type with any charset, without which the bytes of a text would be misread. */
+    String typeWithCharset() {
+        return charset().isEmpty() ? mediaType : mediaType + "; charset=" + charset();
+    }
+
     boolean isCalendar() {
         return mediaType.equals("text/calendar") || mediaType.equals("application/ics");
+    }
+
+    boolean isCalendarFile() {
+        String name = Texts.caseless(fileName);
+        return mediaType.equals("text/x-vcalendar") || name.endsWith(".ics") || name.endsWith(".vcs");
     }
 
     boolean isMail() {

@@ -11,7 +11,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
+import org.mailfathom.platform.documents.MediaTypes;
 
 /**
  * Walks a mail once, and sorts its parts into body text, attachments and inline files. Each part is classified when it
@@ -30,11 +30,7 @@ final class MimePartWalker {
     }
 
     /** {@code charset} is the first one that the mail declares, which is the best guess for raw 8-bit headers. */
-    record Result(
-            MimeHeaders headers,
-            String charset,
-            TextParts content,
-            @Nullable CalendarInvitation invitation) {}
+    record Result(MimeHeaders headers, String charset, TextParts content, MailCalendars calendars) {}
 
     private final AttachmentReceiver receiver;
     private final InlineImages inlineImages;
@@ -44,12 +40,17 @@ final class MimePartWalker {
     /** The HTML whose references are not yet in {@link #referencedIds}. Few mails have a part that needs them. */
     private final List<String> unsearchedHtml = new ArrayList<>();
 
-    private @Nullable CalendarInvitation invitation;
+    private final MailCalendars calendars = new MailCalendars();
+    /** They are numbered after all other attachments, whose ids are older than the decoding of these. */
+    private final List<UuencodedFiles.File> uuencoded = new ArrayList<>();
+
     private String charset = "";
     private int parts;
     private int attachments;
     private int textBytesLeft = MimeParserLimits.MAX_TOTAL_TEXT_BYTES;
+    private int formattedBytesLeft = MimeParserLimits.MAX_TEXT_PART_BYTES;
     private int calendarBytesLeft = MimeParserLimits.MAX_CALENDAR_BYTES;
+    private int calendarFileBytesLeft = MimeParserLimits.MAX_CALENDAR_BYTES;
     private boolean hasLeaf;
     private boolean hasText;
     private boolean hasHtml;
@@ -65,13 +66,18 @@ final class MimePartWalker {
         var failures = new ArrayList<Exception>();
         MimeEntity mail = MimeEntity.mail(new FailureTolerantInputStream(raw, failures::add), limitations::add);
         TextParts textParts = entity(mail, "", 0);
+        for (UuencodedFiles.File file : uuencoded) {
+            if (countPart()) {
+                attach(MimePartInfo.file(file.name()), new ByteArrayInputStream(file.bytes()));
+            }
+        }
         for (Exception failure : failures) {
             if (failure instanceof IOException e) {
                 throw e;
             }
             throw (RuntimeException) failure;
         }
-        return new Result(mail.headers(), charset, textParts, invitation);
+        return new Result(mail.headers(), charset, textParts, calendars);
     }
 
     Set<ParseLimitation> limitations() {
@@ -128,6 +134,13 @@ final class MimePartWalker {
                 && part.mediaType().startsWith("text/")
                 && part.fileName().isEmpty()
                 && !part.attached();
+        boolean formattedBody = (part.isRtf() || part.isMarkdown())
+                && part.fileName().isEmpty()
+                && !part.attached()
+                && !(hasText && parent.equals("multipart/alternative"));
+        if (formattedBody) {
+            return formattedBody(part, content, !otherRendering);
+        }
         if (otherRendering) {
             return NO_TEXT;
         }
@@ -135,7 +148,33 @@ final class MimePartWalker {
             stopped |= !inlineImages.add(part, content);
             return NO_TEXT;
         }
-        return attach(part, content);
+        return file(part, content);
+    }
+
+    /** An attachment, which may be a calendar by its name or by an older type. */
+    private TextParts file(MimePartInfo part, InputStream content) throws IOException {
+        if (calendarFileBytesLeft == 0 || !part.isCalendarFile()) {
+            return attach(part, content);
+        }
+        var ahead = new StreamLookahead(content, calendarFileBytesLeft);
+        calendarFileBytesLeft -= ahead.bytes().length;
+        calendars.addFile(part, ahead.bytes());
+        return attach(part, ahead.from(0));
+    }
+
+    /** A body in RTF or Markdown. It is {@code listed} as a file too wherever it has had an attachmentId, and changes how no other part is sorted. */
+    private TextParts formattedBody(MimePartInfo part, InputStream content, boolean listed) throws IOException {
+        var ahead = new StreamLookahead(content, formattedBytesLeft);
+        formattedBytesLeft -= ahead.bytes().length;
+        if (!ahead.isWhole()) {
+            limitations.add(ParseLimitation.TEXT_TOO_LONG);
+        }
+        if (listed) {
+            attach(
+                    ahead.bytes().length == 0 ? part : part.withFileName(part.isRtf() ? "body.rtf" : "body.md"),
+                    ahead.from(0));
+        }
+        return TextParts.of(part, ahead.bytes());
     }
 
     private TextParts multipart(MimePartInfo part, MimeEntity entity, int depth) throws IOException {
@@ -203,6 +242,11 @@ final class MimePartWalker {
         if (content.read() >= 0) {
             limitations.add(ParseLimitation.TEXT_TOO_LONG);
         }
+        if (part.mediaType().equals("text/plain")) {
+            UuencodedFiles found = UuencodedFiles.in(bytes, part.charset());
+            bytes = found.rest();
+            hasText |= uuencoded.addAll(found.files());
+        }
         TextParts text = TextParts.of(part, bytes);
         hasText |= !(text instanceof TextParts.Plain plain && plain.text().isBlank());
         if (text instanceof TextParts.Html html) {
@@ -231,7 +275,7 @@ final class MimePartWalker {
         if (!type.startsWith("image/")
                 && !type.startsWith("font/")
                 && !type.equals("text/css")
-                && !type.equals(AttachmentFileNames.UNKNOWN_TYPE)) {
+                && !type.equals(MediaTypes.UNKNOWN)) {
             return false;
         }
         String id =
@@ -281,11 +325,11 @@ final class MimePartWalker {
         if (!hasText && wrappedBody != null) {
             MimePartInfo described = MimePartInfo.file(wrappedBody.name());
             InputStream bytes = wrappedBody.content().openStream();
-            body = described.mediaType().startsWith("text/") ? text(described, bytes) : attach(described, bytes);
+            body = described.isRtf() ? formattedBody(described, bytes, true) : text(described, bytes);
         }
         for (TnefContent.File file : tnef.files()) {
             if (countPart()) {
-                attach(MimePartInfo.file(file.name()), file.content().openStream());
+                file(MimePartInfo.file(file.name()), file.content().openStream());
             }
         }
         if (!tnef.isComplete()) {
@@ -296,14 +340,8 @@ final class MimePartWalker {
 
     private TextParts calendar(MimePartInfo part, InputStream content, String parent) throws IOException {
         var ahead = new StreamLookahead(content, calendarBytesLeft);
-        boolean read = false;
-        if (invitation == null && calendarBytesLeft > 0) {
-            calendarBytesLeft -= ahead.bytes().length;
-            invitation = InvitationParser.read(
-                    CharsetDecoding.decode(ahead.bytes(), part.charset()),
-                    part.contentType().token("method"));
-            read = invitation != null;
-        }
+        boolean read = calendarBytesLeft > 0 && calendars.add(part, ahead.bytes());
+        calendarBytesLeft -= ahead.bytes().length;
         MimePartInfo named = part.fileName().isEmpty() ? part.withFileName("invite.ics") : part;
         // As an alternative it is the body for calendar programs (RFC 6047 §2.4), not a file.
         if (read && parent.equals("multipart/alternative") && !part.attached()) {

@@ -29,16 +29,18 @@ public record ParsedMail(
     /** The index of the first inline image. It is above that of any attachment, so neither kind shifts the other. */
     public static final int FIRST_INLINE_IMAGE = 5_000;
 
-    /** A mail with no inline image, and at most one event. */
-    public ParsedMail(
-            ParsedHeaders envelope,
-            MailBody body,
-            List<Attachment> attachments,
-            @Nullable CalendarInvitation invitation,
-            List<AuthenticationResult> authenticationResults,
-            MailClassification traits,
-            List<ParseLimitation> limitations) {
-        this(envelope, body, attachments, List.of(), invitation, List.of(), authenticationResults, traits, limitations);
+    /** What is kept of a mail that is too large to be mirrored. */
+    public ParsedMail withHeadersOnly() {
+        return new ParsedMail(
+                envelope,
+                new MailBody("", List.of(), false),
+                List.of(),
+                List.of(),
+                null,
+                List.of(),
+                authenticationResults,
+                traits,
+                List.of(ParseLimitation.TOO_LARGE));
     }
 
     /** The same mail with other spans folded. */

@@ -21,6 +21,10 @@ sealed interface TextParts {
             return HtmlSniffer.ofHtml(CharsetDecoding.decodeHtml(bytes, part.charset()));
         }
         String text = CharsetDecoding.decode(bytes, part.charset());
+        // The label is no guide: gateways call RTF plain text, and plain text RTF.
+        if (text.startsWith("{\\rtf1") || (part.isRtf() && text.stripLeading().startsWith("{\\rtf"))) {
+            return RtfText.read(bytes);
+        }
         if (part.mediaType().equals("text/enriched") || part.mediaType().equals("text/richtext")) {
             return new Plain(EnrichedText.toPlain(text));
         }

@@ -22,12 +22,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * What Outlook packed into winmail.dat ([MS-OXTNEF]).
  *
+ * @param items the embedded Outlook items, each a wrapper of its own, and the files that are only among the properties
  * @param body the text of the mail, as a file whose name tells its format
  * @param isComplete every attachment could be taken out; an embedded Outlook item cannot
  */
-record TnefContent(List<File> files, @Nullable File body, boolean isComplete) {
+record TnefContent(
+        String subject,
+        List<File> files,
+        List<File> items,
+        @Nullable File body,
+        boolean isComplete) {
     private static final int MAX_ATTRIBUTES = 20 * MimeParserLimits.MAX_PARTS;
     private static final int ATTACH_DATA = 0x0006800F;
+    private static final int SIGNATURE = 0x223E9F78;
+    private static final int INTERFACE_ID_BYTES = 16;
 
     /** POI makes an object of every few bytes that are not a file's content. */
     private static final int MAX_PROPERTY_BYTES = 4 * 1024 * 1024;
@@ -46,17 +54,31 @@ record TnefContent(List<File> files, @Nullable File body, boolean isComplete) {
         try {
             var message = new HMEFMessage(new ByteArrayInputStream(wrapper));
             var files = new ArrayList<File>();
+            var items = new ArrayList<File>();
             for (var attachment : message.getAttachments()) {
                 TNEFAttribute data = attachment.getAttribute(TNEFProperty.ID_ATTACHDATA);
+                String name = attachment.getLongFilename();
+                if (name == null || name.isBlank()) {
+                    name = Objects.toString(attachment.getFilename(), "");
+                }
                 if (data != null) {
-                    String name = attachment.getLongFilename();
-                    files.add(new File(
-                            name == null || name.isBlank() ? Objects.toString(attachment.getFilename(), "") : name,
-                            data.getData()));
+                    files.add(new File(name, data.getData()));
+                }
+                if (attachment.getMAPIAttribute(MAPIProperty.ATTACH_DATA) instanceof MAPIAttribute object) {
+                    byte[] bytes = object.getData();
+                    if (isMessage(bytes)) {
+                        items.add(new File(
+                                (name.isBlank() ? "message" : name) + ".tnef",
+                                ByteSource.wrap(bytes).slice(INTERFACE_ID_BYTES, bytes.length)));
+                    } else if (data == null) {
+                        items.add(new File(name, bytes));
+                    }
                 }
             }
             return new TnefContent(
+                    Objects.toString(message.getSubject(), ""),
                     files,
+                    items,
                     bodyOf(message),
                     files.size() == message.getAttachments().size());
         } catch (IOException | RuntimeException e) {
@@ -83,6 +105,12 @@ record TnefContent(List<File> files, @Nullable File body, boolean isComplete) {
                 && propertyBytes <= MAX_PROPERTY_BYTES
                 && at <= wrapper.length
                 && at + 2 >= wrapper.length;
+    }
+
+    /** An embedded object begins with the id of its interface. That of a message is followed by another wrapper. */
+    private static boolean isMessage(byte[] object) {
+        return object.length >= INTERFACE_ID_BYTES + Integer.BYTES
+                && ByteBuffer.wrap(object).order(ByteOrder.LITTLE_ENDIAN).getInt(INTERFACE_ID_BYTES) == SIGNATURE;
     }
 
     private static @Nullable File bodyOf(HMEFMessage message) {

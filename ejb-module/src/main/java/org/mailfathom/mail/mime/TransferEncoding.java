@@ -31,7 +31,7 @@ final class TransferEncoding {
         return new FailureTolerantInputStream(decoded, e -> limitations.accept(ParseLimitation.DAMAGED));
     }
 
-    private static InputStream uudecode(InputStream body) {
+    static InputStream uudecode(InputStream body) {
         try {
             return MimeUtility.decode(new BufferedInputStream(new RunLimitingStream(body, b -> b != '\n')), "uuencode");
         } catch (MessagingException e) {

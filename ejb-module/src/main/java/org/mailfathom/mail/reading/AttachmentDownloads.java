@@ -24,10 +24,6 @@ public class AttachmentDownloads {
     public Optional<DownloadableFile> open(String ticket) {
         return links.verify(ticket)
                 .flatMap(access -> attachments.find(access.attachment(), access.accounts()))
-                .map(found -> new DownloadableFile(
-                        found.attachment().fileName(),
-                        found.attachment().mediaType(),
-                        found.attachment().sizeBytes(),
-                        found.bytes()));
+                .map(VisibleAttachment::asDownload);
     }
 }

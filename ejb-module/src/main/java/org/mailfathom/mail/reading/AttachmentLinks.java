@@ -24,7 +24,13 @@ public final class AttachmentLinks {
 
     private static final String PURPOSE = "attachment";
 
-    record Ticket(String credential, @Nullable String subject, String emailId, int index, long expiresAt) {}
+    record Ticket(
+            String credential,
+            @Nullable String subject,
+            String emailId,
+            int index,
+            List<Integer> path,
+            long expiresAt) {}
 
     /** The attachment that a valid ticket opens, and the accounts that its credential reaches now. */
     record Access(AttachmentId attachment, List<String> accounts) {}
@@ -48,6 +54,7 @@ public final class AttachmentLinks {
                 credential.subject(),
                 attachment.email().value(),
                 attachment.index(),
+                attachment.path(),
                 clock.instant().plus(LIFETIME).getEpochSecond());
         return settings.server().publicUrl() + "/attachments/"
                 + serverKey.cipher().seal(PURPOSE, ticket);
@@ -63,7 +70,7 @@ public final class AttachmentLinks {
                         .map(Caller.Credential::grant)
                         .filter(grant -> grant.holds(MailPermissions.MAIL_READ))
                         .map(grant -> new Access(
-                                new AttachmentId(new EmailId(ticket.emailId()), ticket.index()),
+                                new AttachmentId(new EmailId(ticket.emailId()), ticket.index(), ticket.path()),
                                 MailScope.of(grant).accounts())));
     }
 }

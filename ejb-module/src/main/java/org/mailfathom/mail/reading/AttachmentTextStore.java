@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.github.luben.zstd.ZstdIOException;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.util.concurrent.Striped;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import jakarta.inject.Inject;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.NoSuchFileException;
 import java.sql.ResultSet;
@@ -18,23 +18,26 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Lock;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.mailfathom.mail.AttachmentId;
 import org.mailfathom.mail.mailbox.Email;
 import org.mailfathom.mail.mailbox.MailCompression;
 import org.mailfathom.mail.mailbox.RawMailStore;
 import org.mailfathom.mail.mime.Attachment;
-import org.mailfathom.mail.mime.MailParser;
 import org.mailfathom.mail.mime.ParsedMail;
 import org.mailfathom.platform.blobs.BlobBatch;
 import org.mailfathom.platform.blobs.BlobStore;
 import org.mailfathom.platform.core.Component;
+import org.mailfathom.platform.core.Json;
 import org.mailfathom.platform.core.Texts;
 import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.database.Transaction;
 import org.mailfathom.platform.documents.ExtractedText;
 import org.mailfathom.platform.documents.ExtractionStatus;
 import org.mailfathom.platform.documents.FileTextExtractor;
+import org.mailfathom.platform.documents.InnerFile;
+import org.mailfathom.platform.documents.ReadableFile;
+import org.mailfathom.platform.documents.TextRecognizer;
 import org.mailfathom.platform.encryption.DecryptionException;
 
 /**
@@ -43,13 +46,17 @@ import org.mailfathom.platform.encryption.DecryptionException;
  */
 @Component
 public final class AttachmentTextStore {
-    private static final long MAX_FILE_BYTES = 50L << 20;
+    /** Raise it when more can be read from files, and the index's format with it: each stored text is then read again. */
+    private static final int EXTRACTOR_VERSION = 1;
 
     /** A smaller one is an icon or a spacer. */
     private static final int MIN_INLINE_IMAGE_BYTES = 2_048;
 
-    private static final Pattern NEVER_TEXT = Pattern.compile(
-            "(audio|video|font)/.*|application/(zip|gzip|x-gzip|x-tar|x-7z.*|x-rar.*|(x-)?pkcs7.*|pgp.*)");
+    private record InnerFiles(List<InnerFile> files) {}
+
+    private interface Reading {
+        ExtractedText of(ReadableFile file) throws IOException;
+    }
 
     @Inject
     Database database;
@@ -74,9 +81,11 @@ public final class AttachmentTextStore {
         return files;
     }
 
-    /** Whether one of those is missing among these stored texts. */
+    /** Whether one of those is missing or outdated among these stored texts. */
     public static boolean hasUnread(ParsedMail mail, SortedMap<Integer, ExtractedText> stored) {
-        return !stored.keySet().containsAll(filesToRead(mail).keySet());
+        return filesToRead(mail).keySet().stream()
+                .anyMatch(index -> !(stored.get(index) instanceof ExtractedText text)
+                        || text.legibility() == ExtractionStatus.OUTDATED);
     }
 
     /** The stored texts of one email, by attachment index. Texts beyond {@code characters} in all are left empty. */
@@ -84,11 +93,14 @@ public final class AttachmentTextStore {
         SortedMap<Integer, ExtractedText> texts = new TreeMap<>();
         var left = new AtomicInteger(characters);
         transaction.forEach(
-                "select attachment, legibility, compressed, blob_id from attachment_text where email_id = ? order by attachment",
+                "select attachment, legibility, extractor, compressed, blob_id from attachment_text where email_id = ? order by attachment",
                 row -> {
                     String text = left.get() > 0 ? Texts.abbreviated(textOf(row), left.get()) : "";
                     left.addAndGet(-text.length());
-                    texts.put(row.getInt(1), new ExtractedText(ExtractionStatus.valueOf(row.getString(2)), text));
+                    ExtractionStatus status = row.getInt(3) < EXTRACTOR_VERSION
+                            ? ExtractionStatus.OUTDATED
+                            : ExtractionStatus.valueOf(row.getString(2));
+                    texts.put(row.getInt(1), new ExtractedText(status, text));
                 },
                 emailKey);
         return texts;
@@ -101,7 +113,13 @@ public final class AttachmentTextStore {
                 : database.call(transaction -> stored(transaction, emailKey, ExtractedText.MAX_LENGTH));
     }
 
+    /** The text as a reader is shown it, with the attachmentIds of any files within. */
     public ExtractedText of(Email email, int index, Attachment attachment) {
+        return withInnerFiles(email, index, attachment).withNotes(new AttachmentId(email.id(), index).value());
+    }
+
+    /** The text as it is stored. */
+    ExtractedText withInnerFiles(Email email, int index, Attachment attachment) {
         Lock lock = emailLocks.get(email.key());
         lock.lock();
         try {
@@ -113,20 +131,55 @@ public final class AttachmentTextStore {
 
     private ExtractedText storedOrRead(Email email, int index, Attachment attachment) {
         Optional<ExtractedText> known = database.call(transaction -> transaction.first(
-                "select legibility, compressed, blob_id from attachment_text where email_id = ? and attachment = ?",
-                row -> new ExtractedText(ExtractionStatus.valueOf(row.getString(1)), textOf(row)),
+                "select legibility, inner_files, compressed, blob_id from attachment_text where email_id = ? and attachment = ? and extractor >= ?",
+                this::wholeOf,
                 email.key(),
-                index));
+                index,
+                EXTRACTOR_VERSION));
         if (known.isPresent()) {
             return known.get();
         }
+        return readAndStore(email, index, attachment, file -> documents.read(file, email.key()));
+    }
+
+    /** Reads a file anew, with OCR for it or for the files within it. It holds no lock, and stores nothing if the recognizer throws. */
+    public void readAgain(Email email, int index, Attachment attachment, TextRecognizer recognizer) {
+        ExtractedText known = withInnerFiles(email, index, attachment);
+        // A scan by itself need not be parsed again, so the parser's process does not run beside that of OCR.
+        readAndStore(
+                email,
+                index,
+                attachment,
+                file -> known.files().isEmpty()
+                        ? (known.legibility().awaitsOcr()
+                                ? recognizer.recognize(file.content(), file.fileName(), known)
+                                : known)
+                        : documents.read(file, recognizer));
+    }
+
+    @CanIgnoreReturnValue
+    private ExtractedText readAndStore(Email email, int index, Attachment attachment, Reading reading) {
+        ExtractedText read;
         try {
-            ExtractedText read = read(email, index, attachment);
-            replace(email, index, read);
-            return read;
+            read = reading.of(sourceOf(email, index, attachment));
+        } catch (NoSuchFileException
+                | ZstdIOException
+                | DecryptionException
+                | IndexOutOfBoundsException storedCopyLost) {
+            read = ExtractedText.none(ExtractionStatus.DAMAGED);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+        replace(email, index, read);
+        return read;
+    }
+
+    ReadableFile sourceOf(Email email, int index, Attachment attachment) throws IOException {
+        return new ReadableFile(
+                attachment.fileName(),
+                rawStore.fullTypeOf(email, index, attachment),
+                attachment.sizeBytes(),
+                out -> rawStore.copyAttachment(email, index, out));
     }
 
     /** Stores a text in place of any that the file has. */
@@ -136,13 +189,16 @@ public final class AttachmentTextStore {
                     ? null
                     : batch.store(List.of(MailCompression.compress(read.text().getBytes(UTF_8))))
                             .getFirst();
-            save(email, index, read.legibility(), blobId);
+            byte[] innerFiles =
+                    read.files().isEmpty() ? null : MailCompression.compress(Json.store(new InnerFiles(read.files())));
+            save(email, index, read.legibility(), blobId, innerFiles);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    private void save(Email email, int index, ExtractionStatus status, @Nullable Long blobId) {
+    private void save(
+            Email email, int index, ExtractionStatus status, @Nullable Long blobId, byte @Nullable [] innerFiles) {
         database.run(transaction -> {
             // Another node may have read it meanwhile, and the email may have been purged.
             if (!transaction
@@ -151,43 +207,25 @@ public final class AttachmentTextStore {
                 transaction.update(
                         "delete from attachment_text where email_id = ? and attachment = ?", email.key(), index);
                 transaction.update(
-                        "insert into attachment_text (email_id, attachment, legibility, blob_id) values (?, ?, ?, ?)",
+                        "insert into attachment_text (email_id, attachment, legibility, extractor, blob_id, inner_files) values (?, ?, ?, ?, ?, ?)",
                         email.key(),
                         index,
                         status.name(),
-                        blobId);
+                        EXTRACTOR_VERSION,
+                        blobId,
+                        innerFiles);
             }
         });
     }
 
-    private ExtractedText read(Email email, int index, Attachment attachment) throws IOException {
-        String type = attachment.mediaType();
-        if (!FileTextExtractor.isNamedAsADocument(attachment.fileName())
-                && (type.startsWith("image/") || NEVER_TEXT.matcher(type).matches())) {
-            return ExtractedText.none(
-                    type.startsWith("image/") ? ExtractionStatus.SCANNED : ExtractionStatus.UNSUPPORTED);
-        }
-        if (attachment.sizeBytes() == 0 || attachment.sizeBytes() > MAX_FILE_BYTES) {
-            return ExtractedText.none(
-                    attachment.sizeBytes() == 0 ? ExtractionStatus.EMPTY : ExtractionStatus.OVERSIZED);
-        }
-
-        try {
-            if (!FileTextExtractor.isNamedAsADocument(attachment.fileName())) {
-                try (InputStream raw = rawStore.open(email)) {
-                    if (MailParser.attachmentText(raw, index).orElse(null) instanceof String text) {
-                        return ExtractedText.of(text);
-                    }
-                }
-            }
-            return documents.read(
-                    out -> rawStore.copyAttachment(email, index, out), attachment.fileName(), email.key());
-        } catch (NoSuchFileException
-                | ZstdIOException
-                | DecryptionException
-                | IndexOutOfBoundsException storedCopyLost) {
-            return ExtractedText.none(ExtractionStatus.DAMAGED);
-        }
+    private ExtractedText wholeOf(ResultSet row) throws SQLException {
+        String text = textOf(row);
+        // With its blob lost, the text is empty, and no inner file has a place in it.
+        List<InnerFile> files = !text.isEmpty() && row.getBytes("inner_files") instanceof byte[] stored
+                ? Json.load(MailCompression.decompress(stored), InnerFiles.class)
+                        .files()
+                : List.of();
+        return new ExtractedText(ExtractionStatus.valueOf(row.getString("legibility")), text, files);
     }
 
     /** The row holds the text itself until {@link AttachmentTextMigration} has moved it. */

@@ -18,6 +18,7 @@ import org.mailfathom.platform.attachments.Attachments;
 import org.mailfathom.platform.blobs.AttachedFile;
 import org.mailfathom.platform.blobs.FileStore;
 import org.mailfathom.platform.core.Component;
+import org.mailfathom.platform.core.DownloadableFile;
 import org.mailfathom.platform.database.Database;
 
 /** Finds the file that any attachmentId of a mail names, and offers it to the tools of every app. */
@@ -35,15 +36,36 @@ public final class VisibleAttachments implements AttachmentSource {
     @Inject
     FileStore files;
 
+    @Inject
+    InnerAttachments inner;
+
     @Override
     public Optional<AttachmentCandidate> find(String attachmentId) {
+        return ofCaller(attachmentId).map(this::candidate);
+    }
+
+    @Override
+    public Optional<DownloadableFile> open(String attachmentId) {
+        return ofCaller(attachmentId).map(VisibleAttachment::asDownload);
+    }
+
+    private Optional<VisibleAttachment> ofCaller(String attachmentId) {
         return AttachmentId.parse(attachmentId).map(id -> {
             Caller.credential().require(MailPermissions.MAIL_READ);
-            return candidate(find(id, MailScope.ofCaller().accounts()).orElseThrow(Attachments::notFound));
+            return find(id, MailScope.ofCaller().accounts()).orElseThrow(Attachments::notFound);
         });
     }
 
     public Optional<VisibleAttachment> find(AttachmentId id, List<String> accountIds) {
+        return id.path().isEmpty()
+                ? findOutermost(id, accountIds)
+                : findOutermost(id, accountIds)
+                        .flatMap(outer -> inner.find(outer, id.path()))
+                        .map(InnerAttachments.Found::file);
+    }
+
+    /** The attachment that the id names, or within which it names a file. */
+    Optional<VisibleAttachment> findOutermost(AttachmentId id, List<String> accountIds) {
         return database.call(transaction -> VisibleEmail.find(transaction, id.email(), accountIds)
                 .map(VisibleEmail::email)
                 .flatMap(email -> Optional.ofNullable(
@@ -63,13 +85,16 @@ public final class VisibleAttachments implements AttachmentSource {
     /** Its bytes are copied when they are asked for, since the mail may be deleted while they are still needed. */
     public AttachmentCandidate candidate(VisibleAttachment found) {
         Attachment attachment = found.attachment();
-        return new AttachmentCandidate(
-                attachment.sizeBytes(),
-                true,
-                () -> new AttachedFile(
-                        attachment.fileName(),
-                        Attachments.typeOrDefault(
-                                rawStore.fullTypeOf(found.email(), found.id().index(), attachment)),
-                        files.storeOnce(found.id().value(), attachment, found.bytes())));
+        AttachmentId id = found.id();
+        return new AttachmentCandidate(attachment.sizeBytes(), true, () -> {
+            String type = id.path().isEmpty()
+                    ? rawStore.fullTypeOf(found.email(), id.index(), attachment)
+                    : attachment.mediaType();
+            Object description = id.path().isEmpty() ? attachment : List.of(id.path(), attachment);
+            return new AttachedFile(
+                    attachment.fileName(),
+                    Attachments.typeOrDefault(type),
+                    files.storeOnce(id.outermost().value(), description, found.bytes()));
+        });
     }
 }

@@ -5,7 +5,9 @@ import jakarta.inject.Inject;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.mailfathom.mail.config.MailSettings;
+import org.mailfathom.mail.mailbox.Email;
 import org.mailfathom.mail.mailbox.EmailContentStore;
 import org.mailfathom.mail.mailbox.VisibleEmail;
 import org.mailfathom.mail.mime.ParsedMail;
@@ -15,6 +17,8 @@ import org.mailfathom.platform.cluster.NodeLeases;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.database.Database;
+import org.mailfathom.platform.documents.ExtractedText;
+import org.mailfathom.platform.documents.ExtractionStatus;
 import org.mailfathom.platform.search.SearchLoadMonitor;
 import org.mailfathom.platform.search.index.IndexQueries;
 
@@ -79,12 +83,25 @@ public final class AttachmentIndexer extends BackgroundTask {
                         transaction, keys, MailSettings.of(settings).accountIds()))
                 .values()) {
             ParsedMail mail = database.call(transaction -> contents.parsed(transaction, visible.email()));
+            Email email = visible.email();
+            Map<Integer, ExtractedText> before = texts.indexed(email.key(), mail);
             AttachmentTextStore.filesToRead(mail).forEach((index, file) -> {
                 if (!isStopped()) {
                     loadMonitor.yieldToSearches();
-                    texts.of(visible.email(), index, file);
+                    texts.of(email, index, file);
                 }
             });
+            if (before.values().stream().anyMatch(text -> text.legibility() == ExtractionStatus.OUTDATED)
+                    && !textsOf(before).equals(textsOf(texts.indexed(email.key(), mail)))) {
+                database.run(transaction -> EmailVectorRepository.deleteLocal(transaction, List.of(email.key())));
+            }
         }
+    }
+
+    private static List<String> textsOf(Map<Integer, ExtractedText> files) {
+        return files.values().stream()
+                .map(ExtractedText::text)
+                .filter(text -> !text.isEmpty())
+                .toList();
     }
 }

@@ -1,9 +1,8 @@
 package org.mailfathom.platform.attachments;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import com.google.common.io.ByteSource;
-import com.google.common.net.MediaType;
 import jakarta.inject.Inject;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -11,22 +10,26 @@ import java.time.Duration;
 import org.mailfathom.platform.blobs.AttachedFile;
 import org.mailfathom.platform.blobs.FileStore;
 import org.mailfathom.platform.core.Component;
-import org.mailfathom.platform.core.UntrustedTextCleaner;
 import org.mailfathom.platform.documents.ExtractedText;
 import org.mailfathom.platform.documents.ExtractionStatus;
 import org.mailfathom.platform.documents.FileTextExtractor;
-import org.mailfathom.platform.documents.TextDecoder;
+import org.mailfathom.platform.documents.OcrReader;
+import org.mailfathom.platform.documents.ReadableFile;
 
 /** Reads a file of the file store as text. It remembers the text for a few minutes, so that paging parses the file once. */
 @Component
 public final class AttachedFileTexts {
     private static final Duration MEMORY = Duration.ofMinutes(5);
+    private static final Duration OCR_TIME = Duration.ofSeconds(15);
 
     @Inject
     FileStore files;
 
     @Inject
     FileTextExtractor documents;
+
+    @Inject
+    OcrReader ocr;
 
     private final Cache<AttachedFile, ExtractedText> recent =
             CacheBuilder.newBuilder().maximumSize(4).expireAfterAccess(MEMORY).build();
@@ -45,18 +48,20 @@ public final class AttachedFileTexts {
     }
 
     private ExtractedText read(AttachedFile file) throws IOException {
-        ByteSource bytes = files.bytesOf(file.content());
-        if (!FileTextExtractor.isNamedAsADocument(file.fileName())) {
-            MediaType type = MediaType.parse(Attachments.typeOrDefault(file.mediaType()));
-            if (type.is(MediaType.ANY_IMAGE_TYPE)) {
-                return ExtractedText.none(ExtractionStatus.SCANNED);
-            }
-            if (type.is(MediaType.ANY_TEXT_TYPE) || type.subtype().matches("(.*\\+)?(json|xml|yaml)")) {
-                byte[] start = bytes.slice(0, 4L * ExtractedText.MAX_LENGTH + 4).read();
-                return ExtractedText.of(UntrustedTextCleaner.cleanAndTidy(TextDecoder.decode(start)));
-            }
+        var source = new ReadableFile(
+                file.fileName(), file.mediaType(), file.content().sizeBytes(), files.bytesOf(file.content())::copyTo);
+        ExtractedText read = documents.read(source, file.content().id().hashCode());
+        if (read.legibility() == ExtractionStatus.INNER_SCANNED) {
+            // No background task reads these files, so OCR gets the time that a call can spare.
+            var clock = Stopwatch.createStarted();
+            return documents
+                    .read(
+                            source,
+                            (content, name, known) -> clock.elapsed().compareTo(OCR_TIME) < 0
+                                    ? ocr.recognizeIfShort(content, known)
+                                    : known)
+                    .withNotes(null);
         }
-        return documents.read(
-                bytes::copyTo, file.fileName(), file.content().id().hashCode());
+        return ocr.recognizeIfShort(source.content(), read).withNotes(null);
     }
 }

@@ -16,7 +16,15 @@ public enum ExtractionStatus {
     DAMAGED("The file is damaged."),
     OVERSIZED("The file is oversized: text is read from files of up to 50 MB."),
     TOO_COMPLEX("The file is too large or too complex inside: it took its parser too much time or memory."),
-    UNSUPPORTED("Text is not read from this kind of file.");
+    UNSUPPORTED("Text is not read from this kind of file."),
+    UNPACK_LIMIT(
+            "What it holds is too large or too deeply nested, so unpacking was cut off. The limits are 5 levels, 10,000 files, 50 MB for a file and 200 MB in all."),
+    INNER_SCANNED(
+            "A file within it is scanned, or a picture, and OCR has not read it. get_attachment_image shows that file."),
+    INNER_ENCRYPTED("A file within it is encrypted: it needs a password."),
+    INNER_UNREAD("A file within it is damaged or too complex, and was not read in full."),
+    /** Not stored: it stands for any status that an earlier release gave. */
+    OUTDATED("An earlier release read the file, and it has yet to be read again.");
 
     private final String explanation;
 
@@ -26,7 +34,7 @@ public enum ExtractionStatus {
 
     /** Whether OCR may find more text. */
     public boolean awaitsOcr() {
-        return this == SCANNED || this == PARTLY_SCANNED;
+        return this == SCANNED || this == PARTLY_SCANNED || this == INNER_SCANNED;
     }
 
     public String explanation() {

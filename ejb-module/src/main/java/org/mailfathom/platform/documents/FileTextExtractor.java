@@ -1,66 +1,91 @@
 package org.mailfathom.platform.documents;
 
-import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
 import jakarta.annotation.Priority;
+import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Inject;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.regex.Pattern;
 import org.mailfathom.platform.background.Service;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.core.Component;
-import org.mailfathom.platform.core.WritableBytes;
+import org.mailfathom.platform.core.DirectoryDeleter;
 import org.mailfathom.platform.database.Database;
+import org.mailfathom.platform.database.HomeEncryption;
 
-/** Reads the text of one file at a time, in a child process. */
+/**
+ * Reads the text of any file, and of the files within it. Documents are parsed, and archives unpacked, in child processes. An
+ * exception is a fault of this machine, or comes from a file's {@code content}.
+ */
 @Component
 @Priority(Service.STORAGE)
 public final class FileTextExtractor implements Service {
-    private static final Duration FILE_TIMEOUT = Duration.ofSeconds(20);
-    private static final Duration GROUP_TIMEOUT = Duration.ofSeconds(60);
     private static final Duration IDLE_TIMEOUT = Duration.ofSeconds(20);
-    private static final Pattern DOCUMENT =
-            Pattern.compile("(?is).*\\.(pdf|rtf|(doc|dot|xls|ppt|pps)[xm]?|xlsb|od[tsp])");
 
-    private final Cache<Long, Duration> spentByGroup =
-            CacheBuilder.newBuilder().maximumSize(1_000).build();
-    private final DocumentProcess process;
+    private final LoadingCache<Long, TimeBudget> timeByGroup =
+            CacheBuilder.newBuilder().maximumSize(1_000).build(CacheLoader.from(TimeBudget::new));
+    private final DocumentProcess parser;
+    private final DocumentProcess unpacker;
+    private final ArchiveUnpacker archives;
+    private final Iterable<FileFormat> formats;
+    private final Path spoolDirectory;
+    private final Spool spools;
 
     @Inject
-    public FileTextExtractor(Settings settings, ScheduledExecutorService timer) {
-        this.process = new DocumentProcess("parser", TikaParserProcess.class, IDLE_TIMEOUT, settings, timer);
+    public FileTextExtractor(Settings settings, ScheduledExecutorService timer, Instance<FileFormat> formats) {
+        this.parser = new DocumentProcess("parser", TikaParserProcess.class, IDLE_TIMEOUT, settings, timer);
+        this.unpacker = new DocumentProcess("unpacker", ArchiveProcess.class, IDLE_TIMEOUT, settings, timer);
+        this.archives = new ArchiveUnpacker(unpacker);
+        this.formats = formats;
+        this.spoolDirectory = settings.home().run().resolve("inner-files");
+        this.spools = new Spool(spoolDirectory, HomeEncryption.of(settings));
     }
 
-    public static boolean isNamedAsADocument(String fileName) {
-        return DOCUMENT.matcher(fileName).matches();
+    /** Files with the same {@code groupKey}, such as those of one message, share a limit of time. */
+    public ExtractedText read(ReadableFile file, long groupKey) throws IOException {
+        return reader(timeByGroup.getUnchecked(groupKey), TextRecognizer.NONE).read(file, 0);
     }
 
-    /** Files with the same {@code groupKey}, such as those of one message, share a limit of time. An exception is a fault of this machine, or comes from {@code content}. */
-    public ExtractedText read(WritableBytes content, String fileName, long groupKey) throws IOException {
-        if (spentByGroup.getIfPresent(groupKey) instanceof Duration spent && spent.compareTo(GROUP_TIMEOUT) >= 0) {
-            return ExtractedText.none(ExtractionStatus.TOO_COMPLEX);
-        }
-        DocumentProcess.Outcome<ExtractedText> outcome =
-                process.ask(content, new TikaParserProcess.Request(fileName), ExtractedText.class, FILE_TIMEOUT);
-        spentByGroup.asMap().merge(groupKey, outcome.taken(), Duration::plus);
-        return outcome.answer().orElse(ExtractedText.none(ExtractionStatus.TOO_COMPLEX));
+    /** Hands the file, or each file within it, to the recognizer if it awaits OCR. */
+    public ExtractedText read(ReadableFile file, TextRecognizer recognizer) throws IOException {
+        return reader(new TimeBudget(), recognizer).read(file, 0);
+    }
+
+    /** Writes an inner file. The path has its index among {@link ExtractedText#files} for each level. */
+    public void copyInner(ReadableFile file, List<Integer> path, OutputStream out) throws IOException {
+        reader(new TimeBudget(), TextRecognizer.NONE).copy(file, path, out);
     }
 
     @Override
     public void start() throws IOException {
-        process.deleteFiles();
+        deleteFiles();
     }
 
     @Override
     public void close(Database closing) throws IOException {
-        process.deleteFiles();
+        deleteFiles();
     }
 
     /** The file under way is not waited for: the next start reads it again. */
     @Override
     public void stop() {
-        process.stop();
+        parser.stop();
+        unpacker.stop();
+    }
+
+    private FileTreeReader reader(TimeBudget time, TextRecognizer recognizer) {
+        return new FileTreeReader(new FileOpener(parser, archives, formats, time), spools, recognizer);
+    }
+
+    private void deleteFiles() throws IOException {
+        parser.deleteFiles();
+        unpacker.deleteFiles();
+        DirectoryDeleter.delete(spoolDirectory);
     }
 }

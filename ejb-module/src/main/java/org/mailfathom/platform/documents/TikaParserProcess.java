@@ -1,5 +1,6 @@
 package org.mailfathom.platform.documents;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Throwables;
@@ -12,6 +13,7 @@ import org.apache.tika.exception.WriteLimitReachedException;
 import org.apache.tika.io.TikaInputStream;
 import org.apache.tika.metadata.Metadata;
 import org.apache.tika.metadata.TikaCoreProperties;
+import org.apache.tika.mime.MediaType;
 import org.apache.tika.parser.AutoDetectParser;
 import org.apache.tika.parser.EmptyParser;
 import org.apache.tika.parser.ParseContext;
@@ -22,6 +24,7 @@ import org.apache.tika.parser.microsoft.rtf.RTFParser;
 import org.apache.tika.parser.odf.OpenDocumentParser;
 import org.apache.tika.parser.pdf.PDFParser;
 import org.apache.tika.sax.BodyContentHandler;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.core.UntrustedTextCleaner;
 import org.xml.sax.SAXException;
 
@@ -30,6 +33,9 @@ public final class TikaParserProcess {
 
     record Request(String fileName) {}
 
+    /** {@code otherType} is what the bytes are, if that is neither a document nor a picture. */
+    record Answer(ExtractedText text, @Nullable String otherType) {}
+
     /** Only these parsers, since none of them starts a program or opens a connection. */
     private final AutoDetectParser parser = new AutoDetectParser(
             new PDFParser(), new OOXMLParser(), new OfficeParser(), new OpenDocumentParser(), new RTFParser());
@@ -37,13 +43,33 @@ public final class TikaParserProcess {
     private TikaParserProcess() {}
 
     public static void main(String[] arguments) {
-        DocumentProcessLoop.serve(Request.class, new TikaParserProcess()::read);
+        DocumentProcessLoop.serve(Request.class, new TikaParserProcess()::answer);
     }
 
-    private ExtractedText read(Path file, Request request) {
-        var text = new BodyContentHandler(ExtractedText.MAX_LENGTH);
+    private Answer answer(Path file, Request request) {
         var metadata = new Metadata();
         metadata.set(TikaCoreProperties.RESOURCE_NAME_KEY, request.fileName());
+        ExtractedText text = read(file, metadata);
+        MediaType type = typeOf(metadata);
+        return new Answer(
+                text, text.legibility() == ExtractionStatus.UNSUPPORTED && !isDocument(type) ? simplified(type) : null);
+    }
+
+    /** Source code and the like count as plain text. */
+    private String simplified(MediaType type) {
+        boolean plain = !type.getType().equals("message")
+                && !type.getSubtype().contains("html")
+                && parser.getMediaTypeRegistry().isInstanceOf(type, MediaType.TEXT_PLAIN);
+        return (plain ? MediaType.TEXT_PLAIN : type).toString();
+    }
+
+    private boolean isDocument(MediaType type) {
+        return parser.getSupportedTypes(new ParseContext()).contains(type)
+                && !type.getSubtype().contains("x-tika");
+    }
+
+    private ExtractedText read(Path file, Metadata metadata) {
+        var text = new BodyContentHandler(ExtractedText.MAX_LENGTH);
         var context = new ParseContext();
         // Pictures and files within the file are passed over.
         context.set(Parser.class, EmptyParser.INSTANCE);
@@ -66,17 +92,16 @@ public final class TikaParserProcess {
         if (extractionStatus != ExtractionStatus.READ || !read.isEmpty()) {
             return new ExtractedText(extractionStatus, extractionStatus == ExtractionStatus.ENCRYPTED ? "" : read);
         }
-        String type = String.valueOf(metadata.get("Content-Type"));
-        boolean known =
-                parser.getSupportedTypes(context).stream().anyMatch(supported -> type.startsWith(supported.toString()));
-        return ExtractedText.none(
-                type.startsWith("application/pdf") || type.startsWith("image/")
-                        ? ExtractionStatus.SCANNED
-                        : known && !type.contains("x-tika")
-                                ? ExtractionStatus.EMPTY
-                                : FileTextExtractor.isNamedAsADocument(request.fileName())
-                                        ? ExtractionStatus.DAMAGED
-                                        : ExtractionStatus.UNSUPPORTED);
+        String type = typeOf(metadata).toString();
+        if (type.startsWith("application/pdf") || type.startsWith("image/")) {
+            return ExtractedText.none(ExtractionStatus.SCANNED);
+        }
+        return ExtractedText.none(isDocument(typeOf(metadata)) ? ExtractionStatus.EMPTY : ExtractionStatus.UNSUPPORTED);
+    }
+
+    private static MediaType typeOf(Metadata metadata) {
+        return requireNonNullElse(MediaType.parse(metadata.get("Content-Type")), MediaType.OCTET_STREAM)
+                .getBaseType();
     }
 
     private static ExtractionStatus causeOf(Throwable failure) {

@@ -1,4 +1,4 @@
-/** The text of PDF, Office and OpenDocument files, read by Tika in a process that can be killed. */
+/** The text of files and of the files within them, and pictures with their OCR. Parsers run in processes that can be killed. */
 @NullMarked
 package org.mailfathom.platform.documents;
 

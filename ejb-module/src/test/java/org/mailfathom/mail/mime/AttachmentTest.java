@@ -8,7 +8,6 @@ import static org.mailfathom.mail.mime.MimeTestMails.file;
 import static org.mailfathom.mail.mime.MimeTestMails.html;
 import static org.mailfathom.mail.mime.MimeTestMails.multipart;
 import static org.mailfathom.mail.mime.MimeTestMails.parse;
-import static org.mailfathom.mail.mime.MimeTestMails.stream;
 import static org.mailfathom.mail.mime.MimeTestMails.textOf;
 
 import java.io.IOException;
@@ -29,7 +28,7 @@ class AttachmentTest {
                 file("application/pdf\r\nContent-Disposition: inline; filename=bill.pdf", BYTES));
         assertThat(parse(mail).attachments()).containsExactly(new Attachment("bill.pdf", "application/pdf", 4));
         assertThat(bytesOf(mail, 0)).isEqualTo(BYTES);
-        assertThat(MailParser.attachmentText(stream(mail), 0)).isEmpty();
+
         assertThat(parse(multipart("related", logo, html("<img src='cid:logo@x'>")))
                         .attachments())
                 .isEmpty();

@@ -146,7 +146,7 @@ class MalformedMailTest {
             assertThat((long) out.size())
                     .isEqualTo(mail.attachments().get(index).sizeBytes());
             assertThat(mail.attachments().get(index).fileName()).isNotEmpty().doesNotContain("/", "\\", "\n");
-            MailParser.attachmentText(new ByteArrayInputStream(raw), index);
+            AttachmentTextExtractor.ofMail(new ByteArrayInputStream(out.toByteArray()), (name, type, inner) -> {});
         }
         assertThat(MailParser.sanitizedHtml(new ByteArrayInputStream(raw)).orElse(""))
                 .doesNotContain("<style", "<script", "<svg");

@@ -57,6 +57,10 @@ public final class MimeTestMails {
     }
 
     static String textOf(String mail, int index) throws IOException {
-        return MailParser.attachmentText(stream(mail), index).orElseThrow();
+        String type = parse(mail).file(index).mediaType();
+        var content = new ByteArrayInputStream(bytesOf(mail, index));
+        return type.startsWith("message/")
+                ? AttachmentTextExtractor.ofMail(content, (name, innerType, inner) -> {})
+                : AttachmentTextExtractor.ofText(type, content);
     }
 }

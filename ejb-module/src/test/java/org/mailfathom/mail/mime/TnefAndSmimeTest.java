@@ -8,12 +8,15 @@ import static org.mailfathom.mail.mime.MimeTestMails.multipart;
 import static org.mailfathom.mail.mime.MimeTestMails.parse;
 import static org.mailfathom.mail.mime.MimeTestMails.textOf;
 
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.bouncycastle.cms.CMSException;
 import org.bouncycastle.cms.CMSProcessableByteArray;
@@ -61,6 +64,28 @@ class TnefAndSmimeTest {
                         .body()
                         .text())
                 .isEqualTo("Go north");
+    }
+
+    @Test
+    void anOutlookItemInsideWinmailDatIsAFileWithinIt() throws IOException {
+        int length = 16 + winmail().length;
+        byte[] properties = little(16 + ((length + 3) / 4 * 4))
+                .putInt(1)
+                .putInt(0x3701_000D)
+                .putInt(1)
+                .putInt(length)
+                .put(new byte[16])
+                .put(winmail())
+                .array();
+        byte[] wrapper = tnef(attribute(2, 0x00069002, new byte[14]), attribute(2, 0x00069005, properties));
+        Map<String, byte[]> files = new HashMap<>();
+
+        assertThat(AttachmentTextExtractor.ofTnef(
+                        new ByteArrayInputStream(wrapper),
+                        (name, type, content) -> files.put(name, content.readAllBytes())))
+                .isPresent();
+        assertThat(files).containsOnlyKeys("message.tnef");
+        assertThat(files.get("message.tnef")).isEqualTo(winmail());
     }
 
     @Test

@@ -1,0 +1,69 @@
+package org.mailfathom.platform.documents;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+
+/** Reads one file with all that lies within it, under one budget. */
+final class FileTreeReader {
+    private static final int MAX_SCANS = 500;
+
+    private final FileOpener opener;
+    private final Spool spools;
+    private final TextRecognizer recognizer;
+    private final UnpackBudget budget = new UnpackBudget();
+    private int scans;
+
+    /** {@code spools} only lends its place to others. */
+    FileTreeReader(FileOpener opener, Spool spools, TextRecognizer recognizer) {
+        this.opener = opener;
+        this.spools = spools;
+        this.recognizer = recognizer;
+    }
+
+    /** The outermost file has depth 0. */
+    ExtractedText read(ReadableFile file, int depth) throws IOException {
+        Spool spool = spools.another();
+        // With no budget, a container at the last level gives its own text and nothing else.
+        try (var members = new Members(depth < UnpackBudget.MAX_DEPTH ? budget : UnpackBudget.spent(), spool)) {
+            ExtractedText own = opener.open(file, members, spool);
+            if (members.list().isEmpty() && !members.isCutOff()) {
+                return own.legibility().awaitsOcr() ? recognize(file, own) : own;
+            }
+            var text = new ContainerText(own, members);
+            for (Members.Member member : members.list()) {
+                if (member.status() != ExtractionStatus.READ && member.file().sizeBytes() == 0) {
+                    text.add(member, ExtractedText.none(member.status()));
+                } else {
+                    text.add(
+                            member,
+                            text.isFull() ? ExtractedText.none(ExtractionStatus.CUT) : read(member.file(), depth + 1));
+                }
+            }
+            return text.finish();
+        }
+    }
+
+    private ExtractedText recognize(ReadableFile file, ExtractedText read) throws IOException {
+        return !recognizer.equals(TextRecognizer.NONE) && ++scans > MAX_SCANS
+                ? new ExtractedText(ExtractionStatus.RECOGNIZED_CUT, read.text())
+                : recognizer.recognize(file.content(), file.fileName(), read);
+    }
+
+    /** The path has the index of a member for each level. */
+    void copy(ReadableFile file, List<Integer> path, OutputStream out) throws IOException {
+        if (path.isEmpty()) {
+            file.content().writeTo(out);
+            return;
+        }
+        Spool spool = spools.another();
+        try (var members = new Members(new UnpackBudget(), spool)) {
+            ExtractionStatus status = opener.open(file, members, spool).legibility();
+            int index = path.getFirst();
+            if (index >= members.list().size() || members.list().get(index).status() != ExtractionStatus.READ) {
+                throw new IOException("A file could not be unpacked again. " + status.explanation());
+            }
+            copy(members.list().get(index).file(), path.subList(1, path.size()), out);
+        }
+    }
+}
