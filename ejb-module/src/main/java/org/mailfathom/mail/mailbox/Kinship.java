@@ -51,7 +51,7 @@ enum Kinship {
                     headers.messageId(),
                     Stream.concat(headers.references().stream(), Stream.ofNullable(headers.inReplyTo()))
                             .toList(),
-                    Iterables.getFirst(keysOf(headers.authors()), ""),
+                    headers.from() instanceof HeaderAddress from ? Texts.addressKey(from.address()) : "",
                     keysOf(Iterables.concat(headers.authors(), headers.replyTo())),
                     keysOf(headers.to()),
                     keysOf(Iterables.concat(headers.to(), headers.cc(), headers.bcc())),
