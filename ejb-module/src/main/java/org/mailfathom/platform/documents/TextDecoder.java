@@ -11,10 +11,14 @@ import org.apache.tika.detect.CompositeEncodingDetector;
 import org.apache.tika.exception.TikaException;
 import org.apache.tika.metadata.Metadata;
 import org.apache.tika.ml.chardetect.MojibusterEncodingDetector;
+import org.apache.tika.ml.junkdetect.JunkFilterEncodingDetector;
 
 /** Turns a text file into a string, in the charset that Apache Tika detects. */
 public final class TextDecoder {
     private static final MojibusterEncodingDetector DETECTOR = loadDetector();
+
+    /** Prefers the charset in which the text reads like some language. A few names are too little for the detector alone. */
+    private static final JunkFilterEncodingDetector JUNK_FILTER = new JunkFilterEncodingDetector();
 
     private TextDecoder() {}
 
@@ -23,7 +27,7 @@ public final class TextDecoder {
         metadata.set("Content-Type", "text/plain");
         // Tika's default looks at the first 16 KB alone, and so misreads a long text whose first accent comes later.
         var wholeFile = new CompositeEncodingDetector(
-                List.of(new BOMDetector(), (in, hints, context) -> DETECTOR.detect(file, hints)));
+                List.of(new BOMDetector(), (in, hints, context) -> DETECTOR.detect(file, hints), JUNK_FILTER));
         try (var reader = new AutoDetectReader(new ByteArrayInputStream(file), metadata, wholeFile)) {
             return CharStreams.toString(reader);
         } catch (TikaException undetected) {

@@ -31,6 +31,15 @@ class TextDecoderTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"Zoë;Bakker", "André;Mol"})
+    void oneNameInAWesternTableIsEnoughToGoBy(String name) throws IOException {
+        String text = "Voornaam;Achternaam;E-mailadres\r\n" + name + ";user0@example.com\r\n";
+
+        assertThat(TextDecoder.decode(text.getBytes(Charset.forName("windows-1252"))))
+                .isEqualTo(text);
+    }
+
     @Test
     void aByteOrderMarkIsDropped() throws IOException {
         assertThat(TextDecoder.decode("\uFEFFplain".getBytes(UTF_8))).isEqualTo("plain");
