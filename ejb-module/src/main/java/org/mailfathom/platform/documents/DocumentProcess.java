@@ -144,7 +144,7 @@ final class DocumentProcess {
         // The server's environment may hold secrets. The child needs only the locale, for file names.
         builder.environment().keySet().retainAll(Set.of("LANG", "LC_ALL", "LC_CTYPE"));
         // Else glibc keeps what has been freed.
-        builder.environment().put("MALLOC_ARENA_MAX", "2");
+        builder.environment().put("MALLOC_ARENA_MAX", "1");
         builder.environment().put("MALLOC_MMAP_THRESHOLD_", "1000000");
         Process process = builder.start();
         child = process;

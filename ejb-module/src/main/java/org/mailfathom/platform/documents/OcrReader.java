@@ -19,8 +19,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.config.OcrSettings;
 import org.mailfathom.platform.config.Settings;
@@ -44,6 +42,11 @@ public final class OcrReader {
     private static final Duration TIME_PER_PAGE = Duration.ofSeconds(10);
     private static final PictureProcess.Unreadable TOO_COMPLEX =
             new PictureProcess.Unreadable(ExtractionStatus.TOO_COMPLEX, "");
+
+    /** Waits while other work needs the machine. It throws to give the file up. */
+    public interface Turn {
+        void await() throws IOException;
+    }
 
     @Inject
     Settings settings;
@@ -75,35 +78,27 @@ public final class OcrReader {
         return file.wasEnded ? known : file.result();
     }
 
-    /**
-     * Reads a file in the background.
-     *
-     * @param awaitTurn waits while other work needs the machine, and says false to give the file up
-     * @return nothing if it was given up
-     */
-    public Optional<ExtractedText> recognize(WritableBytes content, ExtractedText known, BooleanSupplier awaitTurn)
-            throws IOException {
+    /** Reads a file in the background. The result never awaits OCR. */
+    public ExtractedText recognize(WritableBytes content, ExtractedText known, Turn turn) throws IOException {
         var hashing = new HashingOutputStream(Hashing.sha256(), OutputStream.nullOutputStream());
         var counting = new CountingOutputStream(hashing);
         content.writeTo(counting);
         if (counting.getCount() < MIN_BYTES && known.text().isEmpty()) {
-            return Optional.of(ExtractedText.none(ExtractionStatus.PICTURE));
+            return ExtractedText.none(ExtractionStatus.PICTURE);
         }
         HashCode digest = hashing.hash();
         if (recent.getIfPresent(digest) instanceof ExtractedText same) {
-            return Optional.of(same);
+            return same;
         }
         var file = new Recognition(processes.forBackground(), BATCH_TIMEOUT, content, known);
         file.findScans();
         while (file.hasMore()) {
-            if (!awaitTurn.getAsBoolean()) {
-                return Optional.empty();
-            }
+            turn.await();
             file.readNextBatch();
         }
         ExtractedText result = file.result();
         recent.put(digest, result);
-        return Optional.of(result);
+        return result;
     }
 
     /** The progress through one file. */

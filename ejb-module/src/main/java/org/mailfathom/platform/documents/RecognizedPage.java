@@ -16,7 +16,6 @@ import java.util.Map;
  * @param sureCharacters those of the words that are too long and too certain to be chance
  */
 record RecognizedPage(String text, int characters, int sureCharacters) {
-    static final RecognizedPage BLANK = new RecognizedPage("", 0, 0);
 
     // Tesseract's confidence is in percent.
     private static final int SURE_WORD_CONFIDENCE = 80;

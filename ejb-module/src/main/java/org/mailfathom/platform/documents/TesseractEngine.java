@@ -24,7 +24,7 @@ import org.mailfathom.platform.config.OcrSettings;
 
 /** Reads the text on a page with Tesseract. It loads native libraries, and so runs only in the child process, which it lasts as long as. */
 final class TesseractEngine {
-    private static final Duration ATTEMPT_TIMEOUT = Duration.ofSeconds(15);
+    private static final Duration ATTEMPT_TIMEOUT = Duration.ofSeconds(30);
     private static final float MAX_SKEW_DEGREES = 15;
 
     /** Text that lies on its side or is upside down still gives this many characters, if wrong ones. */
@@ -101,7 +101,8 @@ final class TesseractEngine {
         try (var monitor = new ETEXT_DESC()) {
             monitor.set_deadline_msecs((int) ATTEMPT_TIMEOUT.toMillis());
             if (api.Recognize(monitor) != 0) {
-                return RecognizedPage.BLANK;
+                throw new UnreadablePictureException(
+                        ExtractionStatus.TOO_COMPLEX, "Tesseract did not finish the page.");
             }
             BytePointer table = api.GetTSVText(0);
             String rows = table.getString(UTF_8);

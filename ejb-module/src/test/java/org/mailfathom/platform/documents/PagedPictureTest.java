@@ -2,15 +2,25 @@ package org.mailfathom.platform.documents;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Iterables;
 import com.google.common.io.Resources;
 import java.awt.Color;
 import java.awt.Graphics2D;
 import java.awt.image.BufferedImage;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import org.apache.pdfbox.Loader;
+import org.apache.pdfbox.cos.COSName;
+import org.apache.pdfbox.cos.COSStream;
+import org.apache.pdfbox.pdmodel.PDDocument;
+import org.apache.pdfbox.pdmodel.PDResources;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -65,6 +75,45 @@ class PagedPictureTest {
                 .endsWith("bottom right");
         assertThat(describe(shown(Scans.pdf(List.of("Typed", second)), 1))).endsWith("bottom right");
         assertThat(shown(Scans.pdf(List.of("Typed", second)), 0).getHeight()).isBetween(1_567, 1_568);
+    }
+
+    @Test
+    void aScanInJbig2IsDrawn() throws IOException {
+        try (PDDocument pdf = Loader.loadPDF(Scans.pdf(List.of(withADarkCorner(96, 96))))) {
+            PDResources resources = pdf.getPage(0).getResources();
+            COSStream scan = resources
+                    .getXObject(Iterables.getOnlyElement(resources.getXObjectNames()))
+                    .getCOSObject();
+            byte[] rows;
+            try (InputStream in = scan.createRawInputStream()) {
+                rows = in.readAllBytes();
+            }
+            // A segment that describes the page, and a generic region whose rows are coded as in a fax.
+            ByteBuffer segments = ByteBuffer.allocate(59 + rows.length);
+            segments.putInt(0)
+                    .put(new byte[] {48, 0, 1})
+                    .putInt(19)
+                    .putInt(96)
+                    .putInt(96)
+                    .put(new byte[11]);
+            segments.putInt(1)
+                    .put(new byte[] {38, 0, 1})
+                    .putInt(18 + rows.length)
+                    .putInt(96)
+                    .putInt(96)
+                    .put(new byte[9])
+                    .put((byte) 1)
+                    .put(rows);
+            try (OutputStream out = scan.createRawOutputStream()) {
+                out.write(segments.array());
+            }
+            scan.setItem(COSName.FILTER, COSName.JBIG2_DECODE);
+            scan.removeItem(COSName.DECODE_PARMS);
+            var file = new ByteArrayOutputStream();
+            pdf.save(file);
+
+            assertThat(describe(shown(file.toByteArray(), 0))).matches("\\d+x\\d+ top left");
+        }
     }
 
     @Test

@@ -1,0 +1,145 @@
+package org.mailfathom.mail.search;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.Maps;
+import jakarta.inject.Inject;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.mailfathom.mail.mailbox.EmailContentStore;
+import org.mailfathom.mail.mailbox.VisibleEmail;
+import org.mailfathom.mail.mime.Attachment;
+import org.mailfathom.mail.mime.ParsedMail;
+import org.mailfathom.mail.reading.AttachmentTextStore;
+import org.mailfathom.platform.background.BackgroundTask;
+import org.mailfathom.platform.cluster.NodeLeases;
+import org.mailfathom.platform.config.Settings;
+import org.mailfathom.platform.core.Component;
+import org.mailfathom.platform.database.Database;
+import org.mailfathom.platform.documents.ExtractedText;
+import org.mailfathom.platform.documents.OcrReader;
+import org.mailfathom.platform.search.BackgroundEmbedder;
+import org.mailfathom.platform.search.SearchLoadMonitor;
+import org.mailfathom.platform.search.index.IndexQueries;
+
+/** Has OCR read the scans and pictures of the mail in the index, newest first. It is the last of the background work, and waits for all other. */
+@Component
+public final class AttachmentOcr extends BackgroundTask {
+    private static final int BATCH_SIZE = 20;
+    private static final Duration CHECK_INTERVAL = Duration.ofSeconds(1);
+
+    /** The likely fault is a machine on which Tesseract cannot run, and each try starts a process. */
+    private static final Duration FAULT_DELAY = Duration.ofMinutes(5);
+
+    @Inject
+    Settings settings;
+
+    @Inject
+    Database database;
+
+    @Inject
+    EmailContentStore contents;
+
+    @Inject
+    AttachmentTextStore texts;
+
+    @Inject
+    OcrReader ocr;
+
+    @Inject
+    MailIndexer indexer;
+
+    @Inject
+    AttachmentIndexer documents;
+
+    @Inject
+    BackgroundEmbedder embedder;
+
+    @Inject
+    SearchLoadMonitor loadMonitor;
+
+    @Inject
+    NodeLeases leases;
+
+    public AttachmentOcr() {
+        super("OCR", CHECK_INTERVAL);
+    }
+
+    @Override
+    public void start() throws IOException {
+        if (settings.ocr().enabled()) {
+            super.start();
+        }
+    }
+
+    @Override
+    protected Duration faultDelay() {
+        return FAULT_DELAY;
+    }
+
+    /** The keys of this node's newest emails that have a file which awaits OCR. */
+    List<Long> withScans() {
+        return indexer.index()
+                .newestKeys(
+                        IndexQueries.both(
+                                IndexQueries.inPartitions(leases.heldResourceIds()),
+                                IndexQueries.withFlag(EmailDocument.FILES_SCANNED)),
+                        BATCH_SIZE);
+    }
+
+    @Override
+    protected boolean runOnce() throws IOException {
+        List<Long> keys = isOtherWorkDue() ? List.of() : withScans();
+        var sinceIndexed = Stopwatch.createStarted();
+        int done = 0;
+        boolean gotOn = false;
+        // Mails with only a logo share one change of the index, and a scan is found as soon as it has been read.
+        while (done < keys.size() && sinceIndexed.elapsed().toSeconds() < 1) {
+            gotOn |= readScansOf(keys.get(done++));
+        }
+        indexer.indexNow(keys.subList(0, done));
+        return gotOn;
+    }
+
+    /** False if the email has none left, as when a call has read them. */
+    private boolean readScansOf(long key) throws IOException {
+        VisibleEmail visible = database.call(
+                        transaction -> VisibleEmail.among(transaction, List.of(key), leases.heldResourceIds()))
+                .get(key);
+        if (visible == null) {
+            return false;
+        }
+        ParsedMail mail = database.call(transaction -> contents.parsed(transaction, visible.email()));
+        Map<Integer, ExtractedText> stored = database.call(transaction -> texts.stored(transaction, key, 0));
+        Map<Integer, Attachment> scans = Maps.filterKeys(
+                mail.files(),
+                index -> stored.get(index) instanceof ExtractedText text
+                        && text.legibility().awaitsOcr());
+        for (Map.Entry<Integer, Attachment> scan : scans.entrySet()) {
+            awaitTurn();
+            texts.readAgain(
+                    visible.email(),
+                    scan.getKey(),
+                    scan.getValue(),
+                    (content, fileName, known) -> ocr.recognize(content, known, this::awaitTurn));
+        }
+        return !scans.isEmpty();
+    }
+
+    private void awaitTurn() throws IOException {
+        while (!isStopped() && isOtherWorkDue()) {
+            pause(CHECK_INTERVAL);
+        }
+        if (isStopped()) {
+            throw new IOException("OCR is stopping");
+        }
+        loadMonitor.yieldToSearches();
+    }
+
+    private boolean isOtherWorkDue() {
+        return loadMonitor.isUnderBulkLoad()
+                || embedder.isBusy()
+                || !documents.withUnreadFiles(leases.heldResourceIds(), 1).isEmpty();
+    }
+}
