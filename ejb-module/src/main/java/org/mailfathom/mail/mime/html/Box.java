@@ -17,6 +17,7 @@ import static org.mailfathom.mail.mime.html.CssProperty.WHITE_SPACE;
 import static org.mailfathom.mail.mime.html.CssProperty.WIDTH;
 
 import com.google.common.collect.Maps;
+import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -41,8 +42,8 @@ record Box(Display display, Set<Trait> traits, String listStyle, int columns, in
     private static final double MIN_GAP_PIXELS = 3;
 
     private static final int MAX_COLUMNS = 100;
-    private static final Map<Display, Box> PLAIN =
-            Maps.toMap(EnumSet.allOf(Display.class), display -> new Box(display, Set.of(), "", 0, 0));
+    private static final Map<Display, Box> PLAIN = new EnumMap<>(Maps.toMap(
+            EnumSet.allOf(Display.class), display -> new Box(display, EnumSet.noneOf(Trait.class), "", 0, 0)));
 
     enum Trait {
         GAP_BEFORE,
@@ -64,8 +65,9 @@ record Box(Display display, Set<Trait> traits, String listStyle, int columns, in
     static @Nullable Box of(StyledElement styled, StyledElement parent, int screen) {
         ComputedStyle style = styled.on(screen);
         DeclaredStyle declared = style.declared();
-        StyledElement container =
-                requireNonNullElse(parent.closest(above -> above.on(screen).display() != Display.CONTENTS), parent);
+        StyledElement container = parent.on(screen).display() == Display.CONTENTS
+                ? requireNonNullElse(parent.closest(above -> above.on(screen).display() != Display.CONTENTS), parent)
+                : parent;
         boolean item = container.on(screen).display().hasItems() && style.display() != Display.CONTENTS;
         if (declared.isEmpty() && !item) {
             return null;
@@ -123,8 +125,7 @@ record Box(Display display, Set<Trait> traits, String listStyle, int columns, in
     }
 
     private static double room(ComputedStyle style, CssProperty side) {
-        double pixels = style.declared().pixels(side, style.fontSize());
-        return Double.isNaN(pixels) ? 0 : pixels;
+        return style.declared().room(side, style.fontSize(), CssValue.SCREEN_PIXELS);
     }
 
     private static Display ofItem(

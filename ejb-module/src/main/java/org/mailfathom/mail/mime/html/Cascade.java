@@ -36,6 +36,7 @@ final class Cascade {
 
     private final Map<String, List<Integer>> ranksByKey = new HashMap<>();
     private final Map<String, List<CssBlock>> keyframes = new HashMap<>();
+    private final Set<String> askedOfAncestors = new HashSet<>();
     private final long[] screens;
     private final boolean generatesContent;
 
@@ -65,12 +66,13 @@ final class Cascade {
         var conditions = new HashSet<Long>();
         for (int rank = 0; rank < rules.size(); rank++) {
             ranksByKey
-                    .computeIfAbsent(rules.get(rank).key(), key -> new ArrayList<>())
+                    .computeIfAbsent(rules.get(rank).selector().key(), key -> new ArrayList<>())
                     .add(rank);
             conditions.add(rules.get(rank).screens());
+            askedOfAncestors.add(rules.get(rank).selector().ancestorKey());
         }
         screens = Screens.representatives(conditions);
-        generatesContent = rules.stream().anyMatch(rule -> rule.target() != CssSelector.Target.ELEMENT);
+        generatesContent = rules.stream().anyMatch(rule -> rule.selector().target() != CssSelector.Target.ELEMENT);
     }
 
     private void add(Element style) {
@@ -95,35 +97,55 @@ final class Cascade {
         return generatesContent;
     }
 
-    /** The rules for the element and for its generated content, of which a later one wins. */
-    List<StyleSheet.Rule> rulesFor(Element element) {
+    /**
+     * What the sheets have for an element.
+     *
+     * @param rules for the element and for its generated content, of which a later one wins
+     * @param keys those of the element's keys and its ancestors' that some rule asks of an ancestor
+     */
+    record Match(List<StyleSheet.Rule> rules, Set<String> keys) {
+        static final Match NONE = new Match(List.of(), Set.of("*"));
+    }
+
+    Match match(Element element, Set<String> ancestorKeys) {
         if (rules.isEmpty()) {
-            return List.of();
+            return Match.NONE;
         }
+        Set<String> keys = ancestorKeys;
         var ranks = new ArrayList<Integer>();
-        match("*", element, ranks);
-        match(element.normalName(), element, ranks);
-        if (element.attributesSize() > 0) {
-            String id = element.attr("id");
-            String classes = element.attr("class");
-            budget.spend((id.length() + classes.length()) / 4);
-            if (!id.isEmpty()) {
-                match("#" + Ascii.toLowerCase(id), element, ranks);
+        for (String key : keysOf(element)) {
+            if (askedOfAncestors.contains(key) && !keys.contains(key)) {
+                budget.spend(keys.size());
+                keys = new HashSet<>(keys);
+                keys.add(key);
             }
-            if (!classes.isEmpty()) {
-                CLASS_NAMES.split(Ascii.toLowerCase(classes)).forEach(name -> match("." + name, element, ranks));
+            List<Integer> candidates = ranksByKey.getOrDefault(key, List.of());
+            budget.spend(candidates.size() / 2);
+            for (int rank : candidates) {
+                StyleSheet.Rule rule = rules.get(rank);
+                if (ancestorKeys.contains(rule.selector().ancestorKey()) && matcher.matches(rule.subject(), element)) {
+                    ranks.add(rank);
+                }
             }
         }
         Collections.sort(ranks);
-        return ranks.isEmpty() ? List.of() : Lists.transform(ranks, rules::get);
+        return new Match(ranks.isEmpty() ? List.of() : Lists.transform(ranks, rules::get), keys);
     }
 
-    private void match(String key, Element element, List<Integer> ranks) {
-        for (int rank : ranksByKey.getOrDefault(key, List.of())) {
-            if (matcher.matches(rules.get(rank).subject(), element)) {
-                ranks.add(rank);
-            }
+    private List<String> keysOf(Element element) {
+        var keys = new ArrayList<String>();
+        keys.add("*");
+        keys.add(element.normalName());
+        String id = element.attr("id");
+        String classes = element.attr("class");
+        budget.spend((id.length() + classes.length()) / 4);
+        if (!id.isEmpty()) {
+            keys.add("#" + Ascii.toLowerCase(id));
         }
+        if (!classes.isEmpty()) {
+            CLASS_NAMES.split(Ascii.toLowerCase(classes)).forEach(name -> keys.add("." + name));
+        }
+        return keys;
     }
 
     List<CssDeclaration> declarationsOf(Element element) {

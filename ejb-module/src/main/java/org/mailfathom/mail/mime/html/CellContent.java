@@ -56,6 +56,11 @@ final class CellContent implements NodeFilter {
         return !unfit && characters <= MAX_ROOMY_LENGTH && lines <= MAX_ROOMY_LINES;
     }
 
+    /** A heading may take several lines. The headings that some mail is laid out with hold tables. */
+    boolean isLikeAHeading() {
+        return isShort() || (!structured && isModerate());
+    }
+
     /** Whether it can be data at all, which it is under headings. */
     boolean fitsInALine() {
         return !unfit;

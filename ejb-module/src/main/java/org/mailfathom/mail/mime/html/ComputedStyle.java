@@ -18,22 +18,22 @@ record ComputedStyle(
         double opacity,
         double fontSize,
         TextColors colors,
-        Placement placement) {
+        BoxPosition position) {
     private static final double MEDIUM = CssValue.MEDIUM_FONT_PIXELS;
 
     static final ComputedStyle PAGE =
-            new ComputedStyle(DeclaredStyle.NONE, Display.BLOCK, true, 1, MEDIUM, TextColors.PAGE, Placement.PAGE);
+            new ComputedStyle(DeclaredStyle.NONE, Display.BLOCK, true, 1, MEDIUM, TextColors.PAGE, BoxPosition.PAGE);
 
     private static final double MIN_LEGIBLE_PIXELS = 3;
     private static final double MAX_INVISIBLE_OPACITY = 0.05;
 
     /** Whether nothing in the element can be seen, whatever its children say. */
     boolean isGone() {
-        return placement.reach() == Placement.Reach.GONE;
+        return position.reach() == BoxPosition.Reach.GONE;
     }
 
     boolean showsPictures() {
-        return visible && opacity > MAX_INVISIBLE_OPACITY && placement.isOnScreen();
+        return visible && opacity > MAX_INVISIBLE_OPACITY && position.isOnScreen();
     }
 
     /** Whether text is drawn at a legible size, in whatever colour. */
@@ -47,11 +47,11 @@ record ComputedStyle(
 
     /** Whether text that cannot be read still parts the words around it. */
     boolean takesUpSpace() {
-        return !isTooSmall() && placement.isOnScreen();
+        return !isTooSmall() && position.isOnScreen();
     }
 
     private boolean isTooSmall() {
-        return fontSize * placement.scale() < MIN_LEGIBLE_PIXELS;
+        return fontSize * position.scale() < MIN_LEGIBLE_PIXELS;
     }
 
     /** The style of a child with these declared values. */
@@ -70,7 +70,7 @@ record ComputedStyle(
                 style.isEmpty() ? opacity : opacity * opacity(style),
                 size,
                 colors.inside(child, style, size, client),
-                placement.inside(child, style, own, display, size));
+                position.inside(child, style, own, display, size));
     }
 
     private Display display(Element child, DeclaredStyle style, Client client) {

@@ -48,10 +48,6 @@ record CssDeclaration(String name, String value, boolean important, Map<CssPrope
         return name.startsWith("--");
     }
 
-    boolean usesVariable() {
-        return longhands.isEmpty() && usesVariable(value);
-    }
-
     static boolean usesVariable(String value) {
         return Ascii.toLowerCase(value).contains("var(");
     }

@@ -63,7 +63,12 @@ record CssValue(
     }
 
     boolean has(String word) {
-        return !terms.isEmpty() && terms.stream().anyMatch(term -> word(term).equals(word));
+        for (int i = 0; i < terms.size(); i++) {
+            if (word(terms.get(i)).equals(word)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The first term as a length or a number. {@code whole} is what 100% comes to. */

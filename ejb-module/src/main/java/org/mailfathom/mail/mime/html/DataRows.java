@@ -1,28 +1,24 @@
 package org.mailfathom.mail.mime.html;
 
-import com.google.common.primitives.Ints;
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells the rows of data, which read as one line each, from the tables that mail is laid out with. It lines up the
- * cells of such rows, without the columns that only make room.
+ * Tells the rows of data, which read as one line each, from the tables that mail is laid out with.
  */
 final class DataRows {
     private final Function<Element, Box> boxes;
     private final TableGrid grid;
-    private final Map<Element, Row> rowsByCell = new IdentityHashMap<>();
+    private final Map<Element, Row> rowsByCell = new HashMap<>();
 
     /**
      * One line.
@@ -53,18 +49,11 @@ final class DataRows {
         int headings = -1;
         for (int row = 0; row < rows.size(); row++) {
             List<TableGrid.Cell> cells = rows.get(row);
-            if (cells.size() > 1 && all(cells, row, CellContent::isShort)) {
-                int texts = texts(cells);
-                if (plain.isEmpty()
-                        && headings < 0
-                        && texts > 0
-                        && rows.size() > 1
-                        && cells.stream().anyMatch(DataRows::isHeading)) {
-                    headings = row;
-                }
-                if (texts > 1 || row == headings) {
-                    plain.add(row);
-                }
+            if (cells.size() > 1 && plain.isEmpty() && rows.size() > 1 && areHeadings(cells, row)) {
+                headings = row;
+                plain.add(row);
+            } else if (cells.size() > 1 && all(cells, row, CellContent::isShort) && texts(cells) > 1) {
+                plain.add(row);
             }
         }
         if (plain.isEmpty()) {
@@ -73,12 +62,26 @@ final class DataRows {
         List<TableGrid.Cell> model = rows.get(plain.getFirst());
         Element sample = model.getLast().element();
         boolean sure = headings >= 0 || plain.size() > 1;
-        if (!sure && isMarkedAsLayout(sample)) {
+        if (!sure && isMarkedAsLayout(tableOf(sample))) {
             return;
         }
         List<Integer> data =
                 sure || !boxes.apply(sample).has(Box.Trait.FLEX_ITEM) ? dataRows(rows, plain, headings) : plain;
         lineUp(rows, data, headings >= 0);
+    }
+
+    /** Word, Excel and Gmail write no th. The first row of their tables is told by the borders that are drawn. */
+    private boolean areHeadings(List<TableGrid.Cell> cells, int row) {
+        boolean marked = false;
+        for (TableGrid.Cell cell : cells) {
+            marked |= cell.isHeading();
+        }
+        if ((!marked && row > 0) || texts(cells) < (marked ? 1 : 2) || !all(cells, row, CellContent::isLikeAHeading)) {
+            return false;
+        }
+        Element table = tableOf(cells.getFirst().element());
+        return !isMarkedAsLayout(table)
+                && (marked || requireNonNullElse(HtmlAttributes.integer(table, "border"), 0) > 0);
     }
 
     /** The rows that are plainly data, and those that fit in among them. */
@@ -97,10 +100,12 @@ final class DataRows {
             if (headings >= 0 && row >= headings && cells.size() > 1) {
                 fits = all(cells, row, CellContent::fitsInALine);
             } else if (texts > 1) {
+                boolean inColumns = sameShape
+                        || (plain.size() > 1 && cells.stream().allMatch(cell -> starts.contains(cell.start())));
                 fits = all(
                         cells,
                         row,
-                        sameShape && row > plain.getFirst() ? CellContent::isModerate : CellContent::isShort);
+                        inColumns && row > plain.getFirst() ? CellContent::isModerate : CellContent::isShort);
             } else {
                 // A lone value stays in its column, and a lone title or paragraph stays as it is.
                 fits = texts == 1
@@ -126,59 +131,18 @@ final class DataRows {
                                         || (headings && cell.content().hasPicture())))
                         .toList())
                 .toList();
-        int[] starts = columnStarts(written);
-        for (int i = 0; i < data.size() && grid.addSlots(starts.length); i++) {
+        var columns = new TableColumns(written);
+        for (int i = 0; i < data.size() && grid.addSlots(columns.count()); i++) {
             int number = data.get(i);
-            List<TableGrid.@Nullable Cell> columns = new ArrayList<>(Collections.nCopies(starts.length, null));
-            for (TableGrid.Cell cell : written.get(i)) {
-                int found = Arrays.binarySearch(starts, cell.start());
-                int column = found >= 0 ? found : -found - 2;
-                columns.set(column, cell);
-                // A heading names each column that it spans. A value stands only once, or it would be counted twice.
-                while (isHeading(cell)
-                        && number == data.getFirst()
-                        && ++column < starts.length
-                        && starts[column] < cell.end()) {
-                    columns.set(column, cell);
-                }
-            }
             List<Element> own = rows.get(number).stream()
                     .filter(cell -> cell.row() == number)
                     .map(TableGrid.Cell::element)
                     .toList();
             if (!own.isEmpty()) {
-                var row = new Row(own.getFirst(), columns, data.size() > 1);
+                var row = new Row(own.getFirst(), columns.arrange(written.get(i), i == 0), data.size() > 1);
                 own.forEach(cell -> rowsByCell.put(cell, row));
             }
         }
-    }
-
-    /**
-     * Where the columns that are written begin. Neighbours are one column if a cell spans both and no row fills both,
-     * as when a heading stands over a spacer and an amount.
-     */
-    private static int[] columnStarts(List<List<TableGrid.Cell>> rows) {
-        var ends = new TreeMap<Integer, Integer>();
-        var nearestBefore = new HashMap<Integer, Integer>();
-        for (List<TableGrid.Cell> row : rows) {
-            int before = -1;
-            for (TableGrid.Cell cell : row) {
-                ends.merge(cell.start(), cell.end(), Math::max);
-                nearestBefore.merge(cell.start(), before, Math::max);
-                before = cell.start();
-            }
-        }
-        var starts = new ArrayList<Integer>();
-        int reach = 0;
-        for (Map.Entry<Integer, Integer> span : ends.entrySet()) {
-            int start = span.getKey();
-            if (starts.isEmpty() || start >= reach || nearestBefore.getOrDefault(start, -1) >= starts.getLast()) {
-                starts.add(start);
-                reach = 0;
-            }
-            reach = Math.max(reach, span.getValue());
-        }
-        return Ints.toArray(starts);
     }
 
     /** Whether each of the row's own cells is as wanted. */
@@ -193,7 +157,10 @@ final class DataRows {
 
     /** A long cell from above, such as a sidebar, does not count. */
     private static int texts(List<TableGrid.Cell> cells) {
-        int last = cells.stream().mapToInt(TableGrid.Cell::row).max().orElse(0);
+        int last = 0;
+        for (TableGrid.Cell cell : cells) {
+            last = Math.max(last, cell.row());
+        }
         int texts = 0;
         for (TableGrid.Cell cell : cells) {
             texts += cell.content().hasText()
@@ -204,21 +171,19 @@ final class DataRows {
         return texts;
     }
 
-    private static boolean isHeading(TableGrid.Cell cell) {
-        Element row = cell.element().parent();
-        return cell.element().nameIs("th")
-                || (row != null && row.parent() instanceof Element group && group.nameIs("thead"));
+    /** The cell's table, or else the outermost part of one that it stands in. */
+    private Element tableOf(Element cell) {
+        Element table = cell;
+        while (boxes.apply(table).display() != Display.TABLE
+                && table.parent() instanceof Element parent
+                && boxes.apply(parent).display().isOfTable()) {
+            table = parent;
+        }
+        return table;
     }
 
-    private boolean isMarkedAsLayout(Element cell) {
-        Element table = cell.parent();
-        while (table != null
-                && boxes.apply(table).display().isOfTable()
-                && boxes.apply(table).display() != Display.TABLE) {
-            table = table.parent();
-        }
-        return table != null
-                && (table.attr("role").equalsIgnoreCase("presentation")
-                        || table.attr("role").equalsIgnoreCase("none"));
+    private static boolean isMarkedAsLayout(Element table) {
+        return table.attr("role").equalsIgnoreCase("presentation")
+                || table.attr("role").equalsIgnoreCase("none");
     }
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The value that wins for each property that is set on an element, and the variables in scope there. */
 final class DeclaredStyle {
-    static final DeclaredStyle NONE = new DeclaredStyle(Map.of(), null);
+    static final DeclaredStyle NONE = new DeclaredStyle(new EnumMap<>(CssProperty.class), null);
 
     private static final int MAX_SUBSTITUTIONS = 10;
 
@@ -38,7 +38,7 @@ final class DeclaredStyle {
     /** The style of a child with these declarations, of which a later one wins. */
     DeclaredStyle inside(List<CssDeclaration> declarations, StyleBudget budget) {
         if (declarations.isEmpty()) {
-            return variables == null ? NONE : new DeclaredStyle(Map.of(), variables);
+            return variables == null ? NONE : new DeclaredStyle(NONE.values, variables);
         }
         budget.spend(declarations.size());
         var own = new HashMap<String, String>();
@@ -50,9 +50,10 @@ final class DeclaredStyle {
         var child = new DeclaredStyle(
                 new EnumMap<>(CssProperty.class), own.isEmpty() ? variables : new Variables(own, variables));
         for (CssDeclaration declaration : declarations) {
-            if (!declaration.setsVariable()) {
-                child.values.putAll(
-                        declaration.usesVariable() ? child.resolve(declaration, budget) : declaration.longhands());
+            if (!declaration.longhands().isEmpty()) {
+                child.values.putAll(declaration.longhands());
+            } else if (!declaration.setsVariable() && CssDeclaration.usesVariable(declaration.value())) {
+                child.values.putAll(child.resolve(declaration, budget));
             }
         }
         return child;
@@ -63,12 +64,18 @@ final class DeclaredStyle {
     }
 
     CssValue get(CssProperty property) {
-        return values.getOrDefault(property, CssValue.ABSENT);
+        return requireNonNullElse(values.get(property), CssValue.ABSENT);
     }
 
     /** A length, or NaN. A percentage counts as one of the screen. */
     double pixels(CssProperty property, double fontSize) {
         return get(property).pixels(fontSize, CssValue.SCREEN_PIXELS);
+    }
+
+    /** A margin, a padding or a size, which is 0 if it is not known. {@code whole} is what 100% comes to. */
+    double room(CssProperty property, double fontSize, double whole) {
+        double pixels = get(property).pixels(fontSize, whole);
+        return Double.isNaN(pixels) ? 0 : pixels;
     }
 
     /** Whether the element is taken out of the flow by its position. */

@@ -4,7 +4,7 @@ import static org.mailfathom.mail.mime.html.CssProperty.CONTENT;
 
 import com.google.common.base.Ascii;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -14,6 +14,7 @@ import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
 import org.jsoup.nodes.TextNode;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.core.InvisibleCharacters;
 import org.mailfathom.platform.core.VisibleText;
 
@@ -28,7 +29,6 @@ final class HiddenContentRemover {
             Set.of("hidden", "password", "checkbox", "radio", "image", "file", "range", "color");
 
     private final Cascade cascade;
-    private final StyleBudget budget;
     private final GeneratedContent generated;
     private final Map<Element, Box> boxes;
 
@@ -39,7 +39,7 @@ final class HiddenContentRemover {
     private final List<Runnable> edits = new ArrayList<>();
 
     /** Text in the colour of its background. Only the end tells whether something else is drawn behind it. */
-    private final Map<TextNode, StyledElement> blending = new IdentityHashMap<>();
+    private final Map<TextNode, StyledElement> blending = new HashMap<>();
 
     /** The outermost elements that the first screen does not show. */
     private final List<Element> forOtherScreens = new ArrayList<>();
@@ -54,7 +54,6 @@ final class HiddenContentRemover {
 
     private HiddenContentRemover(Cascade cascade, StyleBudget budget, boolean doubting, Map<Element, Box> boxes) {
         this.cascade = cascade;
-        this.budget = budget;
         this.doubting = doubting;
         this.boxes = boxes;
         generated = new GeneratedContent(budget);
@@ -75,12 +74,12 @@ final class HiddenContentRemover {
             return new Result(false, true);
         }
         var remover = new HiddenContentRemover(cascade, budget, doubting, boxes);
-        remover.children(new StyledElement(cascade, document));
+        remover.children(new StyledElement(cascade, document), Cascade.Match.NONE.keys());
         remover.finish();
         return new Result(remover.removed, remover.exhausted);
     }
 
-    private void children(StyledElement parent) {
+    private void children(StyledElement parent, Set<String> ancestorKeys) {
         exhausted |= ++depth > MAX_DEPTH;
         for (Node node = parent.element().firstChild(); node != null; node = node.nextSibling()) {
             if (exhausted) {
@@ -91,7 +90,7 @@ final class HiddenContentRemover {
                 if (node instanceof TextNode text) {
                     text(text, parent);
                 } else if (node instanceof Element element) {
-                    element(element, parent);
+                    element(element, parent, ancestorKeys);
                 } else if (node instanceof Comment comment && drawsShape(comment.getData())) {
                     parent.addBackdrop();
                 }
@@ -103,12 +102,13 @@ final class HiddenContentRemover {
         depth--;
     }
 
-    private void element(Element element, StyledElement parent) {
+    private void element(Element element, StyledElement parent, Set<String> ancestorKeys) {
         if (isNeverText(element)) {
             edits.add(() -> drop(element));
             return;
         }
-        List<StyleSheet.Rule> rules = cascade.rulesFor(element);
+        Cascade.Match match = cascade.match(element, ancestorKeys);
+        List<StyleSheet.Rule> rules = match.rules();
         var styled = new StyledElement(parent, element, rulesOf(rules, CssSelector.Target.ELEMENT));
         if (!enter(styled, parent)) {
             // The alt text of a spacer is a word or two that nobody meant to hide.
@@ -123,7 +123,7 @@ final class HiddenContentRemover {
             case "input", "select" -> control(styled);
             default -> {
                 generate(styled, rules, CssSelector.Target.BEFORE);
-                children(styled);
+                children(styled, match.keys());
                 generate(styled, rules, CssSelector.Target.AFTER);
                 generated.leave(styled);
             }
@@ -173,7 +173,7 @@ final class HiddenContentRemover {
             blending.put(node, parent);
         }
         // Without its invisible characters it may be blank. All else is cleaned later, once the text is whole.
-        if (!isLatin(text)) {
+        if (!isAscii(text)) {
             VisibleText visible = InvisibleCharacters.remove(text);
             removed |= visible.hiddenRemoved();
             node.text(visible.text());
@@ -196,14 +196,20 @@ final class HiddenContentRemover {
     /** A field shows its value, and a menu its choice. */
     private void control(StyledElement styled) {
         Element control = styled.element();
-        Element option = control.nameIs("select")
-                ? control.selectFirst(control.selectFirst("[selected]") == null ? "option" : "[selected]")
-                : null;
+        Element option = control.nameIs("select") ? chosenOption(control) : null;
         boolean field =
                 control.nameIs("input") && !INPUTS_WITHOUT_TEXT.contains(Ascii.toLowerCase(control.attr("type")));
         var label = new TextNode(option != null ? option.text() : field ? control.attr("value") : "");
         text(label, styled);
         edits.add(() -> control.empty().appendChild(label));
+    }
+
+    private static @Nullable Element chosenOption(Element menu) {
+        List<Element> options = menu.getElementsByTag("option");
+        return options.stream()
+                .filter(option -> option.hasAttr("selected"))
+                .findFirst()
+                .orElse(options.isEmpty() ? null : options.getFirst());
     }
 
     private void generate(StyledElement owner, List<StyleSheet.Rule> rules, CssSelector.Target target) {
@@ -232,7 +238,7 @@ final class HiddenContentRemover {
         if (!cascade.generatesContent() || rules.isEmpty()) {
             return target == CssSelector.Target.ELEMENT ? rules : List.of();
         }
-        return rules.stream().filter(rule -> rule.target() == target).toList();
+        return rules.stream().filter(rule -> rule.selector().target() == target).toList();
     }
 
     private void finish() {
@@ -290,10 +296,11 @@ final class HiddenContentRemover {
         return comment.lastIndexOf("<v:") > comment.lastIndexOf("</v:") || comment.contains("<v:background");
     }
 
-    private static boolean isLatin(String text) {
+    /** No-break spaces count too, since mail is full of them. */
+    private static boolean isAscii(String text) {
         for (int at = 0; at < text.length(); at++) {
             char c = text.charAt(at);
-            if (c > 0xFF || c == '\u00AD') {
+            if (c > '~' ? c != '\u00A0' : c < ' ' && c != '\n' && c != '\r' && c != '\t') {
                 return false;
             }
         }

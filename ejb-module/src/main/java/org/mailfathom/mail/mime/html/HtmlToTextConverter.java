@@ -2,20 +2,16 @@ package org.mailfathom.mail.mime.html;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Ints;
 import com.google.common.util.concurrent.Runnables;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
 import org.jsoup.nodes.TextNode;
@@ -26,15 +22,10 @@ import org.mailfathom.platform.core.UntrustedTextCleaner;
 /** Writes a document as text that keeps its links, lists, tables and quotes. */
 public final class HtmlToTextConverter implements NodeFilter {
     private static final Runnable NOTHING = Runnables.doNothing();
-    private static final Pattern FOLLOWABLE = Pattern.compile("(?i)(?:https?|ftps?|mailto|tel|sms|webcal):|www\\.");
-    private static final Pattern SCHEME = Pattern.compile("^(?:[a-z]++:/*+)?(?:www\\.)?");
     private static final Splitter LINES = Splitter.on('\n').trimResults().omitEmptyStrings();
-    private static final CharMatcher LABEL_EDGES = CharMatcher.anyOf(" <>[]|/.-");
-    private static final int MAX_URL_LENGTH = 2_000;
     private static final int MAX_SIGNATURES = 10;
     private static final int MAX_SIGNATURE_LENGTH = 4_000;
-
-    private static final int MAX_REPEATED_LENGTH = 200;
+    private static final int MAX_REPEATED_LENGTH = 80;
 
     private final VisibleHtml html;
     private final DataRows dataRows;
@@ -47,7 +38,7 @@ public final class HtmlToTextConverter implements NodeFilter {
     private final List<String> signatures = new ArrayList<>();
 
     /** The text of each cell that has been written, for the other rows and columns that it spans. */
-    private final Map<Element, String> cellTexts = new IdentityHashMap<>();
+    private final Map<Element, String> cellTexts = new HashMap<>();
 
     /** Each cell of a row of data has its own, whose lines are then joined. */
     private PlainTextLineBuilder builder = new PlainTextLineBuilder();
@@ -161,7 +152,7 @@ public final class HtmlToTextConverter implements NodeFilter {
             case "br" -> around(builder::lineBreak, NOTHING);
             case "pre", "xmp", "listing", "plaintext", "textarea" -> keepLines(true);
             case "blockquote" -> both(block(true), indent("> "));
-            case "dd" -> box.display().isInline() ? NOTHING : indent("  ");
+            case "dd" -> box.display().isInline() ? around(builder::gap, NOTHING) : indent("  ");
             case "ul", "ol", "menu", "dir" -> list(element);
             case "table" -> around(() -> moveFooterDown(element), NOTHING);
             case "a" -> link(element);
@@ -279,7 +270,7 @@ public final class HtmlToTextConverter implements NodeFilter {
     private String textOf(TableGrid.Cell cell) {
         String written = cellTexts.get(cell.element());
         if (written != null) {
-            return Texts.abbreviated(written, MAX_REPEATED_LENGTH);
+            return cell.content().hasText() ? Texts.abbreviated(written, MAX_REPEATED_LENGTH) : "";
         }
         PlainTextLineBuilder outer = builder;
         boolean wasInDataCell = inDataCell;
@@ -303,13 +294,8 @@ public final class HtmlToTextConverter implements NodeFilter {
     }
 
     private Runnable link(Element link) {
-        String href = link.attr("href");
-        if (href.length() > MAX_URL_LENGTH || builder.isFull()) {
-            return NOTHING;
-        }
-        String url = UntrustedTextCleaner.line(href.replace("\n", "").replace("\r", ""))
-                .replace(" ", "%20");
-        if (!FOLLOWABLE.matcher(url).lookingAt()) {
+        String url = LinkTargets.urlOf(link.attr("href"));
+        if (url.isEmpty() || builder.isFull()) {
             return NOTHING;
         }
         int start = builder.length();
@@ -320,9 +306,7 @@ public final class HtmlToTextConverter implements NodeFilter {
             if (length == 0 && (pictures == picturesBefore || (url.equals(lastUrl) && start == lastUrlEnd))) {
                 return;
             }
-            if (length == 0
-                    || length > MAX_URL_LENGTH
-                    || !comparable(builder.from(start)).equals(comparable(url))) {
+            if (length == 0 || length > LinkTargets.MAX_LENGTH || !LinkTargets.isSpelledOut(url, builder.from(start))) {
                 if (length == 0) {
                     builder.words(" " + url + " ");
                 } else {
@@ -334,18 +318,9 @@ public final class HtmlToTextConverter implements NodeFilter {
         };
     }
 
-    /** A label or URL without what people leave out when they write one. */
-    private static String comparable(String text) {
-        String last = text.strip().toLowerCase(Locale.ROOT);
-        last = last.substring(last.lastIndexOf('\n') + 1);
-        last = LABEL_EDGES.trimFrom(last);
-        Matcher scheme = SCHEME.matcher(last);
-        return LABEL_EDGES.trimFrom(last.substring(scheme.lookingAt() ? scheme.end() : 0));
-    }
-
     private Runnable picture(Element picture) {
         pictures++;
-        String alt = UntrustedTextCleaner.line(picture.attr("alt"));
+        String alt = picture.attr("alt").isEmpty() ? "" : UntrustedTextCleaner.line(picture.attr("alt"));
         if (alt.isEmpty()) {
             builder.gap();
         } else {

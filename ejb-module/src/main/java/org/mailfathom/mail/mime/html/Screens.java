@@ -103,7 +103,8 @@ final class Screens {
             case "max-height" -> pixels < MIN_HEIGHT_PIXELS ? 0 : pixels >= MAX_HEIGHT_PIXELS ? ALL : SOME;
             case "orientation" -> ofWidths(width -> (width < 800) == value.is("portrait"));
             case "prefers-color-scheme" -> value.is("dark") ? DARK : ALL & ~DARK;
-            default -> SOME;
+            // These are what a plain desktop answers, and exclude the feature's other values.
+            default -> value.is("no-preference") || value.is("hover") || value.is("fine") ? ALL & ~SOME : SOME;
         };
     }
 

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.Ascii;
 import java.util.ArrayDeque;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -131,6 +130,7 @@ final class SelectorMatcher {
                         folded(attribute(element, "id"), quirks).equals(folded(condition.getValue(), quirks));
                     case CLASS_CONDITION ->
                         hasWord(folded(attribute(element, "class"), quirks), folded(condition.getValue(), quirks));
+                    case LANG_CONDITION -> isInLanguage(Ascii.toLowerCase(condition.getValue()), element);
                     case PSEUDO_CLASS_CONDITION -> hasPseudoClass(Ascii.toLowerCase(condition.getValue()), element);
                     default -> false;
                 };
@@ -178,6 +178,16 @@ final class SelectorMatcher {
         };
     }
 
+    private boolean isInLanguage(String language, Element element) {
+        for (Element above = element; above != null; above = above.parent()) {
+            budget.spend(1);
+            if (above.hasAttr("lang")) {
+                return (Ascii.toLowerCase(attribute(above, "lang")) + "-").startsWith(language + "-");
+            }
+        }
+        return false;
+    }
+
     private boolean hasPseudoClass(String name, Element element) {
         return switch (name) {
             case "root" -> element.parent() instanceof Document;
@@ -196,8 +206,7 @@ final class SelectorMatcher {
 
     /** Counts from 1. Each position is kept, or the striped rows of a long table would take quadratic time. */
     private int position(Element element, boolean fromEnd, boolean ofType) {
-        Map<Element, Integer> known =
-                positions.computeIfAbsent(List.of(fromEnd, ofType), kind -> new IdentityHashMap<>());
+        Map<Element, Integer> known = positions.computeIfAbsent(List.of(fromEnd, ofType), kind -> new HashMap<>());
         var uncounted = new ArrayDeque<Element>();
         Element other = element;
         while (other != null && !known.containsKey(other)) {

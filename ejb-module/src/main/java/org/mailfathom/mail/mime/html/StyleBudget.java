@@ -21,7 +21,7 @@ final class StyleBudget {
 
     /** The work allowed grows with the source, so that many small parts cost no more than a large one. */
     StyleBudget(int sourceLength) {
-        steps = Math.min(MAX_STEPS, 20_000 + 32L * sourceLength);
+        steps = Math.min(MAX_STEPS, 20_000 + 100L * sourceLength);
     }
 
     /** A step is one comparison of a selector with an element, or one declaration applied. */

@@ -24,14 +24,9 @@ final class StyleSheet {
 
     /** {@code screens} are those on which it applies. */
     record Rule(
-            Selector subject,
-            CssSelector.Target target,
-            String key,
-            List<CssDeclaration> declarations,
-            long screens,
-            boolean layered) {
+            Selector subject, CssSelector selector, List<CssDeclaration> declarations, long screens, boolean layered) {
         Rule onlyOn(long others) {
-            return new Rule(subject, target, key, declarations, screens & others, layered);
+            return new Rule(subject, selector, declarations, screens & others, layered);
         }
     }
 
@@ -101,7 +96,7 @@ final class StyleSheet {
         for (CssSelector selector : parsed) {
             Selector subject = selector.subject();
             if (subject != null) {
-                rules.add(new Rule(subject, selector.target(), selector.key(), declarations, where, layered));
+                rules.add(new Rule(subject, selector, declarations, where, layered));
             }
         }
         StyleBudget.checkStatements(rules.size());

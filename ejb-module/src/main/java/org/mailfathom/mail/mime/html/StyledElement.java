@@ -105,7 +105,7 @@ final class StyledElement {
 
     /** Whether the text that comes next is where it would be seen, if its size and colour allow. */
     boolean placesText(ComputedStyle style) {
-        if (!style.placement().indentsOffScreen()) {
+        if (!style.position().indentsOffScreen()) {
             return true;
         }
         StyledElement block = block();

@@ -28,7 +28,14 @@ final class TableGrid {
     private int slots;
 
     /** It takes the columns from {@code start} up to {@code end}, in the rows from {@code row} to {@code lastRow}. */
-    record Cell(Element element, CellContent content, int row, int lastRow, int start, int end) {}
+    record Cell(Element element, CellContent content, int row, int lastRow, int start, int end) {
+        boolean isHeading() {
+            return element.nameIs("th")
+                    || (element.parent() instanceof Element line
+                            && line.parent() instanceof Element group
+                            && group.nameIs("thead"));
+        }
+    }
 
     TableGrid(Function<Element, Box> boxes) {
         this.boxes = boxes;
@@ -62,7 +69,7 @@ final class TableGrid {
 
     /** Counts what is written besides the cells. False once there has been too much. */
     boolean addSlots(int more) {
-        slots += Math.min(more, MAX_SLOTS - Math.min(slots, MAX_SLOTS));
+        slots = Math.min(MAX_SLOTS, slots + more);
         return slots < MAX_SLOTS;
     }
 

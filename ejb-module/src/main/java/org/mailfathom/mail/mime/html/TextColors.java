@@ -67,12 +67,15 @@ record TextColors(
                 letters,
                 child.nameIs("body") || (ofBody && Objects.equals(letters, color)),
                 behind,
-                isOutlined(style, behind),
-                !paints(child, style) && (displaced || isDisplaced(style, fontSize)));
+                style.isEmpty() ? outlined : isOutlined(style, behind),
+                (displaced || (!style.isEmpty() && isDisplaced(style, fontSize))) && !paints(child, style));
     }
 
     /** Whether the element draws a background of its own. */
     static boolean paints(Element element, DeclaredStyle style) {
+        if (style.isEmpty() && element.attributesSize() == 0) {
+            return false;
+        }
         CssValue value = style.get(BACKGROUND_COLOR);
         CssColor color = value.color();
         boolean colored = value.isAbsent()
@@ -141,9 +144,10 @@ record TextColors(
         CssValue shadow = style.get(TEXT_SHADOW);
         boolean recolored = style.get(MIX_BLEND_MODE).isOn()
                 || style.get(BACKGROUND_CLIP).has("text")
-                || style.get(FILTER).terms().stream()
-                        .map(CssValue::functionName)
-                        .anyMatch(RECOLORING_FILTERS::contains);
+                || (style.get(FILTER).isOn()
+                        && style.get(FILTER).terms().stream()
+                                .map(CssValue::functionName)
+                                .anyMatch(RECOLORING_FILTERS::contains));
         return recolored
                 || (shadow.isOn() && shows(shadow, behind))
                 || (stroke.isOn() && stroke.fraction() != 0 && shows(stroke, behind))
@@ -171,19 +175,21 @@ record TextColors(
 
     /** Whether something other than one colour is drawn behind the text. Outlook fills the shapes of VML. */
     private static boolean hasPicture(Element element, DeclaredStyle style) {
-        return style.get(BACKGROUND_IMAGE).isOn()
-                || style.get(BOX_SHADOW).has("inset")
-                || style.get(BORDER_IMAGE).has("fill")
-                || style.get(BACKDROP_FILTER).isOn()
+        return (!style.isEmpty()
+                        && (style.get(BACKGROUND_IMAGE).isOn()
+                                || style.get(BOX_SHADOW).has("inset")
+                                || style.get(BORDER_IMAGE).has("fill")
+                                || style.get(BACKDROP_FILTER).isOn()))
                 || !attribute(element, "background").isEmpty()
                 || element.normalName().startsWith("v:");
     }
 
     private static boolean isColoredByTag(Element element) {
         return switch (element.normalName()) {
-            case "html", "table", "svg", "mark" -> true;
-            case "font", "a" -> element.attributesSize() > 0;
-            default -> isControl(element) || paints(element, DeclaredStyle.NONE) || element.nameIs("body");
+            case "html", "body", "table", "svg", "mark" -> true;
+            case "font" -> element.hasAttr("color");
+            case "a" -> element.hasAttr("href");
+            default -> isControl(element) || paints(element, DeclaredStyle.NONE);
         };
     }
 

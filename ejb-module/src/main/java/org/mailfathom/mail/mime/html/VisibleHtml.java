@@ -1,7 +1,7 @@
 package org.mailfathom.mail.mime.html;
 
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +25,7 @@ public final class VisibleHtml {
     private static final int MAX_ATTRIBUTE_WEIGHT = 5_000_000;
     private static final int MAX_WEIGHT_OF_ONE = 500;
 
-    private final Map<Element, Box> boxes = new IdentityHashMap<>();
+    private final Map<Element, Box> boxes = new HashMap<>();
     private final Document document;
     private final boolean hiddenRemoved;
     private boolean tooComplex;

@@ -49,6 +49,7 @@ class HtmlLayoutTest {
             <style>b{margin-right:.5em}</style><b>one</b>two → one two
             (<code style="padding:0 4px">one</code>)<i style="padding-left:8px">two</i> → (one) two
             <span style="display:inline-block;width:9em">one</span>two<span style="float:right">three</span> → one two three
+            <dl><dt style="display:inline">one<dd style="display:inline">two</dl> → one two
             one<img src=spacer.gif width=20>two → one two
             <style>b+b::before{content:" / "}</style><b>one</b><b>two</b> → one / two
             <style>div{display:inline}</style><div>Wal</div><div>nut</div> → Walnut
@@ -81,6 +82,13 @@ class HtmlLayoutTest {
             """)
     void listsKeepTheirLettersAndNumbers(String markup, String text) {
         assertReads(markup, text);
+    }
+
+    @Test
+    void aLongCellOfARuledTableStaysInItsColumn() {
+        assertReads(
+                "<table border=1><tr><td>Task<td>Who<td>Notes<tr><td>Roof<td><td>" + "<p>Call again".repeat(20),
+                "Task | Who | Notes¶Roof | - |" + " Call again".repeat(20));
     }
 
     @Test

@@ -94,6 +94,17 @@ class VisibleHtmlTest {
     }
 
     @Test
+    void aLargeSheetOverDeepTablesIsWithinTheLimits() {
+        String sheet = IntStream.range(0, 500)
+                .mapToObj(i -> ".c" + i + " table table td{color:red}")
+                .collect(Collectors.joining());
+        assertThat(VisibleHtml.parse("<style>" + sheet + "</style>" + "<table><tr><td>".repeat(8)
+                                + "<table><tr><td>a</table>".repeat(500))
+                        .tooComplex())
+                .isFalse();
+    }
+
+    @Test
     void variablesThatNameEachOtherOrMultiplyAreUnset() {
         String doubling = IntStream.range(0, 40)
                 .mapToObj(i -> "--v" + i + ":" + ("var(--v" + (i + 1) + ")").repeat(9) + ";")

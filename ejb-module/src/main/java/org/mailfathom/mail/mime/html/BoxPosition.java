@@ -21,10 +21,10 @@ import org.jsoup.nodes.Element;
  * @param y how far it was moved down
  * @param indent of the first line of a block
  */
-record Placement(Reach reach, double x, double y, double indent, double scale) {
-    static final Placement PAGE = new Placement(Reach.SHOWN, 0, 0, 0, 1);
+record BoxPosition(Reach reach, double x, double y, double indent, double scale) {
+    static final BoxPosition PAGE = new BoxPosition(Reach.SHOWN, 0, 0, 0, 1);
 
-    private static final Placement GONE = new Placement(Reach.GONE, 0, 0, 0, 1);
+    private static final BoxPosition GONE = new BoxPosition(Reach.GONE, 0, 0, 0, 1);
     private static final double OFF_SCREEN_PIXELS = 500;
     private static final double FAR_PIXELS = 3_000;
 
@@ -50,15 +50,15 @@ record Placement(Reach reach, double x, double y, double indent, double scale) {
         return x + indent <= -OFF_SCREEN_PIXELS;
     }
 
-    /** The placement of a child with these declared values, in a container of that display. */
-    Placement inside(Element child, DeclaredStyle style, Display display, Display container, double fontSize) {
+    /** The position of a child with these declared values, in a container of that display. */
+    BoxPosition inside(Element child, DeclaredStyle style, Display display, Display container, double fontSize) {
         if (reach == Reach.GONE
                 || display == Display.NONE
                 || (child.nameIs("img") && BoxClipping.isTinyImage(child, style, fontSize))) {
             return GONE;
         }
         if (style.isEmpty()) {
-            return indent != 0 && display == Display.TABLE ? new Placement(reach, x, y, 0, scale) : this;
+            return indent != 0 && display == Display.TABLE ? new BoxPosition(reach, x, y, 0, scale) : this;
         }
         // Sizes and transforms do nothing to a piece of a line.
         boolean boxed = display != Display.CONTENTS
@@ -74,9 +74,15 @@ record Placement(Reach reach, double x, double y, double indent, double scale) {
         if ((own == Reach.CLIPPED && style.isPositioned()) || BoxClipping.isCutAway(style, boxed, fontSize)) {
             return GONE;
         }
-        Placement from = style.get(POSITION).is("fixed") ? PAGE : this;
-        double right = flow(from.x, style, MARGIN_LEFT, PADDING_LEFT, display, fontSize);
-        double down = boxed ? flow(from.y, style, MARGIN_TOP, PADDING_TOP, display, fontSize) : from.y;
+        BoxPosition from = style.get(POSITION).is("fixed") ? PAGE : this;
+        boolean hasMargins = !display.isOfTable() || display == Display.TABLE;
+        // Columns and overlays are laid out with margins of -100%.
+        double width = style.floats() || container.hasItems() ? 0 : CssValue.SCREEN_PIXELS;
+        double paddingLeft = style.room(PADDING_LEFT, fontSize, width);
+        double right = flow(from.x, paddingLeft + (hasMargins ? style.room(MARGIN_LEFT, fontSize, width) : 0));
+        double down = flow(
+                from.y,
+                boxed && hasMargins ? style.room(PADDING_TOP, fontSize, 0) + style.room(MARGIN_TOP, fontSize, 0) : 0);
         if (style.isPositioned()) {
             right += offset(style, LEFT, RIGHT, fontSize);
             double offset = offset(style, TOP, BOTTOM, fontSize);
@@ -85,24 +91,16 @@ record Placement(Reach reach, double x, double y, double indent, double scale) {
         Transform transform = boxed ? Transform.of(style, fontSize) : Transform.NONE;
         double zoom = style.get(ZOOM).fraction();
         double ownIndent = boxed ? style.pixels(TEXT_INDENT, fontSize) : Double.NaN;
-        return new Placement(
+        return new BoxPosition(
                 own,
                 right + transform.x(),
                 down + transform.y(),
-                Double.isNaN(ownIndent) ? indent : ownIndent + Math.max(0, length(style, PADDING_LEFT, fontSize)),
+                Double.isNaN(ownIndent) ? indent : ownIndent + paddingLeft,
                 scale * transform.scale() * (zoom > 0 ? zoom : 1));
     }
 
     /** Margins and padding can push a box off the screen or bring it back. Otherwise they only make room. */
-    private static double flow(
-            double start,
-            DeclaredStyle style,
-            CssProperty margin,
-            CssProperty padding,
-            Display display,
-            double fontSize) {
-        double room = length(style, padding, fontSize)
-                + (display.isOfTable() && display != Display.TABLE ? 0 : length(style, margin, fontSize));
+    private static double flow(double start, double room) {
         if (room <= -MIN_HIDING_MARGIN_PIXELS) {
             return start + room;
         }
@@ -117,11 +115,5 @@ record Placement(Reach reach, double x, double y, double indent, double scale) {
         }
         offset = -style.pixels(far, fontSize);
         return Math.abs(offset) >= FAR_PIXELS ? offset : 0;
-    }
-
-    /** A percentage counts as nothing, since columns are laid out with margins of -100%. */
-    private static double length(DeclaredStyle style, CssProperty property, double fontSize) {
-        double pixels = style.get(property).pixels(fontSize, 0);
-        return Double.isNaN(pixels) ? 0 : pixels;
     }
 }
