@@ -25,7 +25,9 @@ final class MemberQuery {
             case SearchQueryNode.Any any -> any.parts().stream().anyMatch(part -> matches(part, member));
             case SearchQueryNode.Not not -> !matches(not.part(), member);
             case SearchQueryNode.Text text -> hasText(member, text);
-            case SearchQueryNode.Stem stem -> Texts.caseless(member.name()).contains(stem.stem());
+            case SearchQueryNode.Stem stem ->
+                Texts.caseless(member.name()).contains(stem.forms().stem());
+            case SearchQueryNode.GroupedNumber number -> matches(new SearchQueryNode.All(number.groups()), member);
             case SearchQueryNode.Condition condition -> member.role() == roleOf(condition);
         };
     }

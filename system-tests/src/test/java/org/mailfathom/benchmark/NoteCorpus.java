@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.mailfathom.mail.mime.MailParser;
 import org.mailfathom.mail.mime.ParsedMail;
-import org.mailfathom.platform.search.query.WordStemmer;
+import org.mailfathom.platform.search.words.WordStemmer;
 
 /** Makes notes, and searches for them, of the text of some mails. The same number always gives the same note. */
 record NoteCorpus(List<Paragraph> paragraphs) {

@@ -18,7 +18,7 @@ import org.mailfathom.platform.search.index.IndexFields;
 import org.mailfathom.platform.search.index.IndexQueries;
 import org.mailfathom.platform.search.index.IndexStore;
 import org.mailfathom.platform.search.index.MutableDocumentFields;
-import org.mailfathom.platform.search.query.WordStemmer;
+import org.mailfathom.platform.search.words.WordStemmer;
 
 /** Reads documents of one type from the database, and hands them to a store's writer. The store runs one change at a time, so they can share a stemmer. */
 record DocumentIndexer(SearchableDocumentType type, Database database, WordStemmer stemmer) {

@@ -1,26 +1,26 @@
 package org.mailfathom.platform.search;
 
-import static java.util.stream.Collectors.toSet;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.mailfathom.platform.core.Texts;
 import org.mailfathom.platform.search.query.RankedQuery;
-import org.mailfathom.platform.search.query.WordStemmer;
-import org.mailfathom.platform.search.query.WordTokenizer;
+import org.mailfathom.platform.search.words.FormMatcher;
+import org.mailfathom.platform.search.words.JoinedNumber;
+import org.mailfathom.platform.search.words.WordForms;
+import org.mailfathom.platform.search.words.WordTokenizer;
 
-/** Finds a search's words in a text: single ones in any of their forms, and phrases as they are. It is not thread-safe. */
+/** Finds a search's words in a text: single ones in any of their forms, numbers however they are grouped, and phrases as they are. It is not thread-safe. */
 public final class QueryHighlighter {
     /** Enough to choose from; a log file may repeat one word without end. */
     private static final int MAX_HITS = 300;
@@ -33,6 +33,8 @@ public final class QueryHighlighter {
         }
     };
 
+    private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
+
     /** These bits of an ASCII letter are the same in either case. */
     private static final int LETTER_BITS = 0x1F;
 
@@ -42,16 +44,19 @@ public final class QueryHighlighter {
     /** {@code sought} is the same for the hits of one word or phrase. */
     record Hit(int start, int end, Object sought) {}
 
-    private final WordStemmer stemmer = new WordStemmer();
-    private final Map<String, String> stemsByWord = new HashMap<>();
-    private final Set<String> soughtStems;
+    private final FormMatcher forms;
 
-    /** The beginning of each word that may be a hit, or a part of one. A stem differs from its word only in its last two letters. */
+    /** The beginning of each ASCII word that may be a hit, or a part of one. */
     private final String[] beginnings;
 
-    /** For each first letter of those, a bit for each second one. */
-    private final int[] secondLetters = new int[LETTER_BITS + 1];
+    /** What such a word may hold further on, if it is a compound. */
+    private final String[] innerParts;
 
+    /** For each first letter of the beginnings, a bit for each second one. */
+    private final int[] secondLetters;
+
+    private final int[] innerSecondLetters;
+    private final boolean seeksNumber;
     private final ListMultimap<String, List<String>> phrasesByLastWord;
     private final int longest;
 
@@ -63,19 +68,20 @@ public final class QueryHighlighter {
                 .flatMap(List::stream)
                 .distinct()
                 .toList();
-        soughtStems = all.stream()
+        List<String> singles = all.stream()
                 .filter(words -> words.size() == 1)
-                .map(words -> stemmer.of(words.getFirst()))
-                .collect(toSet());
+                .map(List::getFirst)
+                .toList();
+        forms = new FormMatcher(Lists.transform(singles, query.words()::formsOf));
         beginnings = Stream.concat(
-                        soughtStems.stream().map(stem -> stem.substring(0, Math.max(1, stem.length() - 2))),
+                        forms.beginnings(),
                         all.stream().filter(words -> words.size() > 1).flatMap(List::stream))
                 .distinct()
                 .toArray(String[]::new);
-        for (String beginning : beginnings) {
-            secondLetters[beginning.charAt(0) & LETTER_BITS] |=
-                    beginning.length() == 1 ? -1 : 1 << (beginning.charAt(1) & LETTER_BITS);
-        }
+        innerParts = forms.innerParts().distinct().toArray(String[]::new);
+        secondLetters = secondLettersOf(beginnings);
+        innerSecondLetters = secondLettersOf(innerParts);
+        seeksNumber = singles.stream().anyMatch(word -> word.length() > 3 && DIGIT.matchesAnyOf(word));
         phrasesByLastWord =
                 Multimaps.index(all.stream().filter(words -> words.size() > 1).toList(), List::getLast);
         longest = all.stream().mapToInt(List::size).max().orElse(0);
@@ -115,7 +121,7 @@ public final class QueryHighlighter {
 
     /** In the order of the text, and of two that start together the longer first. */
     List<Hit> in(String text) {
-        var walk = new Walk();
+        var walk = new Walk(text);
         int end = 0;
         for (int at = nextCandidate(text, 0); at >= 0 && walk.hits.size() < MAX_HITS; at = nextCandidate(text, end)) {
             int start = at;
@@ -130,14 +136,17 @@ public final class QueryHighlighter {
             }
             end = SEPARATOR.indexIn(text, at);
             end = end < 0 ? text.length() : end;
-            walk.take(text.substring(start, end), start);
+            walk.take(start, end);
+        }
+        if (seeksNumber) {
+            walk.takeNumbers();
         }
         walk.hits.sort(IN_TEXT_ORDER);
         return walk.hits;
     }
 
     /**
-     * The next character that is not ASCII, or that begins a word with the right two letters; or -1. Most of a text holds neither,
+     * The next character that is not ASCII, that begins a word with the right two letters, or that begins an inner part; or -1. Most of a text holds neither,
      * and this passes over it several times as fast as the tokenizer.
      */
     private int nextCandidate(String text, int from) {
@@ -145,51 +154,136 @@ public final class QueryHighlighter {
             char first = text.charAt(at);
             char second = at + 1 < text.length() ? text.charAt(at + 1) : ' ';
             if (first >= 0x80
-                    || ((secondLetters[first & LETTER_BITS] & (1 << (second & LETTER_BITS))) != 0
+                    || (follows(secondLetters, first, second)
                             && !SEPARATOR.matches(first)
-                            && (at == 0 || SEPARATOR.matches(text.charAt(at - 1))))) {
+                            && (at == 0
+                                    || SEPARATOR.matches(text.charAt(at - 1))
+                                    || (follows(innerSecondLetters, first, second) && hasInnerPartAt(text, at))))) {
                 return at;
             }
         }
         return -1;
     }
 
+    private boolean hasInnerPartAt(String text, int at) {
+        for (String part : innerParts) {
+            // The last letter is the likeliest to differ.
+            int last = at + part.length() - 1;
+            if (last < text.length()
+                    && ((text.charAt(last) ^ part.charAt(part.length() - 1)) & LETTER_BITS) == 0
+                    && text.regionMatches(true, at, part, 0, part.length())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean follows(int[] secondLetters, char first, char second) {
+        return (secondLetters[first & LETTER_BITS] & (1 << (second & LETTER_BITS))) != 0;
+    }
+
+    private static int[] secondLettersOf(String[] words) {
+        int[] secondLetters = new int[LETTER_BITS + 1];
+        for (String word : words) {
+            secondLetters[word.charAt(0) & LETTER_BITS] |=
+                    word.length() == 1 ? -1 : 1 << (word.charAt(1) & LETTER_BITS);
+        }
+        return secondLetters;
+    }
+
     /** Gathers the hits of one text, and remembers as many words as the longest phrase has. */
     private final class Walk {
+        private final String text;
         private final List<Hit> hits = new ArrayList<>();
         private final String[] recent = new String[longest + 1];
+        private final String[] recentTranscribed = new String[longest + 1];
         private final int[] starts = new int[longest + 1];
         private int count;
 
-        void skipWord() {
-            recent[count++ % recent.length] = "";
+        Walk(String text) {
+            this.text = text;
         }
 
-        void take(String stretch, int offset) {
-            for (var words = new WordTokenizer(stretch); hits.size() < MAX_HITS && words.next(); ) {
-                if (words.startsWithOneOf(beginnings)) {
-                    take(words.folded(), offset + words.start(), offset + words.end());
+        void skipWord() {
+            remember("", "", 0);
+        }
+
+        void take(int from, int to) {
+            for (var word = new WordTokenizer(text.substring(from, to)); hits.size() < MAX_HITS && word.next(); ) {
+                int start = from + word.start();
+                int end = from + word.end();
+                if (text.startsWith("-", end)) {
+                    takeHyphenated(word.folded(), start, end + 1);
+                }
+                if (!word.isAscii() || word.startsWithOneOf(beginnings) || hasInnerPart(start, end)) {
+                    take(word, start, end);
                 } else {
                     skipWord();
                 }
             }
         }
 
-        private void take(String word, int start, int end) {
-            recent[count % recent.length] = word;
-            starts[count++ % recent.length] = start;
-            String stem = stemsByWord.computeIfAbsent(word, stemmer::of);
-            if (soughtStems.contains(stem)) {
-                hits.add(new Hit(start, end, stem));
+        void takeNumbers() {
+            for (JoinedNumber number : JoinedNumber.inText(text)) {
+                for (String term : number.terms()) {
+                    if (hits.size() < MAX_HITS && forms.ofTerm(term) instanceof WordForms sought) {
+                        hits.add(new Hit(number.start(), number.end(), sought.stem()));
+                    }
+                }
             }
-            for (List<String> phrase : phrasesByLastWord.get(word)) {
+        }
+
+        private boolean hasInnerPart(int start, int end) {
+            for (int at = start + 1; at < end; at++) {
+                if (hasInnerPartAt(text, at)) {
+                    return true;
+                }
+            }
+            return false;
+        }
+
+        private void takeHyphenated(String first, int start, int next) {
+            int end = SEPARATOR.indexIn(text, next);
+            var second = new WordTokenizer(text.substring(next, end < 0 ? text.length() : end));
+            if (second.next()
+                    && second.start() == 0
+                    && forms.ofHyphenated(first, second.folded()) instanceof WordForms sought) {
+                hits.add(new Hit(start, next + second.end(), sought.stem()));
+            }
+        }
+
+        private void take(WordTokenizer word, int start, int end) {
+            String transcribed = requireNonNullElse(word.transcribed(), word.folded());
+            remember(word.folded(), transcribed, start);
+            if (forms.of(word, text, start) instanceof WordForms sought) {
+                hits.add(new Hit(start, end, sought.stem()));
+            }
+            takePhrases(word.folded(), end);
+            if (!transcribed.equals(word.folded())) {
+                takePhrases(transcribed, end);
+            }
+        }
+
+        private void takePhrases(String lastWord, int end) {
+            for (List<String> phrase : phrasesByLastWord.get(lastWord)) {
                 int first = count - phrase.size();
                 if (first >= 0
-                        && IntStream.range(0, phrase.size())
-                                .allMatch(i -> phrase.get(i).equals(recent[(first + i) % recent.length]))) {
+                        && IntStream.range(0, phrase.size()).allMatch(i -> wasWritten(first + i, phrase.get(i)))) {
                     hits.add(new Hit(starts[first % recent.length], end, phrase));
                 }
             }
+        }
+
+        private boolean wasWritten(int number, String word) {
+            return word.equals(recent[number % recent.length])
+                    || word.equals(recentTranscribed[number % recent.length]);
+        }
+
+        private void remember(String word, String transcribed, int start) {
+            int place = count++ % recent.length;
+            recent[place] = word;
+            recentTranscribed[place] = transcribed;
+            starts[place] = start;
         }
     }
 }

@@ -14,7 +14,9 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.Query;
+import org.mailfathom.platform.core.Refusal;
 import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.embedding.DocumentVectors;
 import org.mailfathom.platform.search.index.DocumentChangeFeed;
@@ -23,7 +25,7 @@ import org.mailfathom.platform.search.index.IndexHit;
 import org.mailfathom.platform.search.index.IndexProgress;
 import org.mailfathom.platform.search.index.IndexQueries;
 import org.mailfathom.platform.search.index.IndexStore;
-import org.mailfathom.platform.search.query.WordStemmer;
+import org.mailfathom.platform.search.words.WordStemmer;
 
 /** The index of one type of document. It is kept in step with the database by following each partition's revisions. */
 public final class SearchIndex {
@@ -71,6 +73,9 @@ public final class SearchIndex {
     public <T> T read(IndexStore.Reader<T> reader) {
         try {
             return store.read(reader);
+        } catch (IndexSearcher.TooManyClauses e) {
+            throw Refusal.invalidArgument(
+                    "queryText has too many words that are looked for in several spellings. Shorten it.");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -95,7 +95,7 @@ public final class SearchRanker {
         Predicate<String> isAWord = word ->
                 serving.filter(profile -> embeddings.isAWord(profile, word)).isPresent();
 
-        var typos = new TypoCorrector(reader, search.scope());
+        var typos = new TypoCorrector(reader, search.scope(), query.words());
         Map<String, String> corrections = earlier != null
                 ? new LinkedHashMap<>(earlier.corrections())
                 : typos.correctionsOf(

@@ -10,10 +10,10 @@ import java.util.Optional;
 import org.apache.lucene.search.Query;
 import org.mailfathom.platform.search.index.IndexFields;
 import org.mailfathom.platform.search.index.SearchIndexReader;
-import org.mailfathom.platform.search.query.WordStemmer;
+import org.mailfathom.platform.search.words.QueryWords;
 
 /** Corrects a word that almost no document has, to a similar word of the documents in scope. */
-record TypoCorrector(SearchIndexReader view, Query scope) {
+record TypoCorrector(SearchIndexReader view, Query scope, QueryWords queryWords) {
     private static final int MAX_WORDS = 6;
     private static final int MIN_LENGTH = 4;
     private static final int MIN_LENGTH_FOR_TWO_EDITS = 8;
@@ -25,7 +25,7 @@ record TypoCorrector(SearchIndexReader view, Query scope) {
 
     /** How many documents in scope have it in some form, up to that many. */
     int countOf(String word, int limit) throws IOException {
-        return view.countWithStem(new WordStemmer().of(word), scope, limit);
+        return view.countWith(queryWords.formsOf(word), scope, limit);
     }
 
     /** By the word as it was typed. A number is never corrected. */
@@ -56,7 +56,7 @@ record TypoCorrector(SearchIndexReader view, Query scope) {
         candidates.removeIf(other -> other.word().equals(word)
                 || other.documents() < minCount
                 || other.word().length() < MIN_LENGTH
-                || WordStemmer.isStopWord(other.word()));
+                || queryWords.isStopWord(other.word()));
         return candidates.stream()
                 .min(Comparator.comparingInt(SearchIndexReader.SimilarWord::edits)
                         .thenComparing(SearchIndexReader.SimilarWord::documents, Comparator.reverseOrder())

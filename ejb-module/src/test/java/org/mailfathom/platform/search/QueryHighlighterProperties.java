@@ -13,13 +13,44 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.mailfathom.platform.search.query.RankedQuery;
 import org.mailfathom.platform.search.query.SearchQueryNode;
-import org.mailfathom.platform.search.query.WordStemmer;
-import org.mailfathom.platform.search.query.WordTokenizer;
+import org.mailfathom.platform.search.words.FormMatcher;
+import org.mailfathom.platform.search.words.QueryWords;
+import org.mailfathom.platform.search.words.WordTokenizer;
 
 class QueryHighlighterProperties {
     private static final List<String> PIECES = List.of(
-            "run", "Running", "RUNS", "rerun", "ru", "a", "an", "url", "URLs", "2x", "rx", "café", "cafe", "CAFÉS",
-            "éa", "東", "京", "ｒｕｎ", "\u0301", "😀", " ", " ", " ", "\n", "-", "’", "\u00a0", "_", "\"");
+            "run",
+            "Running",
+            "RUNS",
+            "rerun",
+            "Testrunden",
+            "Runde",
+            "ru",
+            "a",
+            "an",
+            "url",
+            "URLs",
+            "2x",
+            "rx",
+            "café",
+            "cafe",
+            "CAFÉS",
+            " die und ",
+            "éa",
+            "東",
+            "京",
+            "ｒｕｎ",
+            "\u0301",
+            "😀",
+            " ",
+            " ",
+            " ",
+            "\n",
+            "-",
+            "’",
+            "\u00a0",
+            "_",
+            "\"");
 
     @Property(tries = 300, seed = "3")
     void itFindsWhatAWalkOverEveryWordFinds(@ForAll long seed) {
@@ -31,7 +62,14 @@ class QueryHighlighterProperties {
                 .filter(words -> !words.isEmpty())
                 .distinct()
                 .toList();
-        var query = new RankedQuery(new SearchQueryNode.All(List.of()), sought, List.of(), "", false, any -> false);
+        var query = new RankedQuery(
+                new SearchQueryNode.All(List.of()),
+                sought,
+                List.of(),
+                "",
+                false,
+                any -> false,
+                new QueryWords(List.of()));
 
         assertThat(new QueryHighlighter(query, List.of())
                         .in(text).stream()
@@ -41,7 +79,10 @@ class QueryHighlighterProperties {
     }
 
     private static Set<List<Integer>> spansOf(List<List<String>> sought, String text) {
-        var stemmer = new WordStemmer();
+        var forms = new FormMatcher(sought.stream()
+                .filter(one -> one.size() == 1)
+                .map(one -> new QueryWords(List.of()).formsOf(one.getFirst()))
+                .toList());
         List<String> words = new ArrayList<>();
         List<Integer> starts = new ArrayList<>();
         Set<List<Integer>> spans = new HashSet<>();
@@ -51,7 +92,7 @@ class QueryHighlighterProperties {
             for (List<String> one : sought) {
                 int first = words.size() - one.size();
                 if (one.size() == 1
-                        ? stemmer.of(one.getFirst()).equals(stemmer.of(walk.folded()))
+                        ? forms.of(walk, text, walk.start()) != null
                         : first >= 0 && words.subList(first, words.size()).equals(one)) {
                     spans.add(List.of(starts.get(first), walk.end()));
                 }

@@ -33,7 +33,7 @@ import org.mailfathom.platform.core.Backoff;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.core.Json;
 import org.mailfathom.platform.search.SearchLoadMonitor;
-import org.mailfathom.platform.search.query.WordTokenizer;
+import org.mailfathom.platform.search.words.WordTokenizer;
 
 /**
  * Searches each app some hundred times after a start, so that the JIT has compiled the code when a user first does. It calls the

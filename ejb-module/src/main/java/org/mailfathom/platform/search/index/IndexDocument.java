@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.lucene.document.BinaryDocValuesField;
 import org.apache.lucene.document.Field;
@@ -16,7 +17,8 @@ import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.core.Texts;
 import org.mailfathom.platform.embedding.DocumentVectors;
-import org.mailfathom.platform.search.query.WordStemmer;
+import org.mailfathom.platform.search.words.WordSequences;
+import org.mailfathom.platform.search.words.WordStemmer;
 
 /** Collects what the index holds of one document, as Lucene's fields. The index stores no text: results are read from the database. */
 public final class IndexDocument {
@@ -47,14 +49,27 @@ public final class IndexDocument {
         return document;
     }
 
-    /** All but its {@link #words()}. */
+    /** All but its {@link #wordFields()}. */
     public List<Field> fields() {
         return fields;
     }
 
-    /** The texts of each field of words. A store splits them, and derives the fields of {@link IndexFields#STEMS_OF}. */
-    public Map<String, List<WeightedWords>> words() {
-        return words;
+    /** Its fields of words. A store derives those of {@link IndexFields#STEMS_OF} from them. */
+    public Set<String> wordFields() {
+        return words.keySet();
+    }
+
+    /** Adds the words of such a field as one sequence, and gives the sum of their weights. With no word it adds none. */
+    public int addWords(String field, WordSequences sequences) {
+        sequences.begin(IndexFields.STEMS_OF.containsKey(field));
+        for (WeightedWords text : words.getOrDefault(field, List.of())) {
+            sequences.add(text.text(), text.weight(), text.continues());
+            // A subject is mostly in the language of its text, but each file has its own.
+            if (field.equals(IndexFields.FILE_TEXT)) {
+                sequences.settleLanguages();
+            }
+        }
+        return sequences.end();
     }
 
     /** It is shared by the documents of one store, so it may be used only within a change. */

@@ -4,8 +4,8 @@ import java.util.Map;
 
 /** The names of the fields that every index has. They are stored, so some keep a spelling from the first type of document. */
 public final class IndexFields {
-    /** Raise it with any change of these fields, of {@code WordTokenizer} or of the stems: every index is then built anew. */
-    private static final int SHARED_FORMAT = 5;
+    /** Raise it with any change of these fields, or of what {@code WordSequences} makes of a text: every index is then built anew. */
+    private static final int SHARED_FORMAT = 6;
 
     public static final String KEY = "key";
     public static final String PARTITION = "account";

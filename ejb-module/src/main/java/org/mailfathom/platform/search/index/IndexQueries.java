@@ -4,8 +4,10 @@ import com.google.common.collect.Collections2;
 import com.google.common.collect.Iterables;
 import java.time.Instant;
 import java.time.ZonedDateTime;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import org.apache.lucene.document.LongPoint;
 import org.apache.lucene.index.Term;
@@ -19,7 +21,7 @@ import org.apache.lucene.search.TermQuery;
 import org.apache.lucene.util.BytesRef;
 import org.mailfathom.platform.search.query.SearchQueryNode;
 import org.mailfathom.platform.search.query.TimeQueryOperator;
-import org.mailfathom.platform.search.query.WordTokenizer;
+import org.mailfathom.platform.search.words.PhraseSpellings;
 
 /** Makes the queries that both stores answer. They are written as Lucene's, and translated for OpenSearch. */
 public final class IndexQueries {
@@ -42,8 +44,10 @@ public final class IndexQueries {
                         .map(part -> of(part, now, conditions))
                         .toList());
             case SearchQueryNode.Not not -> of(new SearchQueryNode.All(List.of(not)), now, conditions);
-            case SearchQueryNode.Text text -> withPhrase(text.words());
-            case SearchQueryNode.Stem stem -> withStem(stem.stem());
+            case SearchQueryNode.Text text -> withText(text.typed());
+            case SearchQueryNode.GroupedNumber number ->
+                anyOf(List.of(of(new SearchQueryNode.All(number.groups()), now, conditions), withText(number.typed())));
+            case SearchQueryNode.Stem stem -> withStems(stem.forms().stems());
             case SearchQueryNode.Condition(TimeQueryOperator operator, String value) ->
                 operator.isLowerLimit() ? since(operator.limit(value, now)) : before(operator.limit(value, now));
             case SearchQueryNode.Condition condition -> conditions.apply(condition);
@@ -77,9 +81,16 @@ public final class IndexQueries {
         return new TermInSetQuery(field, values.stream().map(BytesRef::new).toList());
     }
 
-    /** The words of a text, next to each other and in order. */
+    /** The words of a text, next to each other and in order, in any of their spellings. */
     public static Query phrase(String field, String text) {
-        return phrase(field, WordTokenizer.of(text));
+        List<Query> spellings = new ArrayList<>();
+        for (Set<List<String>> phrases : PhraseSpellings.of(text)) {
+            spellings.add(phrases.stream()
+                    .map(words -> phrase(field, words))
+                    .reduce(IndexQueries::both)
+                    .orElseThrow());
+        }
+        return spellings.size() == 1 ? spellings.getFirst() : anyOf(spellings);
     }
 
     public static Query withFlag(String flag) {
@@ -101,9 +112,9 @@ public final class IndexQueries {
         return anyOf(List.of(phrase(IndexFields.TEXT, words), phrase(IndexFields.FILE_TEXT, words)));
     }
 
-    /** In the document or in one of its files. */
-    public static Query withStem(String stem) {
-        return anyOf(List.of(term(IndexFields.STEMS, stem), term(IndexFields.FILE_STEMS, stem)));
+    /** Any of them, in the document or in one of its files. */
+    public static Query withStems(List<String> stems) {
+        return anyOf(List.of(anyTerm(IndexFields.STEMS, stems), anyTerm(IndexFields.FILE_STEMS, stems)));
     }
 
     public static Query since(Instant time) {
@@ -112,6 +123,10 @@ public final class IndexQueries {
 
     public static Query before(Instant time) {
         return LongPoint.newRangeQuery(IndexFields.TIME, Long.MIN_VALUE, time.toEpochMilli() - 1);
+    }
+
+    private static Query withText(String typed) {
+        return anyOf(List.of(phrase(IndexFields.TEXT, typed), phrase(IndexFields.FILE_TEXT, typed)));
     }
 
     private static Query phrase(String field, List<String> words) {

@@ -7,6 +7,7 @@ import java.util.OptionalLong;
 import java.util.function.Function;
 import org.apache.lucene.search.Query;
 import org.jspecify.annotations.Nullable;
+import org.mailfathom.platform.search.words.WordForms;
 
 /** The index as one call reads it. A query is always written as Lucene's, whichever store answers it. */
 public interface SearchIndexReader {
@@ -39,8 +40,8 @@ public interface SearchIndexReader {
 
     int count(Query query) throws IOException;
 
-    /** Counts the documents in scope that have a stem, in their text or in a file, up to a limit. */
-    int countWithStem(String stem, Query scope, int limit) throws IOException;
+    /** Counts the documents in scope that have a word in any form, in their text or in a file, up to a limit. */
+    int countWith(WordForms word, Query scope, int limit) throws IOException;
 
     /** Every match, in no order. Where the fields hold the key, each comes alone. */
     void visit(Query query, List<String> fields, Visitor visitor) throws IOException;
@@ -54,7 +55,7 @@ public interface SearchIndexReader {
     List<String> valuesWithPrefix(String field, String prefix, Query scope) throws IOException;
 
     /** Counts among the documents in scope alone. The index's own figures would let other people's documents show in a ranking. */
-    TermWeights.Statistics statisticsOf(List<String> stems, Query scope) throws IOException;
+    TermWeights.Statistics statisticsOf(List<WordForms> words, Query scope) throws IOException;
 
     HybridRanking rank(HybridRanking.Request request) throws IOException;
 

@@ -11,7 +11,7 @@ import java.util.Set;
 import org.apache.lucene.search.Query;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.search.query.RankedQuery;
-import org.mailfathom.platform.search.query.WordStemmer;
+import org.mailfathom.platform.search.words.WordForms;
 
 /** Says what each of a query's words counts in BM25. Each new document changes the statistics, so a search's later pages bring those of its first. */
 public final class TermWeights {
@@ -32,26 +32,25 @@ public final class TermWeights {
 
     private static final int MAX_STEMS = 100;
 
-    /** The number of documents in scope, the usual lengths of their text and of their files, and how many hold each stem of the query. */
+    /** The number of documents in scope, the usual lengths of their text and of their files, and how many hold each word of the query in some form. */
     public record Statistics(int documents, int length, int fileLength, List<Integer> documentFrequencies) {}
 
     /** A document's score is the sum of these. */
     public sealed interface Part {}
 
-    /** The better of its scores in the document and in its files, and a little of the other. */
-    public record Stem(String stem, float weight) implements Part {}
+    /** The better of its scores in the document and in its files, and a little of the other. In each, its most frequent stem counts. */
+    public record Stem(WordForms forms, float weight) implements Part {}
 
     /** For the word in the very form that was typed. */
     public record SameForm(String word, float bonus) implements Part {}
 
-    /** Where the words stand in a row, these stems count. */
-    public record Phrase(List<String> words, List<String> stems, float weight) implements Part {}
+    /** Where the words stand in a row, these count as stems do. */
+    public record Phrase(List<String> words, List<WordForms> counted, float weight) implements Part {}
 
-    private final WordStemmer stemmer = new WordStemmer();
     private final RankedQuery query;
     private final Collection<String> corrections;
     private final float sameForm;
-    private final List<String> sought;
+    private final List<WordForms> sought;
     private final Statistics statistics;
 
     public TermWeights(
@@ -68,9 +67,9 @@ public final class TermWeights {
         this.corrections = corrections;
         this.sought = Streams.stream(Iterables.concat(
                         corrections, Iterables.concat(query.bare()), Iterables.concat(query.required())))
-                .map(stemmer::of)
                 .distinct()
                 .limit(MAX_STEMS)
+                .map(this::formsOf)
                 .toList();
         this.statistics = earlier != null ? earlier : reader.statisticsOf(sought, scope);
     }
@@ -83,21 +82,22 @@ public final class TermWeights {
         List<Part> parts = new ArrayList<>();
         Set<String> counted = new HashSet<>();
         for (String word : Iterables.concat(query.singleWords(), Iterables.concat(query.required()))) {
-            String stem = stemmer.of(word);
-            if (counted.size() < MAX_STEMS && counted.add(stem)) {
+            WordForms forms = formsOf(word);
+            if (counted.size() < MAX_STEMS && counted.add(forms.stem())) {
                 float weight = query.sentence() && query.isFraming().test(word) ? FRAMING_WORD : 1;
-                float rarity = (float) Math.log(1 + statistics.documents() / (double) documentFrequency(stem));
-                parts.add(new Stem(stem, weight));
+                float rarity = (float) Math.log(1 + statistics.documents() / (double) documentFrequency(forms));
+                parts.add(new Stem(forms, weight));
                 parts.add(new SameForm(word, weight * sameForm * rarity));
             }
         }
-        corrections.forEach(word -> parts.add(new Stem(stemmer.of(word), CORRECTED_WORD)));
+        corrections.forEach(word -> parts.add(new Stem(formsOf(word), CORRECTED_WORD)));
         for (List<String> phrase : query.bare()) {
             if (phrase.size() > 1) {
-                boolean countedApart = phrase.stream().anyMatch(word -> counted.contains(stemmer.of(word)));
+                boolean countedApart = phrase.stream()
+                        .anyMatch(word -> counted.contains(formsOf(word).stem()));
                 parts.add(new Phrase(
                         phrase,
-                        phrase.stream().distinct().limit(2).map(stemmer::of).toList(),
+                        phrase.stream().distinct().limit(2).map(this::formsOf).toList(),
                         countedApart ? WHOLE_COMPOUND : 1));
             }
         }
@@ -108,12 +108,16 @@ public final class TermWeights {
         return Math.max(1, statistics.documents());
     }
 
-    public int documentFrequency(String stem) {
-        int place = sought.indexOf(stem);
+    public int documentFrequency(WordForms word) {
+        int place = sought.indexOf(word);
         return place < 0 ? 1 : Math.clamp(statistics.documentFrequencies().get(place), 1, documents());
     }
 
     public int averageLength(String field) {
         return field.equals(IndexFields.FILE_STEMS) ? statistics.fileLength() : statistics.length();
+    }
+
+    private WordForms formsOf(String word) {
+        return query.words().formsOf(word);
     }
 }

@@ -1,6 +1,7 @@
 package org.mailfathom.platform.search.lucene;
 
-import static org.mailfathom.platform.search.index.WeightedWords.WEIGHT_BITS;
+import static org.mailfathom.platform.search.words.WordSequences.WEIGHT_BITS;
+import static org.mailfathom.platform.search.words.WordSequences.WEIGHT_MASK;
 
 import java.io.IOException;
 import java.util.Arrays;
@@ -9,15 +10,18 @@ import org.apache.lucene.index.ImpactsEnum;
 import org.apache.lucene.index.PostingsEnum;
 import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
+import org.mailfathom.platform.search.words.Vocabulary;
+import org.mailfathom.platform.search.words.WordSequences;
 
 /**
  * The terms and postings of one field of a new segment, made from {@link WordSequences} by a counting sort. It can only
  * be read from start to end, and before the next field is made, which is all that a postings format does. A stem's frequency is the sum of its words' weights.
  */
 final class InvertedWords extends BaseTermsEnum {
-    private static final int WEIGHT_MASK = (1 << WEIGHT_BITS) - 1;
+
     private static final int BLOCK_BITS = 6;
 
+    private final WordSequences words;
     private final Vocabulary vocabulary;
     private final boolean stemmed;
 
@@ -45,19 +49,21 @@ final class InvertedWords extends BaseTermsEnum {
 
     /** Each of the documents has the sequence at the same index. */
     InvertedWords(WordSequences words, int[] documents, int[] sequences, boolean stemmed) {
+        this.words = words;
         this.vocabulary = words.vocabulary;
         this.stemmed = stemmed;
         this.documents = documents;
         offsets = new int[sequences.length + 1];
-        int[] counts = new int[vocabulary.size()];
+        // Each word brings at most one new stem.
+        ends = new int[(stemmed ? 2 : 1) * vocabulary.size()];
         for (int ordinal = 0; ordinal < sequences.length; ordinal++) {
             int start = words.startOf(sequences[ordinal]);
             int end = words.endOf(sequences[ordinal]);
             offsets[ordinal + 1] = offsets[ordinal] + end - start;
-            count(words.tokens(), start, end, counts);
+            count(words.tokens(), start, end);
         }
         ordinals = ordinalsOfBlocks(offsets);
-        ends = stemmed ? byStem(counts) : counts;
+
         terms = sortedTerms(ends);
         // Each count becomes the start of its term's occurrences, and reaches their end as they are filled in.
         int total = 0;
@@ -73,10 +79,15 @@ final class InvertedWords extends BaseTermsEnum {
         }
     }
 
-    private static void count(int[] tokens, int start, int end, int[] counts) {
+    private int termOf(int token) {
+        return stemmed ? words.stemOf(token) : WordSequences.wordOf(token);
+    }
+
+    private void count(int[] tokens, int start, int end) {
         for (int at = start; at < end; at++) {
-            if (tokens[at] != WordSequences.GAP) {
-                counts[tokens[at] >>> WEIGHT_BITS]++;
+            int number = termOf(tokens[at]);
+            if (number != WordSequences.NONE) {
+                ends[number]++;
             }
         }
     }
@@ -92,17 +103,6 @@ final class InvertedWords extends BaseTermsEnum {
         return ordinals;
     }
 
-    private int[] byStem(int[] counts) {
-        // Each word brings at most one new stem.
-        int[] byStem = new int[2 * counts.length];
-        for (int word = 0; word < counts.length; word++) {
-            if (counts[word] > 0) {
-                byStem[vocabulary.stemOf(word)] += counts[word];
-            }
-        }
-        return byStem;
-    }
-
     private int[] sortedTerms(int[] counts) {
         int[] used = new int[vocabulary.size()];
         int count = 0;
@@ -116,11 +116,13 @@ final class InvertedWords extends BaseTermsEnum {
     }
 
     private void distribute(int[] tokens, int start, int end, int offset) {
+        int position = offset - 1;
         for (int at = start; at < end; at++) {
             int token = tokens[at];
-            if (token != WordSequences.GAP) {
-                int number = stemmed ? vocabulary.stemOf(token >>> WEIGHT_BITS) : token >>> WEIGHT_BITS;
-                occurrences[ends[number]++] = ((offset + at - start) << WEIGHT_BITS) | (token & WEIGHT_MASK);
+            int number = termOf(token);
+            position += WordSequences.advances(token) ? 1 : 0;
+            if (number != WordSequences.NONE) {
+                occurrences[ends[number]++] = (position << WEIGHT_BITS) | (token & WEIGHT_MASK);
             }
         }
     }

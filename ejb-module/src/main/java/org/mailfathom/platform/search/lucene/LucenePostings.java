@@ -1,10 +1,12 @@
 package org.mailfathom.platform.search.lucene;
 
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.PostingsEnum;
@@ -20,44 +22,66 @@ import org.jspecify.annotations.Nullable;
  * Lucene's queries would look it up in every segment each time.
  */
 final class LucenePostings {
+    private record Place(BytesRef term, TermState state, int documents) {}
+
     /** One field of one segment. */
     private static final class Dictionary {
         private final TermsEnum terms;
-        private final Map<String, Optional<TermState>> places = new HashMap<>();
-        private @Nullable PostingsEnum last;
+        private final Map<List<BytesRef>, List<Place>> places = new IdentityHashMap<>();
+        private final List<PostingsEnum> reusable = new ArrayList<>();
 
         Dictionary(@Nullable Terms terms) throws IOException {
             this.terms = terms == null ? TermsEnum.EMPTY : terms.iterator();
         }
 
-        @Nullable
-        PostingsEnum postingsOf(String word) throws IOException {
-            var bytes = new BytesRef(word);
-            Optional<TermState> place = places.get(word);
-            if (place == null) {
-                place = terms.seekExact(bytes) ? Optional.of(terms.termState()) : Optional.empty();
-                places.put(word, place);
-            } else if (place.isPresent()) {
-                terms.seekExact(bytes, place.get());
+        List<PostingsEnum> postingsOf(List<BytesRef> sought) throws IOException {
+            List<Place> found = places.get(sought);
+            if (found == null) {
+                found = placesOf(sought);
+                places.put(sought, found);
             }
-            if (place.isEmpty()) {
-                return null;
+            for (int at = 0; at < found.size(); at++) {
+                terms.seekExact(found.get(at).term(), found.get(at).state());
+                if (at < reusable.size()) {
+                    reusable.set(at, terms.postings(reusable.get(at), PostingsEnum.FREQS));
+                } else {
+                    reusable.add(terms.postings(null, PostingsEnum.FREQS));
+                }
             }
-            last = terms.postings(last, PostingsEnum.FREQS);
-            return last;
+            return List.copyOf(reusable.subList(0, found.size()));
+        }
+
+        private List<Place> placesOf(List<BytesRef> sought) throws IOException {
+            List<Place> found = new ArrayList<>();
+            // A word's stems lie close together, and most are absent. One step to the next term passes over all that
+            // come before it.
+            BytesRef next = null;
+            for (BytesRef term : sought) {
+                if (next == null || next.compareTo(term) < 0) {
+                    if (terms.seekCeil(term) == TermsEnum.SeekStatus.END) {
+                        break;
+                    }
+                    next = terms.term();
+                }
+                if (next.bytesEquals(term)) {
+                    found.add(new Place(term, terms.termState(), terms.docFreq()));
+                }
+            }
+            found.sort(Comparator.comparingInt(place -> -place.documents()));
+            return found;
         }
     }
 
     private final List<LeafReaderContext> leaves;
     private final Map<String, @Nullable Dictionary[]> byField = new HashMap<>();
+    private final Map<List<String>, List<BytesRef>> sortedBytes = new HashMap<>();
 
     LucenePostings(IndexReader reader) {
         this.leaves = reader.leaves();
     }
 
-    /** Null if no document there has the word. The next call for that field and segment takes the same object for another word. */
-    @Nullable
-    PostingsEnum of(LeafReaderContext leaf, String field, String word) throws IOException {
+    /** Of those of the terms that a document there has, the commonest first. The next call for that field and segment takes the same objects for others. */
+    List<PostingsEnum> of(LeafReaderContext leaf, String field, List<String> terms) throws IOException {
         @Nullable Dictionary[] dictionaries = byField.get(field);
         if (dictionaries == null) {
             dictionaries = new Dictionary[leaves.size()];
@@ -68,17 +92,18 @@ final class LucenePostings {
             dictionary = new Dictionary(leaf.reader().terms(field));
             dictionaries[leaf.ord] = dictionary;
         }
-        return dictionary.postingsOf(word);
+        return dictionary.postingsOf(sortedBytes.computeIfAbsent(
+                terms, unused -> terms.stream().map(BytesRef::new).sorted().toList()));
     }
 
-    /** How many of the documents in scope have the word in any of these fields. */
-    int countWith(String word, List<String> fields, LuceneMatches scope) throws IOException {
+    /** How many of the documents in scope have any of the terms in any of these fields. */
+    int countWith(List<String> terms, List<String> fields, LuceneMatches scope) throws IOException {
         long count = 0;
         for (LeafReaderContext leaf : leaves) {
             if (scope.countIn(leaf) > 0) {
                 var found = new FixedBitSet(leaf.reader().maxDoc());
                 for (String field : fields) {
-                    if (of(leaf, field, word) instanceof PostingsEnum postings) {
+                    for (PostingsEnum postings : of(leaf, field, terms)) {
                         found.or(postings);
                     }
                 }

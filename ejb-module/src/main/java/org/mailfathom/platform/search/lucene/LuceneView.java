@@ -27,6 +27,7 @@ import org.mailfathom.platform.search.index.IndexFields;
 import org.mailfathom.platform.search.index.SearchIndexReader;
 import org.mailfathom.platform.search.index.SearchIndexReader.DatedHit;
 import org.mailfathom.platform.search.index.TermWeights;
+import org.mailfathom.platform.search.words.WordForms;
 
 /** Reads Lucene's index as it was at one moment, for one call. */
 final class LuceneView implements SearchIndexReader {
@@ -38,7 +39,7 @@ final class LuceneView implements SearchIndexReader {
     /** One call asks about the same scope and the same stems several times. */
     private final Map<Query, Scope> scopes = new HashMap<>();
 
-    private record Scope(LuceneMatches matches, Map<String, Integer> countsByStem) {}
+    private record Scope(LuceneMatches matches, Map<WordForms, Integer> countsByWord) {}
 
     LuceneView(IndexSearcher searcher) {
         this.searcher = searcher;
@@ -51,12 +52,12 @@ final class LuceneView implements SearchIndexReader {
     }
 
     @Override
-    public int countWithStem(String stem, Query scope, int limit) throws IOException {
+    public int countWith(WordForms word, Query scope, int limit) throws IOException {
         Scope within = scopeOf(scope);
-        Integer count = within.countsByStem().get(stem);
+        Integer count = within.countsByWord().get(word);
         if (count == null) {
-            count = postings.countWith(stem, STEM_FIELDS, within.matches());
-            within.countsByStem().put(stem, count);
+            count = postings.countWith(word.stems(), STEM_FIELDS, within.matches());
+            within.countsByWord().put(word, count);
         }
         return Math.min(count, limit);
     }
@@ -92,7 +93,7 @@ final class LuceneView implements SearchIndexReader {
         if (MultiTerms.getTerms(reader(), field) instanceof Terms terms) {
             var near = new FuzzyTermsEnum(terms, new Term(field, word), edits, 1, true);
             for (BytesRef term = near.next(); term != null; term = near.next()) {
-                int documents = postings.countWith(term.utf8ToString(), List.of(field), within);
+                int documents = postings.countWith(List.of(term.utf8ToString()), List.of(field), within);
                 if (documents > 0) {
                     found.add(SimilarWord.of(word, term.utf8ToString(), near.getBoost(), documents));
                 }
@@ -114,11 +115,11 @@ final class LuceneView implements SearchIndexReader {
     }
 
     @Override
-    public TermWeights.Statistics statisticsOf(List<String> stems, Query scope) throws IOException {
+    public TermWeights.Statistics statisticsOf(List<WordForms> words, Query scope) throws IOException {
         LuceneMatches within = scopeOf(scope).matches();
         List<Integer> frequencies = new ArrayList<>();
-        for (String stem : stems) {
-            frequencies.add(countWithStem(stem, scope, Integer.MAX_VALUE));
+        for (WordForms word : words) {
+            frequencies.add(countWith(word, scope, Integer.MAX_VALUE));
         }
         LuceneMatches.Lengths text = within.lengthsOf(IndexFields.STEMS, reader());
         return new TermWeights.Statistics(

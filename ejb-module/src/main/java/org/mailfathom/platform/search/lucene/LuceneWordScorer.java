@@ -13,24 +13,47 @@ import org.apache.lucene.search.similarities.BM25Similarity;
 import org.apache.lucene.search.similarities.Similarity;
 import org.apache.lucene.util.BitSetIterator;
 import org.apache.lucene.util.BytesRef;
-import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.search.index.IndexFields;
 import org.mailfathom.platform.search.index.IndexQueries;
 import org.mailfathom.platform.search.index.TermWeights;
+import org.mailfathom.platform.search.words.WordForms;
 
 /** Scores documents by a query's {@link TermWeights}, whose statistics take the place of the index's own. */
 final class LuceneWordScorer {
     private static final Similarity BM25 = new BM25Similarity(TermWeights.SATURATION, TermWeights.LENGTH_NORMALIZATION);
 
-    /** One stem in one field. */
-    private record FieldScorer(String field, String stem, Similarity.SimScorer formula) {}
+    /** One word in one field. */
+    private record FieldScorer(String field, WordForms word, Similarity.SimScorer formula) {}
 
-    /** The same in one segment, whose documents must be asked for in rising order. */
+    /** The same in one segment, with the postings of each of its stems there. Documents must be asked for in rising order. */
     @SuppressWarnings("ArrayRecordComponent")
-    private record Occurrences(PostingsEnum postings, byte[] norms, Similarity.SimScorer formula) {
+    private record Occurrences(List<PostingsEnum> stems, byte[] norms, Similarity.SimScorer formula) {
+        /** By the most frequent of its first so many stems. */
+        float scoreOf(int document, int count) throws IOException {
+            int frequency = 0;
+            for (int at = 0; at < Math.min(count, stems.size()); at++) {
+                if (advance(stems.get(at), document) == document) {
+                    frequency = Math.max(frequency, stems.get(at).freq());
+                }
+            }
+            return frequency == 0 ? 0 : formula.score(frequency, norms[document]);
+        }
+
         float scoreOf(int document) throws IOException {
-            int at = postings.docID() < document ? postings.advance(document) : postings.docID();
-            return at == document ? formula.score(postings.freq(), norms[document]) : 0;
+            return scoreOf(document, stems.size());
+        }
+
+        /** The first document from that one on that has a stem, of all but the first so many. */
+        int next(int document, int skipped) throws IOException {
+            int next = DocIdSetIterator.NO_MORE_DOCS;
+            for (int at = skipped; at < stems.size(); at++) {
+                next = Math.min(next, advance(stems.get(at), document));
+            }
+            return next;
+        }
+
+        private static int advance(PostingsEnum postings, int document) throws IOException {
+            return postings.docID() < document ? postings.advance(document) : postings.docID();
         }
     }
 
@@ -62,30 +85,34 @@ final class LuceneWordScorer {
         return scorer.totals;
     }
 
-    /** Few words are in a file. So all get their score in the text in one plain walk, and those few get the difference. */
+    /** Few words are in a file, or in a second language. So all get their score by the commonest stem in one plain walk, and those few get the difference. */
     private void add(TermWeights.Stem stem) throws IOException {
-        FieldScorer text = scorerOf(IndexFields.STEMS, stem.stem(), stem.weight());
-        FieldScorer files = scorerOf(IndexFields.FILE_STEMS, stem.stem(), stem.weight() * TermWeights.FILE_WEIGHT);
+        FieldScorer text = scorerOf(IndexFields.STEMS, stem.forms(), stem.weight());
+        FieldScorer files = scorerOf(IndexFields.FILE_STEMS, stem.forms(), stem.weight() * TermWeights.FILE_WEIGHT);
         for (LeafReaderContext leaf : leaves) {
-            if (occurrencesIn(leaf, text) instanceof Occurrences all) {
-                while (nextBatchOf(all.postings())) {
-                    addBatch(leaf.docBase, all.norms(), all.formula());
-                }
+            Occurrences all = occurrencesIn(leaf, text);
+            while (!all.stems().isEmpty() && nextBatchOf(all.stems().getFirst())) {
+                addBatch(leaf.docBase, all.norms(), all.formula());
             }
-            if (occurrencesIn(leaf, files) instanceof Occurrences inFiles) {
-                Occurrences inText = occurrencesIn(leaf, text);
-                while (inFiles.postings().nextDoc() != DocIdSetIterator.NO_MORE_DOCS) {
-                    int document = inFiles.postings().docID();
-                    float counted = scoreOf(inText, document);
-                    totals[leaf.docBase + document] += combined(counted, inFiles.scoreOf(document)) - counted;
-                }
+            Occurrences inFiles = occurrencesIn(leaf, files);
+            if (all.stems().size() > 1 || !inFiles.stems().isEmpty()) {
+                addDifferences(leaf.docBase, occurrencesIn(leaf, text), inFiles);
             }
+        }
+    }
+
+    private void addDifferences(int first, Occurrences inText, Occurrences inFiles) throws IOException {
+        for (int document = -1;
+                (document = Math.min(inText.next(document + 1, 1), inFiles.next(document + 1, 0)))
+                        != DocIdSetIterator.NO_MORE_DOCS; ) {
+            float counted = inText.scoreOf(document, 1);
+            totals[first + document] += combined(inText.scoreOf(document), inFiles.scoreOf(document)) - counted;
         }
     }
 
     private void add(TermWeights.SameForm form) throws IOException {
         for (LeafReaderContext leaf : leaves) {
-            if (postings.of(leaf, IndexFields.TEXT, form.word()) instanceof PostingsEnum all) {
+            for (PostingsEnum all : postings.of(leaf, IndexFields.TEXT, List.of(form.word()))) {
                 while (nextBatchOf(all)) {
                     addToBatch(leaf.docBase, form.bonus());
                 }
@@ -95,9 +122,9 @@ final class LuceneWordScorer {
 
     private void add(TermWeights.Phrase phrase) throws IOException {
         LuceneMatches inARow = LuceneMatches.of(searcher, IndexQueries.withPhrase(phrase.words()));
-        for (String stem : phrase.stems()) {
-            FieldScorer text = scorerOf(IndexFields.STEMS, stem, phrase.weight());
-            FieldScorer files = scorerOf(IndexFields.FILE_STEMS, stem, phrase.weight() * TermWeights.FILE_WEIGHT);
+        for (WordForms word : phrase.counted()) {
+            FieldScorer text = scorerOf(IndexFields.STEMS, word, phrase.weight());
+            FieldScorer files = scorerOf(IndexFields.FILE_STEMS, word, phrase.weight() * TermWeights.FILE_WEIGHT);
             for (LeafReaderContext leaf : leaves) {
                 if (inARow.countIn(leaf) > 0) {
                     Occurrences inText = occurrencesIn(leaf, text);
@@ -106,7 +133,7 @@ final class LuceneWordScorer {
                     while (documents.nextDoc() != DocIdSetIterator.NO_MORE_DOCS) {
                         int document = documents.docID();
                         totals[leaf.docBase + document] +=
-                                combined(scoreOf(inText, document), scoreOf(inFiles, document));
+                                combined(inText.scoreOf(document), inFiles.scoreOf(document));
                     }
                 }
             }
@@ -136,27 +163,24 @@ final class LuceneWordScorer {
         }
     }
 
-    private @Nullable Occurrences occurrencesIn(LeafReaderContext leaf, FieldScorer scorer) throws IOException {
-        return postings.of(leaf, scorer.field(), scorer.stem()) instanceof PostingsEnum found
-                ? new Occurrences(found, LuceneNorms.of(leaf, scorer.field()), scorer.formula())
-                : null;
+    private Occurrences occurrencesIn(LeafReaderContext leaf, FieldScorer scorer) throws IOException {
+        List<PostingsEnum> stems =
+                postings.of(leaf, scorer.field(), scorer.word().stems());
+        return new Occurrences(
+                stems, stems.isEmpty() ? new byte[0] : LuceneNorms.of(leaf, scorer.field()), scorer.formula());
     }
 
-    private FieldScorer scorerOf(String field, String stem, float weight) {
+    private FieldScorer scorerOf(String field, WordForms word, float weight) {
         long documents = weights.documents();
-        int frequency = weights.documentFrequency(stem);
+        int frequency = weights.documentFrequency(word);
         return new FieldScorer(
                 field,
-                stem,
+                word,
                 BM25.scorer(
                         weight,
                         new CollectionStatistics(
                                 field, documents, documents, documents * weights.averageLength(field), documents),
-                        new TermStatistics(new BytesRef(stem), frequency, frequency)));
-    }
-
-    private static float scoreOf(@Nullable Occurrences occurrences, int document) throws IOException {
-        return occurrences == null ? 0 : occurrences.scoreOf(document);
+                        new TermStatistics(new BytesRef(word.stem()), frequency, frequency)));
     }
 
     private static float combined(float inText, float inFiles) {

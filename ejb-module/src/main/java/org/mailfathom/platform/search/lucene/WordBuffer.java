@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.analysis.TokenStream;
@@ -26,7 +25,7 @@ import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.search.index.IndexDocument;
 import org.mailfathom.platform.search.index.IndexFields;
-import org.mailfathom.platform.search.index.WeightedWords;
+import org.mailfathom.platform.search.words.WordSequences;
 
 /**
  * Holds the words of the documents that Lucene has yet to flush. Lucene's own buffer looks each word up once for its
@@ -52,12 +51,12 @@ final class WordBuffer {
             sequences = new WordSequences(document.stemmer());
         }
         List<Field> fields = new ArrayList<>();
-        for (Map.Entry<String, List<WeightedWords>> field : document.words().entrySet()) {
+        for (String field : document.wordFields()) {
             int sequence = sequences.count();
-            int weights = sequences.add(field.getValue());
+            int weights = document.addWords(field, sequences);
             if (weights > 0) {
-                fields.add(new Placeholder(field.getKey(), WORDS, sequence, 1));
-                if (IndexFields.STEMS_OF.get(field.getKey()) instanceof String stems) {
+                fields.add(new Placeholder(field, WORDS, sequence, 1));
+                if (IndexFields.STEMS_OF.get(field) instanceof String stems) {
                     // Lucene takes the sum of the frequencies as the field's length.
                     fields.add(new Placeholder(stems, STEMS, sequence, weights));
                 }

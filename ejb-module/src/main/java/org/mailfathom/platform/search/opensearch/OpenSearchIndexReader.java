@@ -2,14 +2,18 @@ package org.mailfathom.platform.search.opensearch;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.lucene.search.MatchAllDocsQuery;
@@ -21,7 +25,9 @@ import org.mailfathom.platform.search.index.IndexFields;
 import org.mailfathom.platform.search.index.IndexQueries;
 import org.mailfathom.platform.search.index.MutableDocumentFields;
 import org.mailfathom.platform.search.index.SearchIndexReader;
+import org.mailfathom.platform.search.index.SearchIndexReader.DatedHit;
 import org.mailfathom.platform.search.index.TermWeights;
+import org.mailfathom.platform.search.words.WordForms;
 
 /** Reads the index in OpenSearch. Each request sees it as it then is. */
 record OpenSearchIndexReader(OpenSearchClient client, String index) implements SearchIndexReader {
@@ -38,8 +44,8 @@ record OpenSearchIndexReader(OpenSearchClient client, String index) implements S
     }
 
     @Override
-    public int countWithStem(String stem, Query scope, int limit) throws IOException {
-        return count(IndexQueries.withStem(stem), scope, limit);
+    public int countWith(WordForms word, Query scope, int limit) throws IOException {
+        return count(IndexQueries.withStems(word.stems()), scope, limit);
     }
 
     private int count(Query query, Query scope, int limit) throws IOException {
@@ -129,20 +135,25 @@ record OpenSearchIndexReader(OpenSearchClient client, String index) implements S
     }
 
     @Override
-    public TermWeights.Statistics statisticsOf(List<String> stems, Query scope) throws IOException {
+    public TermWeights.Statistics statisticsOf(List<WordForms> words, Query scope) throws IOException {
         Map<String, Object> figures = new HashMap<>();
         for (String field : List.of(IndexFields.STEMS, IndexFields.FILE_STEMS)) {
             figures.put(field, Map.of("stats", Map.of("field", OpenSearchWriter.lengthOf(field))));
         }
-        for (int at = 0; at < stems.size(); at++) {
-            figures.put("stem" + at, Map.of("filter", OpenSearchQueries.of(IndexQueries.withStem(stems.get(at)))));
+        for (int at = 0; at < words.size(); at++) {
+            figures.put(
+                    "stem" + at,
+                    Map.of(
+                            "filter",
+                            OpenSearchQueries.of(
+                                    IndexQueries.withStems(words.get(at).stems()))));
         }
         JsonNode found = aggregate(scope, figures);
         return new TermWeights.Statistics(
                 found.path(IndexFields.STEMS).path("count").asInt(),
                 Math.max(1, found.path(IndexFields.STEMS).path("avg").asInt()),
                 Math.max(1, found.path(IndexFields.FILE_STEMS).path("avg").asInt()),
-                IntStream.range(0, stems.size())
+                IntStream.range(0, words.size())
                         .mapToObj(
                                 at -> found.path("stem" + at).path("doc_count").asInt())
                         .toList());
@@ -156,6 +167,20 @@ record OpenSearchIndexReader(OpenSearchClient client, String index) implements S
     @Override
     public OptionalLong version() {
         return OptionalLong.empty();
+    }
+
+    /** Those of the stems that a match has, in its text or in a file. */
+    Set<String> stemsIn(Query query, Collection<String> stems) throws IOException {
+        Set<String> held = new HashSet<>();
+        for (List<String> some : Iterables.partition(stems, WORDS_PER_REQUEST)) {
+            for (String field : IndexFields.STEMS_OF.values()) {
+                JsonNode counts = countEach(field, some, query);
+                IntStream.range(0, some.size())
+                        .filter(at -> counts.path(at).path("doc_count").asInt() > 0)
+                        .forEach(at -> held.add(some.get(at)));
+            }
+        }
+        return held;
     }
 
     long highestVersion() throws IOException {

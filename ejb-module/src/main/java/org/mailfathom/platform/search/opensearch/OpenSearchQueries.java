@@ -3,6 +3,7 @@ package org.mailfathom.platform.search.opensearch;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -54,7 +55,8 @@ final class OpenSearchQueries {
             case MatchAllDocsQuery all -> Map.of("match_all", Map.of());
             case MatchNoDocsQuery none -> Map.of("match_none", Map.of());
             case TermQuery one -> term(one.getTerm().field(), one.getTerm().text());
-            case TermInSetQuery any -> terms(any.getField(), valuesOf(any));
+            case TermInSetQuery any ->
+                terms(any.getField(), Lists.transform(valuesOf(any), value -> valueIn(any.getField(), value)));
             case FieldExistsQuery vectors -> term(IndexFields.FLAG, vectors.getField());
             case DocumentStateQuery state -> terms(OpenSearchWriter.MARKS, state.marks);
             case PhraseQuery phrase -> phrase(phrase);
@@ -68,7 +70,11 @@ final class OpenSearchQueries {
     }
 
     static Object term(String field, String value) {
-        return Map.of("term", Map.of(nameOf(field), TOKENIZED_FIELDS.contains(field) ? tokenOf(value) : value));
+        return Map.of("term", Map.of(nameOf(field), valueIn(field, value)));
+    }
+
+    private static String valueIn(String field, String value) {
+        return TOKENIZED_FIELDS.contains(field) ? tokenOf(value) : value;
     }
 
     /** Translates a query so that every match has the score 0. */

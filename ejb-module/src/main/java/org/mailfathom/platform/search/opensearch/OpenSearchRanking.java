@@ -5,10 +5,13 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Floats;
+import com.nimbusds.oauth2.sdk.Request;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.core.ClasspathText;
@@ -19,6 +22,7 @@ import org.mailfathom.platform.search.index.HybridRanking;
 import org.mailfathom.platform.search.index.IndexFields;
 import org.mailfathom.platform.search.index.IndexQueries;
 import org.mailfathom.platform.search.index.TermWeights;
+import org.mailfathom.platform.search.words.WordForms;
 
 /** Has OpenSearch work out the scores that {@code LuceneRanking} does, by scripts that are given every figure. */
 final class OpenSearchRanking implements HybridRanking {
@@ -31,6 +35,9 @@ final class OpenSearchRanking implements HybridRanking {
     /** No score may be negative there, so this is added to each. A document that is not found has 0. */
     private static final int SCORE_OFFSET = 32;
 
+    /** OpenSearch takes 1,024 clauses in a query, and a stem is one for the text and one for the files. */
+    private static final int MAX_STEMS = 300;
+
     private static final List<Map<String, String>> BEST_FIRST = Stream.of("_score", IndexFields.TIME, IndexFields.KEY)
             .map(field -> Map.of(field, "desc"))
             .toList();
@@ -39,13 +46,16 @@ final class OpenSearchRanking implements HybridRanking {
     private final Request request;
     private final Object strict;
     private final List<Object> words = new ArrayList<>();
+    private final Function<WordForms, List<String>> stems;
     private final Scale scale;
 
     OpenSearchRanking(OpenSearchIndexReader reader, Request request) throws IOException {
         this.reader = reader;
         this.request = request;
         this.strict = OpenSearchQueries.of(request.strict());
-        for (TermWeights.Part part : request.weights().parts()) {
+        List<TermWeights.Part> parts = request.weights().parts();
+        this.stems = stemsToAskFor(parts);
+        for (TermWeights.Part part : parts) {
             words.add(queryFor(part));
         }
         this.scale = request.earlier() instanceof Scale earlier ? earlier : measure();
@@ -69,6 +79,27 @@ final class OpenSearchRanking implements HybridRanking {
                         hit.at("/sort/0").floatValue(),
                         hit.at("/sort/1").asLong(),
                         hit.at("/sort/2").asLong()))
+                .toList();
+    }
+
+    /** A long query has too many stems. It keeps those that a match has, and the same share of them for each word. */
+    private Function<WordForms, List<String>> stemsToAskFor(List<TermWeights.Part> parts) throws IOException {
+        List<WordForms> all = parts.stream()
+                .flatMap(part -> switch (part) {
+                    case TermWeights.Stem stem -> Stream.of(stem.forms());
+                    case TermWeights.Phrase phrase -> phrase.counted().stream();
+                    case TermWeights.SameForm form -> Stream.<WordForms>empty();
+                })
+                .toList();
+        List<String> every = all.stream().flatMap(word -> word.stems().stream()).toList();
+        if (every.size() <= MAX_STEMS) {
+            return WordForms::stems;
+        }
+        Set<String> held = reader.stemsIn(request.strict(), Set.copyOf(every));
+        return word -> Stream.concat(
+                        Stream.of(word.stem()), word.stems().stream().filter(held::contains))
+                .distinct()
+                .limit(Math.max(1, MAX_STEMS / all.size()))
                 .toList();
     }
 
@@ -127,29 +158,30 @@ final class OpenSearchRanking implements HybridRanking {
 
     private Object queryFor(TermWeights.Part part) throws IOException {
         return switch (part) {
-            case TermWeights.Stem(String stem, float weight) -> stem(stem, weight);
+            case TermWeights.Stem(WordForms word, float weight) -> stem(word, weight);
             case TermWeights.SameForm(String word, float bonus) ->
                 Map.of(
                         "constant_score",
                         Map.of("filter", OpenSearchQueries.term(IndexFields.TEXT, word), "boost", bonus));
-            case TermWeights.Phrase(List<String> inARow, List<String> stems, float weight) -> {
+            case TermWeights.Phrase(List<String> inARow, List<WordForms> counted, float weight) -> {
                 Object filter = OpenSearchQueries.of(IndexQueries.withPhrase(inARow));
                 yield Map.of(
-                        "bool", Map.of("filter", filter, "should", Lists.transform(stems, stem -> stem(stem, weight))));
+                        "bool",
+                        Map.of("filter", filter, "should", Lists.transform(counted, word -> stem(word, weight))));
             }
         };
     }
 
-    private Object stem(String stem, float weight) {
+    private Object stem(WordForms word, float weight) {
         List<Object> fields = List.of(
-                bm25(IndexFields.STEMS, stem, weight),
-                bm25(IndexFields.FILE_STEMS, stem, weight * TermWeights.FILE_WEIGHT));
+                bm25(IndexFields.STEMS, word, weight),
+                bm25(IndexFields.FILE_STEMS, word, weight * TermWeights.FILE_WEIGHT));
         return Map.of("dis_max", Map.of("tie_breaker", TermWeights.TIE_BREAKER, "queries", fields));
     }
 
-    private Object bm25(String field, String stem, float weight) {
+    private Object bm25(String field, WordForms word, float weight) {
         TermWeights weights = request.weights();
-        int frequency = weights.documentFrequency(stem);
+        int frequency = weights.documentFrequency(word);
         ObjectNode figures = Json.MAPPER
                 .createObjectNode()
                 .put("weight", weight * Math.log(1 + (weights.documents() - frequency + 0.5) / (frequency + 0.5)))
@@ -159,6 +191,7 @@ final class OpenSearchRanking implements HybridRanking {
                         TermWeights.SATURATION * TermWeights.LENGTH_NORMALIZATION / weights.averageLength(field))
                 .put("length", OpenSearchWriter.lengthOf(field));
         Object script = Map.of("source", BM25, "params", figures);
-        return Map.of("script_score", Map.of("query", OpenSearchQueries.term(field, stem), "script", script));
+        List<Object> each = Lists.transform(stems.apply(word), stem -> OpenSearchQueries.term(field, stem));
+        return Map.of("script_score", Map.of("query", Map.of("dis_max", Map.of("queries", each)), "script", script));
     }
 }

@@ -2,11 +2,11 @@ package org.mailfathom.platform.search.opensearch;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Splitter;
 import com.google.common.collect.LinkedHashMultiset;
 import com.google.common.collect.Multiset;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -14,6 +14,7 @@ import java.util.function.LongSupplier;
 import org.apache.lucene.document.Field;
 import org.apache.lucene.document.SortedDocValuesField;
 import org.apache.lucene.document.StringField;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.core.Json;
 import org.mailfathom.platform.embedding.DocumentVectors;
 import org.mailfathom.platform.embedding.VectorCodec;
@@ -21,9 +22,7 @@ import org.mailfathom.platform.search.index.IndexDocument;
 import org.mailfathom.platform.search.index.IndexFields;
 import org.mailfathom.platform.search.index.IndexStore;
 import org.mailfathom.platform.search.index.VectorFields;
-import org.mailfathom.platform.search.index.WeightedWords;
-import org.mailfathom.platform.search.query.WordStemmer;
-import org.mailfathom.platform.search.query.WordTokenizer;
+import org.mailfathom.platform.search.words.WordSequences;
 
 /** Writes the documents of one change in bulk. They go as the words that we have made of them, so that both stores find the same. */
 final class OpenSearchWriter implements IndexStore.Writer {
@@ -40,6 +39,7 @@ final class OpenSearchWriter implements IndexStore.Writer {
     private final ByteArrayOutputStream bulk = new ByteArrayOutputStream();
     private long version;
     private boolean wroteAny;
+    private @Nullable WordSequences words;
 
     OpenSearchWriter(OpenSearchClient client, String index, LongSupplier versions) {
         this.client = client;
@@ -67,7 +67,7 @@ final class OpenSearchWriter implements IndexStore.Writer {
         for (Field field : document.fields()) {
             translate(field, json);
         }
-        document.words().forEach((field, texts) -> putWords(field, texts, document.stemmer(), json));
+        document.wordFields().forEach(field -> putWords(field, document, json));
         document.vectors().forEach((profileId, vectors) -> putVectors(profileId, vectors, json));
         document.marks().forEach(mark -> json.withArrayProperty(MARKS).add(mark));
         add(List.of(head("index", key), json));
@@ -147,32 +147,38 @@ final class OpenSearchWriter implements IndexStore.Writer {
         }
     }
 
-    private static void putWords(String field, List<WeightedWords> texts, WordStemmer stemmer, ObjectNode json) {
+    /** Writes each text as a value. The index's analyzer parts the words at spaces, and the spellings of one word at a bar. */
+    private void putWords(String field, IndexDocument document, ObjectNode json) {
+        if (words == null) {
+            words = new WordSequences(document.stemmer());
+        }
+        words.clear();
+        int length = document.addWords(field, words);
         String stemsField = IndexFields.STEMS_OF.get(field);
-        List<StringJoiner> values = new ArrayList<>();
+        var texts = new StringBuilder();
         Multiset<String> stems = LinkedHashMultiset.create();
-        for (WeightedWords text : texts) {
-            if (!text.continues() || values.isEmpty()) {
-                values.add(new StringJoiner(" "));
+        for (int at = 0; at < words.length(); at++) {
+            int token = words.tokens()[at];
+            if (token == WordSequences.GAP) {
+                texts.append('\n');
+            } else if (WordSequences.wordOf(token) != WordSequences.NONE) {
+                texts.append(WordSequences.advances(token) ? ' ' : '|')
+                        .append(OpenSearchQueries.tokenOf(words.vocabulary.textOf(WordSequences.wordOf(token))));
             }
-            for (var word = new WordTokenizer(text.text()); word.next(); ) {
-                values.getLast().add(OpenSearchQueries.tokenOf(word.folded()));
-                if (stemsField != null) {
-                    stems.add(stemmer.of(word.folded()), text.weight());
-                }
+            if (stemsField != null && words.stemOf(token) != WordSequences.NONE) {
+                stems.add(words.vocabulary.textOf(words.stemOf(token)), token & WordSequences.WEIGHT_MASK);
             }
         }
-        values.forEach(
-                value -> json.withArrayProperty(OpenSearchQueries.nameOf(field)).add(value.toString()));
-        if (stemsField != null && !stems.isEmpty()) {
-            putStems(OpenSearchQueries.nameOf(stemsField), stems, json);
+        Splitter.on('\n').split(texts).forEach(json.withArrayProperty(OpenSearchQueries.nameOf(field))::add);
+        if (stemsField != null && length > 0) {
+            putStems(OpenSearchQueries.nameOf(stemsField), stems, length, json);
         }
     }
 
-    /** Writes each as {@code stem|count}, and the sum of the counts as the field's length. */
-    private static void putStems(String name, Multiset<String> stems, ObjectNode json) {
+    /** Writes each as {@code stem|count}. */
+    private static void putStems(String name, Multiset<String> stems, int length, ObjectNode json) {
         var counted = new StringJoiner(" ");
         stems.forEachEntry((stem, count) -> counted.add(OpenSearchQueries.tokenOf(stem) + "|" + count));
-        json.put(name, counted.toString()).put(lengthOf(name), stems.size());
+        json.put(name, counted.toString()).put(lengthOf(name), length);
     }
 }

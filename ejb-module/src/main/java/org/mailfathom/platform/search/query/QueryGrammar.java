@@ -72,7 +72,10 @@ public final class QueryGrammar {
                 .flatMap(word -> QueryParser.words(word, SearchQueryNode.Binding.BARE).stream())
                 .toList();
         return new ParsedQuery(
-                words.isEmpty() ? new SearchQueryNode.Any(List.of()) : new SearchQueryNode.All(words), List.of());
+                words.isEmpty()
+                        ? new SearchQueryNode.Any(List.of())
+                        : new SearchQueryNode.All(NumberGrouper.grouped(words)),
+                List.of());
     }
 
     Optional<QueryOperator> operator(String word) {

@@ -10,9 +10,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.core.Refusal;
 import org.mailfathom.platform.core.Texts;
+import org.mailfathom.platform.search.words.WordTokenizer;
 
 /**
  * Parses one query in Gmail's syntax. No text is a syntax error: a quote or bracket that is never closed ends with the query, and other
@@ -24,6 +26,9 @@ final class QueryParser {
     static final CharMatcher WORD_END =
             CharMatcher.whitespace().or(CharMatcher.anyOf("()")).or(QUOTE);
 
+    /** Hebrew marks an abbreviation with a sign for which most people type a quote. */
+    private static final Pattern HEBREW_ABBREVIATION = Pattern.compile("(?<=[א-ת])\"(?=[א-ת]{1,3}(?![א-ת]))");
+
     private final QueryGrammar grammar;
     private final String text;
     private final Set<String> warnings = new LinkedHashSet<>();
@@ -31,7 +36,7 @@ final class QueryParser {
 
     QueryParser(QueryGrammar grammar, String text) {
         this.grammar = grammar;
-        this.text = text;
+        this.text = HEBREW_ABBREVIATION.matcher(text).replaceAll("״");
     }
 
     ParsedQuery parse() {
@@ -75,9 +80,9 @@ final class QueryParser {
         joined.stream()
                 .filter(number -> number < groups.size())
                 .forEach(number -> groups.get(number).replaceAll(QueryParser::joined));
-        List<SearchQueryNode> parts = groups.stream()
+        List<SearchQueryNode> parts = NumberGrouper.grouped(groups.stream()
                 .map(group -> group.size() == 1 ? group.getFirst() : new SearchQueryNode.Any(group))
-                .toList();
+                .toList());
         return parts.size() > 1
                 ? Optional.of(new SearchQueryNode.All(parts))
                 : parts.stream().findAny();

@@ -2,6 +2,7 @@ package org.mailfathom.platform.search.query;
 
 import java.util.List;
 import java.util.stream.Stream;
+import org.mailfathom.platform.search.words.WordForms;
 
 /** What a query asks for, as a tree. */
 public sealed interface SearchQueryNode {
@@ -16,7 +17,10 @@ public sealed interface SearchQueryNode {
     record Text(List<String> words, String typed, Binding binding) implements SearchQueryNode {}
 
     /** A word in any of its forms. Only a search asks for that. */
-    record Stem(String stem) implements SearchQueryNode {}
+    record Stem(WordForms forms) implements SearchQueryNode {}
+
+    /** Bare words that may be the groups of one number. It matches where they all do, and where the number does however it is grouped. */
+    record GroupedNumber(List<SearchQueryNode> groups, String typed) implements SearchQueryNode {}
 
     /** How firmly a text was asked for. A search only ranks by bare words; in a list or a count, all must match. */
     enum Binding {
@@ -36,6 +40,7 @@ public sealed interface SearchQueryNode {
             case Not not -> Stream.empty();
             case Text text -> Stream.of(text);
             case Stem stem -> Stream.of(stem);
+            case GroupedNumber number -> new All(number.groups()).positiveLeaves();
             case Condition condition -> Stream.of(condition);
         };
     }

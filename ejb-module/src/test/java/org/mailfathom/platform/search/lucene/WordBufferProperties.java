@@ -8,6 +8,7 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Multiset;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,8 +35,8 @@ import org.apache.lucene.util.SmallFloat;
 import org.mailfathom.platform.search.index.IndexDocument;
 import org.mailfathom.platform.search.index.IndexFields;
 import org.mailfathom.platform.search.index.WeightedWords;
-import org.mailfathom.platform.search.query.WordStemmer;
-import org.mailfathom.platform.search.query.WordTokenizer;
+import org.mailfathom.platform.search.words.WordSequences;
+import org.mailfathom.platform.search.words.WordStemmer;
 
 /** Whenever Lucene flushes and merges, the index holds exactly each document's words, positions, stems and length. */
 class WordBufferProperties {
@@ -55,6 +56,12 @@ class WordBufferProperties {
             "abcdefghijklm",
             "東京",
             "Straße",
+            "Müller",
+            "Mueller",
+            "und die Stromrechnung",
+            "договора",
+            "1234 5678",
+            "12345678",
             "…",
             "it's",
             "x".repeat(70));
@@ -126,26 +133,29 @@ class WordBufferProperties {
                 new WordStemmer());
     }
 
-    /** The positions of each word, the frequency of each stem, and the length as a norm. */
+    /** The positions of each word, the frequency of each stem, and the length as a norm, as the document has them by itself. */
     private static Map<String, List<Integer>> postingsOf(Step step) {
         ListMultimap<String, Integer> postings = ArrayListMultimap.create();
-        int position = 0;
-        for (String word : WordTokenizer.of(step.title())) {
-            postings.put("title:" + word, position++);
-        }
         Multiset<String> stems = HashMultiset.create();
-        position = 0;
-        for (WeightedWords text : step.texts()) {
-            position += text.continues() || position == 0 ? 0 : 1;
-            for (String word : WordTokenizer.of(text.text())) {
-                postings.put("text:" + word, position++);
-                stems.add(new WordStemmer().of(word), text.weight());
+        IndexDocument document = documentOf(step);
+        for (String field : document.wordFields()) {
+            var alone = new WordSequences(new WordStemmer());
+            int length = document.addWords(field, alone);
+            int position = -1;
+            for (int token : Arrays.copyOf(alone.tokens(), alone.length())) {
+                position += WordSequences.advances(token) ? 1 : 0;
+                if (WordSequences.wordOf(token) != WordSequences.NONE) {
+                    postings.put(field + ":" + alone.vocabulary.textOf(WordSequences.wordOf(token)), position);
+                }
+                if (field.equals(IndexFields.TEXT) && alone.stemOf(token) != WordSequences.NONE) {
+                    stems.add(alone.vocabulary.textOf(alone.stemOf(token)), token & WordSequences.WEIGHT_MASK);
+                }
+            }
+            if (field.equals(IndexFields.TEXT) && length > 0) {
+                postings.put("length", (int) SmallFloat.intToByte4(length));
             }
         }
         stems.forEachEntry((stem, count) -> postings.put("stems:" + stem, count));
-        if (!stems.isEmpty()) {
-            postings.put("length", (int) SmallFloat.intToByte4(stems.size()));
-        }
         return new HashMap<>(Multimaps.asMap(postings));
     }
 

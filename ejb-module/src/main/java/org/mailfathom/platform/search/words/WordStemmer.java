@@ -1,19 +1,12 @@
-package org.mailfathom.platform.search.query;
-
-import static java.util.stream.Collectors.toUnmodifiableSet;
+package org.mailfathom.platform.search.words;
 
 import java.util.Set;
-import org.apache.lucene.analysis.snowball.SnowballFilter;
 import org.mailfathom.platform.core.ClasspathText;
 import org.tartarus.snowball.ext.EnglishStemmer;
 
-/** Brings the forms of an English word together. Other languages' words mostly pass as they are. It is not thread-safe. */
+/** Brings the forms of an English word together. {@link Language} has the other languages. It is not thread-safe. */
 public final class WordStemmer {
-    /** Snowball's list, with each word as {@link WordTokenizer} would part it. */
-    private static final Set<String> STOP_WORDS = ClasspathText.of(SnowballFilter.class, "english_stop.txt")
-            .lines()
-            .flatMap(line -> WordTokenizer.of(line.replaceFirst("\\|.*", "")).stream())
-            .collect(toUnmodifiableSet());
+    private static final Set<String> STOP_WORDS = Language.ENGLISH.functionWords();
 
     /** Words with which a sentence says that something was said or is looked for. They tell no document from another. */
     private static final Set<String> FRAMING =

@@ -1,4 +1,4 @@
-package org.mailfathom.platform.search.query;
+package org.mailfathom.platform.search.words;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package org.mailfathom.platform.search.query;
+package org.mailfathom.platform.search.words;
 
 import com.google.common.base.Ascii;
 import java.text.Normalizer;
@@ -43,6 +43,7 @@ public final class WordTokenizer {
     private int start;
     private int end;
     private long packed;
+    private boolean ascii;
 
     /** An ASCII word is folded only once it is asked for. */
     private @Nullable String folded;
@@ -69,7 +70,7 @@ public final class WordTokenizer {
                 boolean alone = standsAlone(first);
                 start = at;
                 end = at + Character.charCount(first);
-                if ((alone || Character.isLetterOrDigit(first)) && finishBeyondAscii(alone)) {
+                if ((alone || isLetterOrDigit(first)) && finishBeyondAscii(alone)) {
                     return true;
                 }
                 at = end;
@@ -84,6 +85,7 @@ public final class WordTokenizer {
                 } while (character < 0x80 && DIGITS[character] != 0);
                 end = at;
                 folded = null;
+                ascii = true;
                 packed = at - start <= MAX_PACKED_LENGTH ? digits : 0;
                 return character < 0x80 || !continues(text.codePointAt(at), false) || finishBeyondAscii(false);
             }
@@ -98,8 +100,42 @@ public final class WordTokenizer {
             end += Character.charCount(text.codePointAt(end));
         }
         packed = 0;
-        folded = ICUFoldingFilter.NORMALIZER.normalize(written());
+        ascii = false;
+        folded = fold(written());
         return !folded.isEmpty();
+    }
+
+    /** Arabic writers mix up the first two pairs of letters, and keyboards for Persian the other two. */
+    static String fold(String word) {
+        return ICUFoldingFilter.NORMALIZER
+                .normalize(word)
+                .replace('ة', 'ه')
+                .replace('ى', 'ي')
+                .replace('ی', 'ي')
+                .replace('ک', 'ك');
+    }
+
+    public boolean isAscii() {
+        return ascii;
+    }
+
+    /** The folded word as it is written on a keyboard that lacks its letters, such as mueller for Müller; or null if it has no such letter. */
+    public @Nullable String transcribed() {
+        if (ascii) {
+            return null;
+        }
+        String word = composed();
+        String transcribed = word.replace("ä", "ae")
+                .replace("ö", "oe")
+                .replace("ü", "ue")
+                .replace("ø", "oe")
+                .replace("å", "aa");
+        return transcribed.equals(word) ? null : fold(transcribed);
+    }
+
+    /** The word in lower case, with its accents. */
+    String composed() {
+        return Normalizer.normalize(written(), Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
     }
 
     /** A number that only this folded word has, by which it can be looked up with no string. It is 0 unless the word is short and ASCII. */
@@ -162,8 +198,13 @@ public final class WordTokenizer {
                     Character.COMBINING_SPACING_MARK,
                     Character.ENCLOSING_MARK,
                     Character.FORMAT -> true;
-            default -> !alone && Character.isLetterOrDigit(character) && !standsAlone(character);
+            default -> !alone && isLetterOrDigit(character) && !standsAlone(character);
         };
+    }
+
+    /** Unicode counts one of the apostrophes as a letter. It parts words as the others do. */
+    private static boolean isLetterOrDigit(int character) {
+        return Character.isLetterOrDigit(character) && character != 'ʼ';
     }
 
     private static byte[] digits() {

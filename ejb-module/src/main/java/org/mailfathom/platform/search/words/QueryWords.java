@@ -1,0 +1,43 @@
+package org.mailfathom.platform.search.words;
+
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What the words of one query stand for. It is not thread-safe. */
+public final class QueryWords {
+    private final WordStemmer english = new WordStemmer();
+    private final SetMultimap<String, String> otherSpellings = LinkedHashMultimap.create();
+    private final Map<String, WordForms> forms = new HashMap<>();
+
+    /** The languages other than English that the query is clearly put in. */
+    private final int languages;
+
+    /** Takes the query's words and phrases as they were typed. */
+    public QueryWords(List<String> typed) {
+        String all = String.join(" ", typed);
+        for (var word = new WordTokenizer(all); word.next(); ) {
+            if (word.transcribed() instanceof String transcribed) {
+                otherSpellings.put(word.folded(), transcribed);
+            }
+        }
+        for (String text : typed) {
+            JoinedNumber.inQuery(text).forEach(number -> otherSpellings.putAll(number.digits(), number.terms()));
+        }
+        int clearest = LineLanguages.ofQuery(all);
+        languages = (clearest & Language.ENGLISH.bit) != 0 ? 0 : clearest;
+    }
+
+    /** Of any folded word, such as a correction too. */
+    public WordForms formsOf(String word) {
+        return forms.computeIfAbsent(word, unused -> WordForms.of(word, otherSpellings.get(word), english));
+    }
+
+    /** Whether it is an article, a pronoun or the like: in English, in the language of the query, or in that of its script. */
+    public boolean isStopWord(String word) {
+        int usual = Language.ENGLISH.bit | Integer.lowestOneBit(Language.writing(word));
+        return (LanguageHints.ofFunctionWord(word) & (languages | usual)) != 0;
+    }
+}
