@@ -48,6 +48,8 @@ public record KeptMail(Transaction transaction, String accountId) {
     private static final String DELETE_ONE =
             "delete from placement where folder_id = ? and uid_validity = ? and uid = ?";
 
+    private static final String UNMARK = "delete from unkept_email where email_id = any(?)";
+
     private record DateAndSize(long receivedAt, long sizeBytes) {}
 
     private record Row(long emailKey, long folderId, MailFlags flags, DateAndSize arrival) {
@@ -77,28 +79,32 @@ public record KeptMail(Transaction transaction, String accountId) {
         transaction.update(DELETE_KEPT, Lists.transform(rows, Row::emailKey));
         if (folder.role() == FolderRole.DRAFTS) {
             // A mail program replaces a draft at each save.
-            dropFromViews(Lists.transform(rows, Row::emailKey), leaves);
+            markUnkept(Lists.transform(rows, Row::emailKey), leaves);
         } else {
-            keepIfLast(rows, leaves);
+            keepIfLast(folder, rows, leaves);
         }
     }
 
     /** Call this before the placements that were retired before that time are dropped. */
     public void keepRetired(Folder folder, Instant before) {
         keepIfLast(
+                folder,
                 rowsIn(folder, "uid_validity < ? and retired_at < ?", UID_VALIDITY, before.toEpochMilli()),
                 placement -> false);
     }
 
     /** Call this before the placements of a folder that the server has deleted are dropped. */
     public void keepAll(Folder folder) {
-        keepIfLast(rowsIn(folder, "uid_validity <> ?", UID_VALIDITY), placement -> placement.folderId() == folder.id());
+        keepIfLast(
+                folder,
+                rowsIn(folder, "uid_validity <> ?", UID_VALIDITY),
+                placement -> placement.folderId() == folder.id());
     }
 
     /** Keeps nothing of emails that have just been deleted for good, unless another folder holds them. */
     public void forget(Collection<Long> emailKeys) {
         transaction.update(DELETE_KEPT, emailKeys);
-        dropFromViews(emailKeys, placement -> false);
+        markUnkept(emailKeys, placement -> false);
         EmailRevisions.touchPlacements(transaction, accountId, emailKeys);
     }
 
@@ -171,10 +177,18 @@ public record KeptMail(Transaction transaction, String accountId) {
                 List.of());
     }
 
-    private void keepIfLast(List<Row> rows, Predicate<Placement> leaves) {
+    private void keepIfLast(Folder folder, List<Row> rows, Predicate<Placement> leaves) {
         for (List<Row> some : Lists.partition(rows, EmailStore.MAX_BATCH_SIZE)) {
-            ListMultimap<Long, Placement> places = Placement.of(transaction, Lists.transform(some, Row::emailKey));
+            List<Long> keys = Lists.transform(some, Row::emailKey);
+            if (!folder.isView() && !folder.isLabel() && folder.role() != FolderRole.DRAFTS) {
+                // Such mail has been put into a folder again since it was marked.
+                transaction.update(UNMARK, keys);
+            }
+            Set<Long> unkept =
+                    Set.copyOf(transaction.numbers("select email_id from unkept_email where email_id = any(?)", keys));
+            ListMultimap<Long, Placement> places = Placement.of(transaction, keys);
             insert(some.stream()
+                    .filter(row -> !unkept.contains(row.emailKey()))
                     .filter(row -> places.get(row.emailKey()).stream()
                             .filter(Placement::isListed)
                             .allMatch(leaves))
@@ -182,23 +196,18 @@ public record KeptMail(Transaction transaction, String accountId) {
         }
     }
 
-    /**
-     * Gmail and Proton take a deleted mail out of All Mail too, where the next scan would find it deleted and keep it. If
-     * the server still has it there, a later scan places it again.
-     */
-    private void dropFromViews(Collection<Long> emailKeys, Predicate<Placement> leaves) {
-        List<Placement> dropped = new ArrayList<>();
-        for (Collection<Placement> places :
-                Placement.of(transaction, emailKeys).asMap().values()) {
-            List<Placement> staying = places.stream()
-                    .filter(place -> place.isListed() && !leaves.test(place))
-                    .toList();
-            if (staying.stream().allMatch(place -> !place.isFolder() && place.exposure() == Exposure.SHOWN)) {
-                dropped.addAll(staying);
-            }
-        }
-        transaction.batch(
-                DELETE_ONE, dropped, place -> Transaction.values(place.folderId(), place.uidValidity(), place.uid()));
+    /** Gmail and Proton list a mail in All Mail for a moment after it has left its folder. It is not kept when it leaves there. */
+    private void markUnkept(Collection<Long> emailKeys, Predicate<Placement> leaves) {
+        ListMultimap<Long, Placement> places = Placement.of(transaction, emailKeys);
+        transaction.update(UNMARK, emailKeys);
+        transaction.update(
+                "insert into unkept_email (email_id) select id from email where id = any(?)",
+                emailKeys.stream()
+                        .filter(key -> places.get(key).stream()
+                                .filter(place -> place.isListed() && place.isFolder())
+                                .allMatch(leaves))
+                        .distinct()
+                        .toList());
     }
 
     private void dropOutdated(long state) {

@@ -52,10 +52,13 @@ class KeepDeletedTest extends OrganizingTestBase {
         imap.expunge("Archive", archived);
         imap.create("Old");
         imap.deliver(Mail.about("again"), "Old");
-        for (int week = 0; week < 2; week++) {
-            server.awaitMirror();
+        // The purge takes the draft, and must take nothing else.
+        server.awaitMirror();
+        TestServer.eventually(() -> {
             server.clock.advance(Duration.ofDays(8));
-        }
+            server.awaitMirror();
+            assertThat(server.storedEmails()).isEqualTo(6);
+        });
         awaitMail(
                 "expunged [INBOX] kept",
                 "moved [Archive] kept",
@@ -63,7 +66,7 @@ class KeepDeletedTest extends OrganizingTestBase {
                 "renumbered [Reset]",
                 "filed [Old] kept",
                 "again [Old]");
-        TestServer.eventually(() -> assertThat(server.storedEmails()).isEqualTo(6));
+
         assertThat(server.account().folders())
                 .filteredOn(folder -> folder.path().equals("Old"))
                 .singleElement()
@@ -114,6 +117,7 @@ class KeepDeletedTest extends OrganizingTestBase {
 
         assertEnded(delete(one("subject:kept")), ActionState.COMPLETED, 1, 0, 0, 0);
         assertEnded(delete(one("in:trash")), ActionState.COMPLETED, 1, 0, 0, 0);
+        server.awaitMirror();
         imap.expunge("All", inView);
         server.awaitMirror();
         awaitMail("present [Archive]");
