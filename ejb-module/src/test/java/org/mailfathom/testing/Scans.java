@@ -13,8 +13,8 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HexFormat;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import javax.imageio.IIOImage;
@@ -86,7 +86,7 @@ public final class Scans {
     /** Each page is a string, which is typed, or a picture, which is stored as a fax machine would (CCITT). */
     public static byte[] pdf(List<?> pages) throws IOException {
         try (var pdf = new PDDocument()) {
-            Map<Object, PDImageXObject> stored = new IdentityHashMap<>();
+            Map<Object, PDImageXObject> stored = new HashMap<>();
             for (Object content : pages) {
                 var page = new PDPage();
                 pdf.addPage(page);

@@ -5,6 +5,7 @@ import com.google.common.collect.Maps;
 import jakarta.inject.Inject;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.mailfathom.mail.mailbox.EmailContentStore;
@@ -62,6 +63,9 @@ public final class AttachmentOcr extends BackgroundTask {
     @Inject
     NodeLeases leases;
 
+    private final List<Long> unindexed = new ArrayList<>();
+    private final Stopwatch sinceIndexed = Stopwatch.createUnstarted();
+
     public AttachmentOcr() {
         super("OCR", CHECK_INTERVAL);
     }
@@ -91,15 +95,20 @@ public final class AttachmentOcr extends BackgroundTask {
     @Override
     protected boolean runOnce() throws IOException {
         List<Long> keys = isOtherWorkDue() ? List.of() : withScans();
-        var sinceIndexed = Stopwatch.createStarted();
-        int done = 0;
         boolean gotOn = false;
-        // Mails with only a logo share one change of the index, and a scan is found as soon as it has been read.
-        while (done < keys.size() && sinceIndexed.elapsed().toSeconds() < 1) {
-            gotOn |= readScansOf(keys.get(done++));
+        sinceIndexed.reset().start();
+        for (long key : keys) {
+            gotOn |= readScansOf(key);
+            unindexed.add(key);
         }
-        indexer.indexNow(keys.subList(0, done));
+        index();
         return gotOn;
+    }
+
+    private void index() throws IOException {
+        indexer.indexNow(List.copyOf(unindexed));
+        unindexed.clear();
+        sinceIndexed.reset().start();
     }
 
     /** False if the email has none left, as when a call has read them. */
@@ -128,6 +137,10 @@ public final class AttachmentOcr extends BackgroundTask {
     }
 
     private void awaitTurn() throws IOException {
+        // Mails with only a logo share one change of the index, and none waits for a long scan after it.
+        if (sinceIndexed.elapsed().compareTo(CHECK_INTERVAL) >= 0) {
+            index();
+        }
         while (!isStopped() && isOtherWorkDue()) {
             pause(CHECK_INTERVAL);
         }

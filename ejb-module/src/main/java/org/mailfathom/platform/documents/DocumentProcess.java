@@ -14,6 +14,7 @@ import java.net.URLDecoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Future;
@@ -41,6 +42,7 @@ final class DocumentProcess {
     record Outcome<T>(Optional<T> answer, Duration taken) {}
 
     private final Class<?> main;
+    private final List<String> javaOptions;
     private final Duration idleTimeout;
     private final ParserDirectory directory;
     private final ScheduledExecutorService timer;
@@ -52,8 +54,14 @@ final class DocumentProcess {
 
     /** The name is that of its directory, and so differs from every other child's. */
     DocumentProcess(
-            String name, Class<?> main, Duration idleTimeout, Settings settings, ScheduledExecutorService timer) {
+            String name,
+            Class<?> main,
+            Duration idleTimeout,
+            Settings settings,
+            ScheduledExecutorService timer,
+            String... javaOptions) {
         this.main = main;
+        this.javaOptions = List.of(javaOptions);
         this.idleTimeout = idleTimeout;
         this.directory = new ParserDirectory(settings.home(), name, HomeEncryption.of(settings) instanceof DataKey);
         this.timer = timer;
@@ -124,7 +132,6 @@ final class DocumentProcess {
                         "-Xmx256m",
                         "-XX:+ExitOnOutOfMemoryError",
                         "-XX:+UseSerialGC",
-                        "-XX:-ShrinkHeapInSteps",
                         "-XX:TieredStopAtLevel=1",
                         "-XX:-UsePerfData",
                         // The report of a crash in a native library would hold parts of the file.
@@ -141,6 +148,7 @@ final class DocumentProcess {
                         main.getName(),
                         directory.inHome().toString())
                 .redirectError(ProcessBuilder.Redirect.DISCARD);
+        builder.command().addAll(1, javaOptions);
         // The server's environment may hold secrets. The child needs only the locale, for file names.
         builder.environment().keySet().retainAll(Set.of("LANG", "LC_ALL", "LC_CTYPE"));
         // Else glibc keeps what has been freed.

@@ -184,7 +184,7 @@ public final class OcrReader {
             timeLeft = timeLeft.minus(outcome.taken());
             wasEnded |= outcome.answer().isEmpty();
             PictureProcess.Answer answer = outcome.answer().orElse(TOO_COMPLEX);
-            if (answer instanceof PictureProcess.NoTesseract(String reason)) {
+            if (answer instanceof PictureProcess.MachineFault(String reason)) {
                 throw new IOException(
                         "OCR cannot run on this machine. Set ocr.enabled to false, or mend the cause: " + reason);
             }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -40,7 +41,7 @@ public final class PictureProcess {
         @JsonSubTypes.Type(Scans.class),
         @JsonSubTypes.Type(Recognized.class),
         @JsonSubTypes.Type(Unreadable.class),
-        @JsonSubTypes.Type(NoTesseract.class)
+        @JsonSubTypes.Type(MachineFault.class)
     })
     sealed interface Answer {}
 
@@ -56,8 +57,8 @@ public final class PictureProcess {
     /** The file is at fault. */
     record Unreadable(ExtractionStatus status, String reason) implements Answer {}
 
-    /** This machine is at fault. */
-    record NoTesseract(String reason) implements Answer {}
+    /** A native library, or the data of a language, cannot be loaded. */
+    record MachineFault(String reason) implements Answer {}
 
     private final Path directory;
     private @Nullable TesseractEngine engine;
@@ -77,7 +78,7 @@ public final class PictureProcess {
             try {
                 engine = new TesseractEngine(directory, first.languages(), first.dataDirectory());
             } catch (IOException | LinkageError failure) {
-                return new NoTesseract(failure.toString());
+                return new MachineFault(failure.toString());
             }
         }
         try (PagedPicture picture = PagedPicture.open(file)) {
@@ -88,6 +89,8 @@ public final class PictureProcess {
             };
         } catch (UnreadablePictureException refused) {
             return new Unreadable(refused.status(), String.valueOf(refused.getMessage()));
+        } catch (UnsatisfiedLinkError failure) {
+            return new MachineFault(failure.toString());
         } catch (IOException | RuntimeException damaged) {
             return new Unreadable(ExtractionStatus.DAMAGED, ExtractionStatus.DAMAGED.explanation());
         }
@@ -114,10 +117,10 @@ public final class PictureProcess {
     private Answer recognize(PagedPicture picture, List<Integer> indexes) throws IOException {
         List<String> texts = new ArrayList<>();
         for (int index : indexes) {
-            texts.add(UntrustedTextCleaner.cleanAndTidy(
-                    requireNonNull(engine).read(picture.draw(index, PagedPicture.Purpose.OCR))));
-            // The copies of each page would else pile up until they fill the heap.
+            BufferedImage page = picture.draw(index, PagedPicture.Purpose.OCR);
+            // This gives back what the drawing took, before Tesseract takes as much outside the heap.
             System.gc();
+            texts.add(UntrustedTextCleaner.cleanAndTidy(requireNonNull(engine).read(page)));
         }
         return new Recognized(texts);
     }

@@ -14,14 +14,21 @@ import org.mailfathom.platform.database.Database;
 @Component
 @Priority(Service.STORAGE)
 public final class PictureProcesses implements Service {
+    /** The heap holds a few large arrays, so collecting it often costs little. */
+    private static final String[] TIGHT_HEAP = {
+        "-Xmn8m", "-XX:MinHeapFreeRatio=10", "-XX:MaxHeapFreeRatio=20", "-XX:-ShrinkHeapInSteps"
+    };
+
     private final DocumentProcess forCalls;
     private final DocumentProcess forBackground;
 
     @Inject
     public PictureProcesses(Settings settings, ScheduledExecutorService timer) {
         // A model takes a while to look at one page before it asks for the next.
-        forCalls = new DocumentProcess("pictures", PictureProcess.class, Duration.ofSeconds(20), settings, timer);
-        forBackground = new DocumentProcess("ocr", PictureProcess.class, Duration.ofSeconds(5), settings, timer);
+        forCalls = new DocumentProcess(
+                "pictures", PictureProcess.class, Duration.ofSeconds(20), settings, timer, TIGHT_HEAP);
+        forBackground =
+                new DocumentProcess("ocr", PictureProcess.class, Duration.ofSeconds(5), settings, timer, TIGHT_HEAP);
     }
 
     DocumentProcess forCalls() {
