@@ -111,7 +111,22 @@
   to: [ann, tom, greta]
   when: 5d 14:00
   text: The next review is on {workday+4}. Ann shows the tidal steps and Tom the library pergola. Pin up drawings, please; no slides.
-  meeting: {summary: Studio design review, location: Model room, day: workday+4, at: "14:00", length: PT2H}
+  meeting:
+    summary: Studio design review
+    location: Model room
+    day: workday+4
+    at: "14:00"
+    length: PT2H
+    rule: FREQ=WEEKLY;INTERVAL=2;COUNT=6
+    description: If you are away, join at https://meet.ternalder.example/design-review
+
+- subject: The laser cutter has stopped
+  from: tom
+  when: 3d 16:20
+  html: |
+    <p>It stopped halfway through, and shows this:</p>
+    <img src="cid:screenshot@ternalder.example">
+    <p>Have you seen that before?</p>
 
 - subject: New expenses policy
   from: greta

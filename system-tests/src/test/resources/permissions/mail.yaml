@@ -59,6 +59,7 @@ mailfathom.mail.send:
   - send_email
   - reply_to_email
   - forward_email
+  - respond_to_invitation
   - send_draft
   - get_outgoing_email
   - cancel_outgoing_email

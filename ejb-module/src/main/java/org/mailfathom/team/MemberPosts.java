@@ -16,6 +16,7 @@ import org.mailfathom.platform.access.Caller;
 import org.mailfathom.platform.access.ConsoleAuditRecorder;
 import org.mailfathom.platform.access.SignedIn;
 import org.mailfathom.platform.attachments.Attachments;
+import org.mailfathom.platform.attachments.Pictures;
 import org.mailfathom.platform.audit.AuditEvent;
 import org.mailfathom.platform.blobs.AttachedFile;
 import org.mailfathom.platform.blobs.FileStore;

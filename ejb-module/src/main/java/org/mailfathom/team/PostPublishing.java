@@ -20,6 +20,7 @@ import org.mailfathom.platform.actions.ActionReport;
 import org.mailfathom.platform.actions.IdempotencyKey;
 import org.mailfathom.platform.attachments.AttachmentCandidate;
 import org.mailfathom.platform.attachments.Attachments;
+import org.mailfathom.platform.attachments.Pictures;
 import org.mailfathom.platform.blobs.AttachedFile;
 import org.mailfathom.platform.blobs.FileStore;
 import org.mailfathom.platform.config.Settings;

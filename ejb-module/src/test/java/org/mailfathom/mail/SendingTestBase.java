@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.collect.ObjectArrays;
+import com.google.common.io.Resources;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -16,6 +19,8 @@ import org.mailfathom.mail.outbox.OutgoingEmailStatus;
 import org.mailfathom.mail.outbox.SendStage;
 import org.mailfathom.platform.actions.ReviewContent;
 import org.mailfathom.platform.actions.review.ActionReviews;
+import org.mailfathom.platform.attachments.AttachmentUploads;
+import org.mailfathom.platform.attachments.UploadId;
 import org.mailfathom.platform.config.CredentialSettings;
 import org.mailfathom.platform.config.McpEndpoint;
 import org.mailfathom.platform.database.Database;
@@ -104,6 +109,29 @@ public abstract class SendingTestBase {
     protected OutgoingEmailStatus awaitStage(String credential, OutgoingEmailStatus mail, SendStage stage) {
         TestServer.eventually(() -> assertThat(now(credential, mail).state()).isEqualTo(stage));
         return now(credential, mail);
+    }
+
+    protected UploadId upload(String credential, String name, String type, byte[] bytes) {
+        UploadId id = server.as(
+                        credential, AttachmentUploads.class, uploads -> uploads.announce(name, type, null, null))
+                .attachmentId();
+        put(credential, id, bytes);
+        return id;
+    }
+
+    protected AttachmentUploads.Received put(String credential, UploadId id, byte[] bytes) {
+        return server.as(credential, AttachmentUploads.class, uploads -> {
+            try {
+                return uploads.receive(id, new ByteArrayInputStream(bytes));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+    }
+
+    /** Puts a mail of the resources beside the test into the inbox. */
+    protected void receive(String resource) throws IOException {
+        imap.deliver(Resources.toByteArray(Resources.getResource(getClass(), resource)), server.clock.instant());
     }
 
     /** Makes a connection that reads the account "work", and gives its token. */

@@ -26,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.mailfathom.platform.access.AuditQueries;
 import org.mailfathom.platform.actions.ActionReport;
 import org.mailfathom.platform.actions.ActionState;
+import org.mailfathom.platform.attachments.Pictures;
 import org.mailfathom.platform.audit.AuditEvent;
 import org.mailfathom.platform.audit.AuditedIdFinder;
 import org.mailfathom.platform.core.Json;

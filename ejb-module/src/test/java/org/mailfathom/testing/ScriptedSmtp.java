@@ -68,6 +68,8 @@ public final class ScriptedSmtp implements Closeable {
     /** A name that it does not take in EHLO or HELO. */
     public volatile String refusedGreeting = "";
 
+    public volatile boolean offersUtf8;
+
     /** Those that XOAUTH2 takes. */
     public volatile Set<String> accessTokens = Set.of();
 
@@ -139,7 +141,9 @@ public final class ScriptedSmtp implements Closeable {
                                 Step.EHLO,
                                 line.substring(5).equals(refusedGreeting)
                                         ? "550 5.7.1 Not that name"
-                                        : "250-hello\r\n250-SIZE 100000000\r\n250 AUTH PLAIN XOAUTH2");
+                                        : "250-hello\r\n250-SIZE 100000000\r\n"
+                                                + (offersUtf8 ? "250-8BITMIME\r\n250-SMTPUTF8\r\n" : "")
+                                                + "250 AUTH PLAIN XOAUTH2");
                     case "AUTH" ->
                         reply(
                                 out,

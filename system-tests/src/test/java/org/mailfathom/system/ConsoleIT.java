@@ -228,6 +228,31 @@ class ConsoleIT {
     }
 
     @Test
+    void aReviewShowsAnInlineImageFromItsOwnServerAlone() throws IOException {
+        JsonNode upload = installation
+                .as("assistant")
+                .result("create_upload", "{\"fileName\": \"a.gif\", \"mediaType\": \"image/gif\"}");
+        installation
+                .as("assistant")
+                .send("PUT", upload.path("uploadUrl").asText().replace(PUBLIC_URL, ""), "GIF89a", FORM);
+        String html = "<img src='cid:a.gif' alt='A plan' width=1><img src='https://example.net/b.gif'>";
+        String path = "/review/"
+                + installation.send(
+                        "assistant",
+                        mail(
+                                "work",
+                                "picture",
+                                ", \"htmlBody\": \"" + html + "\", \"attachments\": [" + upload.path("attachmentId")
+                                        + "]"));
+
+        var page = browser.get(path, signIn("ann"));
+        assertThat(page.body())
+                .contains("<img src=\"" + path + "/0\" alt=\"\">", "Picture: A plan")
+                .doesNotContain("b.gif");
+        assertThat(page.headers().get("Content-Security-Policy")).contains("img-src 'self'");
+    }
+
+    @Test
     void theOperatorWatchesRequeuesAndCancelsAndNeverSeesASubject() throws IOException {
         SMTP.repliesByRecipient.put("bo@example.org", "550 No <bo@example.org> here");
         String id = installation.send("trusted", mail("work", "confidential", ""));

@@ -34,6 +34,7 @@ import org.mailfathom.mail.outbox.DeliveryState;
 import org.mailfathom.platform.actions.ActionFailureReason;
 import org.mailfathom.platform.background.BackgroundTask;
 import org.mailfathom.platform.core.Component;
+import org.mailfathom.platform.core.Texts;
 import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.database.Transaction;
 import org.mailfathom.platform.events.DomainEvent;
@@ -142,7 +143,7 @@ public final class BounceProcessor extends BackgroundTask {
             return Optional.empty();
         }
         return deliveries.sentAs(reply.inReplyTo()).stream()
-                .filter(sent -> sent.isInCampaign() && from.address().equalsIgnoreCase(sent.address()))
+                .filter(sent -> sent.isInCampaign() && Texts.isSameAddress(from.address(), sent.address()))
                 .findFirst()
                 .map(sent -> new Ticket(sent.id(), sent.member(), sent.accountId(), sent.address(), null));
     }
@@ -161,13 +162,14 @@ public final class BounceProcessor extends BackgroundTask {
         for (Delivery sent : Iterables.filter(mail, one -> one.accountId().equals(arrivedIn))) {
             // A complaint often hides who made it.
             if (report.complainant() instanceof String complainant
-                    && (alone || complainant.equalsIgnoreCase(sent.address()))
+                    && (alone || Texts.isSameAddress(complainant, sent.address()))
                     && deliveries.report(sent.id(), DeliveryState.COMPLAINED, null)
                     && alone) {
                 suppress(transaction, sent, Suppression.Reason.COMPLAINED);
             }
             for (DeliveryReport.Failure failure : report.failures()) {
-                boolean named = failure.addresses().stream().anyMatch(sent.address()::equalsIgnoreCase);
+                boolean named =
+                        failure.addresses().stream().anyMatch(address -> Texts.isSameAddress(address, sent.address()));
                 boolean recorded =
                         (named || (alone && failure.addresses().isEmpty())) && recordBounce(transaction, sent, failure);
                 if (recorded && failure.hard() && named && alone) {

@@ -92,10 +92,10 @@ final class CampaignAudienceBuilder {
         String address = contact.preferredAddress();
         Optional<HeaderAddress> to =
                 MailMerge.recipient(address, contact.valueOf("name").orElse(null));
-        ActionFailureReason cause =
-                reachedEarlier.contains(contact.contactId().value()) || reachedEarlier.contains(Texts.caseless(address))
-                        ? CampaignExclusions.REACHED
-                        : CampaignExclusions.causeFor(addressee, address, account);
+        ActionFailureReason cause = reachedEarlier.contains(contact.contactId().value())
+                        || reachedEarlier.contains(Texts.addressKey(address))
+                ? CampaignExclusions.REACHED
+                : CampaignExclusions.causeFor(addressee, address, account);
         if (cause != null || to.isEmpty()) {
             excluded.add(new DeliveryRecorder.Entry(
                     id, contact.contactId(), address, null, requireNonNullElse(cause, CampaignExclusions.UNFIT)));

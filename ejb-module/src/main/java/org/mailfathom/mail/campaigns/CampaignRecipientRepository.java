@@ -51,7 +51,7 @@ public class CampaignRecipientRepository {
         if (typed.matches("#\\d{1,5}")) {
             return first(where(action, "d.place = :place").setParameter("place", Integer.parseInt(typed.substring(1))));
         }
-        String key = CharMatcher.is('@').trimTrailingFrom(Texts.caseless(typed));
+        String key = CharMatcher.is('@').trimTrailingFrom(Texts.addressKey(typed));
         List<Delivery> found = where(action, "(lower(d.address) = :address or locate(:prefix, lower(d.address)) = 1)")
                 .setParameter("address", key)
                 .setParameter("prefix", key + "@")

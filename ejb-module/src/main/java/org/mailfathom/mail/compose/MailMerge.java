@@ -85,6 +85,8 @@ public record MailMerge(
                 signed.html(),
                 null,
                 List.of(),
-                files);
+                files,
+                List.of(),
+                null);
     }
 }

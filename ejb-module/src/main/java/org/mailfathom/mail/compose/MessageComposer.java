@@ -7,6 +7,7 @@ import com.google.common.base.Strings;
 import jakarta.inject.Inject;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,7 @@ import org.mailfathom.mail.mime.HeaderAddress;
 import org.mailfathom.platform.access.Caller;
 import org.mailfathom.platform.attachments.AttachmentCandidate;
 import org.mailfathom.platform.blobs.AttachedFile;
+import org.mailfathom.platform.blobs.FileStore;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.core.Refusal;
@@ -53,6 +55,9 @@ public final class MessageComposer {
 
     @Inject
     TemplateRepository templates;
+
+    @Inject
+    FileStore store;
 
     /** A draft's {@code earlier} revision keeps its attachments, unless the request names others. */
     public ComposedMessage compose(ComposeRequest request, @Nullable ComposedMessage earlier) {
@@ -86,6 +91,9 @@ public final class MessageComposer {
                 : attachments.named(requireNonNullElse(request.attachments(), List.of()));
         List<AttachmentCandidate> files = new ArrayList<>(own);
         answer.filter(OriginalEmail::isForward).ifPresent(original -> files.addAll(forwarded(original, earlier)));
+        var pictures =
+                new InlineImageResolver(OutgoingAttachmentCollector.gather(files), references(request, earlier), store);
+        String html = andHtml.html() instanceof String markup ? pictures.resolve(markup) : null;
         var message = new OutgoingMessage(
                 from,
                 to,
@@ -93,10 +101,12 @@ public final class MessageComposer {
                 bcc,
                 subject.strip(),
                 andHtml.text(),
-                andHtml.html(),
+                html,
                 answer.map(OriginalEmail::inReplyTo).orElse(null),
                 answer.map(OriginalEmail::references).orElse(List.of()),
-                OutgoingAttachmentCollector.gather(files));
+                pictures.files(),
+                pictures.images(),
+                null);
         boolean fromStoredMail = answer.isPresent() || own.stream().anyMatch(AttachmentCandidate::fromStoredMail);
         return new ComposedMessage(
                 account.id(), message, answer.map(OriginalEmail::reference).orElse(null), own.size(), fromStoredMail);
@@ -141,7 +151,7 @@ public final class MessageComposer {
         return templates.own(templateId, null);
     }
 
-    private OriginalEmail answered(EmailId id, @Nullable AnswerMode how) {
+    OriginalEmail answered(EmailId id, @Nullable AnswerMode how) {
         Caller.credential().require(MailPermissions.MAIL_READ);
         if (how == null) {
             throw Refusal.invalidArgument("answeredEmailId needs answering: senderOnly, everyone or forward.");
@@ -166,13 +176,30 @@ public final class MessageComposer {
         return MailSettings.of(settings).account(MailScope.ofCaller().account(request.account()));
     }
 
+    /** The positions of the caller's own files by their attachmentIds. A draft that keeps its files keeps what its HTML called them. */
+    private static Map<String, Integer> references(ComposeRequest request, @Nullable ComposedMessage earlier) {
+        Map<String, Integer> positions = new HashMap<>();
+        if (request.attachments() instanceof List<String> ids) {
+            ids.stream().distinct().forEach(id -> positions.put(id, positions.size()));
+        } else if (earlier != null) {
+            earlier.letter().inlineImages().stream()
+                    .filter(image -> image.file() < earlier.ownFiles())
+                    .forEach(image -> positions.put(image.reference(), image.file()));
+        }
+        return positions;
+    }
+
     /** Gives the address as the configuration spells it, with the account's display name. */
     private static HeaderAddress sender(AccountSettings account, ComposeRequest request, String byDefault) {
         String wanted = request.from() instanceof String typed
                 ? RecipientAddressValidator.parse("from", typed).address()
                 : byDefault;
+        return sender(account, wanted);
+    }
+
+    static HeaderAddress sender(AccountSettings account, String wanted) {
         String address = Stream.concat(Stream.of(account.address()), account.aliases().stream())
-                .filter(wanted::equalsIgnoreCase)
+                .filter(own -> Texts.isSameAddress(own, wanted))
                 .findFirst()
                 .orElseThrow(
                         () -> Refusal.invalidArgument("from must be the account's address or one of its aliases."));
@@ -189,7 +216,7 @@ public final class MessageComposer {
         if (typed != null) {
             typed.forEach(text -> addresses.add(RecipientAddressValidator.parse(field, text)));
         }
-        addresses.removeIf(address -> !named.add(Texts.caseless(address.address())));
+        addresses.removeIf(address -> !named.add(Texts.addressKey(address.address())));
         if (named.size() > MAX_ADDRESSES) {
             throw Refusal.of(Refusal.Code.LIMIT_EXCEEDED, "A mail can name at most " + MAX_ADDRESSES + " addresses.");
         }
@@ -198,8 +225,8 @@ public final class MessageComposer {
 
     private OutgoingTextAndHtml bodies(
             ComposeRequest request, AccountSettings account, Optional<OriginalEmail> answer) {
-        OutgoingTextAndHtml andHtml = OutgoingTextAndHtml.of(
-                "plainTextBody", requireNonNullElse(request.text(), ""), "htmlBody", request.html());
+        OutgoingTextAndHtml andHtml =
+                OutgoingTextAndHtml.ofBody(requireNonNullElse(request.text(), ""), request.html());
         boolean forward = answer.filter(OriginalEmail::isForward).isPresent();
         if (andHtml.text().isBlank() && (andHtml.html() != null || !forward)) {
             throw Refusal.invalidArgument("plainTextBody is blank. Give the mail's text there, also beside htmlBody.");

@@ -10,6 +10,7 @@ import jakarta.activation.DataHandler;
 import jakarta.activation.DataSource;
 import jakarta.inject.Inject;
 import jakarta.mail.MessagingException;
+import jakarta.mail.Part;
 import jakarta.mail.Session;
 import jakarta.mail.internet.MimeBodyPart;
 import jakarta.mail.internet.MimeMessage;
@@ -22,8 +23,10 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.eclipse.angus.mail.util.CRLFOutputStream;
 import org.mailfathom.mail.mailbox.RawMailStore;
 import org.mailfathom.platform.blobs.AttachedFile;
@@ -32,7 +35,7 @@ import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.encryption.ScratchFile;
 
-/** Writes an outgoing message as 7-bit MIME. The same message and stamp always give the same bytes. Attachments are streamed. */
+/** Writes an outgoing message as 7-bit MIME, except that an address may be UTF-8 (RFC 6532). The same message and stamp always give the same bytes. Attachments are streamed. */
 @Component
 public final class MimeMessageWriter {
     private static final DateTimeFormatter DATE = DateTimeFormatter.ofPattern("EEE, d MMM yyyy HH:mm:ss Z", Locale.US);
@@ -103,13 +106,18 @@ public final class MimeMessageWriter {
             if (!stamp.unsubscribeUris().isEmpty()) {
                 setListHeaders(message, stamp.unsubscribeUris());
             }
-            if (mail.files().isEmpty()) {
-                setBody(message, mail, stamp);
+            List<AttachedFile> shown = mail.inlineImages().stream()
+                    .map(image -> mail.files().get(image.file()))
+                    .toList();
+            List<AttachedFile> attached =
+                    mail.files().stream().filter(file -> !shown.contains(file)).toList();
+            if (attached.isEmpty()) {
+                setBody(message, mail, shown, stamp);
             } else {
                 var mixed = new Parts("mixed", stamp);
-                setBody(mixed.add(), mail, stamp);
-                for (AttachedFile file : mail.files()) {
-                    setFile(mixed.add(), file);
+                setBody(mixed.add(), mail, shown, stamp);
+                for (AttachedFile file : attached) {
+                    setFile(mixed.add(), file, Part.ATTACHMENT);
                 }
                 message.setContent(mixed);
             }
@@ -135,15 +143,41 @@ public final class MimeMessageWriter {
         message.setHeader("Precedence", "bulk");
     }
 
-    private static void setBody(MimePart part, OutgoingMessage mail, Stamp stamp) throws MessagingException {
-        if (mail.html() instanceof String html) {
-            var alternatives = new Parts("alternative", stamp);
-            setText(alternatives.add(), "text/plain", mail.text());
-            setText(alternatives.add(), "text/html", html);
-            part.setContent(alternatives);
-        } else {
+    private void setBody(MimePart part, OutgoingMessage mail, List<AttachedFile> pictures, Stamp stamp)
+            throws MessagingException {
+        if (mail.html() == null && mail.invitationResponse() == null) {
             setText(part, "text/plain", mail.text());
+            return;
         }
+        var alternatives = new Parts("alternative", stamp);
+        setText(alternatives.add(), "text/plain", mail.text());
+        if (mail.html() instanceof String html) {
+            setHtml(alternatives.add(), html, pictures, stamp);
+        }
+        if (mail.invitationResponse() instanceof InvitationResponse response) {
+            setText(alternatives.add(), "text/calendar; method=REPLY", response.calendar()); // RFC 6047 §2.4
+        }
+        part.setContent(alternatives);
+    }
+
+    /** RFC 2387. */
+    private void setHtml(MimePart part, String html, List<AttachedFile> pictures, Stamp stamp)
+            throws MessagingException {
+        if (pictures.isEmpty()) {
+            setText(part, "text/html", html);
+            return;
+        }
+        var related = new Parts("related; type=\"text/html\"", stamp);
+        setText(related.add(), "text/html", html);
+        Set<String> written = new HashSet<>();
+        for (AttachedFile picture : pictures) {
+            if (written.add(picture.contentId())) {
+                MimePart image = related.add();
+                setFile(image, picture, Part.INLINE);
+                image.setHeader("Content-ID", "<" + picture.contentId() + ">");
+            }
+        }
+        part.setContent(related);
     }
 
     private static void setText(MimePart part, String type, String text) throws MessagingException {
@@ -153,7 +187,7 @@ public final class MimeMessageWriter {
         set(part, source, isSevenBit(source) ? "7bit" : "quoted-printable");
     }
 
-    private void setFile(MimePart part, AttachedFile file) throws MessagingException {
+    private void setFile(MimePart part, AttachedFile file, String disposition) throws MessagingException {
         ByteSource bytes = files.bytesOf(file.content());
         // RFC 2046 §5 allows no base64 for these types. A mail that needs it goes as a file, which opens by its name.
         boolean composite = file.mediaType().matches("(?i)(message|multipart)/.*");
@@ -163,7 +197,7 @@ public final class MimeMessageWriter {
                 part,
                 new Source(composite && !asMail ? "application/octet-stream" : file.mediaType(), bytes),
                 asMail ? "7bit" : "base64");
-        part.setHeader("Content-Disposition", "attachment" + HeaderEncoder.parameter("filename", file.fileName()));
+        part.setHeader("Content-Disposition", disposition + HeaderEncoder.parameter("filename", file.fileName()));
     }
 
     private static boolean isSevenBit(Source source) {

@@ -146,7 +146,7 @@ record OriginalEmail(Email email, ParsedMail mail, long newestKeyInThread, Answe
     }
 
     private boolean isOwn(HeaderAddress address) {
-        return account.ownAddresses().contains(Texts.caseless(address.address()));
+        return account.ownAddresses().contains(Texts.addressKey(address.address()));
     }
 
     private ParsedHeaders envelope() {

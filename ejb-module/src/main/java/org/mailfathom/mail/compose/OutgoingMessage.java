@@ -1,5 +1,6 @@
 package org.mailfathom.mail.compose;
 
+import com.google.common.base.CharMatcher;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -14,6 +15,7 @@ import org.mailfathom.platform.core.Texts;
  *
  * @param text with the signature and what is quoted, and LF line ends
  * @param references message ids with no brackets; the last is the one that it replies to, unless it is a forward
+ * @param inlineImages those of the files that the HTML shows
  */
 public record OutgoingMessage(
         HeaderAddress from,
@@ -25,7 +27,18 @@ public record OutgoingMessage(
         @Nullable String html,
         @Nullable String inReplyTo,
         List<String> references,
-        List<AttachedFile> files) {
+        List<AttachedFile> files,
+        List<InlineImage> inlineImages,
+        @Nullable InvitationResponse invitationResponse) {
+    /** {@code reference} is what its caller wrote after {@code cid:}, and {@code file} is a position among the files. */
+    public record InlineImage(String reference, int file) {}
+
+    /** Whether a header has an address beyond ASCII, so that the mail needs SMTPUTF8 (RFC 6531) for any recipient. */
+    public boolean hasUtf8Headers() {
+        return Stream.of(to, cc, List.of(from))
+                .flatMap(List::stream)
+                .anyMatch(one -> !CharMatcher.ascii().matchesAllOf(one.address()));
+    }
 
     /** The addresses in To, Cc and Bcc. None appears twice. */
     public List<String> recipients() {

@@ -3,6 +3,7 @@ package org.mailfathom.mail.compose;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Lists;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jsoup.Jsoup;
@@ -62,16 +63,46 @@ public record OutgoingTextAndHtml(String text, @Nullable String html) {
             .allowStyling(CssSchema.withProperties(STYLES))
             .toFactory();
 
-    /** Checks a caller's arguments, and names the field in a refusal. HTML with no text left in it is dropped. */
+    /** Also keeps the pictures that the mail itself carries. */
+    private static final PolicyFactory WITH_INLINE_IMAGES = SANITIZER.and(new HtmlPolicyBuilder()
+            .allowElements((name, attributes) -> hasSource(attributes) ? name : null, "img")
+            .allowAttributes("src")
+            .matching(Pattern.compile("(?is)cid:.*"))
+            .onElements("img")
+            .allowUrlProtocols("cid")
+            .allowAttributes("alt")
+            .onElements("img")
+            .allowAttributes("width", "height")
+            .matching(NUMBER)
+            .onElements("img")
+            .toFactory());
+
+    /** Checks a caller's arguments, and names the field in a refusal. HTML with nothing left in it is dropped. */
     static OutgoingTextAndHtml of(String textField, String text, String htmlField, @Nullable String html) {
+        return sanitized(SANITIZER, textField, text, htmlField, html);
+    }
+
+    /** The body of one mail, whose HTML may show its attachments. */
+    static OutgoingTextAndHtml ofBody(String text, @Nullable String html) {
+        return sanitized(WITH_INLINE_IMAGES, "plainTextBody", text, "htmlBody", html);
+    }
+
+    /** The list has names and values in turn. */
+    private static boolean hasSource(List<String> attributes) {
+        return Lists.partition(attributes, 2).stream()
+                .anyMatch(pair -> pair.getFirst().equals("src"));
+    }
+
+    private static OutgoingTextAndHtml sanitized(
+            PolicyFactory policy, String textField, String text, String htmlField, @Nullable String html) {
         String markup = checked(htmlField, requireNonNullElse(html, ""));
         if (CharMatcher.is('<').countIn(markup) > MAX_TAGS) {
             throw Refusal.of(Refusal.Code.LIMIT_EXCEEDED, htmlField + " has more than " + MAX_TAGS + " tags.");
         }
-        String kept = SANITIZER.sanitize(markup).strip();
+        String kept = policy.sanitize(markup).strip();
         return new OutgoingTextAndHtml(
                 checked(textField, text).stripTrailing(),
-                Jsoup.parse(kept).text().isBlank() ? null : kept);
+                Jsoup.parse(kept).text().isBlank() && !kept.contains("<img") ? null : kept);
     }
 
     /** The text as HTML that reads the same. */

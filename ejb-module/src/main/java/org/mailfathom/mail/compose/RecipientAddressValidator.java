@@ -1,25 +1,31 @@
 package org.mailfathom.mail.compose;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
+import com.ibm.icu.lang.UCharacter;
+import com.ibm.icu.lang.UProperty;
+import java.text.Normalizer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.mailfathom.mail.mime.HeaderAddress;
+import org.mailfathom.platform.core.DomainNames;
 import org.mailfathom.platform.core.Refusal;
 import org.mailfathom.platform.core.Texts;
 import org.mailfathom.platform.core.UntrustedTextCleaner;
 
-/** Checks the addresses that a mail goes to. Whatever passes can stand in an SMTP command and in a header as it is. */
+/** Checks the addresses that a mail goes to. Whatever passes can stand in an SMTP command and in a header as it is, with its domain in the xn-- form. */
 final class RecipientAddressValidator {
     private static final int MAX_ADDRESS_LENGTH = 254;
+    private static final int MAX_LOCAL_PART_LENGTH = 64;
     private static final int MAX_NAME_LENGTH = 200;
 
-    /** A dot-atom at a host name (RFC 5321 §4.1.2). Quoted local parts and address literals serve only to mislead. */
+    /** A dot-atom at a host name (RFC 5321 §4.1.2), whose local part may be in any script (RFC 6531 §3.3). Quoted local parts and address literals serve only to mislead. */
     private static final Pattern BARE =
             Pattern.compile("(?=[^@]{1,64}@)ATOM(?:\\.ATOM)*+@(?:(?:LABEL\\.)+(?=[\\w-]*[A-Za-z])LABEL|localhost)"
-                    .replace("ATOM", "[\\w!#$%&'*+/=?^`{|}~-]++")
+                    .replace("ATOM", "[\\p{L}\\p{M}\\p{N}\\p{So}·・_!#$%&'*+/=?^`{|}~-]++")
                     .replace("LABEL", "[A-Za-z0-9](?:[A-Za-z0-9-]{0,61}[A-Za-z0-9])?"));
 
     /** An @ in the name would be a second address, unless the name is in quotes or is the address itself. */
@@ -43,20 +49,31 @@ final class RecipientAddressValidator {
     }
 
     static HeaderAddress checked(String field, HeaderAddress given) {
-        String address = given.address();
-        if (!CharMatcher.ascii().matchesAllOf(address)) {
-            throw refused(
-                    field,
-                    address,
-                    "has characters beyond ASCII, which only a name may have. A domain can be written in its xn-- form");
-        }
+        String address = DomainNames.asciiAddress(UntrustedTextCleaner.normalize(given.address()));
         // Some programs decode an encoded word even in an address, and then show another one.
-        if (address.length() > MAX_ADDRESS_LENGTH || !BARE.matcher(address).matches() || address.contains("=?")) {
-            throw refused(field, address, "is not one mail address, such as bo@example.org");
+        if (address.getBytes(UTF_8).length > MAX_ADDRESS_LENGTH
+                || !BARE.matcher(address).matches()
+                || address.substring(0, address.indexOf('@')).getBytes(UTF_8).length > MAX_LOCAL_PART_LENGTH
+                || address.contains("=?")) {
+            throw refused(field, given.address(), "is not one mail address, such as bo@example.org");
+        }
+        if (!CharMatcher.ascii().matchesAllOf(address) && isDisguised(address)) {
+            throw refused(field, given.address(), "has an invisible character, or one that only imitates another");
         }
         String name = Texts.abbreviated(
                 UntrustedTextCleaner.line(requireNonNullElse(given.displayName(), "")), MAX_NAME_LENGTH);
         return new HeaderAddress(address, Strings.emptyToNull(name));
+    }
+
+    /** Such as a filler, a full-width Latin letter, or the mark that the parser leaves for an invisible character. */
+    private static boolean isDisguised(String address) {
+        return address.codePoints()
+                .anyMatch(character -> character > 0x7F
+                        && (character == 0xFFFD
+                                || UCharacter.hasBinaryProperty(character, UProperty.DEFAULT_IGNORABLE_CODE_POINT)
+                                || CharMatcher.ascii()
+                                        .matchesAllOf(Normalizer.normalize(
+                                                Character.toString(character), Normalizer.Form.NFKC))));
     }
 
     private static Refusal refused(String field, String typed, String fault) {

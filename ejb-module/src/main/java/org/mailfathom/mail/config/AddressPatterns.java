@@ -1,7 +1,7 @@
 package org.mailfathom.mail.config;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.net.InternetDomainName;
-import java.net.IDN;
 import java.util.List;
 import org.mailfathom.platform.config.YamlValue;
 import org.mailfathom.platform.core.Texts;
@@ -17,15 +17,16 @@ public record AddressPatterns(List<String> entries) {
         return entries.stream()
                 .anyMatch(entry -> entry.startsWith("@")
                         ? domain.endsWith("." + entry.substring(1))
-                        : entry.equals(Texts.caseless(address)));
+                        : entry.equals(Texts.addressKey(address)));
     }
 
     /** A domain is also taken as people write it elsewhere: {@code example.org} or {@code *@example.org}. */
     private static String entry(YamlValue value) {
         String entry = Texts.caseless(value.text()).replaceFirst("^\\*@", "@");
-        String domain = Texts.domainOf(entry);
+        String domain = Texts.domainOf(value.text());
         String local = entry.substring(0, Math.max(0, entry.lastIndexOf('@')));
         if (!InternetDomainName.isValid(domain)
+                || !CharMatcher.ascii().matchesAllOf(domain)
                 || domain.endsWith(".")
                 || local.contains("*")
                 || !(entry.contains("@") || domain.contains("."))
@@ -33,7 +34,6 @@ public record AddressPatterns(List<String> entries) {
             throw value.refused(
                     "is neither an address nor a domain such as \"@example.org\", which covers its subdomains");
         }
-        // Mail is addressed to the ASCII form of a domain.
-        return local + "@" + IDN.toASCII(domain, IDN.ALLOW_UNASSIGNED);
+        return local + "@" + domain;
     }
 }

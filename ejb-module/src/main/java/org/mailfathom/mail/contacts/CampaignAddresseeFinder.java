@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.ContactId;
 import org.mailfathom.mail.contacts.ContactBook.Position;
 import org.mailfathom.platform.core.Component;
+import org.mailfathom.platform.core.Texts;
 
 /** Finds the people on a member's list for a campaign, and whether each is suppressed for the account that sends it. */
 @Component
@@ -45,7 +46,7 @@ public class CampaignAddresseeFinder {
     public Optional<Addressee> find(String member, String accountId, String listId, ContactId id, String address) {
         ContactBook book = books.enteredOnly(member);
         return book.find(id)
-                .filter(contact -> contact.addresses().stream().anyMatch(address::equalsIgnoreCase)
+                .filter(contact -> contact.addresses().stream().anyMatch(own -> Texts.isSameAddress(own, address))
                         && book.lists().listsOf(id).contains(listId))
                 .map(contact -> {
                     var held =

@@ -34,7 +34,7 @@ public class ContactAddress {
     protected ContactAddress() {}
 
     ContactAddress(String contactId, String member, String source, String address) {
-        this.addressKey = Texts.caseless(address);
+        this.addressKey = Texts.addressKey(address);
         this.memberName = member;
         this.source = source;
         this.contactId = contactId;

@@ -38,7 +38,7 @@ public record ContactBook(Transaction transaction, String member, List<String> a
 
     private static final String MATCHES = """
              and (locate(:search, c.nameKey) > 0
-                or exists (select a.contactId from ContactAddress a where a.contactId = c.id and locate(:search, a.addressKey) > 0))""";
+                or exists (select a.contactId from ContactAddress a where a.contactId = c.id and (locate(:address, a.addressKey) > 0 or locate(:search, lower(a.address)) > 0)))""";
 
     /** The position in the order by name after which a page begins. */
     public record Position(String nameKey, String id) {
@@ -118,6 +118,7 @@ public record ContactBook(Transaction transaction, String member, List<String> a
         if (!text.isEmpty()) {
             condition.append(MATCHES);
             parameters.put("search", Texts.caseless(text));
+            parameters.put("address", text.contains("@") ? Texts.addressKey(text) : Texts.domainOf(text));
         }
         return select(condition.toString(), parameters, limit);
     }
@@ -129,7 +130,10 @@ public record ContactBook(Transaction transaction, String member, List<String> a
                         String.class)
                 .setParameter("member", member)
                 .setParameter("sources", sources())
-                .getResultList();
+                .getResultStream()
+                .map(Texts::addressKey)
+                .distinct()
+                .toList();
     }
 
     /** Loads the row of a contact that {@link #find} has found. */

@@ -98,10 +98,14 @@ public record ContactBulkWriter(ContactBook book) {
                         row -> {
                             if (row.getString(4).equals(book.member())
                                     && (!visibleOnly || sources.contains(row.getString(3)))) {
-                                rows.add(new AddressRow(row.getString(1), row.getString(2), row.getString(3)));
+                                rows.add(new AddressRow(
+                                        Texts.addressKey(row.getString(1)), row.getString(2), row.getString(3)));
                             }
                         },
-                        addressKeys);
+                        addressKeys.stream()
+                                .flatMap(key -> Texts.storedAddressKeys(key).stream())
+                                .distinct()
+                                .toList());
         return rows;
     }
 
@@ -136,7 +140,7 @@ public record ContactBulkWriter(ContactBook book) {
                                 address.getKey(),
                                 book.member(),
                                 source,
-                                Texts.caseless(address.getValue()),
+                                Texts.addressKey(address.getValue()),
                                 address.getValue()));
     }
 

@@ -54,7 +54,7 @@ public record ContactChange(
                 collected ? Optional.of(ContactWriteResult.of(State.CONTACT_WAS_COLLECTED)) : addressConflictIn(book);
             case PROMOTE ->
                 collected
-                        ? book.findByAddress(Texts.caseless(before.preferredAddress()))
+                        ? book.findByAddress(Texts.addressKey(before.preferredAddress()))
                                 .filter(holder -> holder.origin() == Contact.Origin.ASSERTED)
                                 .map(ContactWriteResult::addressHeldBy)
                         : Optional.of(ContactWriteResult.of(State.ALREADY_ASSERTED));

@@ -138,7 +138,7 @@ public class ContactCollector extends BackgroundTask {
             Set<Long> folderIds = requireNonNull(visible.get(key)).folderPaths().keySet();
             CorrespondentFinder.in(mail.get().envelope(), tree.where(folder -> folderIds.contains(folder.id())), tree)
                     .forEach(found -> sightings.add(
-                            new Sighting(found, Texts.caseless(found.address().address()), key)));
+                            new Sighting(found, Texts.addressKey(found.address().address()), key)));
         });
         return sightings;
     }

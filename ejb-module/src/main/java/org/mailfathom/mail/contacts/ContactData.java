@@ -88,7 +88,7 @@ public record ContactData(
             throw Refusal.invalidArgument(field + " takes bare addresses of up to " + MAX_ADDRESS_LENGTH
                     + " characters, such as ann@example.org.");
         }
-        return Texts.caseless(address.strip());
+        return Texts.addressKey(address.strip());
     }
 
     public static boolean isAddress(String text) {
@@ -121,7 +121,7 @@ public record ContactData(
     }
 
     public List<String> addressKeys() {
-        return addresses.stream().map(Texts::caseless).toList();
+        return addresses.stream().map(Texts::addressKey).toList();
     }
 
     static String checkedLine(String field, String text, int maxLength) {

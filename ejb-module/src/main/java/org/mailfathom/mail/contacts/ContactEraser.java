@@ -16,6 +16,7 @@ import java.util.Set;
 import org.mailfathom.platform.actions.ActionChunkPlan;
 import org.mailfathom.platform.actions.ActionErasure;
 import org.mailfathom.platform.core.Component;
+import org.mailfathom.platform.core.Texts;
 import org.mailfathom.platform.database.ServerKey;
 import org.mailfathom.platform.database.Transaction;
 import org.mailfathom.platform.maintenance.CompactionScheduler;
@@ -112,8 +113,8 @@ public class ContactEraser {
     /** Maps each digest to its address. */
     private Map<String, String> digestsOf(Collection<String> addressKeys, Iterable<String> accounts) {
         Map<String, String> digests = new HashMap<>();
-        accounts.forEach(account ->
-                addressKeys.forEach(key -> digests.put(serverKey.digest("erased from " + account + ": " + key), key)));
+        accounts.forEach(account -> addressKeys.forEach(key -> Texts.storedAddressKeys(key)
+                .forEach(stored -> digests.put(serverKey.digest("erased from " + account + ": " + stored), key))));
         return digests;
     }
 }

@@ -1,7 +1,5 @@
 package org.mailfathom.mail.contacts;
 
-import static java.util.stream.Collectors.toSet;
-
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Inject;
 import jakarta.transaction.Transactional;
@@ -144,8 +142,7 @@ public class SuppressionActionKind extends LocalActionKind<SuppressionActionKind
     /** Forgets the people's addresses, in the rows and in the actions. A suppression that waits for review is left to take effect. */
     void forget(@Observes ContactErasureEvent event) {
         suppressions.forgetAddresses(event.transaction(), event.member(), event.addressKeys());
-        Set<String> digests =
-                event.addressKeys().stream().map(suppressions::digestOf).collect(toSet());
+        Set<String> digests = Set.copyOf(suppressions.digestsOf(event.addressKeys()));
         new ActionErasure(event.transaction(), clock.instant())
                 .forgetMatching(
                         NAME,

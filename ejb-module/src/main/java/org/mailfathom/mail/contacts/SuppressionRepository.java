@@ -1,9 +1,8 @@
 package org.mailfathom.mail.contacts;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
-import com.google.common.collect.Collections2;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
@@ -19,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -76,7 +76,7 @@ public class SuppressionRepository {
     public void forgetAddressUnlessInBook(String member, String address) {
         var transaction = new Transaction(entities);
         if (new ContactBulkWriter(new ContactBook(transaction, member, List.of(), false))
-                .idsHolding(List.of(Texts.caseless(address)), false)
+                .idsHolding(List.of(Texts.addressKey(address)), false)
                 .isEmpty()) {
             forgetAddresses(transaction, member, List.of(address));
         }
@@ -158,7 +158,7 @@ public class SuppressionRepository {
     static Optional<Reason> reasonFor(Contact contact, String address, Map<String, Suppression> held) {
         return contact.addresses().stream()
                 .flatMap(own -> Stream.ofNullable(held.get(own))
-                        .filter(one -> one.concernsThePerson() || own.equalsIgnoreCase(address)))
+                        .filter(one -> one.concernsThePerson() || Texts.isSameAddress(own, address)))
                 .map(Suppression::reason)
                 .max(Comparator.naturalOrder());
     }
@@ -195,27 +195,45 @@ public class SuppressionRepository {
 
     /** Finds the suppressions of the addresses, by the addresses as they were given. */
     Map<String, Suppression> among(SuppressionOwners owners, Collection<String> addresses) {
-        Map<String, String> digests = Maps.toMap(addresses, this::digestOf);
-        Map<String, Suppression> found = merged(rowsWith(owners, digests.values()));
-        return Maps.transformValues(
-                Maps.filterValues(digests, found::containsKey), digest -> requireNonNull(found.get(digest)));
+        Map<String, List<String>> digests = Maps.toMap(addresses, address -> digestsOf(List.of(address)));
+        Map<String, Suppression> found =
+                merged(rowsWith(owners, ImmutableSet.copyOf(Iterables.concat(digests.values()))));
+        Map<String, Suppression> held = new LinkedHashMap<>();
+        digests.forEach((address, own) -> own.stream()
+                .flatMap(digest -> Stream.ofNullable(found.get(digest)))
+                .reduce(Suppression::and)
+                .ifPresent(suppression -> held.put(address, suppression)));
+        return held;
     }
 
     List<StoredSuppression> rowsOf(SuppressionOwners owners, Collection<String> addresses) {
-        return rowsWith(owners, Collections2.transform(addresses, this::digestOf));
+        return rowsWith(owners, digestsOf(addresses));
     }
 
     /** The suppressions still hold, by their digests. */
     void forgetAddresses(Transaction transaction, String member, Collection<String> addresses) {
         transaction.update(
                 "update suppression set address = null, note = null where digest = any(?) and (member_name = ? or account_id in (select id from account where member_name = ?))",
-                addresses.stream().map(this::digestOf).toList(),
+                digestsOf(addresses),
                 member,
                 member);
     }
 
     String digestOf(String address) {
-        return serverKey.digest("suppressed: " + Texts.caseless(address.strip()));
+        return digestOfKey(Texts.addressKey(address.strip()));
+    }
+
+    /** Every digest under which the addresses may be stored. One of an erased person cannot be made anew. */
+    List<String> digestsOf(Collection<String> addresses) {
+        return addresses.stream()
+                .flatMap(address -> Texts.storedAddressKeys(address.strip()).stream())
+                .distinct()
+                .map(this::digestOfKey)
+                .toList();
+    }
+
+    private String digestOfKey(String key) {
+        return serverKey.digest("suppressed: " + key);
     }
 
     /** The address's own suppression first, and then those of its contact's other addresses that concern the person. */
@@ -223,8 +241,8 @@ public class SuppressionRepository {
         List<String> addresses = Lists.newArrayList(address);
         addresses.addAll(entities.createQuery("""
                         select other.address from ContactAddress own, ContactAddress other
-                        where own.addressKey = :key and own.memberName = :member and other.contactId = own.contactId and other.addressKey <> :key""", String.class)
-                .setParameter("key", Texts.caseless(address.strip()))
+                        where own.addressKey in :keys and own.memberName = :member and other.contactId = own.contactId and other.addressKey <> own.addressKey""", String.class)
+                .setParameter("keys", Texts.storedAddressKeys(address.strip()))
                 .setParameter("member", owners.member())
                 .getResultList());
         return Maps.filterEntries(

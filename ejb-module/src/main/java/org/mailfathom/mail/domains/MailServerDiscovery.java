@@ -1,7 +1,7 @@
 package org.mailfathom.mail.domains;
 
+import com.google.common.net.InternetDomainName;
 import java.io.IOException;
-import java.net.IDN;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.List;
@@ -38,7 +38,7 @@ public record MailServerDiscovery(@Nullable InetSocketAddress dnsServer, Fetcher
 
     /** Empty if the domain names no server. It throws if the DNS gives no answer. */
     public Optional<Servers> find(String address) throws IOException {
-        String domain = asciiOf(Texts.domainOf(address));
+        String domain = checked(Texts.domainOf(address));
         if (!ServerSettings.isHost(domain) || (dnsServer == null && DnsLookups.isReserved(domain))) {
             return Optional.empty();
         }
@@ -111,11 +111,7 @@ public record MailServerDiscovery(@Nullable InetSocketAddress dnsServer, Fetcher
     }
 
     /** Empty for what is no domain. */
-    private static String asciiOf(String domain) {
-        try {
-            return IDN.toASCII(domain, IDN.USE_STD3_ASCII_RULES);
-        } catch (IllegalArgumentException malformed) {
-            return "";
-        }
+    private static String checked(String domain) {
+        return domain.matches("[a-z0-9.-]+") && InternetDomainName.isValid(domain) ? domain : "";
     }
 }

@@ -27,8 +27,11 @@ final class BounceText {
     private static final Pattern MESSAGE_ID = Pattern.compile("(?im)^[ \\t]*+Message-ID:\\s*+<([^<>\\s]{1,500})>");
     private static final Pattern LIST_UNSUBSCRIBE =
             Pattern.compile("(?im)^[ \\t]*+List-Unsubscribe:\\s*+(<[^<>]{1,2000}>)");
-    private static final Pattern ADDRESS =
-            Pattern.compile("(?<![\\w.+=%'-])[\\w.+=%'-]{1,64}@[A-Za-z0-9.-]{0,252}[A-Za-z0-9]");
+
+    /** Scripts with no spaces are left out, since their words would run into the address. */
+    private static final Pattern ADDRESS = Pattern.compile("(?<!LOCAL)LOCAL{1,64}@[A-Za-z0-9.-]{0,252}[A-Za-z0-9]"
+            .replace("LOCAL", "[\\w.+=%'\\p{IsLatin}\\p{IsCyrillic}\\p{IsGreek}-]"));
+
     private static final Pattern ADDRESSEES = Pattern.compile("(?i)\\s*+(?:To|Cc):");
 
     private static final Pattern FAILURE = Pattern.compile(

@@ -10,9 +10,9 @@ import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Period;
 import java.util.List;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.mime.CalendarComponent.Property;
 import org.mailfathom.platform.core.UntrustedTextCleaner;
@@ -103,9 +103,8 @@ final class CalendarEvent {
                 .flatMap(list -> Splitter.on(',')
                         .splitToStream(list.value())
                         .limit(MAX_DATES)
-                        .map(value -> timeOf(list, value)))
+                        .flatMap(value -> Stream.ofNullable(timeOf(list, value))))
                 .limit(MAX_DATES)
-                .filter(Objects::nonNull)
                 .toList();
     }
 

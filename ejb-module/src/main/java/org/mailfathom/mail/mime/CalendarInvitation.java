@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param recurrenceId for one occurrence, its start by the rule of its series
  * @param firstOccurrences the starts of a series, with its exclusions, moves and cancellations applied
  * @param responses of the attendees who have answered
- * @param supersededBy a later mail that changes or cancels it. This is looked up for each reading, and is not stored
+ * @param laterChanges what later mails change or cancel of it. They are looked up for each reading, and are not stored
  * @param notice what is left out for lack of room
  */
 public record CalendarInvitation(
@@ -25,7 +25,7 @@ public record CalendarInvitation(
         @Nullable String status,
         @Nullable String title,
         @Nullable String when,
-        @Nullable Update supersededBy,
+        List<Update> laterChanges,
         @Nullable String startsAt,
         @Nullable String endsAt,
         @Nullable String timeZone,
@@ -57,19 +57,16 @@ public record CalendarInvitation(
             String storedEmailId,
             @Nullable String status,
             @Nullable String when,
+            @Nullable String startsAt,
             @Nullable String recurrenceId) {}
 
-    public boolean cancelled() {
-        return CANCELLED.equals(status);
-    }
-
-    public CalendarInvitation with(Update update) {
+    public CalendarInvitation with(List<Update> changes) {
         return new CalendarInvitation(
                 method,
                 status,
                 title,
                 when,
-                update,
+                changes,
                 startsAt,
                 endsAt,
                 timeZone,

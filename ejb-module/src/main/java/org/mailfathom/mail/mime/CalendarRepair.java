@@ -140,7 +140,7 @@ final class CalendarRepair {
     private void begin(String name) {
         String parent = PARENTS.get(name);
         if (parent != null && !parent.equals(innermost())) {
-            sound = false;
+            sound &= parent.isEmpty();
             closeTo(depthOf(parent));
             if (open.isEmpty() && !parent.isEmpty()) {
                 begin("VCALENDAR");

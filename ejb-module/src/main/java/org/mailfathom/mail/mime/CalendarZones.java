@@ -37,6 +37,8 @@ final class CalendarZones {
     /** A zone's whole history has about 250 changes. */
     private static final int MAX_ONSETS = 500;
 
+    private static final int MAX_PLACES = 8;
+
     /** The offset that holds from a time on, and again each year if there is a rule (RFC 5545 §3.6.5). */
     private record Onset(
             LocalDateTime time, ZoneOffset offset, @Nullable Recur<Temporal> rule) {}
@@ -115,11 +117,11 @@ final class CalendarZones {
                 .omitEmptyStrings()
                 .splitToStream(name.replace("\\", ""))
                 .filter(place -> place.length() > 3)
+                .limit(MAX_PLACES)
                 .flatMap(place -> Stream.concat(
-                        Stream.of(place.replaceFirst("( Standard| Daylight)? Time$", "") + " Standard Time"),
+                        named(place.replaceFirst("( Standard| Daylight)? Time$", "") + " Standard Time").stream(),
                         Stream.of("Europe/", "America/", "Asia/", "Australia/", "Africa/", "Pacific/")
-                                .map(region -> region + place.replace(' ', '_'))))
-                .flatMap(candidate -> named(candidate).stream())
+                                .flatMap(region -> iana(region + place.replace(' ', '_')).stream())))
                 .findFirst();
     }
 
@@ -140,7 +142,7 @@ final class CalendarZones {
                     return List.of();
                 }
             }
-            return onsets;
+            return List.copyOf(onsets);
         } catch (RuntimeException e) {
             return List.of();
         }

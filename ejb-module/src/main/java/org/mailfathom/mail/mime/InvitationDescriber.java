@@ -78,7 +78,7 @@ final class InvitationDescriber {
                 status(),
                 field(title.isEmpty() && series != null ? series.component().text("SUMMARY") : title),
                 when(start, end),
-                null,
+                List.of(),
                 isoOf(start),
                 isoOf(end),
                 start == null ? null : Strings.emptyToNull(start.zoneLabel()),

@@ -117,7 +117,8 @@ final class MailCalendars {
     }
 
     /** {@code group} is all the events with its UID. */
-    static CalendarInvitation describe(CalendarEvent event, List<CalendarEvent> group, int room, int omittedEvents) {
+    private static CalendarInvitation describe(
+            CalendarEvent event, List<CalendarEvent> group, int room, int omittedEvents) {
         CalendarEvent series = event.isOccurrence() && !group.getFirst().isOccurrence() ? group.getFirst() : null;
         List<String> occurrences = event.isOccurrence() || event.isCancelled()
                 ? List.of()

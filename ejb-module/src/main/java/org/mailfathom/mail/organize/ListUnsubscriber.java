@@ -184,7 +184,7 @@ public class ListUnsubscriber {
         ParsedHeaders parsedHeaders = source.mail().envelope();
         String from = Stream.concat(parsedHeaders.to().stream(), parsedHeaders.cc().stream())
                 .map(HeaderAddress::address)
-                .filter(address -> account.ownAddresses().contains(Texts.caseless(address)))
+                .filter(address -> account.ownAddresses().contains(Texts.addressKey(address)))
                 .findFirst()
                 .orElse(null);
         List<String> to = List.of(mail.address());

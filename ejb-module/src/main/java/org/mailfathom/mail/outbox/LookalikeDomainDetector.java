@@ -1,9 +1,10 @@
 package org.mailfathom.mail.outbox;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import com.google.common.net.InternetDomainName;
 import com.ibm.icu.text.SpoofChecker;
-import java.net.IDN;
+import org.mailfathom.platform.core.DomainNames;
 import org.mailfathom.platform.core.Texts;
 
 /** Says whether a hurried reader would take one domain for another. */
@@ -33,16 +34,21 @@ final class LookalikeDomainDetector {
         }
         String otherSite = siteOf(other);
         String otherShape = shapeOf(otherSite);
-        return shape.equals(otherShape)
+        // Software with the older rules of IDNA takes faß.de for fass.de, and so do readers.
+        return shape.replace("ß", "ss").equals(otherShape.replace("ß", "ss"))
                 || domain.startsWith(otherSite + ".")
                 || site.startsWith(otherSite.replace('.', '-') + ".")
                 || (otherSite.indexOf('.') >= MIN_TYPO_LENGTH
                         && (isOneTypoApart(site, otherSite) || isOneTypoApart(shape, otherShape)));
     }
 
-    /** Decodes the xn-- labels, also letters that are newer than Java's table, since imitations use those. */
-    static String toUnicode(String domain) {
-        return IDN.toUnicode(domain, IDN.ALLOW_UNASSIGNED);
+    /** Whether a local part such as "аnn", with a Cyrillic letter, passes for one in ASCII. An accent does not. */
+    static boolean imitatesAscii(String address) {
+        String local = address.substring(0, address.lastIndexOf('@') + 1);
+        return local.codePoints()
+                        .anyMatch(c ->
+                                Character.isLetter(c) && Character.UnicodeScript.of(c) != Character.UnicodeScript.LATIN)
+                && CharMatcher.ascii().matchesAllOf(CONFUSABLES.getSkeleton(local));
     }
 
     /** Unlike {@link Texts#siteOf}, it takes the last two labels of a domain with no known public suffix. */
@@ -55,7 +61,8 @@ final class LookalikeDomainDetector {
 
     /** Gives the same string for all domains that look alike, by Unicode's own table (UTS #39), and with no accents. */
     private static String shapeOf(String site) {
-        return Texts.caseless(CONFUSABLES.getSkeleton(toUnicode(site)).replaceAll("\\p{M}", ""));
+        return Texts.caseless(
+                CONFUSABLES.getSkeleton(DomainNames.toUnicode(site)).replaceAll("\\p{M}", ""));
     }
 
     /** One letter is added, missing or different, or two neighbours are swapped. */

@@ -17,6 +17,7 @@ import org.mailfathom.mail.MailPermissions;
 import org.mailfathom.mail.actions.MailActionLane;
 import org.mailfathom.mail.compose.ComposeRequest;
 import org.mailfathom.mail.compose.ComposedMessage;
+import org.mailfathom.mail.compose.InvitationResponseComposer;
 import org.mailfathom.mail.compose.MessageComposer;
 import org.mailfathom.mail.compose.TemplateRenderRequest;
 import org.mailfathom.platform.access.Caller;
@@ -41,6 +42,9 @@ public class OutgoingEmailService {
     MessageComposer composer;
 
     @Inject
+    InvitationResponseComposer responses;
+
+    @Inject
     Outbox outbox;
 
     @Inject
@@ -58,7 +62,7 @@ public class OutgoingEmailService {
     /** Queues a new mail, a reply or a forward, or holds it for review. */
     @Requires(MailPermissions.SEND)
     public OutgoingEmailStatus send(ComposeRequest request, @Nullable String sendAt, String idempotencyKey) {
-        return send(() -> request, request, List.of(), sendAt, idempotencyKey);
+        return send(() -> composer.compose(request, null), request, List.of(), sendAt, idempotencyKey);
     }
 
     /** Sends a new mail whose subject and bodies come from a template's newest revision. */
@@ -69,15 +73,21 @@ public class OutgoingEmailService {
             throw Refusal.invalidArgument("With templateId, leave out subject, plainTextBody and htmlBody.");
         }
         return send(
-                () -> composer.withTemplate(request, template),
+                () -> composer.compose(composer.withTemplate(request, template), null),
                 List.of(request, template),
                 List.of(MailPermissions.TEMPLATES_READ),
                 sendAt,
                 idempotencyKey);
     }
 
+    /** Accepts or declines an invitation, by a mail to its organizer. */
+    @Requires(MailPermissions.SEND)
+    public OutgoingEmailStatus respond(InvitationResponseComposer.Request request, String idempotencyKey) {
+        return send(() -> responses.compose(request), request, List.of(), null, idempotencyKey);
+    }
+
     private OutgoingEmailStatus send(
-            Supplier<ComposeRequest> request,
+            Supplier<ComposedMessage> composing,
             Object input,
             List<String> needs,
             @Nullable String sendAt,
@@ -85,7 +95,7 @@ public class OutgoingEmailService {
         IdempotencyKey key = IdempotencyKey.of("send", idempotencyKey, Arrays.asList(input, sendAt));
         return outbox.report(actions.findByKey(key).orElseGet(() -> {
             Instant time = sendAt == null ? null : outbox.parseSendAt(sendAt);
-            ComposedMessage composed = composer.compose(request.get(), null);
+            ComposedMessage composed = composing.get();
             List<String> permissions = new ArrayList<>(needs);
             if (composed.fromStoredMail()) {
                 permissions.add(MailPermissions.MAIL_READ);

@@ -20,6 +20,7 @@ import org.mailfathom.mail.search.KnownCorrespondents;
 import org.mailfathom.platform.actions.ReviewContent.Warning;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.core.Component;
+import org.mailfathom.platform.core.DomainNames;
 import org.mailfathom.platform.core.Texts;
 
 /** Warns a reviewer of recipients whom the member has never written to, and of domains that imitate a known one. */
@@ -43,7 +44,8 @@ public final class RecipientWarnings {
                 .flatMap(account -> account.ownAddresses().stream())
                 .collect(toSet());
         List<String> strangers = recipients.stream()
-                .filter(address -> !own.contains(Texts.caseless(address)) && !correspondents.hasWrittenTo(ids, address))
+                .filter(address ->
+                        !own.contains(Texts.addressKey(address)) && !correspondents.hasWrittenTo(ids, address))
                 .toList();
         Set<String> trusted = Stream.concat(own.stream().map(Texts::domainOf), MailProvider.allDomains())
                 .collect(toSet());
@@ -53,13 +55,18 @@ public final class RecipientWarnings {
         Multimaps.index(strangers, Texts::domainOf)
                 .asMap()
                 .forEach((domain, addresses) -> imitatedBy(domain, trusted, ids).ifPresent(known -> {
-                    String shown = LookalikeDomainDetector.toUnicode(domain);
+                    String shown = DomainNames.toUnicode(domain);
                     warnings.add(new Warning(
                             "Look-alike domain",
                             domain + (shown.equals(domain) ? "" : ", which shows as " + shown + ",") + " looks like "
                                     + known + ", and is another domain."));
                     addresses.forEach(address -> marks.put(address, "look-alike"));
                 }));
+        strangers.stream().filter(LookalikeDomainDetector::imitatesAscii).forEach(address -> {
+            warnings.add(new Warning(
+                    "Look-alike address", address + " has letters of another script that look like Latin ones."));
+            marks.put(address, "look-alike");
+        });
         if (!strangers.isEmpty()) {
             warnings.add(new Warning(
                     strangers.size() == 1 ? "New recipient" : "New recipients",

@@ -13,6 +13,8 @@ import java.util.stream.Stream;
 import org.mailfathom.mail.actions.ActionEmailLookup;
 import org.mailfathom.mail.compose.ComposeRequest.AnswerMode;
 import org.mailfathom.mail.compose.ComposedMessage.Answered;
+import org.mailfathom.mail.compose.InvitationResponse;
+import org.mailfathom.mail.compose.OutgoingMessage;
 import org.mailfathom.mail.folders.Folder;
 import org.mailfathom.mail.folders.FolderTree;
 import org.mailfathom.mail.imap.FolderRole;
@@ -22,12 +24,15 @@ import org.mailfathom.mail.mailbox.EmailStore;
 import org.mailfathom.mail.mailbox.VisibleEmail;
 import org.mailfathom.mail.mime.HeaderAddress;
 import org.mailfathom.mail.mime.ParsedHeaders;
+import org.mailfathom.mail.mime.ParsedMail;
+import org.mailfathom.mail.reading.InvitationUpdates;
 import org.mailfathom.platform.actions.Action;
 import org.mailfathom.platform.actions.ActionRepository;
 import org.mailfathom.platform.actions.ReviewContent.Warning;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.core.DateInputParser;
+import org.mailfathom.platform.core.Texts;
 import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.database.Transaction;
 
@@ -46,17 +51,23 @@ public final class ReplyReviewWarnings {
     @Inject
     ActionEmailLookup sources;
 
-    List<Warning> of(Action action, Answered answered) {
+    @Inject
+    InvitationUpdates updates;
+
+    List<Warning> of(Action action, Answered answered, OutgoingMessage message) {
         if (!(sources.find(action, answered.email()).orElse(null) instanceof VisibleEmail source)) {
             return List.of();
         }
         Email email = source.email();
         List<Warning> warnings = new ArrayList<>();
+        ParsedMail mail = database.call(transaction -> contents.parsed(transaction, email));
+        if (message.invitationResponse() instanceof InvitationResponse response) {
+            warnings.addAll(ofInvitation(updates.addTo(email, mail), message, response));
+        } else if (answered.how() != AnswerMode.FORWARD) {
+            replyTo(mail.envelope()).ifPresent(warnings::add);
+        }
         database.run(transaction -> {
             FolderTree tree = FolderTree.of(transaction, List.of(email.accountId()));
-            if (answered.how() != AnswerMode.FORWARD) {
-                replyTo(contents.parsed(transaction, email).envelope()).ifPresent(warnings::add);
-            }
             if (foldersOf(source, tree).anyMatch(tree::isJunkOrTrash)) {
                 String folders = String.join(", ", source.folderPaths().values());
                 warnings.add(new Warning("In junk or trash", "The mail that this is about lies in " + folders + "."));
@@ -67,12 +78,37 @@ public final class ReplyReviewWarnings {
         return warnings;
     }
 
+    private static List<Warning> ofInvitation(ParsedMail mail, OutgoingMessage message, InvitationResponse response) {
+        String sender = senderOf(mail.envelope());
+        String organizer = message.recipients().getFirst();
+        String changes = mail.invitations().stream()
+                .flatMap(event -> event.laterChanges().stream())
+                .map(change -> requireNonNullElse(change.when(), "No time is given"))
+                .collect(joining(". "));
+        return Stream.of(
+                        warning(!changes.isEmpty(), "A later mail changes this event", changes + "."),
+                        warning(
+                                !Texts.isSameAddress(sender, organizer),
+                                "The organizer is not the sender",
+                                "The invitation came from " + sender + ", and the answer goes to " + organizer + "."),
+                        warning(
+                                !response.invited(),
+                                "Not among the attendees",
+                                "The invitation names none of this account's addresses. The organizer will learn of "
+                                        + message.from().address() + ", and may ignore the answer."))
+                .flatMap(Optional::stream)
+                .toList();
+    }
+
+    private static String senderOf(ParsedHeaders parsedHeaders) {
+        return parsedHeaders.from() instanceof HeaderAddress from ? from.address() : "nobody";
+    }
+
     private static Optional<Warning> replyTo(ParsedHeaders parsedHeaders) {
-        String from =
-                parsedHeaders.from() == null ? "nobody" : parsedHeaders.from().address();
+        String from = senderOf(parsedHeaders);
         String others = parsedHeaders.replyTo().stream()
                 .map(HeaderAddress::address)
-                .filter(address -> !address.equalsIgnoreCase(from))
+                .filter(address -> !Texts.isSameAddress(address, from))
                 .collect(joining(", "));
         return warning(
                 !others.isEmpty(),

@@ -1,5 +1,6 @@
 package org.mailfathom.mail.outbox;
 
+import com.google.common.base.Joiner;
 import jakarta.inject.Inject;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -9,10 +10,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.actions.ActionEmailLookup;
 import org.mailfathom.mail.compose.ComposeRequest.AnswerMode;
 import org.mailfathom.mail.compose.ComposedMessage.Answered;
 import org.mailfathom.mail.compose.HiddenTextWarnings;
+import org.mailfathom.mail.compose.InvitationResponse;
 import org.mailfathom.mail.compose.OutgoingMessage;
 import org.mailfathom.mail.mime.HeaderAddress;
 import org.mailfathom.mail.outbox.RecipientProgress.State;
@@ -29,6 +33,7 @@ import org.mailfathom.platform.actions.ReviewHeadline;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.core.DateInputParser;
+import org.mailfathom.platform.core.DomainNames;
 import org.mailfathom.platform.database.Database;
 
 /** Builds the review page of an outgoing mail from its frozen input, with all of its text and its warnings. */
@@ -55,6 +60,9 @@ public final class SendReviewPresenter {
     static ReviewHeadline headline(OutgoingEmail email) {
         OutgoingMessage message = email.letter();
         String verb = email.answered() == null ? "Mail" : isForward(email) ? "Forward" : "Reply";
+        if (message.invitationResponse() != null) {
+            verb = "Answer to an invitation,";
+        }
         List<String> recipients = message.recipients();
         return new ReviewHeadline(
                 verb + " to " + (recipients.size() == 1 ? recipients.getFirst() : recipients.size() + " recipients"),
@@ -71,7 +79,7 @@ public final class SendReviewPresenter {
             marks.putAll(findings.marks());
             warnings.addAll(findings.warnings());
             if (email.answered() instanceof Answered answered) {
-                warnings.addAll(reviewWarnings.of(action, answered));
+                warnings.addAll(reviewWarnings.of(action, answered, message));
             }
             duplicateWarning(action, message).ifPresent(warnings::add);
             warnings.addAll(HiddenTextWarnings.in(message.subject() + "\n" + message.text(), message.html()));
@@ -84,8 +92,19 @@ public final class SendReviewPresenter {
                 people("Bcc", message.bcc(), marks),
                 Fact.of("Subject", subjectOf(message))));
 
+        if (message.invitationResponse() instanceof InvitationResponse response) {
+            facts.addAll(List.of(
+                    Fact.of("Answer", response.answer().word()),
+                    Fact.of("Event", response.title()),
+                    Fact.of("When", response.times()),
+                    Fact.of("Where", Stream.ofNullable(response.location()).toList())));
+        }
         timeOf(action, settings.server().timeZone()).ifPresent(facts::add);
         List<Passage> passages = new ArrayList<>(Passage.of("Text", message.text(), message.html()));
+        if (message.invitationResponse() instanceof InvitationResponse response) {
+            passages.add(new Passage(
+                    "For the organizer's calendar", List.of(), response.calendar(), ReviewContent.Format.TEXT));
+        }
         Optional.ofNullable(email.answered())
                 .flatMap(answered -> sources.passage(
                         isForward(email) ? "The mail that it forwards" : "The mail that it answers",
@@ -154,11 +173,19 @@ public final class SendReviewPresenter {
         return message.subject().isEmpty() ? "(no subject)" : message.subject();
     }
 
+    /** The name, and how mail clients show an address whose domain is in the xn-- form. */
+    private static @Nullable String asideOf(HeaderAddress person) {
+        String shown = DomainNames.unicodeAddress(person.address());
+        return shown.equals(person.address())
+                ? person.displayName()
+                : Joiner.on(", ").skipNulls().join(person.displayName(), "shown as " + shown);
+    }
+
     private static Fact people(String label, List<HeaderAddress> addresses, Map<String, String> marks) {
         return new Fact(
                 label,
                 addresses.stream()
-                        .map(one -> new Line(one.address(), one.displayName(), marks.get(one.address())))
+                        .map(one -> new Line(one.address(), asideOf(one), marks.get(one.address())))
                         .toList());
     }
 }

@@ -45,7 +45,7 @@ public record SendingPolicy(AccountSettings account) {
                     Refusal.Code.CANNOT_SEND,
                     "That account has no smtp in its configuration. Ask the operator, or save a draft."));
         }
-        return account.ownAddresses().contains(Texts.caseless(sender.address()))
+        return account.ownAddresses().contains(Texts.addressKey(sender.address()))
                 ? Optional.empty()
                 : Optional.of(Refusal.of(
                         Refusal.Code.CANNOT_SEND, "The sender's address is no longer one of the account's."));

@@ -25,12 +25,17 @@ public final class SmtpFailures {
             MailActionFailures.LOGIN_REJECTED.code(),
             "The SMTP server rejected the login, so this account cannot send. The operator must mend it.");
 
+    private static final ActionFailureReason NO_SMTPUTF8 = new ActionFailureReason(
+            "smtputf8_unsupported",
+            "An address has characters beyond ASCII before its @, and the account's SMTP server does not offer SMTPUTF8, which that needs. Nothing was sent. Use another address, or another account.");
+
     private SmtpFailures() {}
 
     /** Null for a mail that was accepted, or may have been. */
     public static @Nullable ActionFailureReason of(RecipientOutcome outcome) {
         return switch (outcome) {
-            case Refused(SmtpReply reply) -> of("smtp_refused", reply);
+            case Refused(SmtpReply reply) ->
+                reply.equals(SmtpReply.NO_SMTPUTF8) ? NO_SMTPUTF8 : of("smtp_refused", reply);
             case Deferred deferred ->
                 deferred.reply() instanceof SmtpReply reply
                         ? of("smtp_deferred", reply)

@@ -66,7 +66,8 @@ public final class SmtpSender implements Service {
         LoginSecret secret = logins.secretFor(account, requireNonNull(account.smtp()));
         SmtpClient client = keepOpen ? take(account, secret) : new SmtpClient(account, secret, timer);
         try (ScratchFile mail = writer.spool(message, stamp)) {
-            SubmissionResult result = client.submit(message.from().address(), recipients, mail.source(), beforeData);
+            SubmissionResult result = client.submit(
+                    message.from().address(), recipients, mail.source(), message.hasUtf8Headers(), beforeData);
             if (result.tokenRejected()) {
                 logins.discard(account, secret);
             }

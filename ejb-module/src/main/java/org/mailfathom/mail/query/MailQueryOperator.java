@@ -12,6 +12,7 @@ public enum MailQueryOperator implements QueryOperator {
     FROM,
     TO,
     CC,
+    BCC,
     SUBJECT,
     IN,
     LABEL,
@@ -23,9 +24,9 @@ public enum MailQueryOperator implements QueryOperator {
     LARGER,
     SMALLER;
 
-    /** The value of {@code from:}, {@code to:} or {@code cc:}, as names and addresses are compared. */
+    /** The value of {@code from:}, {@code to:}, {@code cc:} or {@code bcc:}, as names and addresses are compared. */
     public static String party(String value) {
-        return Texts.caseless(CharMatcher.anyOf("<>,;").trimFrom(value));
+        return Texts.addressKey(CharMatcher.anyOf("<>,;").trimFrom(value));
     }
 
     /** Such a value, if it is an address or an {@code @domain}. That is matched whole, so that nobody passes for it by putting it in their name. */
@@ -40,7 +41,7 @@ public enum MailQueryOperator implements QueryOperator {
 
     @Override
     public boolean allowsSpace() {
-        return this == FROM || this == TO || this == CC || this == SUBJECT;
+        return this == FROM || this == TO || this == CC || this == BCC || this == SUBJECT;
     }
 
     @Override

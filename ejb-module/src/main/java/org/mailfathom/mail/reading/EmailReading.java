@@ -27,6 +27,7 @@ import org.mailfathom.mail.mailbox.EmailStore;
 import org.mailfathom.mail.mailbox.EmailSummary;
 import org.mailfathom.mail.mailbox.RawMailStore;
 import org.mailfathom.mail.mailbox.VisibleEmail;
+import org.mailfathom.mail.mime.CalendarInvitation;
 import org.mailfathom.mail.mime.MailParser;
 import org.mailfathom.mail.mime.ParsedMail;
 import org.mailfathom.mail.reading.EmailContentPager.Piece;
@@ -48,6 +49,9 @@ import org.mailfathom.platform.database.ServerKey;
 @TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
 public class EmailReading {
     private static final Logger LOG = Logger.getLogger(EmailReading.class.getName());
+
+    /** For the other headers, and for the start of the text. */
+    private static final int CHARACTERS_BESIDE_EVENTS = 5_000;
 
     /** Either emails or a thread, and what to show of each beyond its own text. */
     public record Request(
@@ -98,6 +102,9 @@ public class EmailReading {
 
     @Inject
     AttachmentLinks links;
+
+    @Inject
+    InvitationUpdates updates;
 
     @Requires(MailPermissions.MAIL_READ)
     public Page read(Request request, @Nullable String cursor) {
@@ -190,7 +197,9 @@ public class EmailReading {
                         .map(visible -> Map.entry(visible, contents.of(transaction, visible.email()))))
                 .orElseThrow(EmailId::notFound);
         Email email = found.getKey().email();
-        ParsedMail stored = found.getValue().parsed();
+        EmailSummary summary = EmailSummary.of(found.getKey(), found.getValue());
+        ParsedMail stored =
+                withFittingEvents(updates.addTo(email, found.getValue().parsed()), summary);
         ParsedMail mail = request.quotedText() || !stored.body().hasFoldedHistory()
                 ? stored
                 : stored.withBody(database.call(transaction -> unfolder.bodyOf(transaction, email, stored)));
@@ -208,7 +217,7 @@ public class EmailReading {
                     null));
         });
         return new EmailContentPager(
-                EmailSummary.of(found.getKey(), found.getValue()),
+                summary,
                 mail,
                 SenderVerification.of(
                         mail.authenticationResults(), MailSettings.of(settings).account(email.accountId())),
@@ -218,6 +227,17 @@ public class EmailReading {
                 request.attachmentText()
                         ? Optional.of(index -> texts.of(email, index, mail.file(index)))
                         : Optional.empty());
+    }
+
+    /** An email's first result has its summary and its events whole, with the first event twice. Only a mail that fills every field to its limit loses one here. */
+    private static ParsedMail withFittingEvents(ParsedMail mail, EmailSummary summary) {
+        if (!(mail.invitation() instanceof CalendarInvitation first)) {
+            return mail;
+        }
+        var budget = new ResultBudget(ResultBudget.ofOneResult().remaining() - CHARACTERS_BESIDE_EVENTS);
+        budget.spend(summary);
+        budget.spend(first);
+        return mail.withInvitations(budget.take(mail.invitations()));
     }
 
     private String htmlOf(Email email) {

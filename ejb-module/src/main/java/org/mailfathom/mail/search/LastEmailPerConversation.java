@@ -88,7 +88,7 @@ record LastEmailPerConversation(List<Long> theirs, List<Long> mine) {
         if (!parsedHeaders.to().isEmpty()) {
             document.name(
                     EmailDocument.FIRST_RECIPIENT,
-                    Texts.caseless(parsedHeaders.to().getFirst().address()));
+                    Texts.addressKey(parsedHeaders.to().getFirst().address()));
         }
     }
 

@@ -140,7 +140,7 @@ final class MailQueryTranslator {
 
     private LastEmailPerConversation readReplyStates(SearchIndexReader reader) {
         FolderTree tree = scope.tree();
-        Query kept = scope.within(tree.where(folder -> folder.isShown() && !tree.isJunkOrTrash(folder)));
+        Query kept = scope.within(tree.where(folder -> folder.isReadable() && !tree.isJunkOrTrash(folder)));
         // Gmail keeps drafts in All Mail too.
         Query drafts = EmailDocumentState.inFolders(tree.where(folder -> folder.role() == FolderRole.DRAFTS));
         try {
@@ -177,6 +177,7 @@ final class MailQueryTranslator {
             case FROM -> party(Party.FROM, value);
             case TO -> party(Party.TO, value);
             case CC -> party(Party.CC, value);
+            case BCC -> party(Party.BCC, value);
             case SUBJECT -> phrase(EmailDocument.SUBJECT, value);
             case FILENAME -> phrase(EmailDocument.FILE_NAME, value);
             case LIST -> phrase(EmailDocument.LIST, value);
@@ -232,7 +233,7 @@ final class MailQueryTranslator {
     private List<Folder> foldersCalled(String value) {
         String word = Texts.caseless(value);
         if (word.equals(ANYWHERE)) {
-            return scope.tree().where(Folder::isShown);
+            return scope.tree().where(Folder::isReadable);
         }
         String role = switch (word) {
             case "spam" -> "junk";
@@ -248,12 +249,12 @@ final class MailQueryTranslator {
                 .collect(toSet());
         if (!bins.isEmpty()) {
             return scope.tree()
-                    .where(folder -> folder.isShown()
+                    .where(folder -> folder.isReadable()
                             && scope.tree().withAncestors(folder).anyMatch(bins::contains));
         }
         return found.isEmpty()
                 ? scope.tree()
-                        .where(folder -> folder.isShown()
+                        .where(folder -> folder.isReadable()
                                 && Texts.caseless(folder.path())
                                         .replaceAll("[ /]", "-")
                                         .equals(word))

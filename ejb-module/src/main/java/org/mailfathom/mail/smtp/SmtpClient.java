@@ -2,6 +2,7 @@ package org.mailfathom.mail.smtp;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.io.ByteSource;
 import jakarta.mail.AuthenticationFailedException;
 import jakarta.mail.MessagingException;
@@ -54,6 +55,7 @@ public final class SmtpClient implements AutoCloseable {
     /**
      * Runs one SMTP transaction.
      *
+     * @param utf8Headers a header of the mail has an address beyond ASCII
      * @param beforeData is called just before DATA, with the outcomes that hold if no further reply arrives. If it throws,
      *     nothing is sent
      */
@@ -61,11 +63,12 @@ public final class SmtpClient implements AutoCloseable {
             String sender,
             List<String> recipients,
             ByteSource mail,
+            boolean utf8Headers,
             Consumer<Map<String, RecipientOutcome>> beforeData) {
         SmtpConnection connection = takeConnection();
         var transaction = new MailTransaction(connection, recipients);
         try {
-            transaction.run(sender, mail, beforeData);
+            transaction.run(sender, mail, utf8Headers, beforeData);
         } finally {
             if (transaction.reusable) {
                 idle = connection;
@@ -128,14 +131,29 @@ public final class SmtpClient implements AutoCloseable {
             settle(new Deferred(null));
         }
 
-        void run(String sender, ByteSource mail, Consumer<Map<String, RecipientOutcome>> beforeData) {
+        void run(
+                String sender,
+                ByteSource mail,
+                boolean utf8Headers,
+                Consumer<Map<String, RecipientOutcome>> beforeData) {
             try {
                 if (mailsOnConnection == 0) {
                     connection.logIn();
                 }
                 login = SubmissionResult.Login.ACCEPTED;
+                boolean utf8 = utf8Headers || !open.stream().allMatch(CharMatcher.ascii()::matchesAllOf);
+                if (utf8 && !connection.supportsExtension("SMTPUTF8")) {
+                    if (CharMatcher.ascii().matchesAllOf(sender)) {
+                        reached = SubmissionResult.Step.RECIPIENTS;
+                    }
+                    reusable = true;
+                    settle(new Refused(SmtpReply.NO_SMTPUTF8));
+                    return;
+                }
                 SmtpReply reply = connection.command("MAIL FROM:<" + sender + ">"
-                        + (connection.supportsExtension("SIZE") ? " SIZE=" + mail.size() : ""));
+                        + (connection.supportsExtension("SIZE") ? " SIZE=" + mail.size() : "")
+                        + (utf8 && connection.supportsExtension("8BITMIME") ? " BODY=8BITMIME" : "")
+                        + (utf8 ? " SMTPUTF8" : ""));
                 if (!reply.isPositive()) {
                     settle(outcomeOf(reply));
                     return;

@@ -1,5 +1,8 @@
 package org.mailfathom.mail.smtp;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.io.ByteSource;
 import jakarta.mail.MessagingException;
 import jakarta.mail.Session;
@@ -65,7 +68,7 @@ final class SmtpConnection extends SMTPTransport {
 
     synchronized SmtpReply command(String command) throws MessagingException {
         replies.clear();
-        simpleCommand(command);
+        simpleCommand(command.getBytes(UTF_8));
         return replies.getFirst();
     }
 
@@ -111,8 +114,13 @@ final class SmtpConnection extends SMTPTransport {
         // The placeholder keeps an earlier reply from counting as the last if this read fails.
         replies.add(new SmtpReply(-1, ""));
         int code = super.readServerResponse();
-        replies.set(replies.size() - 1, new SmtpReply(code, getLastServerResponse()));
+        replies.set(replies.size() - 1, new SmtpReply(code, lastResponse()));
         return code;
+    }
+
+    /** Angus reads each byte as one character, and a reply may repeat an address in UTF-8. */
+    private String lastResponse() {
+        return new String(getLastServerResponse().getBytes(ISO_8859_1), UTF_8);
     }
 
     @Override

@@ -19,6 +19,9 @@ public record SmtpReply(int code, String text) {
     private static final Pattern MESSAGE_ID = Pattern.compile(
             "(?i)250 2\\.0\\.0 OK <([!-~&&[^<>\"\\\\@]]++@[\\w.-]++)(?:(?<=\\.outlook\\.com)>|> \\[Hostname=)");
 
+    /** Stands for the refusal of a server that does not offer SMTPUTF8, and so may not be sent the mail at all (RFC 6531 §3.2, §3.5). */
+    public static final SmtpReply NO_SMTPUTF8 = new SmtpReply(553, "5.6.7 The server does not offer SMTPUTF8.");
+
     public SmtpReply {
         text = Texts.abbreviated(UntrustedTextCleaner.line(text), 300);
     }

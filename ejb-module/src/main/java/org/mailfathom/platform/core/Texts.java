@@ -47,6 +47,10 @@ public final class Texts {
         return caseless(DomainNames.asciiAddress(address));
     }
 
+    public static boolean isSameAddress(String one, String other) {
+        return addressKey(one).equals(addressKey(other));
+    }
+
     /** The address's key, and the key with a Unicode domain under which an earlier release may have stored it. */
     public static List<String> storedAddressKeys(String address) {
         return Stream.of(addressKey(address), caseless(DomainNames.unicodeAddress(address)))

@@ -46,7 +46,7 @@ class CampaignTest extends CampaignTestBase {
         enlist(
                 person(hostile, "odd@example.com", Map.of("city", "Oslo\r\nBcc: spy@example.com")),
                 person("Barred", "x@barred.example", Map.of()),
-                person("Zoë", "zoë@example.com", Map.of()));
+                person("Zoë", "zo..e@example.com", Map.of()));
         suppress("assistant", "P01@example.com", true);
         var request = new CampaignSendService.Request(
                 writing(
@@ -73,7 +73,7 @@ class CampaignTest extends CampaignTestBase {
                         server.call(CampaignSendService.class, campaigns -> campaigns.send(request(HELLO), "key")))
                 .hasMessageStartingWith("conflict");
         assertThat(shown(id, "").facts().toString())
-                .contains("2 people", "Choir", address(1), "x@barred.example", "zoë@");
+                .contains("2 people", "Choir", address(1), "x@barred.example", "zo..e@");
         assertThat(shown(id, "nobody").position().found()).isFalse();
         ReviewContent.Passage seen = shown(id, "ODD@").passages().getFirst();
         assertThat(reached()).isEmpty();

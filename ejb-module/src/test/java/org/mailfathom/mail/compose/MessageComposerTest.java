@@ -11,9 +11,7 @@ import static org.mailfathom.mail.compose.ComposeRequest.AnswerMode.SENDER_ONLY;
 import com.google.common.hash.Hashing;
 import jakarta.mail.Multipart;
 import jakarta.mail.internet.MimeMessage;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -35,24 +33,6 @@ import org.mailfathom.testing.ScriptedSmtp;
 class MessageComposerTest extends SendingTestBase {
     private static String alternative(MimeMessage mail, int number) throws Exception {
         return ((Multipart) mail.getContent()).getBodyPart(number).getContent().toString();
-    }
-
-    private UploadId upload(String credential, String name, String type, byte[] bytes) {
-        UploadId id = server.as(
-                        credential, AttachmentUploads.class, uploads -> uploads.announce(name, type, null, null))
-                .attachmentId();
-        put(credential, id, bytes);
-        return id;
-    }
-
-    private AttachmentUploads.Received put(String credential, UploadId id, byte[] bytes) {
-        return server.as(credential, AttachmentUploads.class, uploads -> {
-            try {
-                return uploads.receive(id, new ByteArrayInputStream(bytes));
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        });
     }
 
     @Test
@@ -106,7 +86,8 @@ class MessageComposerTest extends SendingTestBase {
                 "bo@[127.0.0.1]",
                 "bo@127.0.0.1",
                 "bo..x@example.org",
-                "żo@example.org",
+                "ｂo@example.org",
+                "bo@ｅxample.org",
                 "bo@example.org.",
                 "all: bo@example.org;")) {
             assertThatThrownBy(() -> send("assistant", toBo("cc: ['" + bad + "']")))

@@ -11,6 +11,7 @@ class LookalikeDomainDetectorTest {
         "paypa1.com, paypal.com, true",
         "rnicrosoft.com, microsoft.com, true",
         "xn--80ak6aa92e.com, apple.com, true",
+        "xn--fa-hia.de, fass.de, true",
         "gmial.com, gmail.com, true",
         "example.co, example.com, true",
         "example.org.evil.net, example.org, true",

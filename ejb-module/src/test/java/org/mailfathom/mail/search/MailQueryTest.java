@@ -34,6 +34,7 @@ class MailQueryTest {
         Mail question = Mail.about("question about the roof")
                 .from("Cy Dahl <cy@builders.example.net>")
                 .header("Cc", "Bo Berg <bo@example.com>")
+                .header("Bcc", "shop@xn--bcher-kva.example")
                 .saying("Red tiles or green slate?");
         deliver(question, "2024-01-10", "INBOX");
         deliver(
@@ -117,6 +118,9 @@ class MailQueryTest {
             from:bo@example.com after:2024/4/2 | recent unspaced
             to:cy | answer
             cc:bo | question
+            bcc:shop@bücher.example | question
+            bcc:@xn--bcher-kva.example bcc:bücher | question
+            bcc:bo |
             -to:me | answer
             subject:roof -subject:re | question
             subject:tiles |

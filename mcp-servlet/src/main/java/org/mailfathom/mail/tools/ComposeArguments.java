@@ -22,7 +22,7 @@ public record ComposeArguments(
         @Description("An alias of the account.") @Size(max = 500) @Nullable
         String from,
 
-        @Description("The same text, formatted. Images are removed.")
+        @Description("The same text, formatted. An img needs src=cid:<one of attachments>.")
         @KeepsEmptyString
         @Size(max = ComposeRequest.MAX_BODY_LENGTH)
         @Nullable

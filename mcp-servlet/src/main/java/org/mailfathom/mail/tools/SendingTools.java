@@ -13,9 +13,12 @@ import jakarta.validation.constraints.Size;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.mailfathom.mail.EmailId;
 import org.mailfathom.mail.MailPermissions;
 import org.mailfathom.mail.compose.ComposeRequest;
 import org.mailfathom.mail.compose.ComposeRequest.AnswerMode;
+import org.mailfathom.mail.compose.InvitationResponse;
+import org.mailfathom.mail.compose.InvitationResponseComposer;
 import org.mailfathom.mail.compose.TemplateRenderRequest;
 import org.mailfathom.mail.config.SendingSettings;
 import org.mailfathom.mail.outbox.OutgoingEmailService;
@@ -29,7 +32,7 @@ import org.mailfathom.platform.mcp.Tool;
 import org.mailfathom.platform.mcp.Tool.Effect;
 import org.mailfathom.platform.mcp.ToolProvider;
 
-/** The tools that send, reply to and forward mail, and that follow, reschedule and cancel it. */
+/** The tools that send, reply to and forward mail, that answer invitations, and that follow, reschedule and cancel it. */
 @Dependent
 @AutoService(ToolProvider.class)
 public class SendingTools implements ToolProvider {
@@ -143,6 +146,33 @@ public class SendingTools implements ToolProvider {
     public OutgoingEmailStatus forwardEmail(ForwardEmail call) {
         var request = call.extras().toAnswer(call.storedEmailId(), AnswerMode.FORWARD, call.to(), call.plainTextBody());
         return send(request, call.dispatch());
+    }
+
+    public record RespondToInvitation(
+            String storedEmailId,
+            InvitationResponse.Answer response,
+
+            @Description("A note to the organizer.")
+            @Size(max = InvitationResponseComposer.MAX_COMMENT_LENGTH)
+            @Nullable
+            String plainTextBody,
+
+            @Description("Only if it has several events.") @Size(max = 400) @Nullable
+            String uid,
+
+            @Size(max = MAX_KEY_LENGTH) String idempotencyKey) {}
+
+    @Tool(
+            name = "respond_to_invitation",
+            permission = SEND,
+            category = SENDING,
+            effect = Effect.CHANGES_REMOTELY,
+            impact = IRREVERSIBLE,
+            description = "Answers an email's calendar invitation, by a mail to its organizer.")
+    public OutgoingEmailStatus respondToInvitation(RespondToInvitation call) {
+        var request = new InvitationResponseComposer.Request(
+                new EmailId(call.storedEmailId()), call.response(), call.uid(), call.plainTextBody());
+        return emailService.respond(request, call.idempotencyKey());
     }
 
     public record OneOutgoing(String outgoingEmailId) {}

@@ -1,14 +1,18 @@
 package org.mailfathom.platform.console;
 
 import com.google.common.collect.Streams;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.actions.Action;
 import org.mailfathom.platform.actions.ActionRetryMode;
 import org.mailfathom.platform.actions.ActionState;
 import org.mailfathom.platform.actions.ReviewContent;
 import org.mailfathom.platform.actions.review.ActionReviews;
+import org.mailfathom.platform.attachments.Pictures;
+import org.mailfathom.platform.blobs.AttachedFile;
 
 /** The page that shows all that an action will do, with the buttons that decide it. */
 @PageTemplate("review")
@@ -90,7 +94,21 @@ public record ReviewPage(
     private List<ReviewPassage> blocksWhere(boolean context) {
         return review.content().passages().stream()
                 .filter(passage -> (passage.format() == ReviewContent.Format.CONTEXT) == context)
-                .map(ReviewPassage::of)
+                .map(passage -> ReviewPassage.of(passage, pictures()))
                 .toList();
+    }
+
+    /** The paths of the files that HTML may show, by their {@code cid:} URLs. They are served until the action has ended. */
+    Map<String, String> pictures() {
+        Map<String, String> paths = new HashMap<>();
+        List<AttachedFile> files = pending() ? review.content().files() : List.of();
+        for (int number = 0; number < files.size(); number++) {
+            if (Pictures.isPicture(files.get(number).mediaType())) {
+                paths.putIfAbsent(
+                        "cid:" + files.get(number).contentId(),
+                        "/review/" + action().id().value() + "/" + number);
+            }
+        }
+        return paths;
     }
 }

@@ -6,6 +6,7 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import com.google.common.primitives.Longs;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
@@ -37,10 +38,10 @@ record ReviewPassage(
     /** Many writers number every item of a list 1, which hides nothing. */
     private static final Pattern WORD = Pattern.compile("(?m)^[ \\t>]*+1[.)] |([^\\s\\p{Punct}]++)");
 
-    static ReviewPassage of(ReviewContent.Passage passage) {
+    static ReviewPassage of(ReviewContent.Passage passage, Map<String, String> pictures) {
         String content = passage.content();
         String html = switch (passage.format()) {
-            case HTML -> UntrustedContentSanitizer.html(content);
+            case HTML -> UntrustedContentSanitizer.html(content, pictures);
             case MARKDOWN -> UntrustedContentSanitizer.markdown(content);
             case TEXT, CONTEXT, DIFF -> null;
         };

@@ -31,7 +31,7 @@ public class ReviewServlet extends MemberPageServlet {
         List<String> segments = exchange.segments();
         var id = new ActionId(segments.getFirst());
         if (segments.size() == 1) {
-            exchange.show(page(id, exchange.field("person"), null));
+            exchange.show(page(exchange, id, exchange.field("person"), null));
         } else {
             FileDownloadResponder.send(
                     numberIn(segments.get(1))
@@ -60,16 +60,21 @@ public class ReviewServlet extends MemberPageServlet {
             exchange.show(
                     HttpServletResponse.SC_CONFLICT,
                     page(
+                            exchange,
                             id,
                             "",
                             "That click changed nothing: this had been decided or changed since your page was shown. Here is how it stands."));
         }
     }
 
-    private ReviewPage page(ActionId id, String person, @Nullable String problem) {
+    private ReviewPage page(ConsoleExchange exchange, ActionId id, String person, @Nullable String problem) {
         ActionReviews.Review review = reviews.openAt(id, person);
-        return new ReviewPage(
+        var page = new ReviewPage(
                 ActionCard.of(review.item(), clock.instant(), settings.server().timeZone()), review, problem);
+        if (!page.pictures().isEmpty()) {
+            exchange.allowOwnImages();
+        }
+        return page;
     }
 
     private static Optional<Integer> numberIn(String text) {

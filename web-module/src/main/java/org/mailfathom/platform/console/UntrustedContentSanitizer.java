@@ -2,6 +2,7 @@ package org.mailfathom.platform.console;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
@@ -82,15 +83,29 @@ final class UntrustedContentSanitizer {
         document.select("input").forEach(box -> box.replaceWith(new TextNode(box.hasAttr("checked") ? "[x]" : "[ ]")));
         document.select(".footnote-backref").remove();
         document.select(".footnote-ref a").unwrap();
-        return inert(document);
+        return inert(document, STRUCTURE);
     }
 
-    /** Each link becomes its text, followed by its target. */
-    static String html(String markup) {
-        return inert(Jsoup.parseBodyFragment(markup));
+    /**
+     * Each link becomes its text, followed by its target. A picture is shown whole, whatever size the markup gives it, and with its alternative text.
+     *
+     * @param pictures the path on this server for each {@code cid:} URL that may be shown
+     */
+    static String html(String markup, Map<String, String> pictures) {
+        Document document = Jsoup.parseBodyFragment(markup);
+        for (Element image : document.select("img")) {
+            image.after(new Element("samp")
+                    .text(image.attr("alt").isBlank() ? "Picture" : "Picture: " + image.attr("alt")));
+            if (pictures.get(image.attr("src")) instanceof String path) {
+                image.attr("src", path).attr("alt", "");
+            } else {
+                image.remove();
+            }
+        }
+        return inert(document, new Safelist(STRUCTURE).addAttributes("img", "src", "alt"));
     }
 
-    private static String inert(Document document) {
+    private static String inert(Document document, Safelist allowed) {
         for (Element link : document.select("a[href]")) {
             if (!link.text().equals(link.attr("href"))) {
                 link.after(new Element("samp").text(link.attr("href")));
@@ -99,7 +114,7 @@ final class UntrustedContentSanitizer {
         }
         // Quoted text keeps its lines by this style.
         document.select("div[style*=pre-wrap]").tagName("pre");
-        Document clean = new Cleaner(STRUCTURE).clean(document);
+        Document clean = new Cleaner(allowed).clean(document);
         clean.getAllElements()
                 .forEach(element -> element.textNodes().forEach(node -> node.text(text(node.getWholeText()))));
         clean.select("td, th").stream()

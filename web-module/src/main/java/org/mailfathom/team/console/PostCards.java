@@ -11,13 +11,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.mailfathom.platform.attachments.Pictures;
 import org.mailfathom.platform.console.ConsoleFormats;
 import org.mailfathom.platform.console.ReviewPage;
 import org.mailfathom.platform.core.DateInputParser;
 import org.mailfathom.platform.markdown.Markdown;
 import org.mailfathom.platform.search.SnippetPart;
 import org.mailfathom.team.Feed;
-import org.mailfathom.team.Pictures;
 import org.mailfathom.team.PostAttachment;
 import org.mailfathom.team.PostRef;
 

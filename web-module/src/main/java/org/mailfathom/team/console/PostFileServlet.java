@@ -4,12 +4,12 @@ import jakarta.inject.Inject;
 import jakarta.servlet.annotation.WebServlet;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import org.mailfathom.platform.attachments.Pictures;
 import org.mailfathom.platform.console.ConsoleExchange;
 import org.mailfathom.platform.console.MemberPageServlet;
 import org.mailfathom.platform.core.DownloadableFile;
 import org.mailfathom.platform.web.FileDownloadResponder;
 import org.mailfathom.team.Feed;
-import org.mailfathom.team.Pictures;
 
 /** Serves a file of a post or comment to the company's members. A browser may show a picture, and only saves anything else. */
 @WebServlet("/team/files/*")

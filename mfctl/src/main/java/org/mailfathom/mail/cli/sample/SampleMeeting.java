@@ -8,9 +8,17 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** An event that a sample mail invites to. For {@code day}, see {@link SampleDateResolver#day}. */
-record SampleMeeting(String summary, String location, String day, LocalTime at, Duration length) {
+record SampleMeeting(
+        String summary,
+        String location,
+        String day,
+        LocalTime at,
+        Duration length,
+        @Nullable String description,
+        @Nullable String rule) {
     private static final DateTimeFormatter STAMP = DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmssX", Locale.ROOT);
 
     /** An iTIP request (RFC 5546 §3.2.2). */
@@ -34,6 +42,12 @@ record SampleMeeting(String summary, String location, String day, LocalTime at, 
                 "SUMMARY:" + escape(summary),
                 "LOCATION:" + escape(location),
                 "ORGANIZER" + user(organizer)));
+        if (description != null) {
+            lines.add("DESCRIPTION:" + escape(description));
+        }
+        if (rule != null) {
+            lines.add("RRULE:" + rule);
+        }
         attendees.forEach(attendee -> lines.add("ATTENDEE;RSVP=TRUE" + user(attendee)));
         lines.addAll(List.of("END:VEVENT", "END:VCALENDAR"));
         // Long lines are folded (RFC 5545 §3.1).

@@ -19,6 +19,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import org.mailfathom.mail.cli.sample.SampleMessage.Body;
@@ -27,7 +28,10 @@ import org.mailfathom.mail.cli.sample.SampleMessage.Body;
 final class SampleMimeWriter {
     private static final Session SESSION = Session.getInstance(new Properties());
     private static final DateTimeFormatter DATE = DateTimeFormatter.ofPattern("EEE, d MMM uuuu HH:mm:ss Z", Locale.US);
-    private static final String LOGO = "logo@paperkite.example";
+
+    /** The pictures among the resources, by the Content-ID under which a sample's HTML shows them. */
+    private static final Map<String, String> PICTURES =
+            Map.of("logo@paperkite.example", "logo.png", "screenshot@ternalder.example", "cutter.png");
 
     private SampleMimeWriter() {}
 
@@ -106,13 +110,17 @@ final class SampleMimeWriter {
 
     private static MimeBodyPart html(String html) throws MessagingException, IOException {
         var page = part(SampleAttachment.text("", "text/html", "<html><body>\n" + html + "\n</body></html>"));
-        if (!html.contains("cid:" + LOGO)) {
-            return page;
+        var parts = new ArrayList<>(List.of(page));
+        for (var picture : PICTURES.entrySet()) {
+            if (html.contains("cid:" + picture.getKey())) {
+                String name = picture.getValue();
+                var part =
+                        file(new SampleAttachment(name, "image/png", SampleMessageLoader.resource(name)), Part.INLINE);
+                part.setContentID("<" + picture.getKey() + ">");
+                parts.add(part);
+            }
         }
-        var logo = file(
-                new SampleAttachment("logo.png", "image/png", SampleMessageLoader.resource("logo.png")), Part.INLINE);
-        logo.setContentID("<" + LOGO + ">");
-        return combine("related", List.of(page, logo));
+        return combine("related", parts);
     }
 
     private static MimeBodyPart combine(String subtype, List<MimeBodyPart> parts) throws MessagingException {

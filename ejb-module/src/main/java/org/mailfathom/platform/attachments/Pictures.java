@@ -1,4 +1,4 @@
-package org.mailfathom.team;
+package org.mailfathom.platform.attachments;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -21,13 +21,13 @@ public final class Pictures {
 
     private Pictures() {}
 
-    /** A post's file has one of these types only if its bytes agree. */
+    /** After {@link #typed}, a file has one of these types only if its bytes agree. */
     public static boolean isPicture(String mediaType) {
         return SIGNATURES.containsKey(mediaType);
     }
 
     /** Gives a picture the type that its bytes have, and takes a picture's type from any other file. */
-    static AttachedFile typed(AttachedFile file, FileStore store) {
+    public static AttachedFile typed(AttachedFile file, FileStore store) {
         try {
             String start = HexFormat.of()
                     .formatHex(store.bytesOf(file.content())
