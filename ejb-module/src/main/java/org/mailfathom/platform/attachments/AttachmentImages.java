@@ -11,7 +11,7 @@ import org.mailfathom.platform.access.Requires;
 import org.mailfathom.platform.config.Permissions;
 import org.mailfathom.platform.core.DownloadableFile;
 import org.mailfathom.platform.core.Refusal;
-import org.mailfathom.platform.documents.PageRenderer;
+import org.mailfathom.platform.documents.PictureRenderer;
 import org.mailfathom.platform.documents.RenderedPage;
 
 /** Shows a picture or a PDF page of any app. It holds no transaction, since it waits for the child process. */
@@ -34,7 +34,7 @@ public class AttachmentImages {
     Attachments attachments;
 
     @Inject
-    PageRenderer renderer;
+    PictureRenderer renderer;
 
     /** The first page is 1. Each app checks its own permission to read. */
     @Requires(Permissions.ANY_READING_FILES)

@@ -9,7 +9,7 @@ import org.mailfathom.platform.core.WritableBytes;
 
 /** Has the child process draw one page of a picture or a PDF. */
 @Component
-public final class PageRenderer {
+public final class PictureRenderer {
     private static final Duration TIMEOUT = Duration.ofSeconds(20);
 
     @Inject
@@ -35,6 +35,8 @@ public final class PageRenderer {
                                 ? Refusal.Code.LIMIT_EXCEEDED
                                 : Refusal.Code.INVALID_ARGUMENT,
                         reason);
+            case PictureProcess.MachineFault(String reason) ->
+                throw new IOException("Pictures cannot be drawn on this machine: " + reason);
             default -> throw new IllegalStateException("A page was asked for, and the answer is " + answer.getClass());
         };
     }
