@@ -1,5 +1,6 @@
 package org.mailfathom.system;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -250,6 +251,18 @@ class ConsoleIT {
                 .contains("<img src=\"" + path + "/0\" alt=\"\">", "Picture: A plan")
                 .doesNotContain("b.gif");
         assertThat(page.headers().get("Content-Security-Policy")).contains("img-src 'self'");
+    }
+
+    /** Payara has its own copy of Jakarta Mail, which decides how a header becomes bytes. */
+    @Test
+    void anAddressBeyondAsciiLeavesInUtf8() throws IOException {
+        SMTP.offersUtf8 = true;
+        String id = installation.send("trusted", mail("work", "greetings", ", \"cc\": [\"иван@bücher.example\"]"));
+        installation.awaitState("trusted", id, "sent");
+
+        assertThat(SMTP.delivered)
+                .anyMatch(sent ->
+                        new String(sent.text().getBytes(ISO_8859_1), UTF_8).contains("Cc: иван@xn--bcher-kva.example"));
     }
 
     @Test
