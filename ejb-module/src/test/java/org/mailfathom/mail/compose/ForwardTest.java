@@ -81,7 +81,7 @@ class ForwardTest extends SendingTestBase {
         start();
 
         OutgoingEmailStatus mail = send("assistant", forward("Error"));
-        List<String> names = List.of("log.txt", "screen.png", "picture-2.jpg", "picture-3.gif");
+        List<String> names = List.of("log.txt", "picture-1.gif", "screen.png", "picture-3.jpg");
         assertThat(review(mail).files()).map(AttachedFile::fileName).isEqualTo(names);
         approve(mail);
         awaitStage("assistant", mail, SendStage.SENT);
@@ -90,7 +90,7 @@ class ForwardTest extends SendingTestBase {
         assertThat(files.keySet()).containsExactlyElementsOf(names);
         assertThat(files.values())
                 .map(file -> new String(file.getInputStream().readAllBytes(), UTF_8))
-                .containsExactly("the log", PICTURE, "another picture", PICTURE);
+                .containsExactly("the log", PICTURE, PICTURE, "another picture");
     }
 
     @Test
