@@ -83,7 +83,8 @@ record Notmuch(Path directory) implements SearchEngineUnderTest {
 
     @Override
     public List<String> search(String query) throws IOException, InterruptedException {
-        return run("search", "--output=messages", "--limit=20", "--", query);
+        // A query that ends in an operator, as a sentence may end in "not", is a syntax error there.
+        return run("search", "--output=messages", "--limit=20", "--", query.replaceFirst("(?i) (and|or|not)$", ""));
     }
 
     @Override
