@@ -5,11 +5,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * The settings of search: the embedding model, if any, and where the index is.
  *
+ * @param local absent for the model that comes with the build
  * @param provider present only if {@code semantic} is {@code PROVIDER}
  * @param opensearch absent for Lucene in the home
  */
 public record SearchSettings(
         Semantic semantic,
+        @Nullable LocalModelSettings local,
         @Nullable EmbeddingProvider provider,
         @Nullable OpenSearchSettings opensearch) {
     public enum Semantic {
@@ -35,22 +37,27 @@ public record SearchSettings(
             @Nullable String passagePrefix) {}
 
     static SearchSettings read(YamlSection search, Home home) {
-        Semantic semantic = search.allow("semantic", "provider", "opensearch")
+        Semantic semantic = search.allow("semantic", "local", "provider", "opensearch")
                 .optional("semantic")
                 .map(value -> value.constant(Semantic.class))
                 .orElse(Semantic.LOCAL);
         OpenSearchSettings opensearch = OpenSearchSettings.read(search.section("opensearch"), home);
+        // It also serves until a provider's model is activated.
+        LocalModelSettings local = semantic != Semantic.OFF && search.has("local")
+                ? LocalModelSettings.read(search.section("local"), home)
+                : null;
         if (semantic != Semantic.PROVIDER) {
             if (search.optional("semantic").isEmpty() && search.has("provider")) {
                 throw search.required("provider")
                         .fault(
                                 "is used only with semantic: provider. Write that beside it, or semantic: local to keep it for later");
             }
-            return new SearchSettings(semantic, null, opensearch);
+            return new SearchSettings(semantic, local, null, opensearch);
         }
         YamlSection provider = search.section("provider");
         return new SearchSettings(
                 semantic,
+                local,
                 new EmbeddingProvider(
                         ModelEndpoint.read(
                                 provider,
@@ -72,8 +79,8 @@ public record SearchSettings(
                 opensearch);
     }
 
-    private static @Nullable String prefix(YamlSection provider, String key) {
-        return provider.optional(key)
+    static @Nullable String prefix(YamlSection model, String key) {
+        return model.optional(key)
                 .map(YamlValue::text)
                 .map(text -> text.equalsIgnoreCase("none") ? "" : text + " ")
                 .orElse(null);

@@ -1,6 +1,7 @@
 package org.mailfathom.platform.embedding;
 
 import java.util.Optional;
+import org.mailfathom.platform.config.LocalModelSettings;
 import org.mailfathom.platform.config.SearchSettings;
 import org.mailfathom.platform.models.LocalEmbeddingModel;
 
@@ -20,8 +21,27 @@ public record EmbeddingModelIdentity(String provider, String model, int requeste
                         embeddingProvider.endpoint().baseUrl().toString(),
                         embeddingProvider.endpoint().model(),
                         embeddingProvider.dimensions(),
-                        EmbeddingPrefixes.of(embeddingProvider)))
-                : Optional.of(LOCAL).filter(unused -> search.semantic() == SearchSettings.Semantic.LOCAL);
+                        EmbeddingPrefixes.of(
+                                embeddingProvider.endpoint().model(),
+                                embeddingProvider.queryPrefix(),
+                                embeddingProvider.passagePrefix())))
+                : Optional.of(localIn(search)).filter(unused -> search.semantic() == SearchSettings.Semantic.LOCAL);
+    }
+
+    /** The one local model that a server with these settings can run. */
+    static EmbeddingModelIdentity localIn(SearchSettings search) {
+        return search.local() instanceof LocalModelSettings own
+                ? new EmbeddingModelIdentity(
+                        LOCAL.provider,
+                        own.name(),
+                        0,
+                        EmbeddingPrefixes.of(own.name(), own.queryPrefix(), own.passagePrefix()))
+                : LOCAL;
+    }
+
+    /** Whether it is the English model that comes with the build. */
+    public boolean isBundled() {
+        return equals(LOCAL);
     }
 
     public boolean isLocal() {

@@ -2,19 +2,18 @@ package org.mailfathom.platform.embedding;
 
 import static java.util.Objects.requireNonNullElse;
 
-import org.mailfathom.platform.config.SearchSettings;
+import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.core.Texts;
 
 /** What a model was trained to find before each query and each passage. Either may be empty. */
 public record EmbeddingPrefixes(String query, String passage) {
     static final EmbeddingPrefixes NONE = new EmbeddingPrefixes("", "");
 
-    static EmbeddingPrefixes of(SearchSettings.EmbeddingProvider embeddingProvider) {
-        EmbeddingPrefixes usual =
-                usualFor(Texts.caseless(embeddingProvider.endpoint().model()));
+    /** A prefix that is absent is the one that the model's name suggests. */
+    static EmbeddingPrefixes of(String model, @Nullable String query, @Nullable String passage) {
+        EmbeddingPrefixes usual = usualFor(Texts.caseless(model));
         return new EmbeddingPrefixes(
-                requireNonNullElse(embeddingProvider.queryPrefix(), usual.query),
-                requireNonNullElse(embeddingProvider.passagePrefix(), usual.passage));
+                requireNonNullElse(query, usual.query), requireNonNullElse(passage, usual.passage));
     }
 
     private static EmbeddingPrefixes usualFor(String model) {

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.mailfathom.platform.core.SpaceSeparatedLists;
 import org.mailfathom.platform.database.Transaction;
+import org.mailfathom.platform.models.LocalEmbeddingModel;
 
 /** One model's generation of vectors. A search reads one profile, never a mix. */
 @Entity
@@ -63,13 +64,14 @@ public class EmbeddingProfile {
         this.passagePrefix = declared.prefixes().passage();
     }
 
-    /** Whether its model is the local one, by the id of each that serves or is being built. By SQL, since indexing asks for it with each batch. */
-    static Map<Long, Boolean> localityOfLive(Transaction transaction) {
-        Map<Long, Boolean> local = new HashMap<>();
+    /** Whether its model is the bundled one, by the id of each that serves or is being built. By SQL, since indexing asks for it with each batch. */
+    static Map<Long, Boolean> bundledAmongLive(Transaction transaction) {
+        Map<Long, Boolean> bundled = new HashMap<>();
         transaction.forEach(
-                "select id, provider = 'local' from embedding_profile where standing <> 'RETIRED'",
-                row -> local.put(row.getLong(1), row.getBoolean(2)));
-        return local;
+                "select id, provider = 'local' and model = ? from embedding_profile where standing <> 'RETIRED'",
+                row -> bundled.put(row.getLong(1), row.getBoolean(2)),
+                LocalEmbeddingModel.NAME);
+        return bundled;
     }
 
     public long id() {

@@ -45,12 +45,13 @@ public class EmbeddingProfiles {
         });
     }
 
-    /** The profile in that state, if its model is local or at the configured provider. The API key is never sent to the URL of an earlier provider. */
+    /** The profile in that state, if its model is the configured local one, or at the configured provider. The API key is never sent to the URL of an earlier provider. */
     public Optional<EmbeddingProfile> usable(EmbeddingProfile.State state) {
         return EmbeddingModelIdentity.declaredIn(settings.search())
                 .flatMap(declared -> find(state)
                         .filter(profile -> profile.model().isLocal()
-                                || profile.model().provider().equals(declared.provider())));
+                                ? profile.model().equals(EmbeddingModelIdentity.localIn(settings.search()))
+                                : profile.model().provider().equals(declared.provider())));
     }
 
     /** The profile of this model that serves or is being built. */

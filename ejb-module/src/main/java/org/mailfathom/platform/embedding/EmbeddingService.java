@@ -14,6 +14,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.background.Service;
 import org.mailfathom.platform.blobs.BlobStore;
+import org.mailfathom.platform.config.ConfigurationException;
 import org.mailfathom.platform.config.SearchSettings;
 import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.core.Component;
@@ -26,9 +27,6 @@ import org.mailfathom.platform.models.SecretMasker;
 @Component
 @Priority(Service.STORAGE)
 public final class EmbeddingService implements Service {
-    /** MiniLM's cosine for unrelated texts stays under this. */
-    private static final float LOCAL_MIN_SIMILARITY = 0.28f;
-
     /**
      * A query's meaning, in one profile.
      *
@@ -71,10 +69,23 @@ public final class EmbeddingService implements Service {
 
     @Override
     public void start() {
+        requireANewModelToLoad();
         profiles.followTheConfiguration();
         if (settings.search().semantic() == SearchSettings.Semantic.LOCAL && !settings.isShared()) {
             fixed = profiles.usable(EmbeddingProfile.State.SERVING).orElse(null);
         }
+    }
+
+    /** A change of the local model deletes the vectors of the one before, which a model that does not work is not worth. */
+    private void requireANewModelToLoad() {
+        EmbeddingModelIdentity.declaredIn(settings.search())
+                .filter(model -> model.isLocal()
+                        && !model.isBundled()
+                        && profiles.usableOf(model).isEmpty())
+                .flatMap(model -> local.loadFailure())
+                .ifPresent(cause -> {
+                    throw new ConfigurationException("The model in search.local cannot be loaded: " + cause);
+                });
     }
 
     /** The profile that searches use. */
@@ -82,9 +93,9 @@ public final class EmbeddingService implements Service {
         return Optional.ofNullable(fixed).or(() -> profiles.usable(EmbeddingProfile.State.SERVING));
     }
 
-    /** Whether a word is English, by the local model's vocabulary. With no such model in use, none is. */
+    /** Whether a word is English, by the bundled model's vocabulary. With no such model in use, none is. */
     public boolean isAWord(EmbeddingProfile profile, String word) {
-        return profile.model().isLocal() && local.knows(word);
+        return profile.model().isBundled() && local.knows(word);
     }
 
     /** It does not load the local model. */
@@ -106,9 +117,9 @@ public final class EmbeddingService implements Service {
                 profile.id(),
                 new VectorCodec.QueryVector(vector),
                 profile.model().isLocal()
-                        ? LOCAL_MIN_SIMILARITY
+                        ? local.minSimilarity()
                         : requireNonNull(settings.search().provider()).minSimilarity(),
-                profile.model().isLocal(),
+                profile.model().isBundled(),
                 blobs::readAll);
     }
 
@@ -122,7 +133,7 @@ public final class EmbeddingService implements Service {
 
     private float[] vectorOf(EmbeddingProfile profile, String query) throws ModelException {
         return profile.model().isLocal()
-                ? local.embed(query)
+                ? local.embed(profile.model().prefixes().query() + query)
                 : fromTheProvider(profile, List.of(profile.model().prefixes().query() + SecretMasker.mask(query)))
                         .getFirst();
     }

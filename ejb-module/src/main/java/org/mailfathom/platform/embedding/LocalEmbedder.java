@@ -41,7 +41,7 @@ public final class LocalEmbedder {
 
     private static final int DOCUMENTS_READ_AT_ONCE = 64;
 
-    /** At about 500 bytes each. */
+    /** At about 500 bytes each, in 384 dimensions. */
     private static final int MAX_REMEMBERED_PASSAGES = 16_000;
 
     /** What one round of embedding needs of its caller. */
@@ -58,6 +58,7 @@ public final class LocalEmbedder {
 
     private record Work(
             long key,
+            String prefix,
             EmbeddableDocuments.Passages passages,
             @Nullable DocumentVectors begun) {}
 
@@ -127,9 +128,10 @@ public final class LocalEmbedder {
                 .toList();
         Map<Long, EmbeddableDocuments.Passages> passages =
                 database.call(transaction -> documents.passagesOf(transaction, due, UnaryOperator.identity()));
+        String prefix = profile.model().prefixes().passage();
         return due.stream()
                 .filter(passages::containsKey)
-                .map(key -> new Work(key, requireNonNull(passages.get(key)), stored.get(key)))
+                .map(key -> new Work(key, prefix, requireNonNull(passages.get(key)), stored.get(key)))
                 .toList();
     }
 
@@ -166,7 +168,7 @@ public final class LocalEmbedder {
         }
         try {
             while (vectors.size() < wanted) {
-                vectors.add(vectorOf(work.passages().company(), texts.get(vectors.size()), round));
+                vectors.add(vectorOf(work.passages().company(), work.prefix() + texts.get(vectors.size()), round));
             }
         } catch (ExecutionException modelFailed) {
             return Optional.empty();

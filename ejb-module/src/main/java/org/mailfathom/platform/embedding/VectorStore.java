@@ -40,9 +40,9 @@ public record VectorStore(VectorRepository rows, Database database, BlobStore bl
             Table<Long, Long, DocumentVectors> found = HashBasedTable.create();
             Table<Long, Long, VectorRepository.Reference> references = rows.findAll(transaction, keys);
             if (!references.isEmpty()) {
-                EmbeddingProfile.localityOfLive(transaction)
-                        .forEach((profileId, local) ->
-                                found.column(profileId).putAll(read(references.column(profileId), local)));
+                EmbeddingProfile.bundledAmongLive(transaction)
+                        .forEach((profileId, bundled) ->
+                                found.column(profileId).putAll(read(references.column(profileId), bundled)));
             }
             return found;
         });
@@ -77,7 +77,7 @@ public record VectorStore(VectorRepository rows, Database database, BlobStore bl
                 new VectorRepository.Reference(blobId, made.digest(), made.whole(), made.begunAt()));
     }
 
-    private Map<Long, DocumentVectors> read(Map<Long, VectorRepository.Reference> references, boolean local) {
+    private Map<Long, DocumentVectors> read(Map<Long, VectorRepository.Reference> references, boolean bundled) {
         Map<Long, byte[]> stored = blobs.readAll(references.values().stream()
                 .map(VectorRepository.Reference::blobId)
                 .toList());
@@ -85,7 +85,8 @@ public record VectorStore(VectorRepository rows, Database database, BlobStore bl
         references.forEach((key, reference) -> {
             if (stored.get(reference.blobId()) instanceof byte[] packed) {
                 long firstMadeAt = requireNonNullElse(reference.begunAt(), VectorCodec.madeAt(packed, 0));
-                found.put(key, new DocumentVectors(reference.blobId(), packed, local, reference.whole(), firstMadeAt));
+                found.put(
+                        key, new DocumentVectors(reference.blobId(), packed, bundled, reference.whole(), firstMadeAt));
             }
         });
         return found;

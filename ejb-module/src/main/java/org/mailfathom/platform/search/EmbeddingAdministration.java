@@ -237,8 +237,8 @@ public class EmbeddingAdministration {
                 characters / CHARACTERS_PER_TOKEN);
     }
 
-    private static Model modelOf(EmbeddingModelIdentity model, int seen) {
-        int dimension = model.isLocal() ? LocalEmbeddingModel.DIMENSION : seen > 0 ? seen : model.requested();
+    private Model modelOf(EmbeddingModelIdentity model, int seen) {
+        int dimension = model.isLocal() ? local.dimension() : seen > 0 ? seen : model.requested();
         return new Model(
                 Hashing.sha256().hashBytes(Json.store(model)).toString().substring(0, 12),
                 model.provider(),

@@ -69,7 +69,8 @@ public final class LocalEmbeddingRounds {
         Supplier<TimedRound> round = () -> new TimedRound(index, Duration.ofSeconds(seconds), stopped);
 
         // OpenSearch takes a document only whole, and so would index it once more for its first passage.
-        if (settings.search().opensearch() == null) {
+        // Only a sketch lets a search's later pages leave out the passages that have followed meanwhile.
+        if (settings.search().opensearch() == null && profile.model().isBundled()) {
             List<Long> fresh =
                     index.newestToEmbed(IndexQueries.without(due, VectorFields.withAnyVector(profile.id())), most);
             if (embed(index, profile, fresh, fresh.size() > SMALL_BACKLOG, round)) {

@@ -7,11 +7,13 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.mailfathom.platform.config.SearchSettings;
 
 class LocalEmbeddingModelTest {
     private static final String TEXT = "The mechanic has replaced the brakes and changed the oil. ".repeat(20);
 
-    private final LocalEmbeddingModel model = new LocalEmbeddingModel();
+    private final LocalEmbeddingModel model =
+            new LocalEmbeddingModel(new SearchSettings(SearchSettings.Semantic.LOCAL, null, null, null));
 
     @AfterEach
     void close() {

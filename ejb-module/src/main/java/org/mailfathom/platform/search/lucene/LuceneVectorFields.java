@@ -13,8 +13,8 @@ import org.mailfathom.platform.search.index.IndexFields;
 import org.mailfathom.platform.search.index.VectorFields;
 
 /**
- * Turns a document's vectors into doc values. Of the local model's, Lucene gets only a sketch, and a search reads the few that
- * matter from the blob store. A provider's are there whole, since nothing is known of how well their signs stand for them.
+ * Turns a document's vectors into doc values. Of the bundled model's, Lucene gets only a sketch, and a search reads the few that
+ * matter from the blob store. Another model's are there whole, since nothing is known of how well their signs stand for them.
  */
 final class LuceneVectorFields {
     private LuceneVectorFields() {}
@@ -24,7 +24,7 @@ final class LuceneVectorFields {
         byProfile.forEach((profileId, vectors) -> {
             fields.add(new BinaryDocValuesField(
                     IndexFields.vectors(profileId),
-                    new BytesRef(vectors.local() ? SketchCodec.pack(vectors) : vectors.packed())));
+                    new BytesRef(vectors.bundled() ? SketchCodec.pack(vectors) : vectors.packed())));
             if (vectors.whole()) {
                 fields.add(new NumericDocValuesField(VectorFields.whole(profileId), 1));
             }

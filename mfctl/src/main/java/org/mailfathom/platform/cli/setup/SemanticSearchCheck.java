@@ -6,6 +6,7 @@ import static org.mailfathom.platform.cli.setup.DoctorFinding.warn;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Optional;
 import org.mailfathom.platform.cli.InstallationPaths;
+import org.mailfathom.platform.config.LocalModelSettings;
 import org.mailfathom.platform.config.SearchSettings;
 import org.mailfathom.platform.core.UntrustedTextCleaner;
 import org.mailfathom.platform.models.LocalEmbeddingModel;
@@ -22,7 +23,7 @@ final class SemanticSearchCheck {
             case OFF -> ok(SUBJECT, "off");
             case LOCAL ->
                 (status.isMissingNode()
-                                ? new LocalEmbeddingModel().loadFailure()
+                                ? new LocalEmbeddingModel(search).loadFailure()
                                 : Optional.ofNullable(
                                         status.at("/provider/detail").textValue()))
                         .map(
@@ -30,8 +31,14 @@ final class SemanticSearchCheck {
                                         SUBJECT,
                                         "the local model cannot be loaded, so search goes by words alone: "
                                                 + UntrustedTextCleaner.line(fault),
-                                        "It needs Linux with glibc or macOS, on x86-64 or ARM64, and a home whose disk lets programs run. Or set search.semantic to off or provider."))
-                        .orElse(ok(SUBJECT, "the local model loads" + backlog(status)));
+                                        search.local() != null
+                                                ? "Check search.local, or remove it to use the bundled model."
+                                                : "It needs Linux with glibc or macOS, on x86-64 or ARM64, and a home whose disk lets programs run. Or set search.semantic to off or provider."))
+                        .orElse(ok(
+                                SUBJECT,
+                                "the local model"
+                                        + (search.local() instanceof LocalModelSettings own ? " " + own.name() : "")
+                                        + " loads" + backlog(status)));
             case PROVIDER ->
                 status.path("activationOutstanding").asBoolean()
                         ? warn(
