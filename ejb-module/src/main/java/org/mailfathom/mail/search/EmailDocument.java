@@ -20,6 +20,7 @@ import org.mailfathom.mail.mime.HeaderAddress;
 import org.mailfathom.mail.mime.MailBody;
 import org.mailfathom.mail.mime.ParsedHeaders;
 import org.mailfathom.mail.mime.ParsedMail;
+import org.mailfathom.mail.mime.ReplySubjects;
 import org.mailfathom.mail.reading.AttachmentTextStore;
 import org.mailfathom.platform.core.DomainNames;
 import org.mailfathom.platform.core.Texts;
@@ -109,7 +110,10 @@ record EmailDocument(IndexDocument document) {
                 document.exact(EVENT_UID, uid);
             }
         }
-        addBody(mail.body());
+        addBody(
+                mail.body(),
+                mail.envelope().inReplyTo() != null
+                        && !ReplySubjects.isForward(mail.envelope().subject()));
         files.values().forEach(file -> document.fileText(file.text()));
         document.flag(FILES_UNREAD, AttachmentTextStore.hasUnread(mail, files));
         document.flag(
@@ -118,16 +122,33 @@ record EmailDocument(IndexDocument document) {
     }
 
     /** What it quotes and its signature count for little. */
-    private void addBody(MailBody body) {
+    private void addBody(MailBody body, boolean reply) {
         String text = body.text();
         int from = 0;
         document.text("", BODY_WEIGHT);
         for (MailBody.Span span : body.folded()) {
-            document.continueText(text.substring(from, span.start()), BODY_WEIGHT);
+            addUnfolded(text.substring(from, span.start()), reply);
             document.continueText(text.substring(span.start(), span.end()), MINOR_WEIGHT);
             from = span.end();
         }
-        document.continueText(text.substring(from), BODY_WEIGHT);
+        addUnfolded(text.substring(from), reply);
+    }
+
+    /** The lines that a reply quotes above and between its own would otherwise put it before the mail that it answers. */
+    private void addUnfolded(String text, boolean reply) {
+        int from = 0;
+        boolean quoting = false;
+        int line = 0;
+        while (reply && line < text.length()) {
+            if ((text.charAt(line) == '>') != quoting) {
+                document.continueText(text.substring(from, line), quoting ? MINOR_WEIGHT : BODY_WEIGHT);
+                from = line;
+                quoting = !quoting;
+            }
+            int end = text.indexOf('\n', line);
+            line = end < 0 ? text.length() : end + 1;
+        }
+        document.continueText(text.substring(from), quoting ? MINOR_WEIGHT : BODY_WEIGHT);
     }
 
     private void addEnvelope(ParsedHeaders parsedHeaders) {

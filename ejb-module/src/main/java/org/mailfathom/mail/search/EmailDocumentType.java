@@ -22,6 +22,7 @@ import java.util.stream.Stream;
 import org.apache.lucene.search.Query;
 import org.mailfathom.mail.config.MailSettings;
 import org.mailfathom.mail.mailbox.ArrivalQueue;
+import org.mailfathom.mail.mailbox.Email;
 import org.mailfathom.mail.mailbox.EmailContentStore;
 import org.mailfathom.mail.mailbox.EmailPlacements;
 import org.mailfathom.mail.mailbox.FreshEmails;
@@ -29,6 +30,7 @@ import org.mailfathom.mail.mailbox.SpamVerdictRepository;
 import org.mailfathom.mail.mailbox.VisibleEmail;
 import org.mailfathom.mail.mime.ParsedMail;
 import org.mailfathom.mail.reading.AttachmentTextStore;
+import org.mailfathom.mail.reading.HistoryUnfolder;
 import org.mailfathom.platform.access.Grant;
 import org.mailfathom.platform.blobs.BlobStore;
 import org.mailfathom.platform.config.Settings;
@@ -40,6 +42,7 @@ import org.mailfathom.platform.embedding.PassageSplitter;
 import org.mailfathom.platform.embedding.VectorStore;
 import org.mailfathom.platform.search.SearchableDocumentType;
 import org.mailfathom.platform.search.index.DocumentChangeFeed;
+import org.mailfathom.platform.search.index.HybridRanking;
 import org.mailfathom.platform.search.index.IndexDefinition.FieldKind;
 import org.mailfathom.platform.search.index.IndexDocument;
 import org.mailfathom.platform.search.index.IndexQueries;
@@ -102,6 +105,11 @@ public final class EmailDocumentType implements SearchableDocumentType {
     @Override
     public Set<String> framingWords() {
         return FRAMING_WORDS;
+    }
+
+    @Override
+    public HybridRanking.Options rankingOptions() {
+        return new HybridRanking.Options(false, false, EmailDocument.Party.FROM.words());
     }
 
     @Override
@@ -219,14 +227,21 @@ public final class EmailDocumentType implements SearchableDocumentType {
             Transaction transaction, Collection<Long> keys, UnaryOperator<String> masking) {
         Map<Long, VisibleEmail> visible = VisibleEmail.among(transaction, keys, partitions());
         Map<Long, Passages> passages = new HashMap<>();
-        contents.parsed(transaction, visible.keySet())
-                .forEach((key, mail) -> passages.put(
-                        key,
-                        new Passages(
-                                EmailVectorRepository.companyOf(
-                                        requireNonNull(visible.get(key)).email().accountId(), settings),
-                                requireNonNull(visible.get(key)).email().contentRevision(),
-                                passagesOf(mail.get(), texts.stored(transaction, key, MAX_FILE_CHARACTERS), masking))));
+        var unfolder = new HistoryUnfolder(contents, settings);
+        contents.parsed(transaction, visible.keySet()).forEach((key, packed) -> {
+            Email email = requireNonNull(visible.get(key)).email();
+            ParsedMail mail = packed.get();
+            // A few words above history that the reader has not had say little of what the mail is about.
+            ParsedMail shown = mail.body().ownText().length() < PassageSplitter.PASSAGE_LENGTH
+                    ? mail.withBody(unfolder.bodyOf(transaction, email, mail))
+                    : mail;
+            passages.put(
+                    key,
+                    new Passages(
+                            EmailVectorRepository.companyOf(email.accountId(), settings),
+                            email.contentRevision(),
+                            passagesOf(shown, texts.stored(transaction, key, MAX_FILE_CHARACTERS), masking)));
+        });
         return passages;
     }
 
@@ -250,7 +265,7 @@ public final class EmailDocumentType implements SearchableDocumentType {
                                 .filter(file -> !file.getValue().text().isEmpty())
                                 .limit(MAX_EMBEDDED_FILES)
                                 .map(file -> PassageSplitter.ofFile(
-                                        mail.attachments().get(file.getKey()).fileName(),
+                                        mail.file(file.getKey()).fileName(),
                                         file.getValue().text(),
                                         masking)))
                 .filter(passage -> !passage.isBlank())

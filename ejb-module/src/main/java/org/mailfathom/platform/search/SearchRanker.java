@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.lucene.search.Query;
 import org.jspecify.annotations.Nullable;
@@ -111,11 +112,10 @@ public final class SearchRanker {
         boolean hybrid = (earlier == null ? byMeaningToo : earlier.profileId() != 0) && serving.isPresent();
         EmbeddingService.QueryEmbedding meaning = null;
         try {
-            // A provider's model may know a language that none of the documents is written in.
+            // Another model may know a language that none of the documents is written in.
             if (hybrid
                     && !query.bare().isEmpty()
-                    && (!serving.get().model().isLocal()
-                            || (!nonsense && !query.singleWords().isEmpty()))) {
+                    && (!serving.get().model().isBundled() || hasAnEnglishWord(query, corrections, isAWord))) {
                 meaning = embeddings.embedQuery(
                         serving.get(),
                         String.join(" ", Iterables.concat(List.of(query.typed()), corrections.values())),
@@ -138,7 +138,7 @@ public final class SearchRanker {
                 search.scope(),
                 query,
                 corrections.values(),
-                search.type().rankingOptions().favorsAllKeywords(),
+                search.type().rankingOptions(),
                 scale == null ? null : scale.statistics());
         return new Ranked(
                 reader.rank(new HybridRanking.Request(
@@ -152,6 +152,13 @@ public final class SearchRanker {
                                 search.type(), search.scope(), serving.get().id())))
                         : null,
                 warnings);
+    }
+
+    /** To the bundled model, all numbers are much alike, and so are all the words of another language. */
+    private static boolean hasAnEnglishWord(
+            RankedQuery query, Map<String, String> corrections, Predicate<String> isAWord) {
+        return Stream.concat(query.singleWords().stream(), corrections.values().stream())
+                .anyMatch(word -> word.length() > 2 && Character.isLetter(word.charAt(0)) && isAWord.test(word));
     }
 
     private static boolean hasAKnownWord(RankedQuery query, TypoCorrector typos, Predicate<String> isAWord)

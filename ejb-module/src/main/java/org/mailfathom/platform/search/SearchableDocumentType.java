@@ -83,7 +83,7 @@ public interface SearchableDocumentType extends IndexDefinition, EmbeddableDocum
     }
 
     default HybridRanking.Options rankingOptions() {
-        return new HybridRanking.Options(false, false);
+        return new HybridRanking.Options(false, false, null);
     }
 
     /** Does what must come before {@link #passagesOf}, such as reading attached files. It is called with no transaction. */

@@ -180,7 +180,7 @@ public abstract class SimpleSearchDocumentType<T> implements SearchableDocumentT
     /** Lengths differ a thousandfold, and a long document with all the words must not lose to short ones with one of them. */
     @Override
     public HybridRanking.Options rankingOptions() {
-        return new HybridRanking.Options(true, true);
+        return new HybridRanking.Options(true, true, null);
     }
 
     SimpleDocumentVectorRepository vectorRows() {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.mailfathom.platform.lifecycle.MirrorTestBase;
 import org.mailfathom.platform.lifecycle.TestServer;
@@ -34,10 +35,38 @@ class SearchRankingTest extends MirrorTestBase {
         imap.deliver(Mail.about("sender").from("Cy Heron <cy@example.net>").saying("See you at the pond."));
         imap.deliver(Mail.about("own").saying("A heron is at the pond."));
         imap.deliver(Mail.about("quoted")
+                .replyingTo(Mail.about("Pond"))
                 .saying("Lovely.\n\nOn Mon, 1 Jan 2024, Ann <ann@example.org> wrote:\n> A heron! A heron!"));
         server.mirror(imap);
 
         assertThat(server.found("heron")).hasSize(4).endsWith("own", "quoted");
+    }
+
+    @Test
+    void anEmailRanksAboveAReplyThatQuotesItBetweenItsOwnLines() throws IOException {
+        Mail question =
+                Mail.about("question").saying("A heron stood at the pond for an hour this morning, and then flew off.");
+        imap.deliver(question);
+        imap.deliver(Mail.about("reply")
+                .replyingTo(question)
+                .saying("> A heron stood at the pond\n\nLovely.\n\n> then flew off\n\nA pity."));
+        server.mirror(imap);
+
+        assertThat(server.found("heron pond")).containsExactly("question", "reply");
+        assertThat(server.found("\"pond lovely\"")).containsExactly("reply");
+    }
+
+    @Test
+    @Tag("store")
+    void aSentenceThatNamesTheSenderFavorsThemOverThoseWhoMentionThem() throws IOException {
+        imap.deliver(Mail.about("Tiles")
+                .from("Cy Young <young@example.net>")
+                .saying("The roof needs a few more of the green ones."));
+        imap.deliver(Mail.about("Cy").saying("Cy, the roof! Cy is right."));
+        server.mirror(imap);
+
+        assertThat(server.found("What did Cy say about the roof?")).containsExactly("Tiles", "Cy");
+        assertThat(server.found("Cy roof")).containsExactly("Cy", "Tiles");
     }
 
     @Test

@@ -94,6 +94,19 @@ class SemanticSearchTest extends MirrorTestBase {
     }
 
     @Test
+    void aNumberOrAWordOfAnotherLanguageFindsNothingByMeaning() {
+        imap.deliver(Mail.about("1").saying("Отправляю вам копию договора. Anbei die Rechnung 2002."));
+        imap.deliver(Mail.about("2").saying("Завтра утром встречаемся на вокзале."));
+        imap.deliver(Mail.about("3").saying("Wir treffen uns morgen am Bahnhof."));
+        imap.deliver(Mail.about("4").saying("2003 2004"));
+        server.awaitMirror();
+        server.awaitVectors();
+
+        assertThat(List.of("договора", "Rechnung", "2002"))
+                .allSatisfy(query -> assertThat(server.found(query)).containsExactly("1"));
+    }
+
+    @Test
     void withNoModelSearchGoesByWordsAndSaysSo() {
         server.bean(LocalEmbeddingModel.class).stop();
 

@@ -16,7 +16,10 @@ import org.mailfathom.platform.search.words.WordForms;
 /** Says what each of a query's words counts in BM25. Each new document changes the statistics, so a search's later pages bring those of its first. */
 public final class TermWeights {
     public static final float SATURATION = 1.2f * WeightedWords.BODY_WEIGHT;
-    public static final float LENGTH_NORMALIZATION = 0.75f;
+    private static final float LENGTH_NORMALIZATION = 0.75f;
+
+    /** A long document has a sentence's many words somewhere by chance. */
+    private static final float LENGTH_NORMALIZATION_IN_A_SENTENCE = 0.9f;
 
     // What each counts, where a word's stem in the document counts 1.
     public static final float FILE_WEIGHT = 0.6f;
@@ -29,6 +32,7 @@ public final class TermWeights {
     private static final float SAME_FORM = 0.15f;
     private static final float SAME_FORM_IF_FAVORED = 0.7f;
     private static final float WHOLE_COMPOUND = 0.3f;
+    private static final float NAMED_AUTHOR = 0.6f;
 
     private static final int MAX_STEMS = 100;
 
@@ -41,8 +45,8 @@ public final class TermWeights {
     /** The better of its scores in the document and in its files, and a little of the other. In each, its most frequent stem counts. */
     public record Stem(WordForms forms, float weight) implements Part {}
 
-    /** For the word in the very form that was typed. */
-    public record SameForm(String word, float bonus) implements Part {}
+    /** For a field that has the word in the very form that was typed. */
+    public record SameForm(String field, String word, float bonus) implements Part {}
 
     /** Where the words stand in a row, these count as stems do. */
     public record Phrase(List<String> words, List<WordForms> counted, float weight) implements Part {}
@@ -50,6 +54,7 @@ public final class TermWeights {
     private final RankedQuery query;
     private final Collection<String> corrections;
     private final float sameForm;
+    private final @Nullable String authorField;
     private final List<WordForms> sought;
     private final Statistics statistics;
 
@@ -58,12 +63,13 @@ public final class TermWeights {
             Query scope,
             RankedQuery query,
             Collection<String> corrections,
-            boolean favorsAllKeywords,
+            HybridRanking.Options options,
             @Nullable Statistics earlier)
             throws IOException {
         this.query = query;
         // In a sentence, that would favor the longest documents, which have most words somewhere.
-        this.sameForm = favorsAllKeywords && !query.sentence() ? SAME_FORM_IF_FAVORED : SAME_FORM;
+        this.sameForm = options.favorsAllKeywords() && !query.sentence() ? SAME_FORM_IF_FAVORED : SAME_FORM;
+        this.authorField = options.authorField();
         this.corrections = corrections;
         this.sought = Streams.stream(Iterables.concat(
                         corrections, Iterables.concat(query.bare()), Iterables.concat(query.required())))
@@ -81,13 +87,19 @@ public final class TermWeights {
     public List<Part> parts() {
         List<Part> parts = new ArrayList<>();
         Set<String> counted = new HashSet<>();
+        Set<String> names = query.names();
         for (String word : Iterables.concat(query.singleWords(), Iterables.concat(query.required()))) {
             WordForms forms = formsOf(word);
             if (counted.size() < MAX_STEMS && counted.add(forms.stem())) {
-                float weight = query.sentence() && query.isFraming().test(word) ? FRAMING_WORD : 1;
-                float rarity = (float) Math.log(1 + statistics.documents() / (double) documentFrequency(forms));
-                parts.add(new Stem(forms, weight));
-                parts.add(new SameForm(word, weight * sameForm * rarity));
+                boolean frames = query.sentence() && query.isFraming().test(word);
+                parts.add(new Stem(forms, frames ? FRAMING_WORD : 1));
+                if (!frames) {
+                    parts.add(new SameForm(IndexFields.TEXT, word, sameForm * rarityOf(forms)));
+                }
+                // Those who answer somebody repeat the name, so the text alone does not tell who wrote.
+                if (authorField != null && names.contains(word)) {
+                    parts.add(new SameForm(authorField, word, NAMED_AUTHOR * rarityOf(forms)));
+                }
             }
         }
         corrections.forEach(word -> parts.add(new Stem(formsOf(word), CORRECTED_WORD)));
@@ -104,6 +116,25 @@ public final class TermWeights {
         return parts;
     }
 
+    /** About what a document would score by its stems if it had all the words, and each of them often. */
+    public float total() {
+        return (float) parts().stream()
+                .mapToDouble(part -> switch (part) {
+                    case Stem stem -> stem.weight() * rarityOf(stem.forms());
+                    case Phrase phrase ->
+                        phrase.weight()
+                                * phrase.counted().stream()
+                                        .mapToDouble(this::rarityOf)
+                                        .sum();
+                    case SameForm form -> 0;
+                })
+                .sum();
+    }
+
+    public float lengthNormalization() {
+        return query.sentence() ? LENGTH_NORMALIZATION_IN_A_SENTENCE : LENGTH_NORMALIZATION;
+    }
+
     public int documents() {
         return Math.max(1, statistics.documents());
     }
@@ -115,6 +146,10 @@ public final class TermWeights {
 
     public int averageLength(String field) {
         return field.equals(IndexFields.FILE_STEMS) ? statistics.fileLength() : statistics.length();
+    }
+
+    private float rarityOf(WordForms word) {
+        return (float) Math.log(1 + documents() / (double) documentFrequency(word));
     }
 
     private WordForms formsOf(String word) {

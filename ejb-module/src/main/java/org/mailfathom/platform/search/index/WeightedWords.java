@@ -1,6 +1,7 @@
 package org.mailfathom.platform.search.index;
 
 import com.google.common.base.Preconditions;
+import org.mailfathom.platform.search.words.WordSequences;
 
 /**
  * A text of a field. In ranking, each of its words counts by the weight of where it stands (BM25F). Words in the title
@@ -15,9 +16,7 @@ public record WeightedWords(String text, int weight, boolean continues) {
     /** Of a word that stands there in passing, as in a quotation. */
     public static final int MINOR_WEIGHT = 1;
 
-    public static final int WEIGHT_BITS = 4;
-
     public WeightedWords {
-        Preconditions.checkArgument(weight > 0 && weight < 1 << WEIGHT_BITS, "A weight is from 1 to 15");
+        Preconditions.checkArgument(weight > 0 && weight <= WordSequences.WEIGHT_MASK, "A weight is from 1 to 15");
     }
 }

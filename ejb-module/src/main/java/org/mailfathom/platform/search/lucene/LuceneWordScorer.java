@@ -20,8 +20,6 @@ import org.mailfathom.platform.search.words.WordForms;
 
 /** Scores documents by a query's {@link TermWeights}, whose statistics take the place of the index's own. */
 final class LuceneWordScorer {
-    private static final Similarity BM25 = new BM25Similarity(TermWeights.SATURATION, TermWeights.LENGTH_NORMALIZATION);
-
     /** One word in one field. */
     private record FieldScorer(String field, WordForms word, Similarity.SimScorer formula) {}
 
@@ -62,6 +60,7 @@ final class LuceneWordScorer {
     private final List<LeafReaderContext> leaves;
     private final LucenePostings postings;
     private final TermWeights weights;
+    private final Similarity bm25;
     private final float[] totals;
 
     private LuceneWordScorer(IndexSearcher searcher, LucenePostings postings, TermWeights weights) {
@@ -69,6 +68,7 @@ final class LuceneWordScorer {
         this.leaves = searcher.getIndexReader().leaves();
         this.postings = postings;
         this.weights = weights;
+        this.bm25 = new BM25Similarity(TermWeights.SATURATION, weights.lengthNormalization());
         this.totals = new float[searcher.getIndexReader().maxDoc()];
     }
 
@@ -112,7 +112,7 @@ final class LuceneWordScorer {
 
     private void add(TermWeights.SameForm form) throws IOException {
         for (LeafReaderContext leaf : leaves) {
-            for (PostingsEnum all : postings.of(leaf, IndexFields.TEXT, List.of(form.word()))) {
+            for (PostingsEnum all : postings.of(leaf, form.field(), List.of(form.word()))) {
                 while (nextBatchOf(all)) {
                     addToBatch(leaf.docBase, form.bonus());
                 }
@@ -176,7 +176,7 @@ final class LuceneWordScorer {
         return new FieldScorer(
                 field,
                 word,
-                BM25.scorer(
+                bm25.scorer(
                         weight,
                         new CollectionStatistics(
                                 field, documents, documents, documents * weights.averageLength(field), documents),

@@ -159,10 +159,8 @@ final class OpenSearchRanking implements HybridRanking {
     private Object queryFor(TermWeights.Part part) throws IOException {
         return switch (part) {
             case TermWeights.Stem(WordForms word, float weight) -> stem(word, weight);
-            case TermWeights.SameForm(String word, float bonus) ->
-                Map.of(
-                        "constant_score",
-                        Map.of("filter", OpenSearchQueries.term(IndexFields.TEXT, word), "boost", bonus));
+            case TermWeights.SameForm(String field, String word, float bonus) ->
+                Map.of("constant_score", Map.of("filter", OpenSearchQueries.term(field, word), "boost", bonus));
             case TermWeights.Phrase(List<String> inARow, List<WordForms> counted, float weight) -> {
                 Object filter = OpenSearchQueries.of(IndexQueries.withPhrase(inARow));
                 yield Map.of(
@@ -185,10 +183,8 @@ final class OpenSearchRanking implements HybridRanking {
         ObjectNode figures = Json.MAPPER
                 .createObjectNode()
                 .put("weight", weight * Math.log(1 + (weights.documents() - frequency + 0.5) / (frequency + 0.5)))
-                .put("fixed", TermWeights.SATURATION * (1 - TermWeights.LENGTH_NORMALIZATION))
-                .put(
-                        "byLength",
-                        TermWeights.SATURATION * TermWeights.LENGTH_NORMALIZATION / weights.averageLength(field))
+                .put("fixed", TermWeights.SATURATION * (1 - weights.lengthNormalization()))
+                .put("byLength", TermWeights.SATURATION * weights.lengthNormalization() / weights.averageLength(field))
                 .put("length", OpenSearchWriter.lengthOf(field));
         Object script = Map.of("source", BM25, "params", figures);
         List<Object> each = Lists.transform(stems.apply(word), stem -> OpenSearchQueries.term(field, stem));

@@ -2,6 +2,7 @@ package org.mailfathom.platform.search.query;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -100,6 +101,17 @@ public record RankedQuery(
 
     public boolean needsAMatch() {
         return required.isEmpty() && !bare.isEmpty();
+    }
+
+    /** The words that a sentence writes with a capital, and that may therefore name somebody. */
+    public Set<String> names() {
+        Set<String> names = new HashSet<>();
+        for (var word = new WordTokenizer(typed); sentence && word.next(); ) {
+            if (Character.isUpperCase(typed.codePointAt(word.start()))) {
+                names.add(word.folded());
+            }
+        }
+        return names;
     }
 
     public List<String> singleWords() {
