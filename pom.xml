@@ -483,11 +483,6 @@
         <artifactId>jbig2-imageio</artifactId>
         <version>3.0.5</version>
       </dependency>
-      <dependency>
-        <groupId>com.github.jai-imageio</groupId>
-        <artifactId>jai-imageio-jpeg2000</artifactId>
-        <version>1.4.0</version>
-      </dependency>
       <!-- It says which way up a photo is. -->
       <dependency>
         <groupId>com.drewnoakes</groupId>
