@@ -55,7 +55,9 @@ public final class QueryHighlighter {
     /** For each first letter of the beginnings, a bit for each second one. */
     private final int[] secondLetters;
 
-    private final int[] innerSecondLetters;
+    /** Likewise for the second and third letters of the inner parts, each of which is a beginning too. */
+    private final int[] innerThirdLetters;
+
     private final boolean seeksNumber;
     private final ListMultimap<String, List<String>> phrasesByLastWord;
     private final int longest;
@@ -80,7 +82,8 @@ public final class QueryHighlighter {
                 .toArray(String[]::new);
         innerParts = forms.innerParts().distinct().toArray(String[]::new);
         secondLetters = secondLettersOf(beginnings);
-        innerSecondLetters = secondLettersOf(innerParts);
+        innerThirdLetters = secondLettersOf(
+                Stream.of(innerParts).map(part -> part.substring(1)).toArray(String[]::new));
         seeksNumber = singles.stream().anyMatch(word -> word.length() > 3 && DIGIT.matchesAnyOf(word));
         phrasesByLastWord =
                 Multimaps.index(all.stream().filter(words -> words.size() > 1).toList(), List::getLast);
@@ -156,9 +159,7 @@ public final class QueryHighlighter {
             if (first >= 0x80
                     || (follows(secondLetters, first, second)
                             && !SEPARATOR.matches(first)
-                            && (at == 0
-                                    || SEPARATOR.matches(text.charAt(at - 1))
-                                    || (follows(innerSecondLetters, first, second) && hasInnerPartAt(text, at))))) {
+                            && (at == 0 || SEPARATOR.matches(text.charAt(at - 1)) || hasInnerPartAt(text, at)))) {
                 return at;
             }
         }
@@ -166,12 +167,13 @@ public final class QueryHighlighter {
     }
 
     private boolean hasInnerPartAt(String text, int at) {
+        if (at + 2 >= text.length()
+                || !follows(innerThirdLetters, text.charAt(at + 1), text.charAt(at + 2))
+                || !follows(secondLetters, text.charAt(at), text.charAt(at + 1))) {
+            return false;
+        }
         for (String part : innerParts) {
-            // The last letter is the likeliest to differ.
-            int last = at + part.length() - 1;
-            if (last < text.length()
-                    && ((text.charAt(last) ^ part.charAt(part.length() - 1)) & LETTER_BITS) == 0
-                    && text.regionMatches(true, at, part, 0, part.length())) {
+            if (text.regionMatches(true, at, part, 0, part.length())) {
                 return true;
             }
         }

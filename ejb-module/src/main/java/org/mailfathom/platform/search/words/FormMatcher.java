@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 /** Tells which of a query's words a text's word is a form of, as the index would. It is not thread-safe. */
 public final class FormMatcher {
     private static final int MIN_CORE_LENGTH = 3;
+
+    /** An English stem differs from its words only in so many last letters. */
     private static final int MAX_SHORTENED_ENDING = 2;
 
     /** A stem in a language other than English. Its {@code core} stands unchanged in its words. */
@@ -31,9 +33,8 @@ public final class FormMatcher {
             for (String tagged : forms.stems()) {
                 if (Language.ofTag(tagged) instanceof Language language) {
                     String stem = language.untagged(tagged);
-                    int length =
-                            Math.max(Math.min(stem.length(), MIN_CORE_LENGTH), stem.length() - MAX_SHORTENED_ENDING);
-                    foreignStems.add(new ForeignStem(language, stem, stem.substring(0, length), forms));
+                    coresOf(stem, language)
+                            .forEach(core -> foreignStems.add(new ForeignStem(language, stem, core, forms)));
                 } else {
                     byEnglishStem.putIfAbsent(tagged, forms);
                 }
@@ -98,6 +99,21 @@ public final class FormMatcher {
             }
         }
         return null;
+    }
+
+    /** A German stem stands whole in its words, though perhaps with ae for ä. Any other may end in a changed letter. */
+    private static List<String> coresOf(String stem, Language language) {
+        if (language != Language.GERMAN) {
+            boolean mayChange = stem.length() > MIN_CORE_LENGTH || (stem.length() > 1 && stem.endsWith("z"));
+            return List.of(mayChange ? stem.substring(0, stem.length() - 1) : stem);
+        }
+        List<String> cores = new ArrayList<>(List.of(stem));
+        for (int end = 1; end <= stem.length(); end++) {
+            if ("aou".indexOf(stem.charAt(end - 1)) >= 0) {
+                cores.add(stem.substring(0, end) + 'e' + stem.substring(end));
+            }
+        }
+        return cores;
     }
 
     private boolean mayMatch(String word) {

@@ -3,11 +3,10 @@ package org.mailfathom.platform.search.words;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.search.words.NumberScanner.Block;
 
@@ -35,29 +34,36 @@ public record JoinedNumber(int start, int end, List<String> terms) {
 
     private static final Pattern NORTH_AMERICAN = Pattern.compile("1\\D{1,2}\\d{3}\\D{1,2}\\d{3}\\D\\d{4}");
 
-    /** A text's numbers. Nothing says where one ends and the next begins, so each start and each end of a run is taken for one too. */
     public static List<JoinedNumber> inText(String text) {
         List<JoinedNumber> found = new ArrayList<>();
         var scanner = new NumberScanner(text);
         for (List<Block> run = scanner.next(); !run.isEmpty(); run = scanner.next()) {
-            int size = run.size();
-            int first = run.getFirst().hasDigit() ? 0 : 1;
-            // An IBAN's last groups are no number of their own, and those of +49 30 1234 5678 are not a national one.
-            boolean hasEnds = !scanner.beginsIban(run.getFirst().start());
-            int skipped = first < size && isInternational(text, run.subList(first, size)) ? 0 : MIN_PHONE_LENGTH;
-            for (int at = 0; at < size; at++) {
-                if (at <= first) {
-                    for (int end = first + 1; end <= Math.min(size, MAX_BLOCKS); end++) {
-                        add(text, run.subList(at, end), end == size || end == first + 1, found);
-                    }
-                } else if (hasEnds && skipped >= MIN_PHONE_LENGTH) {
-                    add(text, run.subList(at, at + 1), true, found);
-                    if (at + 1 < size && size <= MAX_BLOCKS) {
-                        add(text, run.subList(at, size), false, found);
-                    }
+            found.addAll(inRun(scanner, run));
+        }
+        return found;
+    }
+
+    /** Nothing says where one of a text's numbers ends and the next begins, so each start and each end of a run is taken for one too. */
+    static List<JoinedNumber> inRun(NumberScanner scanner, List<Block> run) {
+        List<JoinedNumber> found = new ArrayList<>();
+        String text = scanner.text;
+        int size = run.size();
+        int first = run.getFirst().hasDigit() ? 0 : 1;
+        // An IBAN's last groups are no number of their own, and those of +49 30 1234 5678 are not a national one.
+        boolean hasEnds = !scanner.beginsIban(run.getFirst().start());
+        int skipped = first < size && isInternational(text, run.subList(first, size)) ? 0 : MIN_PHONE_LENGTH;
+        for (int at = 0; at < size; at++) {
+            if (at <= first) {
+                for (int end = first + 1; end <= Math.min(size, MAX_BLOCKS); end++) {
+                    add(text, run.subList(at, end), end == size || end == first + 1, found);
                 }
-                skipped += at < first ? 0 : run.get(at).joined().length();
+            } else if (hasEnds && skipped >= MIN_PHONE_LENGTH) {
+                add(text, run.subList(at, at + 1), true, found);
+                if (at + 1 < size && size <= MAX_BLOCKS) {
+                    add(text, run.subList(at, size), false, found);
+                }
             }
+            skipped += at < first ? 0 : run.get(at).joined().length();
         }
         return found;
     }
@@ -125,9 +131,15 @@ public record JoinedNumber(int start, int end, List<String> terms) {
             return null;
         }
         String joined = digits.toString();
-        Set<String> terms = new LinkedHashSet<>(List.of(joined));
-        terms.addAll(phoneTerms.apply(joined, isInternational(text, blocks)));
-        return new JoinedNumber(start, end, List.copyOf(terms));
+        List<String> others = phoneTerms.apply(joined, isInternational(text, blocks));
+        return new JoinedNumber(
+                start,
+                end,
+                others.isEmpty()
+                        ? List.of(joined)
+                        : Stream.concat(Stream.of(joined), others.stream())
+                                .distinct()
+                                .toList());
     }
 
     /** It begins with a plus sign, or as 1-800-555-0199 does with North America's code. */

@@ -50,6 +50,7 @@ enum Language {
 
     private static final ImmutableList<Language> ALL = ImmutableList.copyOf(values());
     static final ImmutableMap<String, Language> BY_CODE = Maps.uniqueIndex(ALL, language -> language.code);
+    static final int IN_LATIN = inScript(LATIN);
     private static final CharMatcher COMMENT = CharMatcher.anyOf("|#");
 
     final String code;
@@ -81,12 +82,22 @@ enum Language {
 
     /** The languages of a word's script. A word with a digit is in none. */
     static int writing(String word) {
+        if (hasDigit(word)) {
+            return 0;
+        }
+        return word.charAt(0) < 0x80 ? IN_LATIN : inScript(UnicodeScript.of(word.codePointAt(0)));
+    }
+
+    static boolean hasDigit(String word) {
         for (int at = 0; at < word.length(); at++) {
             if (Character.isDigit(word.charAt(at))) {
-                return 0;
+                return true;
             }
         }
-        UnicodeScript script = word.charAt(0) < 0x80 ? LATIN : UnicodeScript.of(word.codePointAt(0));
+        return false;
+    }
+
+    private static int inScript(UnicodeScript script) {
         return those(language -> language.script == script);
     }
 

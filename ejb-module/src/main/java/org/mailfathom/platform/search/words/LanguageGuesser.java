@@ -49,7 +49,7 @@ final class LanguageGuesser {
                 // The algorithm for longer texts takes random samples, and a text must always get the same stems.
                 .shortTextAlgorithm(Integer.MAX_VALUE)
                 .probabilityThreshold(MIN_PROBABILITY);
-        for (Language language : Language.in(Language.writing("a"))) {
+        for (Language language : Language.in(Language.IN_LATIN)) {
             // Hungarian alone has no profile that was made from short texts.
             String directory = language == Language.HUNGARIAN ? "languages" : "languages.shorttext";
             builder.withProfiles(Uncheck.get(() -> reader.read(directory, List.of(language.code))));

@@ -23,7 +23,15 @@ final class LineLanguages {
     private static final int AMPLE = 8 * POINTS;
 
     private static final int MAX_GUESSED_LINES = 8;
+    private static final int MAX_GUESSED_WORDS = 6;
+    private static final char FIRST_BEYOND_LATIN = 0x250;
+    private static final Splitter WORDS = Splitter.on(' ').omitEmptyStrings();
     private static final int NEIGHBOURHOOD = 400;
+
+    /** Each of these is a word in none of the other languages. */
+    private static final List<String> SURELY_ENGLISH =
+            List.of(" the ", " and ", " you", " that ", " with ", " this ", " from ");
+
     private static final CharMatcher NOT_PROSE = CharMatcher.anyOf("@/_=0123456789");
 
     /** It ends before the token {@code end}. {@code winners} are the languages that have its highest number of {@code points}. */
@@ -44,25 +52,35 @@ final class LineLanguages {
     private int to;
     private int guesses;
 
-    /** Whether the line around an offset is English, as far as its neighbourhood shows. It reads no more than that. */
+    /** Whether the line around an offset is plainly English. It is quick, and reads only the neighbourhood. */
     static boolean isEnglishAt(String text, int offset) {
         int from = Math.max(0, offset - NEIGHBOURHOOD);
-        String near = text.substring(from, Math.min(text.length(), offset + NEIGHBOURHOOD));
-        int at = offset - from;
-        int start = at;
-        while (start > 0 && !endsLine(near, start - 1)) {
+        int to = Math.min(text.length(), offset + NEIGHBOURHOOD);
+        int start = offset;
+        while (start > from && !endsLine(text, start - 1)) {
             start--;
         }
-        int end = at;
-        while (end < near.length() && !endsLine(near, end)) {
+        int end = offset;
+        while (end < to && !endsLine(text, end)) {
             end++;
         }
-        Line line = whole(near.substring(start, end));
-        if (line.points() >= CLEAR) {
-            return line.winners() == ENGLISH;
+        if (hasEnglish(text, start, end)) {
+            return true;
         }
-        Line all = whole(near);
-        return all.winners() == ENGLISH && (all.points() >= AMPLE || (line.winners() & ENGLISH) != 0);
+        if (!hasEnglish(text, from, to)) {
+            return false;
+        }
+        Line line = whole(text.substring(start, end));
+        return line.points() < CLEAR || (line.winners() & ENGLISH) != 0;
+    }
+
+    private static boolean hasEnglish(String text, int from, int to) {
+        for (String word : SURELY_ENGLISH) {
+            if (text.indexOf(word, from, to) >= 0) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The languages whose function words a query has most of; 0 if it has too few to tell. */
@@ -86,19 +104,27 @@ final class LineLanguages {
         to = 0;
     }
 
-    /** Takes the text's next word, which is that token of the document, and the languages of which it is a function word or has the letters. */
-    void take(WordTokenizer word, int token, int functionWord, int letters) {
-        if (word.start() - to != 1 || text.charAt(to) != ' ') {
-            for (int at = to; at < word.start(); at++) {
-                if (endsLine(text, at)) {
-                    end(token);
-                    from = word.start();
-                    break;
-                }
-            }
+    /** Takes the text's next word, which is that token of the document, and the languages of which it is a function word or has the letters. It says whether a hyphen joins it to the last. */
+    boolean take(WordTokenizer word, int token, int functionWord, int letters) {
+        char between = word.start() - to == 1 && to > 0 ? text.charAt(to) : 0;
+        if (between != ' ') {
+            endIfBrokenBefore(word.start(), token);
         }
         to = word.end();
-        count(word, functionWord, letters);
+        if ((functionWord | letters) != 0) {
+            count(word, functionWord, letters);
+        }
+        return between == '-';
+    }
+
+    private void endIfBrokenBefore(int word, int token) {
+        for (int at = to; at < word; at++) {
+            if (endsLine(text, at)) {
+                end(token);
+                from = word;
+                return;
+            }
+        }
     }
 
     /** Ends the line before that token. */
@@ -155,13 +181,17 @@ final class LineLanguages {
         if (guesses == MAX_GUESSED_LINES) {
             return 0;
         }
-        List<String> prose = Splitter.on(CharMatcher.whitespace())
-                .omitEmptyStrings()
-                .splitToStream(line.text().substring(line.from(), line.to()))
-                .filter(word -> NOT_PROSE.matchesNoneOf(word) && word.charAt(0) < 0x250)
-                .toList();
-        boolean nameLike = prose.size() < 2 || prose.stream().noneMatch(word -> Character.isLowerCase(word.charAt(0)));
-        if (prose.isEmpty() || (nameLike && most(totals, ENGLISH) >= CLEAR)) {
+        List<String> prose = new ArrayList<>();
+        boolean anySmall = false;
+        for (String word : WORDS.split(line.text().substring(line.from(), line.to()))) {
+            if (NOT_PROSE.matchesNoneOf(word) && word.charAt(0) < FIRST_BEYOND_LATIN) {
+                prose.add(word);
+                anySmall |= Character.isLowerCase(word.charAt(0));
+            }
+        }
+        // A longer line would have function words, if it were in one of the languages.
+        boolean telling = anySmall && prose.size() >= 2 && prose.size() <= MAX_GUESSED_WORDS;
+        if (prose.isEmpty() || (!telling && most(totals, ENGLISH) >= CLEAR)) {
             return 0;
         }
         guesses++;

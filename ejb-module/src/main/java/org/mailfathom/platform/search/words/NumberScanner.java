@@ -1,7 +1,6 @@
 package org.mailfathom.platform.search.words;
 
 import com.google.common.base.Ascii;
-import com.google.common.base.CharMatcher;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -17,11 +16,14 @@ final class NumberScanner {
     private static final int MAX_PREFIX_LETTERS = 4;
     private static final int MAX_GAP = 8;
 
+    /** A shorter word is no phone number by itself. */
+    private static final int MIN_LONE_LENGTH = 10;
+
     /** A mail program breaks only lines that are at least this long. A shorter one was ended by its writer. */
     private static final int MIN_WRAPPED_LINE = 50;
 
-    private static final CharMatcher JOINERS = CharMatcher.anyOf(".-/\u2010\u2011\u2012\u2013");
-    private static final CharMatcher THOUSANDS_MARKS = CharMatcher.anyOf(",'’");
+    private static final String JOINERS = ".-/\u2010\u2011\u2012\u2013";
+    private static final String THOUSANDS_MARKS = ",'’";
     private static final Pattern SPACING = Pattern.compile("\\)?\\h{0,2}[-–/]?\\h?\\(?");
     private static final Pattern LINE_BREAK = Pattern.compile("-?\\h?\\r?\\n[> ]*");
     private static final Pattern NO_GROUPED_NUMBER = Pattern.compile(
@@ -32,7 +34,7 @@ final class NumberScanner {
     /** {@code joined} is its groups, folded and with nothing between them. */
     record Block(int start, int end, String joined, int groups, boolean hasDigit) {}
 
-    private final String text;
+    final String text;
     private final List<Block> run = new ArrayList<>();
 
     /** How far the text has been read. */
@@ -49,18 +51,49 @@ final class NumberScanner {
     List<Block> next() {
         run.clear();
         while (run.isEmpty() && skipToDigit() instanceof Integer start) {
-            inIban = beginsIban(start);
-            int earlier = position;
-            if (blockAt(start) instanceof Block first) {
-                if (!inIban && first.start() == start && lettersBefore(start, earlier) instanceof Block letters) {
-                    run.add(letters);
-                }
-                for (Block block = first; block != null; block = blockAfter(block)) {
-                    run.add(block);
-                }
+            if (runAt(start).isEmpty()) {
+                position = Math.max(position, endOfWord(start));
             }
         }
         return run;
+    }
+
+    /** The same for a caller that walks the words itself, and is at one with a digit. There are none if an earlier run has taken it in. */
+    List<Block> runAt(int word) {
+        run.clear();
+        if (word >= position && !isLone(word)) {
+            readRunAt(word);
+        }
+        return run;
+    }
+
+    /** Whether it is a short word between others that have no digit, as most years and counts are. */
+    private boolean isLone(int word) {
+        int end = endOfWord(word);
+        if (end - word >= MIN_LONE_LENGTH
+                || (word > 1 && Ascii.isUpperCase(text.charAt(word - 2)))
+                || beginsIban(word)) {
+            return false;
+        }
+        for (int at = end + 1; at < Math.min(text.length(), end + MAX_GAP + 2); at++) {
+            if (isWordCharacter(at)) {
+                return Ascii.isLowerCase(text.charAt(at));
+            }
+        }
+        return true;
+    }
+
+    private void readRunAt(int start) {
+        inIban = beginsIban(start);
+        int earlier = position;
+        if (blockAt(start) instanceof Block first) {
+            if (!inIban && first.start() == start && lettersBefore(start, earlier) instanceof Block letters) {
+                run.add(letters);
+            }
+            for (Block block = first; block != null; block = blockAfter(block)) {
+                run.add(block);
+            }
+        }
     }
 
     /** Two letters, two check digits, and the end of the group. */
@@ -89,9 +122,7 @@ final class NumberScanner {
     private @Nullable Block blockAt(int word) {
         int start = word;
         // Capitals may begin it: INV-2024-0042.
-        if (word - 1 > position
-                && JOINERS.matches(text.charAt(word - 1))
-                && isPrefix(startOfWord(word - 1), word - 1)) {
+        if (word - 1 > position && isOneOf(JOINERS, word - 1) && isPrefix(startOfWord(word - 1), word - 1)) {
             start = startOfWord(word - 1);
         }
         position = endOfWord(word);
@@ -183,11 +214,7 @@ final class NumberScanner {
     }
 
     private boolean joinsAt(int at) {
-        return at < text.length()
-                && (JOINERS.matches(text.charAt(at))
-                        || (THOUSANDS_MARKS.matches(text.charAt(at))
-                                && isDigit(at + 1)
-                                && endOfWord(at + 1) == at + 4));
+        return isOneOf(JOINERS, at) || (isOneOf(THOUSANDS_MARKS, at) && isDigit(at + 1) && endOfWord(at + 1) == at + 4);
     }
 
     private boolean hasDigit(int start, int end) {
@@ -217,7 +244,9 @@ final class NumberScanner {
 
     private boolean isWordCharacter(int at) {
         char character = text.charAt(at);
-        return Character.isLetterOrDigit(character) && !WordTokenizer.standsAlone(character);
+        return character < 0x80
+                ? WordTokenizer.isAsciiLetterOrDigit(character)
+                : Character.isLetterOrDigit(character) && !WordTokenizer.standsAlone(character);
     }
 
     private boolean isDigit(int at) {

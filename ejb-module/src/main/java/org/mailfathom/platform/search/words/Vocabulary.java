@@ -15,17 +15,18 @@ public final class Vocabulary {
     private static final long BYTES_OF_A_MAP_ENTRY = 88;
     private static final long KNOWN = 1L << 63;
     private static final long HAS_OWN_LANGUAGE = 1L << 62;
+    private static final long HAS_DIGIT = 1L << 61;
 
     private final BytesRefHash words = new BytesRefHash();
     private final WordStemmer stemmer;
 
-    /** Pairs of a packed word and its number. Most look-ups end here, and touch the memory once. */
+    /** Pairs of a packed word and its entry. Most look-ups end here, and touch the memory once. */
     private final long[] recent = new long[2 << RECENT_BITS];
 
     /** One more than the number of each word's stem, or 0 where nobody has asked for it. */
     private int[] stems = {};
 
-    /** Of each word that has been asked about: two flags, the languages of its script, and those of which it is a function word. */
+    /** Of each word that has been asked about: three flags, the languages of its script, and those of which it is a function word. */
     private long[] hints = {};
 
     /** By a word's number above a language's bit. */
@@ -46,34 +47,57 @@ public final class Vocabulary {
                 + BYTES_OF_A_MAP_ENTRY * stemsByLanguage.size();
     }
 
-    /** Of the word that the tokenizer is at. */
-    int numberOf(WordTokenizer word) {
+    /**
+     * Of the word that the tokenizer is at: its number in the lower half, and above that the languages of which it is a function word.
+     * It is negative if the word has a digit or a language of its own.
+     */
+    long entryOf(WordTokenizer word) {
         long packed = word.packed();
         if (packed == 0) {
-            return numberOf(word.folded());
+            return entryOf(word.folded());
         }
         int slot = 2 * (int) ((packed * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - RECENT_BITS));
         if (recent[slot] != packed) {
-            recent[slot + 1] = numberOf(word.folded());
+            recent[slot + 1] = entryOf(word.folded());
             recent[slot] = packed;
         }
-        return (int) recent[slot + 1];
+        return recent[slot + 1];
     }
 
-    int functionWordIn(int word) {
-        return (int) hintsOf(word);
+    private long entryOf(String word) {
+        int number = numberOf(word);
+        long known = hintsOf(number);
+        return ((known & (HAS_DIGIT | HAS_OWN_LANGUAGE)) == 0 ? 0 : Long.MIN_VALUE)
+                | ((long) functionWordIn(known) << Integer.SIZE)
+                | number;
     }
 
-    int languagesWriting(int word) {
-        return (int) ((hintsOf(word) & ~(KNOWN | HAS_OWN_LANGUAGE)) >>> Integer.SIZE);
+    /** What a word says of its language, packed for the static methods below. */
+    long hintsOf(int word) {
+        if (word >= hints.length || hints[word] == 0) {
+            learnHintsOf(word);
+        }
+        return hints[word];
+    }
+
+    static boolean hasDigit(long hints) {
+        return (hints & HAS_DIGIT) != 0;
+    }
+
+    static int functionWordIn(long hints) {
+        return (int) hints;
+    }
+
+    static int languagesWriting(long hints) {
+        return (int) ((hints & ~(KNOWN | HAS_OWN_LANGUAGE | HAS_DIGIT)) >>> Integer.SIZE);
     }
 
     /** As {@link LanguageHints#ofSpelling} gives it. */
-    int ownLanguageOf(int word) {
-        if ((hintsOf(word) & HAS_OWN_LANGUAGE) == 0) {
+    static int ownLanguageIn(long hints) {
+        if ((hints & HAS_OWN_LANGUAGE) == 0) {
             return 0;
         }
-        int usual = Integer.lowestOneBit(languagesWriting(word));
+        int usual = Integer.lowestOneBit(languagesWriting(hints));
         return usual == Language.ENGLISH.bit ? Language.GERMAN.bit : usual;
     }
 
@@ -120,17 +144,11 @@ public final class Vocabulary {
         }.sort(0, count);
     }
 
-    private long hintsOf(int word) {
-        if (word >= hints.length || hints[word] == 0) {
-            learnHintsOf(word);
-        }
-        return hints[word];
-    }
-
     private void learnHintsOf(int word) {
         String written = textOf(word);
         hints = ArrayUtil.grow(hints, size());
         hints[word] = KNOWN
+                | (Language.hasDigit(written) ? HAS_DIGIT : 0)
                 | (LanguageHints.ofSpelling(written) == 0 ? 0 : HAS_OWN_LANGUAGE)
                 | ((long) Language.writing(written) << Integer.SIZE)
                 | LanguageHints.ofFunctionWord(written);

@@ -1,31 +1,31 @@
 package org.mailfathom.platform.search.words;
 
-import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Lists;
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.SortedSet;
-import java.util.TreeSet;
+import java.util.Set;
 
 /**
  * A query's word in any of its forms. Nothing says what language a query is in, so the word has stems in each that writes its
  * script. Only a text in that language holds such a stem, which keeps the others out of a search among English texts.
  *
- * @param spellings the folded word, and then its other spellings
+ *
  * @param stem its English stem, by which two forms of one word are told in a query
- * @param stems its stems in every language
+ * @param stems its stems in every language, and those of its other spellings
  */
-public record WordForms(List<String> spellings, String stem, List<String> stems) {
+public record WordForms(String stem, List<String> stems) {
     static WordForms of(String word, Collection<String> otherSpellings, WordStemmer english) {
-        List<String> spellings = ImmutableSet.<String>builder()
-                .add(word)
-                .addAll(otherSpellings)
-                .build()
-                .asList();
-        SortedSet<String> stems = new TreeSet<>(Lists.transform(spellings, english::of));
-        for (Language language : Language.in(Language.writing(word) & ~Language.ENGLISH.bit)) {
-            LanguageStemmer.of(language).ofQuery(word).forEach(stem -> stems.add(language.tagged(stem)));
+        String own = english.of(word);
+        Set<String> stems = new LinkedHashSet<>();
+        stems.add(own);
+        for (String spelling : otherSpellings) {
+            stems.add(english.of(spelling));
         }
-        return new WordForms(spellings, english.of(word), List.copyOf(stems));
+        for (Language language : Language.in(Language.writing(word) & ~Language.ENGLISH.bit)) {
+            for (String stem : LanguageStemmer.of(language).ofQuery(word)) {
+                stems.add(language.tagged(stem));
+            }
+        }
+        return new WordForms(own, List.copyOf(stems));
     }
 }

@@ -1,11 +1,10 @@
 package org.mailfathom.platform.search.words;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import org.apache.lucene.util.ArrayUtil;
 
 /**
@@ -59,6 +58,7 @@ public final class WordSequences {
     private int[] marks = new int[1024];
 
     private boolean anyWordIsForeign;
+    private final Queue<NumberEdge> edges = new PriorityQueue<>(Comparator.comparingInt(NumberEdge::offset));
 
     public WordSequences(WordStemmer stemmer) {
         this.vocabulary = new Vocabulary(stemmer);
@@ -96,26 +96,16 @@ public final class WordSequences {
             append(GAP);
         }
         languages.begin(text);
-        Deque<NumberEdge> edges = edgesOfNumbersIn(text);
-        int nextEdge = edges.isEmpty() ? Integer.MAX_VALUE : edges.getFirst().offset();
-        int lastEnd = -2;
-        for (var word = new WordTokenizer(text); word.next(); lastEnd = word.end()) {
-            int number = vocabulary.numberOf(word);
-            if (stemmed) {
-                note(word, number, word.start() == lastEnd + 1 && text.charAt(lastEnd) == '-');
-            }
-            append((number << TERM_SHIFT) | WORD | weight);
-            weights += weight;
-            if (word.transcribed() instanceof String transcribed) {
-                addSpelling(transcribed, weight);
-            }
-            while (nextEdge < word.end()) {
-                NumberEdge edge = edges.removeFirst();
-                addSpelling(edge.term(), edge.begins() ? weight : 0);
-                nextEdge =
-                        edges.isEmpty() ? Integer.MAX_VALUE : edges.getFirst().offset();
+        var numbers = new NumberScanner(text);
+        for (var word = new WordTokenizer(text); word.next(); ) {
+            long entry = vocabulary.entryOf(word);
+            if (entry >= 0 && word.isAscii() && edges.isEmpty()) {
+                addWord(word, (int) entry, weight, (int) (entry >>> Integer.SIZE), 0);
+            } else {
+                addRareWord(word, (int) entry, weight, numbers);
             }
         }
+        edges.clear();
         languages.end(length);
     }
 
@@ -177,30 +167,55 @@ public final class WordSequences {
         count = 0;
     }
 
-    private static Deque<NumberEdge> edgesOfNumbersIn(String text) {
-        List<NumberEdge> edges = new ArrayList<>();
-        for (JoinedNumber number : JoinedNumber.inText(text)) {
-            for (String term : number.terms()) {
-                edges.add(new NumberEdge(number.start(), term, true));
-                edges.add(new NumberEdge(number.end() - 1, term, false));
-            }
-        }
-        edges.sort(Comparator.comparingInt(NumberEdge::offset));
-        return new ArrayDeque<>(edges);
-    }
-
     private void unsettle() {
         languages.clear();
         unsettled = length;
         anyWordIsForeign = false;
     }
 
-    private void note(WordTokenizer word, int number, boolean afterHyphen) {
-        int letters = word.isAscii() || vocabulary.languagesWriting(number) == 0 ? 0 : LanguageHints.ofLetters(word);
-        languages.take(word, length, vocabulary.functionWordIn(number), letters);
-        anyWordIsForeign |= (letters | vocabulary.ownLanguageOf(number)) != 0;
-        marks = ArrayUtil.grow(marks, length - unsettled + 1);
-        marks[length - unsettled] = letters | (afterHyphen ? AFTER_HYPHEN : 0);
+    private void addWord(WordTokenizer word, int number, int weight, int functionWord, int letters) {
+        if (stemmed) {
+            boolean afterHyphen = languages.take(word, length, functionWord, letters);
+            marks = ArrayUtil.grow(marks, length - unsettled + 1);
+            marks[length - unsettled] = letters | (afterHyphen ? AFTER_HYPHEN : 0);
+        }
+        append((number << TERM_SHIFT) | WORD | weight);
+        weights += weight;
+    }
+
+    /** One that has a digit, an accent or a language of its own, or that stands within a number. */
+    private void addRareWord(WordTokenizer word, int number, int weight, NumberScanner numbers) {
+        long hints = vocabulary.hintsOf(number);
+        if (Vocabulary.hasDigit(hints)) {
+            findEdges(numbers, numbers.runAt(word.start()));
+            // A number may begin with the capitals before this word.
+            addEdgesBefore(word.start(), weight);
+        }
+        int letters = Vocabulary.languagesWriting(hints) == 0 ? 0 : LanguageHints.ofLetters(word);
+        anyWordIsForeign |= (letters | Vocabulary.ownLanguageIn(hints)) != 0;
+        addWord(word, number, weight, Vocabulary.functionWordIn(hints), letters);
+        if (word.transcribed() instanceof String transcribed) {
+            addSpelling(transcribed, weight);
+        }
+        addEdgesBefore(word.end(), weight);
+    }
+
+    private void findEdges(NumberScanner numbers, List<NumberScanner.Block> run) {
+        if (!run.isEmpty()) {
+            for (JoinedNumber number : JoinedNumber.inRun(numbers, run)) {
+                for (String term : number.terms()) {
+                    edges.add(new NumberEdge(number.start(), term, true));
+                    edges.add(new NumberEdge(number.end() - 1, term, false));
+                }
+            }
+        }
+    }
+
+    private void addEdgesBefore(int offset, int weight) {
+        while (!edges.isEmpty() && edges.element().offset() < offset) {
+            NumberEdge edge = edges.remove();
+            addSpelling(edge.term(), edge.begins() ? weight : 0);
+        }
     }
 
     /** With no weight, it counts for no stem. */
@@ -241,12 +256,13 @@ public final class WordSequences {
     }
 
     private int languagesOf(int word, int ofLine, int withItsLetters) {
-        int possible = vocabulary.languagesWriting(word);
+        long hints = vocabulary.hintsOf(word);
+        int possible = Vocabulary.languagesWriting(hints);
         int those = (ofLine & possible) != 0 ? ofLine & possible : Integer.lowestOneBit(possible);
         if ((those & withItsLetters) == 0) {
             those |= Integer.lowestOneBit(withItsLetters & possible);
         }
-        return those | vocabulary.ownLanguageOf(word);
+        return those | Vocabulary.ownLanguageIn(hints);
     }
 
     private void addStemsOf(int word, Language language, int weight) {

@@ -121,7 +121,7 @@ public final class WordTokenizer {
 
     /** The folded word as it is written on a keyboard that lacks its letters, such as mueller for Müller; or null if it has no such letter. */
     public @Nullable String transcribed() {
-        if (ascii) {
+        if (ascii || folded().charAt(0) >= 0x80) {
             return null;
         }
         String word = composed();
@@ -200,6 +200,10 @@ public final class WordTokenizer {
                     Character.FORMAT -> true;
             default -> !alone && isLetterOrDigit(character) && !standsAlone(character);
         };
+    }
+
+    static boolean isAsciiLetterOrDigit(char ascii) {
+        return DIGITS[ascii] != 0;
     }
 
     /** Unicode counts one of the apostrophes as a letter. It parts words as the others do. */

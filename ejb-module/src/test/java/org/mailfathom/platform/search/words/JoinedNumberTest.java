@@ -114,7 +114,12 @@ class JoinedNumberTest {
             assertThat(Iterables.concat(JoinedNumber.inText(text), JoinedNumber.inQuery(text)))
                     .as(text)
                     .allMatch(number -> number.start() < number.end() && number.end() <= text.length());
-            assertThat(IndexedText.of(text).words()).as(text).containsAll(WordTokenizer.of(text));
+            assertThat(IndexedText.of(text).words())
+                    .as(text)
+                    .containsAll(WordTokenizer.of(text))
+                    .containsAll(JoinedNumber.inText(text).stream()
+                            .flatMap(number -> number.terms().stream())
+                            .toList());
         }
     }
 

@@ -70,6 +70,7 @@ class WordFormsTest {
         IndexedText indexed = IndexedText.of(text);
 
         assertThat(wordsOf(found).filter(word -> !indexed.hasAFormOf(word))).isEmpty();
+        assertThat(wordsOf(found).filter(word -> !isMarkedIn(text, word))).isEmpty();
         assertThat(wordsOf(missed).filter(indexed::hasAFormOf)).isEmpty();
     }
 
@@ -112,6 +113,19 @@ class WordFormsTest {
 
             assertThat(line).allMatch(IndexedText.of(String.join(" ", line))::hasAFormOf);
         }
+    }
+
+    /** The parts of a word with a hyphen are marked by other means. */
+    private static boolean isMarkedIn(String text, String typed) {
+        var matcher = new FormMatcher(List.of(
+                new QueryWords(List.of(typed)).formsOf(WordTokenizer.of(typed).getFirst())));
+        String joined = text.replace("-", "");
+        for (var word = new WordTokenizer(joined); word.next(); ) {
+            if (matcher.of(word, joined, word.start()) != null) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static Stream<String> wordsOf(String list) {
