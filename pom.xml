@@ -477,7 +477,7 @@
         <artifactId>imageio-webp</artifactId>
         <version>3.15.0</version>
       </dependency>
-      <!-- Scanners put JBIG2 and JPEG 2000 into their PDFs. -->
+      <!-- Scanners put JBIG2 into their PDFs. -->
       <dependency>
         <groupId>org.apache.pdfbox</groupId>
         <artifactId>jbig2-imageio</artifactId>

@@ -6,17 +6,20 @@ import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.mailfathom.mail.SendingTestBase;
 import org.mailfathom.mail.outbox.SendStage;
 import org.mailfathom.mail.reading.AttachmentReadingService;
+import org.mailfathom.platform.attachments.AttachmentImages;
 import org.mailfathom.platform.attachments.AttachmentUploads;
 import org.mailfathom.platform.attachments.UploadId;
 import org.mailfathom.platform.blobs.FileStore;
 import org.mailfathom.platform.core.Refusal;
 import org.mailfathom.platform.database.Database;
 import org.mailfathom.testing.Mail;
+import org.mailfathom.testing.Scans;
 
 /** Files move between uploads, posts and mail by their ids. */
 class PostAttachmentsTest extends SendingTestBase {
@@ -57,6 +60,53 @@ class PostAttachmentsTest extends SendingTestBase {
         server.bean(Database.class).run(transaction -> FileStore.discardCopies(transaction, original -> true));
 
         assertThat(textOf("bo", attachment)).isEqualTo("Ten euros a piece");
+    }
+
+    @Test
+    void aPictureIsShownAndReadOnlyForThoseWhoMayReadItsUploadMailOrPost() throws IOException {
+        byte[] png = Scans.encode(Scans.page(600, 100, "Receipt for one walrus"), "png");
+        imap.deliver(Mail.about("Receipt").with("a.png", "image/png", png));
+        server.withCompanies()
+                .credential("free", "ann", "permissions: ['mailfathom.mail.*', 'mailfathom.team.*']", "review: none")
+                .credential("mail", "ann", "permissions: ['mailfathom.mail.read']")
+                .credential("posts", "ann", "permissions: ['mailfathom.team.posts.read']")
+                .credential("narrow", "ann", "permissions: ['mailfathom.mail.read']", "accounts: []");
+        start();
+        String upload = server.as(
+                        "free", AttachmentUploads.class, uploads -> uploads.announce("a.png", "image/png", null, null))
+                .attachmentId()
+                .value();
+        server.as(
+                "free",
+                AttachmentUploads.class,
+                uploads ->
+                        assertDoesNotThrow(() -> uploads.receive(new UploadId(upload), new ByteArrayInputStream(png))));
+        String inPost = postWith(upload);
+
+        assertThat(whoIsShown(upload)).containsExactly("free");
+        assertThat(whoIsShown(inPost)).containsExactly("free", "posts", "bo");
+        assertThat(whoIsShown(server.only("subject:Receipt")
+                        .attachments()
+                        .getFirst()
+                        .attachmentId()
+                        .value()))
+                .containsExactly("free", "mail");
+        assertThat(List.of(textOf("free", upload), textOf("bo", inPost))).containsOnly("Receipt for one walrus");
+    }
+
+    private List<String> whoIsShown(String attachmentId) {
+        List<String> shown = new ArrayList<>();
+        for (String credential : List.of("free", "mail", "posts", "narrow", "bo", "gus")) {
+            try {
+                assertThat(server.as(credential, AttachmentImages.class, images -> images.show(attachmentId, 1))
+                                .pageCount())
+                        .isOne();
+                shown.add(credential);
+            } catch (Refusal refused) {
+                assertThat(refused).hasMessageNotContaining("a.png");
+            }
+        }
+        return shown;
     }
 
     /** Gives the id that the file has in the post. */

@@ -18,7 +18,9 @@ import org.apache.pdfbox.pdmodel.encryption.AccessPermission;
 import org.apache.pdfbox.pdmodel.encryption.StandardProtectionPolicy;
 import org.apache.pdfbox.pdmodel.font.PDType1Font;
 import org.apache.pdfbox.pdmodel.font.Standard14Fonts;
+import org.apache.poi.common.usermodel.PictureType;
 import org.apache.poi.hssf.usermodel.HSSFWorkbook;
+import org.apache.poi.openxml4j.exceptions.InvalidFormatException;
 import org.apache.poi.poifs.crypt.EncryptionInfo;
 import org.apache.poi.poifs.crypt.EncryptionMode;
 import org.apache.poi.poifs.crypt.Encryptor;
@@ -72,6 +74,33 @@ public final class Documents {
         try (var document = new XWPFDocument()) {
             document.createParagraph().createRun().setText(text);
             return saved(document::write);
+        }
+    }
+
+    /** The text, and under it each PNG. */
+    public static byte[] wordWithPictures(String text, byte[]... pictures) throws IOException {
+        try (var document = new XWPFDocument()) {
+            document.createParagraph().createRun().setText(text);
+            for (byte[] picture : pictures) {
+                document.createParagraph()
+                        .createRun()
+                        .addPicture(
+                                new ByteArrayInputStream(picture), PictureType.PNG, "pasted.png", 1_000_000, 1_000_000);
+            }
+            return saved(document::write);
+        } catch (InvalidFormatException e) {
+            throw new IOException(e);
+        }
+    }
+
+    public static byte[] excelWithPicture(byte[] png, boolean old) throws IOException {
+        try (Workbook book = old ? new HSSFWorkbook() : new XSSFWorkbook()) {
+            book.createSheet()
+                    .createDrawingPatriarch()
+                    .createPicture(
+                            book.getCreationHelper().createClientAnchor(),
+                            book.addPicture(png, Workbook.PICTURE_TYPE_PNG));
+            return saved(book::write);
         }
     }
 

@@ -9,6 +9,7 @@ import java.awt.Rectangle;
 import java.awt.RenderingHints;
 import java.awt.geom.AffineTransform;
 import java.awt.image.BufferedImage;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,11 +22,13 @@ import javax.imageio.IIOImage;
 import javax.imageio.ImageIO;
 import javax.imageio.ImageWriter;
 import javax.imageio.stream.MemoryCacheImageOutputStream;
+import org.apache.pdfbox.cos.COSName;
 import org.apache.pdfbox.pdmodel.PDDocument;
 import org.apache.pdfbox.pdmodel.PDPage;
 import org.apache.pdfbox.pdmodel.PDPageContentStream;
 import org.apache.pdfbox.pdmodel.common.PDRectangle;
 import org.apache.pdfbox.pdmodel.font.PDType0Font;
+import org.apache.pdfbox.pdmodel.graphics.color.PDColorSpace;
 import org.apache.pdfbox.pdmodel.graphics.image.CCITTFactory;
 import org.apache.pdfbox.pdmodel.graphics.image.PDImageXObject;
 import org.apache.pdfbox.rendering.PDFRenderer;
@@ -103,6 +106,26 @@ public final class Scans {
                 } else {
                     write(pdf, page, 12, content.toString());
                 }
+            }
+            var bytes = new ByteArrayOutputStream();
+            pdf.save(bytes);
+            return bytes.toByteArray();
+        }
+    }
+
+    /** A PDF whose one page is that JPEG 2000 file, as many scanners write. */
+    public static byte[] pdfOfJpeg2000(byte[] scan, int width, int height, PDColorSpace colors) throws IOException {
+        try (var pdf = new PDDocument()) {
+            var page = new PDPage(new PDRectangle(width / 3f, height / 3f));
+            pdf.addPage(page);
+            try (var stream = new PDPageContentStream(pdf, page)) {
+                stream.drawImage(
+                        new PDImageXObject(
+                                pdf, new ByteArrayInputStream(scan), COSName.JPX_DECODE, width, height, 8, colors),
+                        0,
+                        0,
+                        width / 3f,
+                        height / 3f);
             }
             var bytes = new ByteArrayOutputStream();
             pdf.save(bytes);

@@ -109,7 +109,7 @@ public class AttachmentReadingService {
         try {
             ExtractedText read = known.files().isEmpty() ? ocr.recognizeIfShort(file.bytes(), known) : known;
             if (!read.equals(known) && file.id().path().isEmpty()) {
-                texts.replace(file.email(), file.id().index(), read);
+                texts.storeRecognized(file.email(), file.id().index(), read);
             }
             return read;
         } catch (IOException e) {

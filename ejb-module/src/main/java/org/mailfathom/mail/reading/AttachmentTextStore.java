@@ -4,14 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.luben.zstd.ZstdIOException;
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.LinkedListMultimap;
+import com.google.common.collect.ListMultimap;
 import com.google.common.util.concurrent.Striped;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import jakarta.inject.Inject;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.NoSuchFileException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -27,6 +29,8 @@ import org.mailfathom.mail.mime.Attachment;
 import org.mailfathom.mail.mime.ParsedMail;
 import org.mailfathom.platform.blobs.BlobBatch;
 import org.mailfathom.platform.blobs.BlobStore;
+import org.mailfathom.platform.config.OcrSettings;
+import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.core.Json;
 import org.mailfathom.platform.core.Texts;
@@ -57,6 +61,9 @@ public final class AttachmentTextStore {
     private interface Reading {
         ExtractedText of(ReadableFile file) throws IOException;
     }
+
+    @Inject
+    Settings settings;
 
     @Inject
     Database database;
@@ -139,39 +146,54 @@ public final class AttachmentTextStore {
         if (known.isPresent()) {
             return known.get();
         }
-        return readAndStore(email, index, attachment, file -> documents.read(file, email.key()));
+        ExtractedText read = read(email, index, attachment, file -> documents.read(file, email.key()));
+        store(email, index, read, null);
+        return read;
     }
 
     /** Reads a file anew, with OCR for it or for the files within it. It holds no lock, and stores nothing if the recognizer throws. */
     public void readAgain(Email email, int index, Attachment attachment, TextRecognizer recognizer) {
         ExtractedText known = withInnerFiles(email, index, attachment);
-        // A scan by itself need not be parsed again, so the parser's process does not run beside that of OCR.
-        readAndStore(
-                email,
-                index,
-                attachment,
-                file -> known.files().isEmpty()
-                        ? (known.legibility().awaitsOcr()
-                                ? recognizer.recognize(file.content(), file.fileName(), known)
-                                : known)
-                        : documents.read(file, recognizer));
+        // A scan that awaits OCR need not be parsed again, so the parser's process does not run beside that of OCR.
+        Reading reading = known.files().isEmpty() && known.legibility().awaitsOcr()
+                ? file -> recognizer.recognize(file.content(), file.fileName(), known)
+                : file -> documents.read(file, recognizer);
+        storeRecognized(email, index, read(email, index, attachment, reading));
     }
 
-    @CanIgnoreReturnValue
-    private ExtractedText readAndStore(Email email, int index, Attachment attachment, Reading reading) {
-        ExtractedText read;
+    /**
+     * The files that OCR has read without a language that it now has, or has cut off at a lower limit of pages.
+     *
+     * @return their indexes by the key of their email, for the next few emails below that key
+     */
+    public ListMultimap<Long, Integer> recognizedUnderOlderSettings(long belowKey, int limit) {
+        OcrSettings ocr = settings.ocr();
+        List<Object> values =
+                new ArrayList<>(List.of(belowKey, ExtractionStatus.RECOGNIZED_CUT.name(), ocr.maxPages()));
+        values.addAll(ocr.languages());
+        values.add(limit);
+        ListMultimap<Long, Integer> files = LinkedListMultimap.create();
+        database.run(transaction -> transaction.forEach(
+                "select email_id, attachment from attachment_text where email_id < ? and ((legibility = ? and ocr_max_pages < ?)"
+                        + " or position(' ' || cast(? as varchar) || ' ' in ocr_languages) = 0"
+                                .repeat(ocr.languages().size())
+                        + ") order by email_id desc fetch first ? rows with ties",
+                row -> files.put(row.getLong(1), row.getInt(2)),
+                values.toArray()));
+        return files;
+    }
+
+    private ExtractedText read(Email email, int index, Attachment attachment, Reading reading) {
         try {
-            read = reading.of(sourceOf(email, index, attachment));
+            return reading.of(sourceOf(email, index, attachment));
         } catch (NoSuchFileException
                 | ZstdIOException
                 | DecryptionException
                 | IndexOutOfBoundsException storedCopyLost) {
-            read = ExtractedText.none(ExtractionStatus.DAMAGED);
+            return ExtractedText.none(ExtractionStatus.DAMAGED);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        replace(email, index, read);
-        return read;
     }
 
     ReadableFile sourceOf(Email email, int index, Attachment attachment) throws IOException {
@@ -182,8 +204,12 @@ public final class AttachmentTextStore {
                 out -> rawStore.copyAttachment(email, index, out));
     }
 
-    /** Stores a text in place of any that the file has. */
-    public void replace(Email email, int index, ExtractedText read) {
+    /** Stores what OCR has read, in place of any text that the file has. */
+    void storeRecognized(Email email, int index, ExtractedText read) {
+        store(email, index, read, settings.ocr());
+    }
+
+    private void store(Email email, int index, ExtractedText read, @Nullable OcrSettings ocr) {
         try (BlobBatch batch = blobs.begin()) {
             Long blobId = read.text().isEmpty()
                     ? null
@@ -191,14 +217,19 @@ public final class AttachmentTextStore {
                             .getFirst();
             byte[] innerFiles =
                     read.files().isEmpty() ? null : MailCompression.compress(Json.store(new InnerFiles(read.files())));
-            save(email, index, read.legibility(), blobId, innerFiles);
+            save(email, index, read.legibility(), blobId, innerFiles, ocr);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
     private void save(
-            Email email, int index, ExtractionStatus status, @Nullable Long blobId, byte @Nullable [] innerFiles) {
+            Email email,
+            int index,
+            ExtractionStatus status,
+            @Nullable Long blobId,
+            byte @Nullable [] innerFiles,
+            @Nullable OcrSettings ocr) {
         database.run(transaction -> {
             // Another node may have read it meanwhile, and the email may have been purged.
             if (!transaction
@@ -207,13 +238,15 @@ public final class AttachmentTextStore {
                 transaction.update(
                         "delete from attachment_text where email_id = ? and attachment = ?", email.key(), index);
                 transaction.update(
-                        "insert into attachment_text (email_id, attachment, legibility, extractor, blob_id, inner_files) values (?, ?, ?, ?, ?, ?)",
+                        "insert into attachment_text (email_id, attachment, legibility, extractor, blob_id, inner_files, ocr_languages, ocr_max_pages) values (?, ?, ?, ?, ?, ?, ?, ?)",
                         email.key(),
                         index,
                         status.name(),
                         EXTRACTOR_VERSION,
                         blobId,
-                        innerFiles);
+                        innerFiles,
+                        ocr == null ? null : " " + String.join(" ", ocr.languages()) + " ",
+                        ocr == null ? null : ocr.maxPages());
             }
         });
     }

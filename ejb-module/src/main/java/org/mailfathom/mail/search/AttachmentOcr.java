@@ -1,6 +1,8 @@
 package org.mailfathom.mail.search;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import jakarta.inject.Inject;
 import java.io.IOException;
@@ -8,6 +10,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.mailfathom.mail.mailbox.Email;
 import org.mailfathom.mail.mailbox.EmailContentStore;
 import org.mailfathom.mail.mailbox.VisibleEmail;
 import org.mailfathom.mail.mime.Attachment;
@@ -19,7 +23,9 @@ import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.documents.ExtractedText;
+import org.mailfathom.platform.documents.ExtractionStatus;
 import org.mailfathom.platform.documents.OcrReader;
+import org.mailfathom.platform.documents.TextRecognizer;
 import org.mailfathom.platform.search.BackgroundEmbedder;
 import org.mailfathom.platform.search.SearchLoadMonitor;
 import org.mailfathom.platform.search.index.IndexQueries;
@@ -28,6 +34,7 @@ import org.mailfathom.platform.search.index.IndexQueries;
 @Component
 public final class AttachmentOcr extends BackgroundTask {
     private static final int BATCH_SIZE = 20;
+    private static final int MIN_EMBEDDED_CHARACTERS = 60;
     private static final Duration CHECK_INTERVAL = Duration.ofSeconds(1);
 
     /** The likely fault is a machine on which Tesseract cannot run, and each try starts a process. */
@@ -65,6 +72,8 @@ public final class AttachmentOcr extends BackgroundTask {
 
     private final List<Long> unindexed = new ArrayList<>();
     private final Stopwatch sinceIndexed = Stopwatch.createUnstarted();
+    private Set<String> checkedAccounts = Set.of();
+    private long checkedDownTo;
 
     public AttachmentOcr() {
         super("OCR", CHECK_INTERVAL);
@@ -94,15 +103,40 @@ public final class AttachmentOcr extends BackgroundTask {
 
     @Override
     protected boolean runOnce() throws IOException {
-        List<Long> keys = isOtherWorkDue() ? List.of() : withScans();
-        boolean gotOn = false;
+        if (isOtherWorkDue()) {
+            ocr.endIdleProcess();
+            return false;
+        }
         sinceIndexed.reset().start();
-        for (long key : keys) {
-            gotOn |= readScansOf(key);
+        boolean gotOn = false;
+        for (long key : withScans()) {
+            gotOn |= readScansOf(key, List.of());
             unindexed.add(key);
         }
+        gotOn = gotOn || readAgainUnderNewSettings();
         index();
         return gotOn;
+    }
+
+    /** Goes on through the files that OCR has read, once after a start and once after each change of this node's accounts. */
+    private boolean readAgainUnderNewSettings() throws IOException {
+        Set<String> accounts = Set.copyOf(leases.heldResourceIds());
+        if (!accounts.equals(checkedAccounts)) {
+            checkedAccounts = accounts;
+            checkedDownTo = Long.MAX_VALUE;
+        }
+        if (checkedDownTo == 0) {
+            return false;
+        }
+        ListMultimap<Long, Integer> files = texts.recognizedUnderOlderSettings(checkedDownTo, BATCH_SIZE);
+        for (long key : files.keySet()) {
+            if (readScansOf(key, files.get(key))) {
+                // No flag in the index would bring it up again after a crash.
+                indexer.indexAndCommit(List.of(key));
+            }
+        }
+        checkedDownTo = Iterables.getLast(files.keySet(), 0L);
+        return !files.isEmpty();
     }
 
     private void index() throws IOException {
@@ -111,29 +145,38 @@ public final class AttachmentOcr extends BackgroundTask {
         sinceIndexed.reset().start();
     }
 
-    /** False if the email has none left, as when a call has read them. */
-    private boolean readScansOf(long key) throws IOException {
+    /** Reads the files that await OCR, and those with the given indexes. False if there are none, as when a call has read them. */
+    private boolean readScansOf(long key, List<Integer> again) throws IOException {
         VisibleEmail visible = database.call(
                         transaction -> VisibleEmail.among(transaction, List.of(key), leases.heldResourceIds()))
                 .get(key);
         if (visible == null) {
             return false;
         }
-        ParsedMail mail = database.call(transaction -> contents.parsed(transaction, visible.email()));
+        Email email = visible.email();
+        ParsedMail mail = database.call(transaction -> contents.parsed(transaction, email));
         Map<Integer, ExtractedText> stored = database.call(transaction -> texts.stored(transaction, key, 0));
         Map<Integer, Attachment> scans = Maps.filterKeys(
                 mail.files(),
-                index -> stored.get(index) instanceof ExtractedText text
-                        && text.legibility().awaitsOcr());
+                index -> again.contains(index)
+                        || (stored.get(index) instanceof ExtractedText text
+                                && text.legibility().awaitsOcr()));
+        TextRecognizer recognizer = ocr.inBackground(this::awaitTurn);
         for (Map.Entry<Integer, Attachment> scan : scans.entrySet()) {
             awaitTurn();
-            texts.readAgain(
-                    visible.email(),
-                    scan.getKey(),
-                    scan.getValue(),
-                    (content, fileName, known) -> ocr.recognize(content, known, this::awaitTurn));
+            texts.readAgain(email, scan.getKey(), scan.getValue(), recognizer);
+        }
+        if (texts.indexed(email.key(), mail).values().stream().anyMatch(AttachmentOcr::isWorthEmbedding)) {
+            database.run(transaction -> EmailVectorRepository.deleteLocal(transaction, List.of(email.key())));
         }
         return !scans.isEmpty();
+    }
+
+    /** The email was embedded before OCR read it. The few words of a logo are no cause to embed it again. */
+    private static boolean isWorthEmbedding(ExtractedText file) {
+        return (file.legibility() == ExtractionStatus.RECOGNIZED
+                        || file.legibility() == ExtractionStatus.RECOGNIZED_CUT)
+                && file.text().length() >= MIN_EMBEDDED_CHARACTERS;
     }
 
     private void awaitTurn() throws IOException {
@@ -142,6 +185,7 @@ public final class AttachmentOcr extends BackgroundTask {
             index();
         }
         while (!isStopped() && isOtherWorkDue()) {
+            ocr.endIdleProcess();
             pause(CHECK_INTERVAL);
         }
         if (isStopped()) {

@@ -18,7 +18,7 @@ import org.mailfathom.platform.config.Home;
 /** Brings a database to this release's schema. */
 public final class SchemaMigrator {
     /** The version of the last migration in this package, which also has mail's tables from before apps had their own. */
-    private static final int OWN_VERSION = 22;
+    private static final int OWN_VERSION = 23;
 
     static final int VERSION = AppDefinition.INSTALLED.stream()
             .mapToInt(AppDefinition::schemaVersion)

@@ -22,6 +22,17 @@ final class ArchiveUnpacker {
         this.process = process;
     }
 
+    /** Until the members have been taken over, they lie in the child's directory, which ends with it. */
+    void endIfIdle() {
+        if (lock.tryLock()) {
+            try {
+                process.endIfIdle();
+            } finally {
+                lock.unlock();
+            }
+        }
+    }
+
     /** Returns how far it got, or nothing if the file is no archive. */
     Optional<ExtractionStatus> unpack(ReadableFile file, Members members, TimeBudget time) throws IOException {
         UnpackBudget budget = members.budget();

@@ -153,7 +153,7 @@ final class DocumentProcess {
         builder.environment().keySet().retainAll(Set.of("LANG", "LC_ALL", "LC_CTYPE"));
         // Else glibc keeps what has been freed.
         builder.environment().put("MALLOC_ARENA_MAX", "1");
-        builder.environment().put("MALLOC_MMAP_THRESHOLD_", "1000000");
+        builder.environment().put("MALLOC_MMAP_THRESHOLD_", "65536");
         Process process = builder.start();
         child = process;
         if (!nextLine(process, START_TIMEOUT).equals(Optional.of(DocumentProcessLoop.READY))) {
@@ -175,7 +175,8 @@ final class DocumentProcess {
         }
     }
 
-    private void endIfIdle() {
+    /** Ends the child now, unless it is at work. */
+    void endIfIdle() {
         if (lock.tryLock()) {
             try {
                 end();

@@ -6,7 +6,7 @@ public enum ExtractionStatus {
     CUT("The text is too long; its end was not read."),
     ENCRYPTED("The file is encrypted: it needs a password."),
     SCANNED("The file is scanned, or a picture, and OCR has not read it. get_attachment_image shows it."),
-    PARTLY_SCANNED("Some pages are scanned, and OCR has not read them. get_attachment_image shows them."),
+    PARTLY_SCANNED("It has scanned pages or pictures, and OCR has not read them. get_attachment_image shows them."),
     RECOGNIZED(
             "Text was recognized by OCR in a scan or a picture, and may have mistakes. get_attachment_image shows the original."),
     RECOGNIZED_CUT("The scan is too long or too complex: OCR was cut off at its limit, and some pages were not read."

@@ -27,7 +27,10 @@ record FileOpener(DocumentProcess parser, ArchiveUnpacker archives, Iterable<Fil
         boolean document = file.hasExtension(DOCUMENT_NAMES);
         boolean archive = !document && isArchive(file);
         if (!document && !archive && file.mediaType().startsWith("image/")) {
-            return ExtractedText.none(ExtractionStatus.SCANNED);
+            return ExtractedText.none(
+                    file.sizeBytes() > UnpackBudget.MAX_FILE_BYTES
+                            ? ExtractionStatus.OVERSIZED
+                            : ExtractionStatus.SCANNED);
         }
         if (!document && !archive && NEVER_TEXT.matcher(file.mediaType()).matches()) {
             return ExtractedText.none(ExtractionStatus.UNSUPPORTED);

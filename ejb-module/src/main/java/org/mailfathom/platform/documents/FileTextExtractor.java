@@ -28,6 +28,9 @@ import org.mailfathom.platform.database.HomeEncryption;
 public final class FileTextExtractor implements Service {
     private static final Duration IDLE_TIMEOUT = Duration.ofSeconds(20);
 
+    /** OCR ends the parser, whose next file then takes longer. That is not held against the files of an archive. */
+    private static final Duration RESTART_TIME = Duration.ofSeconds(3);
+
     private final LoadingCache<Long, TimeBudget> timeByGroup =
             CacheBuilder.newBuilder().maximumSize(1_000).build(CacheLoader.from(TimeBudget::new));
     private final DocumentProcess parser;
@@ -54,12 +57,24 @@ public final class FileTextExtractor implements Service {
 
     /** Hands the file, or each file within it, to the recognizer if it awaits OCR. */
     public ExtractedText read(ReadableFile file, TextRecognizer recognizer) throws IOException {
-        return reader(new TimeBudget(), recognizer).read(file, 0);
+        var time = new TimeBudget();
+        TextRecognizer refunding = (content, fileName, read) -> {
+            time.spend(RESTART_TIME.negated());
+            return recognizer.recognize(content, fileName, read);
+        };
+        return reader(time, recognizer.equals(TextRecognizer.NONE) ? recognizer : refunding)
+                .read(file, 0);
     }
 
     /** Writes an inner file. The path has its index among {@link ExtractedText#files} for each level. */
     public void copyInner(ReadableFile file, List<Integer> path, OutputStream out) throws IOException {
         reader(new TimeBudget(), TextRecognizer.NONE).copy(file, path, out);
+    }
+
+    /** Gives back the memory of the children that have no work. */
+    void endIdleProcesses() {
+        parser.endIfIdle();
+        archives.endIfIdle();
     }
 
     @Override

@@ -1,22 +1,23 @@
 package org.mailfathom.platform.documents;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.drew.imaging.ImageMetadataReader;
 import com.drew.imaging.ImageProcessingException;
 import com.drew.metadata.exif.ExifIFD0Directory;
-import com.google.common.collect.Streams;
 import java.awt.geom.AffineTransform;
 import java.awt.geom.Rectangle2D;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Optional;
+import java.util.Iterator;
 import javax.imageio.ImageIO;
 import javax.imageio.ImageReadParam;
 import javax.imageio.ImageReader;
 import javax.imageio.stream.ImageInputStream;
-import org.apache.tika.Tika;
+import org.jspecify.annotations.Nullable;
+import org.mailfathom.mail.outlook.PstFile.Purpose;
 import org.mailfathom.platform.core.Texts;
 
 /** Draws a picture with ImageIO. Only a TIFF has several pages: of an animation, the first frame is taken. */
@@ -41,20 +42,19 @@ final class ImagePages implements PagedPicture {
         reader.setInput(input, false, true);
     }
 
-    static ImagePages open(Path file) throws IOException {
+    /** Null if the file is no picture of a format that can be read. */
+    static @Nullable ImagePages open(Path file) throws IOException {
         ImageInputStream input = ImageIO.createImageInputStream(file.toFile());
-        Optional<ImageReader> reader = Streams.stream(ImageIO.getImageReaders(input))
-                // The library for JPEG 2000 brings older readers of other formats along.
-                .filter(one -> !one.getClass().getName().startsWith("com.github.jaiimageio.impl."))
-                .findFirst();
-        if (reader.isEmpty()) {
+        Iterator<ImageReader> readers = ImageIO.getImageReaders(input);
+        if (!readers.hasNext()) {
             input.close();
-            throw new UnreadablePictureException(
-                    ExtractionStatus.UNSUPPORTED,
-                    "By its bytes, the file is " + new Tika().detect(file)
-                            + ", which cannot be shown. JPEG, PNG, GIF, WebP, BMP, TIFF and PDF can.");
+            return null;
         }
-        return new ImagePages(file, input, reader.get());
+        return new ImagePages(file, input, readers.next());
+    }
+
+    static boolean canHoldText(int width, int height) {
+        return Math.max(width, height) >= MIN_LONG_SIDE && Math.min(width, height) >= MIN_SHORT_SIDE;
     }
 
     @Override
@@ -64,17 +64,12 @@ final class ImagePages implements PagedPicture {
 
     @Override
     public boolean needsOcr(int index) throws IOException {
-        int width = reader.getWidth(index);
-        int height = reader.getHeight(index);
-        return Math.max(width, height) >= MIN_LONG_SIDE && Math.min(width, height) >= MIN_SHORT_SIDE;
+        return canHoldText(reader.getWidth(index), reader.getHeight(index));
     }
 
     @Override
     public BufferedImage draw(int index, Purpose purpose) throws IOException {
-        int step = PagedPicture.subsampling(reader.getWidth(index), reader.getHeight(index), MAX_DECODED_PIXELS);
-        ImageReadParam part = reader.getDefaultReadParam();
-        part.setSourceSubsampling(step, step, 0, 0);
-        BufferedImage stored = reader.read(index, part);
+        BufferedImage stored = decode(index);
         AffineTransform upright = upright();
         Rectangle2D bounds = PictureScaler.boundsOf(stored, upright);
         boolean enlarged = purpose == Purpose.OCR && bounds.getWidth() * bounds.getHeight() <= MAX_SCREEN_PIXELS;
@@ -89,6 +84,16 @@ final class ImagePages implements PagedPicture {
     public void close() throws IOException {
         reader.dispose();
         input.close();
+    }
+
+    /** With a reader of its own, since a reader keeps its last picture in memory. */
+    private BufferedImage decode(int index) throws IOException {
+        int step = PagedPicture.subsampling(reader.getWidth(index), reader.getHeight(index), MAX_DECODED_PIXELS);
+        try (ImagePages again = requireNonNull(open(file))) {
+            ImageReadParam part = again.reader.getDefaultReadParam();
+            part.setSourceSubsampling(step, step, 0, 0);
+            return again.reader.read(index, part);
+        }
     }
 
     /** Turns a photo as its EXIF data says, and stretches a fax, whose pixels are twice as high as they are wide. */

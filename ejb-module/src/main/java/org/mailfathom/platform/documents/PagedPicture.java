@@ -9,7 +9,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** The pages of a picture or a PDF. Only the child process opens one. The first page has the index 0. */
+/** The pages of a picture or a PDF, or the pictures of an Office file. Only the child process opens one. The first page has the index 0. */
 interface PagedPicture extends Closeable {
     /** The largest sensors in phones have 108 million, unless they are set to more. */
     long MAX_PIXELS = 120_000_000;
@@ -39,9 +39,11 @@ interface PagedPicture extends Closeable {
     /** It goes by the bytes, since senders often give a wrong name or type. */
     static PagedPicture open(Path file) throws IOException {
         try (InputStream in = Files.newInputStream(file)) {
-            boolean pdf = new String(in.readNBytes(1_024), ISO_8859_1).contains("%PDF-");
-            return pdf ? new PdfPages(file) : ImagePages.open(file);
+            if (new String(in.readNBytes(1_024), ISO_8859_1).contains("%PDF-")) {
+                return new PdfPages(file);
+            }
         }
+        return ImagePages.open(file) instanceof ImagePages picture ? picture : OfficePictures.open(file);
     }
 
     /** Refuses a pixel bomb. Of any other picture, it says which nth row and column to decode, so as to get no more than that many pixels. */

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -49,7 +48,8 @@ public final class PictureProcess {
 
     record NoSuchPage(int pageCount) implements Answer {}
 
-    record Scans(List<Integer> indexes, int pageCount) implements Answer {}
+    /** @param pageName what one is called in this kind of file */
+    record Scans(List<Integer> indexes, int pageCount, String pageName) implements Answer {}
 
     /** There is a text for each page that was asked for. */
     record Recognized(List<String> texts) implements Answer {}
@@ -67,9 +67,11 @@ public final class PictureProcess {
         this.directory = directory;
     }
 
-    /** The one argument is a directory for Tesseract's own files. */
+    /** The one argument is a directory for the native libraries and their data. */
     public static void main(String[] arguments) {
+        System.setProperty("org.bytedeco.javacpp.cachedir", arguments[0]);
         ImageIO.setUseCache(false);
+        Jpeg2000Reader.register();
         DocumentProcessLoop.serve(Request.class, new PictureProcess(Path.of(arguments[0]))::answer);
     }
 
@@ -89,7 +91,7 @@ public final class PictureProcess {
             };
         } catch (UnreadablePictureException refused) {
             return new Unreadable(refused.status(), String.valueOf(refused.getMessage()));
-        } catch (UnsatisfiedLinkError failure) {
+        } catch (LinkageError failure) {
             return new MachineFault(failure.toString());
         } catch (IOException | RuntimeException damaged) {
             return new Unreadable(ExtractionStatus.DAMAGED, ExtractionStatus.DAMAGED.explanation());
@@ -111,16 +113,14 @@ public final class PictureProcess {
                 indexes.add(index);
             }
         }
-        return new Scans(indexes, count);
+        return new Scans(indexes, count, picture instanceof OfficePictures ? "Picture" : "Page");
     }
 
     private Answer recognize(PagedPicture picture, List<Integer> indexes) throws IOException {
         List<String> texts = new ArrayList<>();
         for (int index : indexes) {
-            BufferedImage page = picture.draw(index, PagedPicture.Purpose.OCR);
-            // This gives back what the drawing took, before Tesseract takes as much outside the heap.
-            System.gc();
-            texts.add(UntrustedTextCleaner.cleanAndTidy(requireNonNull(engine).read(page)));
+            texts.add(UntrustedTextCleaner.cleanAndTidy(
+                    requireNonNull(engine).read(picture.draw(index, PagedPicture.Purpose.OCR))));
         }
         return new Recognized(texts);
     }

@@ -19,7 +19,7 @@ import org.apache.tika.metadata.PDF;
 /** Tells which pages of a PDF need OCR. It decodes no picture. */
 final class ScannedPageFinder extends PDFTextStripper {
     /** A scan may carry this much real text, such as a fax header, a page number or a signing service's stamp. */
-    private static final int MAX_CHARACTERS = 300;
+    static final int MAX_CHARACTERS = 300;
 
     /** Of the page. A letterhead's logo covers less, and a photographed receipt more. */
     private static final double MIN_PICTURE_SHARE = 0.1;

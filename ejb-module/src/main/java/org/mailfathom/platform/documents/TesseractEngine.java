@@ -27,6 +27,9 @@ final class TesseractEngine {
     private static final Duration ATTEMPT_TIMEOUT = Duration.ofSeconds(30);
     private static final float MAX_SKEW_DEGREES = 15;
 
+    /** Tesseract misreads letters that touch the edge, as in a tightly cropped screenshot. */
+    private static final int MARGIN_PIXELS = 12;
+
     /** Text that lies on its side or is upside down still gives this many characters, if wrong ones. */
     private static final int MIN_CHARACTERS_TO_TURN = 4;
 
@@ -37,11 +40,9 @@ final class TesseractEngine {
 
     private final TessBaseAPI api;
 
-    /** The libraries and the data of the languages are put into that directory. */
+    /** The data of the languages is put into that directory. */
     TesseractEngine(Path directory, List<String> languages, @Nullable String dataDirectory) throws IOException {
-        System.setProperty(
-                "org.bytedeco.javacpp.cachedir",
-                Files.createDirectories(directory).toString());
+        Files.createDirectories(directory);
         for (String language : languages) {
             String name = OcrSettings.fileNameOf(language);
             Path link = directory.resolve(name);
@@ -66,11 +67,23 @@ final class TesseractEngine {
 
     /** The page is of {@code TYPE_BYTE_GRAY}. It is tried in other ways until one convinces. */
     String read(BufferedImage page) {
+        // These collections give back the heap that the drawing took, before Tesseract takes as much outside it.
+        System.gc();
         byte[] pixels = ((DataBufferByte) page.getRaster().getDataBuffer()).getData();
         byte[] pgm =
                 Bytes.concat(("P5 " + page.getWidth() + " " + page.getHeight() + " 255\n").getBytes(US_ASCII), pixels);
-        List<String> methods = hasAFlatBackground(pixels) ? List.of(OTSU, SAUVOLA) : List.of(SAUVOLA, OTSU);
-        PIX picture = leptonica.pixReadMem(pgm, pgm.length);
+        int[] counts = new int[256];
+        for (byte pixel : pixels) {
+            counts[Byte.toUnsignedInt(pixel)]++;
+        }
+        int background = Ints.indexOf(counts, Ints.max(counts));
+        // A screenshot or a clean scan has one shade for much of its background, and a photo has none.
+        List<String> methods =
+                counts[background] > pixels.length * 0.4 ? List.of(OTSU, SAUVOLA) : List.of(SAUVOLA, OTSU);
+        PIX bare = leptonica.pixReadMem(pgm, pgm.length);
+        PIX picture = leptonica.pixAddBorder(bare, MARGIN_PIXELS, background);
+        leptonica.pixDestroy(bare);
+        System.gc();
         try {
             RecognizedPage best = attempt(picture, 0, methods.getFirst());
             boolean hasMarks = best.characters() >= MIN_CHARACTERS_TO_TURN;
@@ -111,14 +124,5 @@ final class TesseractEngine {
         } finally {
             api.Clear();
         }
-    }
-
-    /** A screenshot or a clean scan has one shade for much of its background, and a photo has none. */
-    private static boolean hasAFlatBackground(byte[] pixels) {
-        int[] counts = new int[256];
-        for (byte pixel : pixels) {
-            counts[Byte.toUnsignedInt(pixel)]++;
-        }
-        return Ints.max(counts) > pixels.length * 0.4;
     }
 }

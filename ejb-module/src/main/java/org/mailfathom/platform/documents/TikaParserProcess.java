@@ -10,6 +10,7 @@ import java.util.List;
 import org.apache.tika.exception.EncryptedDocumentException;
 import org.apache.tika.exception.TikaException;
 import org.apache.tika.exception.WriteLimitReachedException;
+import org.apache.tika.extractor.EmbeddedDocumentExtractor;
 import org.apache.tika.io.TikaInputStream;
 import org.apache.tika.metadata.Metadata;
 import org.apache.tika.metadata.TikaCoreProperties;
@@ -36,14 +37,18 @@ public final class TikaParserProcess {
     /** {@code otherType} is what the bytes are, if that is neither a document nor a picture. */
     record Answer(ExtractedText text, @Nullable String otherType) {}
 
-    /** Only these parsers, since none of them starts a program or opens a connection. */
-    private final AutoDetectParser parser = new AutoDetectParser(
-            new PDFParser(), new OOXMLParser(), new OfficeParser(), new OpenDocumentParser(), new RTFParser());
+    private final AutoDetectParser parser = newParser();
 
     private TikaParserProcess() {}
 
     public static void main(String[] arguments) {
         DocumentProcessLoop.serve(Request.class, new TikaParserProcess()::answer);
+    }
+
+    /** Only these parsers, since none of them starts a program or opens a connection. */
+    static AutoDetectParser newParser() {
+        return new AutoDetectParser(
+                new PDFParser(), new OOXMLParser(), new OfficeParser(), new OpenDocumentParser(), new RTFParser());
     }
 
     private Answer answer(Path file, Request request) {
@@ -71,8 +76,10 @@ public final class TikaParserProcess {
     private ExtractedText read(Path file, Metadata metadata) {
         var text = new BodyContentHandler(ExtractedText.MAX_LENGTH);
         var context = new ParseContext();
-        // Pictures and files within the file are passed over.
+        // Files within the file are not parsed.
         context.set(Parser.class, EmptyParser.INSTANCE);
+        var pastedScans = new PastedScanFinder();
+        context.set(EmbeddedDocumentExtractor.class, pastedScans);
         ExtractionStatus extractionStatus = ExtractionStatus.READ;
         try (TikaInputStream in = TikaInputStream.get(file)) {
             parser.parse(in, text, metadata, context);
@@ -86,14 +93,16 @@ public final class TikaParserProcess {
             extractionStatus = causeOf(failure);
         }
         String read = UntrustedTextCleaner.cleanAndTidy(text.toString());
-        if (extractionStatus == ExtractionStatus.READ && !read.isEmpty() && ScannedPageFinder.hasAny(file, metadata)) {
-            return new ExtractedText(ExtractionStatus.PARTLY_SCANNED, read);
+        String type = typeOf(metadata).toString();
+        boolean pdf = type.startsWith("application/pdf");
+        if (extractionStatus == ExtractionStatus.READ
+                && (pdf ? read.isEmpty() || ScannedPageFinder.hasAny(file, metadata) : pastedScans.hasFoundAny(read))) {
+            return new ExtractedText(read.isEmpty() ? ExtractionStatus.SCANNED : ExtractionStatus.PARTLY_SCANNED, read);
         }
         if (extractionStatus != ExtractionStatus.READ || !read.isEmpty()) {
             return new ExtractedText(extractionStatus, extractionStatus == ExtractionStatus.ENCRYPTED ? "" : read);
         }
-        String type = typeOf(metadata).toString();
-        if (type.startsWith("application/pdf") || type.startsWith("image/")) {
+        if (type.startsWith("image/")) {
             return ExtractedText.none(ExtractionStatus.SCANNED);
         }
         return ExtractedText.none(isDocument(typeOf(metadata)) ? ExtractionStatus.EMPTY : ExtractionStatus.UNSUPPORTED);
@@ -104,7 +113,7 @@ public final class TikaParserProcess {
                 .getBaseType();
     }
 
-    private static ExtractionStatus causeOf(Throwable failure) {
+    static ExtractionStatus causeOf(Throwable failure) {
         if (WriteLimitReachedException.isWriteLimitReached(failure)) {
             return ExtractionStatus.CUT;
         }

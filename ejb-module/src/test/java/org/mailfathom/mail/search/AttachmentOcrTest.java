@@ -1,31 +1,49 @@
 package org.mailfathom.mail.search;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+import static org.mailfathom.platform.lifecycle.TestServer.eventually;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ListMultimap;
 import java.awt.Color;
 import java.awt.GradientPaint;
 import java.awt.Graphics2D;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.mailfathom.mail.mailbox.EmailSummary;
 import org.mailfathom.mail.reading.AttachmentReadingService;
+import org.mailfathom.mail.reading.AttachmentTextStore;
+import org.mailfathom.platform.config.SettingsFile;
+import org.mailfathom.platform.encryption.EncryptionKey;
 import org.mailfathom.platform.lifecycle.MirrorTestBase;
+import org.mailfathom.platform.lifecycle.TestServer;
+import org.mailfathom.platform.maintenance.EncryptionConversion;
+import org.mailfathom.testing.Documents;
 import org.mailfathom.testing.Mail;
+import org.mailfathom.testing.Residue;
 import org.mailfathom.testing.Scans;
 
 class AttachmentOcrTest extends MirrorTestBase {
     private static final int GRAY = BufferedImage.TYPE_BYTE_GRAY;
+    private static final String BYTES = "application/octet-stream";
+
+    @TempDir
+    Path keys;
 
     @Test
     void scansAndPhotosAreFoundByTheirWordsHoweverTheyLie() throws IOException {
@@ -81,6 +99,115 @@ class AttachmentOcrTest extends MirrorTestBase {
     }
 
     @Test
+    void picturesInOfficeFilesAreReadButALetterheadIsNot() throws IOException {
+        String letter = "We thank you for your order. ".repeat(20);
+        imap.deliver(Mail.about("pasted")
+                .with(
+                        "a.docx",
+                        BYTES,
+                        Documents.wordWithPictures("", png(receiptFor("walrus")), png(receiptFor("badger")))));
+        imap.deliver(Mail.about("amid")
+                .with(
+                        "a.docx",
+                        BYTES,
+                        Documents.wordWithPictures(letter, png(Scans.page(800, 400, "Receipt for one pelican")))));
+        imap.deliver(Mail.about("letterhead")
+                .with(
+                        "a.docx",
+                        BYTES,
+                        Documents.wordWithPictures(letter, png(Scans.page(600, 100, "Initech Limited")))));
+        imap.deliver(
+                Mail.about("sheet").with("a.xls", BYTES, Documents.excelWithPicture(png(receiptFor("gazelle")), true)));
+        imap.deliver(Mail.about("rich")
+                .with(
+                        "a.rtf",
+                        BYTES,
+                        ("{\\rtf1{\\pict\\pngblip " + HexFormat.of().formatHex(png(receiptFor("lobster"))) + "}}")
+                                .getBytes(UTF_8)));
+
+        mirrorAndAwaitOcr();
+
+        assertThat(List.of("walrus", "pelican", "gazelle", "lobster"))
+                .flatMap(server::subjects)
+                .containsExactly("pasted", "amid", "sheet", "rich");
+        assertThat(firstTextOf("badger").text())
+                .startsWith("[Picture 1]\nReceipt for one walrus")
+                .contains("[Picture 2]");
+        assertThat(firstTextOf("subject:letterhead").limitation()).isEmpty();
+    }
+
+    @Test
+    void scansAreReadAgainWhenTheSettingsAllowMore() throws IOException {
+        imap.deliver(Mail.about("scan")
+                .with("a.pdf", BYTES, Scans.pdf(List.of(receiptFor("walrus"), receiptFor("badger")))));
+        server.moreSettings = "ocr: {maxPages: 1}";
+        mirrorAndAwaitOcr();
+        assertThat(server.subjects("badger")).isEmpty();
+
+        server.moreSettings = "";
+        server.mirror(imap);
+
+        eventually(() -> assertThat(server.subjects("badger")).containsExactly("scan"));
+        assertThat(firstTextOf("badger").limitation()).contains("recognized by OCR");
+        assertThat(dueAgain().asMap()).isEmpty();
+
+        Files.createFile(server.home.directory().resolve("deu.traineddata"));
+        server.moreSettings = "ocr: {enabled: false, languages: [deu], dataDirectory: .}";
+        server.mirror(imap);
+        assertThat(dueAgain().values()).containsExactly(0);
+    }
+
+    @Test
+    void aScanInAnEncryptedHomeIsFoundByMeaningThoughItsMailWasEmbeddedFirst() throws Exception {
+        TestServer.assumeH2();
+        TestServer.assumeLucene();
+        imap.deliver(Mail.about("0001")
+                .with(
+                        "a.docx",
+                        BYTES,
+                        Documents.wordWithPictures(
+                                "",
+                                png(Scans.page(
+                                        700,
+                                        200,
+                                        "Tenancy agreement. The landlord lets",
+                                        "the flat to Quillfeather for a monthly rent.")))));
+        Files.writeString(keys.resolve("key"), EncryptionKey.generate());
+
+        server.search = "semantic: local";
+        server.moreSettings = "ocr: {enabled: false}";
+        server.mirror(imap);
+        server.awaitVectors();
+
+        server.stop();
+        server.moreSettings =
+                "storage: {tokenKey: 'file:third-key', encryptionKey: 'file:" + keys.resolve("key") + "'}";
+        server.configure();
+        new EncryptionConversion(SettingsFile.read(server.home), false, (done, total) -> {}).encrypt();
+        mirrorAndAwaitOcr();
+        server.awaitVectors();
+
+        assertThat(server.found("apartment lease")).containsExactly("0001");
+        assertThat(server.subjects("quillfeather")).containsExactly("0001");
+        server.stop();
+        assertThat(Residue.of("quillfeather", server.home.directory())).isEmpty();
+    }
+
+    @Test
+    void whereTesseractCannotStartTheTypedTextIsStillRead() throws IOException {
+        server.moreSettings = "ocr: {languages: [deu], dataDirectory: .}";
+        Path data = Files.createFile(server.home.directory().resolve("deu.traineddata"));
+        server.mirror(imap);
+        Files.delete(data);
+        imap.deliver(
+                Mail.about("scan").with("a.pdf", BYTES, Scans.pdf(List.of("A typed letter", receiptFor("walrus")))));
+        server.awaitMirror();
+
+        assertThat(firstTextOf("").text()).isEqualTo("A typed letter");
+        assertThat(firstTextOf("").limitation()).contains("OCR has not read");
+    }
+
+    @Test
     void withOcrOffAScanIsOnlyNamedAsOne() throws IOException {
         server.moreSettings = "ocr: {enabled: false}";
         imap.deliver(Mail.about("scan").with("scan.png", "image/png", Scans.encode(receiptFor("walrus"), "png")));
@@ -102,6 +229,18 @@ class AttachmentOcrTest extends MirrorTestBase {
         return server.call(
                 AttachmentReadingService.class,
                 reading -> reading.read(file.attachmentId().value(), null));
+    }
+
+    private AttachmentReadingService.Page firstTextOf(String query) {
+        return textOf(server.only(query).attachments().getFirst());
+    }
+
+    private ListMultimap<Long, Integer> dueAgain() {
+        return server.bean(AttachmentTextStore.class).recognizedUnderOlderSettings(Long.MAX_VALUE, 10);
+    }
+
+    private static byte[] png(BufferedImage picture) throws IOException {
+        return Scans.encode(picture, "png");
     }
 
     private static BufferedImage receiptFor(String word) throws IOException {

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import com.google.common.io.Resources;
 import com.google.common.primitives.Bytes;
+import java.awt.Color;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -13,7 +15,10 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import javax.imageio.ImageIO;
+import org.apache.pdfbox.pdmodel.graphics.color.PDDeviceGray;
+import org.apache.pdfbox.pdmodel.graphics.color.PDDeviceRGB;
 import org.junit.jupiter.api.Test;
+import org.mailfathom.mail.mailbox.EmailSummary;
 import org.mailfathom.platform.lifecycle.MirrorTestBase;
 import org.mailfathom.testing.Documents;
 import org.mailfathom.testing.Mail;
@@ -33,7 +38,9 @@ class AttachmentImagesTest extends MirrorTestBase {
                 .with("photo.jpg", "image/jpeg", "\0\0\0\030ftypheic\0\0\0\0mif1heic".getBytes(UTF_8))
                 .with("bomb.gif", "image/gif", bomb)
                 .with("locked.pdf", "application/pdf", Documents.pdf("private", "secret"))
-                .with("cut.png", "image/png", Arrays.copyOf(png, 60)));
+                .with("cut.png", "image/png", Arrays.copyOf(png, 60))
+                .with("pasted.docx", "application/octet-stream", Documents.wordWithPictures("", png))
+                .with("typed.docx", "application/octet-stream", Documents.word("Typed")));
         server.moreSettings = "ocr: {enabled: false}";
         server.moreCredentials = "{name: guest, apiKey: 'file:other-key', accounts: []}";
         server.mirror(imap);
@@ -49,8 +56,7 @@ class AttachmentImagesTest extends MirrorTestBase {
                         shown.pageCount(),
                         shown.image().mediaType()))
                 .isEqualTo(List.of("two.pdf", 2, 2, "image/png"));
-        BufferedImage image = ImageIO.read(new ByteArrayInputStream(
-                Base64.getDecoder().decode(shown.image().base64())));
+        BufferedImage image = imageOf(shown);
         assertThat(image.getWidth()).isCloseTo(2 * image.getHeight(), within(2));
         assertThatThrownBy(() -> show("guest", ids.getFirst(), 1)).hasMessageStartingWith("not_found");
         assertThatThrownBy(() -> show("assistant", ids.getFirst(), 3))
@@ -61,6 +67,37 @@ class AttachmentImagesTest extends MirrorTestBase {
                 .hasMessageContainingAll("limit_exceeded", "32639 by 32639");
         assertThatThrownBy(() -> show("assistant", ids.get(3), 1)).hasMessageContaining("password");
         assertThatThrownBy(() -> show("assistant", ids.get(4), 1)).hasMessageContaining("damaged");
+        assertThat(imageOf(show("assistant", ids.get(5), 1)).getWidth()).isEqualTo(300);
+        assertThatThrownBy(() -> show("assistant", ids.get(6), 1))
+                .hasMessageContainingAll("invalid_argument", "nothing to show");
+    }
+
+    /** ImageMagick wrote these, each with a corner of another shade. The coloured one is decoded in two strips. */
+    @Test
+    void jpeg2000IsShownByItselfAndInAPdf() throws IOException {
+        byte[] colour = Resources.toByteArray(Resources.getResource(AttachmentImagesTest.class, "colour.jp2"));
+        byte[] grey = Resources.toByteArray(Resources.getResource(AttachmentImagesTest.class, "grey.j2k"));
+        imap.deliver(Mail.about("files")
+                .with("a.jp2", "image/jp2", colour)
+                .with("a.pdf", "application/pdf", Scans.pdfOfJpeg2000(colour, 1_500, 1_600, PDDeviceRGB.INSTANCE))
+                .with("b.j2k", "image/jp2", grey)
+                .with("b.pdf", "application/pdf", Scans.pdfOfJpeg2000(grey, 90, 60, PDDeviceGray.INSTANCE)));
+        server.moreSettings = "ocr: {enabled: false}";
+        server.mirror(imap);
+
+        for (EmailSummary.File file : server.only("").attachments()) {
+            BufferedImage image = imageOf(show("assistant", file.attachmentId().value(), 1));
+            var corner = new Color(image.getRGB(image.getWidth() - 6, image.getHeight() - 6));
+            var rest = new Color(image.getRGB(5, image.getHeight() - 6));
+            assertThat(List.of(corner.getRed() > 128, corner.getBlue() > 128, rest.getBlue() > 128))
+                    .as(file.fileName())
+                    .containsExactly(file.fileName().startsWith("a"), false, true);
+        }
+    }
+
+    private static BufferedImage imageOf(AttachmentImages.Shown shown) throws IOException {
+        return ImageIO.read(new ByteArrayInputStream(
+                Base64.getDecoder().decode(shown.image().base64())));
     }
 
     private AttachmentImages.Shown show(String credential, String attachmentId, int page) {

@@ -33,7 +33,7 @@ class PagedPictureTest {
     Path directory;
 
     @ParameterizedTest
-    @ValueSource(strings = {"png", "jpeg", "gif", "bmp", "tiff", "jpeg2000"})
+    @ValueSource(strings = {"png", "jpeg", "gif", "bmp", "tiff"})
     void eachFormatIsKnownByItsBytes(String format) throws IOException {
         BufferedImage shown = shown(Scans.encode(withADarkCorner(90, 60), format), 0);
 
