@@ -1,5 +1,7 @@
 package org.mailfathom.mail.mime;
 
+import com.google.common.base.CharMatcher;
+
 import java.util.regex.Pattern;
 import org.mailfathom.platform.core.UntrustedTextCleaner;
 
@@ -8,7 +10,9 @@ final class ReplyPhrases {
     /** No client's line is longer, and the bound keeps every pattern here cheap. */
     static final int MAX_LINE_LENGTH = 400;
 
-    private static final String RULE = "[-_=*—]";
+    private static final int MAX_BARE_BANNER_LENGTH = 45;
+private static final String RULE = "[-_=*—]";
+private static final CharMatcher RULE_MARKS = CharMatcher.anyOf("-_=*—");
     private static final String COLON = "\\*{0,2}\\s?[:：]";
 
     private static final String SUBJECT_WORDS =
@@ -66,7 +70,10 @@ final class ReplyPhrases {
     private ReplyPhrases() {}
 
     static boolean opensForward(String line) {
-        return matchesWhole(FORWARD, line);
+        // Many sentences begin as some language's banner does, but a banner is short or has a rule, and is no sentence.
+boolean possible = !line.isEmpty() && (RULE_MARKS.matches(line.charAt(0)) || RULE_MARKS.matches(line.charAt(line.length() - 1))
+ || (line.length() <= MAX_BARE_BANNER_LENGTH && ".,!?".indexOf(line.charAt(line.length() - 1)) < 0));
+return possible && matchesWhole(FORWARD, line);
     }
 
     static boolean opensOriginal(String line) {
