@@ -1,5 +1,9 @@
 package org.mailfathom.mail.campaigns;
 
+import com.google.common.io.Resources;
+import org.mailfathom.platform.lifecycle.TestServer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -51,7 +55,20 @@ class BounceSuppressionTest extends CampaignTestBase {
         assertThat(suppressed()).containsOnlyKeys(address(1), address(4));
     }
 
-    /** Exim gives a cause of its own only in the part for people. */
+    @Test
+void aBounceThatReturnsOnlyAFewHeadersIsLoggedAndSuppressesNobody() throws IOException {
+ startWith(1);
+ ActionId id = run(request(HELLO));
+ String report = Resources.toString(Resources.getResource("org/mailfathom/mail/mime/too-fast.eml"), UTF_8)
+   .replace("busy@example.com", address(0))
+   .replace("Message-ID: <id-of-the-sent-mail@example.org>", sent(0).lines().filter(line -> line.startsWith("Message-ID:")).findFirst().orElseThrow());
+ imap.deliver(report.getBytes(UTF_8), server.clock.instant());
+
+ TestServer.eventually(() -> assertThat(causes(id)).containsExactly("soft_bounce"));
+ assertThat(suppressed()).isEmpty();
+}
+
+/** Exim gives a cause of its own only in the part for people. */
     private Mail exim(int number, String cause) {
         return notice("Mail delivery failed", """
                         --r
