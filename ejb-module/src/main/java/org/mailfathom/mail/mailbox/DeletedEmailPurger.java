@@ -39,8 +39,11 @@ public final class DeletedEmailPurger {
         for (List<Long> keys : Lists.partition(due, EmailStore.MAX_BATCH_SIZE)) {
             database.run(transaction -> {
                 EmailRevisions.lock(transaction, accountId);
+                List<Long> threads =
+                        transaction.numbers("select distinct thread_key from email where id = any(?)", keys);
                 transaction.update("delete from email where id = any(?)", keys);
                 new ThreadDigests(transaction, accountId).forget(keys);
+                ThreadAssigner.forgetEmpty(transaction, threads);
             });
             sweeper.request();
         }

@@ -32,7 +32,7 @@ import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.database.Transaction;
 import org.mailfathom.platform.jobs.Job;
 
-/** Parses stored mail again, and rewrites the rows that differ now. Threads may merge, but never split. */
+/** Parses stored mail again, and rewrites the rows that differ now. Threads may merge, but no email gets another threadId. */
 @Component
 public final class EmailReparser {
     /** A mail whose derived data has changed, and whether its attachments or its text have. */
@@ -178,7 +178,7 @@ public final class EmailReparser {
         var threadAssigner = new ThreadAssigner(
                 transaction, changes.stream().map(links).flatMap(List::stream).toList(), List.of());
         changes.forEach(change -> threadAssigner.join(change.mail().key(), links.apply(change)));
-        EmailRevisions.touch(transaction, accountId, threadAssigner.save());
+        EmailRevisions.touch(transaction, accountId, threadAssigner.saveKeepingIds());
         transaction.batch(
                 "update email set message_id = ?, parent_message_id = ?, sent_at = ? where id = ?",
                 changes,
@@ -210,7 +210,7 @@ public final class EmailReparser {
                         .toList());
         unlinked.save();
         EmailRevisions.touch(
-                transaction, accountId, new ThreadAssigner(transaction, List.of(), unlinked.pairs()).save());
+                transaction, accountId, new ThreadAssigner(transaction, List.of(), unlinked.pairs()).saveKeepingIds());
     }
 
     private static List<Long> keysOf(List<Change> changes, Predicate<Change> which) {

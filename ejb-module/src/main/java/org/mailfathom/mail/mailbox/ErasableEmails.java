@@ -100,9 +100,8 @@ public record ErasableEmails(Transaction transaction, String accountId, List<Str
         transaction.update("update placement set email_id = null, urgency = null where email_id = any(?)", keys);
         transaction.update("delete from email where id = any(?)", keys);
         new ThreadDigests(transaction, accountId).forget(keys);
-        transaction.update(
-                "delete from thread_link where thread_key = any(?) and not exists (select 1 from email e where e.thread_key = thread_link.thread_key)",
-                emails.stream().map(Identity::threadKey).distinct().toList());
+        ThreadAssigner.forgetEmpty(
+                transaction, emails.stream().map(Identity::threadKey).distinct().toList());
     }
 
     private Size sizeOf(String which) {

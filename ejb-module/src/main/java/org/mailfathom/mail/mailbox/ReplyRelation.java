@@ -16,7 +16,7 @@ import org.mailfathom.mail.mime.ThreadIndex;
 import org.mailfathom.platform.core.Texts;
 
 /** What an earlier mail is to a reply that names no parent, judged by their subjects, participants and times. */
-enum Kinship {
+enum ReplyRelation {
     NONE,
     /** Another reply by the same person, just before. Both have one thread, but the parent is still to be found. */
     SIBLING,
@@ -66,6 +66,13 @@ enum Kinship {
             return !ancestors.isEmpty() || subject.mayBeReply() || (index != null && index.depth() > 0);
         }
 
+        boolean continuesConversationOf(Profile other) {
+            return index != null
+                    && index.depth() > 0
+                    && other.index() instanceof ThreadIndex others
+                    && index.conversation() == others.conversation();
+        }
+
         /** The copy in Sent has no List-Id. A list's id is its address with a dot for the @, as a rule. */
         private boolean isOnList(@Nullable String list) {
             return list != null
@@ -82,7 +89,7 @@ enum Kinship {
      * @param age how long before the reply the other was sent
      * @param storedBefore it decides between two replies of the same time, which must not both be the other's parent
      */
-    static Kinship of(Profile reply, Profile other, Duration age, boolean storedBefore) {
+    static ReplyRelation of(Profile reply, Profile other, Duration age, boolean storedBefore) {
         boolean earlier = other.isReply()
                 ? age.isPositive()
                         || (age.isZero() && (storedBefore || !other.ancestors().isEmpty()))
@@ -92,12 +99,8 @@ enum Kinship {
                         && (id.equals(other.messageId()) || other.ancestors().contains(id)))) {
             return NONE;
         }
-        if (reply.index() instanceof ThreadIndex own
-                && own.depth() > 0
-                && other.index() instanceof ThreadIndex others) {
-            return own.conversation() == others.conversation() && age.compareTo(CONVERSATION_WINDOW) <= 0
-                    ? PARENT
-                    : NONE;
+        if (reply.index() instanceof ThreadIndex own && own.depth() > 0 && other.index() != null) {
+            return reply.continuesConversationOf(other) && age.compareTo(CONVERSATION_WINDOW) <= 0 ? PARENT : NONE;
         }
         if (!reply.subject().mayBeReply()
                 || !reply.subject().hasTopicOf(other.subject())

@@ -93,6 +93,13 @@ final class ThreadAssigner {
                 .toList();
     }
 
+    /** Deletes the links of those of these threads that have no email left. */
+    static void forgetEmpty(Transaction transaction, List<Long> threadKeys) {
+        transaction.update(
+                "delete from thread_link where thread_key = any(?) and not exists (select 1 from email e where e.thread_key = thread_link.thread_key)",
+                threadKeys);
+    }
+
     /** The thread is final only after {@link #save}. */
     MailThread join(long emailKey, List<ThreadId> links) {
         List<MailThread> met = links.stream()
@@ -128,6 +135,15 @@ final class ThreadAssigner {
 
     /** Stores the links and merges, and gives the keys of the stored emails whose thread changed. */
     List<Long> save() {
+        return save(false);
+    }
+
+    /** Like {@link #save()}, but each stored email is still listed under the threadId that it has. */
+    List<Long> saveKeepingIds() {
+        return save(true);
+    }
+
+    private List<Long> save(boolean keepIds) {
         pairs.forEach(this::merge);
         transaction.batch("insert into thread_link (link, thread_key, thread_id) values (?, ?, ?)", newLinks, link -> {
             MailThread thread = requireNonNull(byLink.get(link));
@@ -137,7 +153,10 @@ final class ThreadAssigner {
         for (MailThread old : stored.values()) {
             if (old.mergedInto != null) {
                 moved.addAll(transaction.numbers("select id from email where thread_key = ?", old.key));
-                for (String table : List.of("email", "thread_link")) {
+                if (keepIds) {
+                    transaction.update("update email set thread_key = ? where thread_key = ?", old.key(), old.key);
+                }
+                for (String table : keepIds ? List.of("thread_link") : List.of("email", "thread_link")) {
                     transaction.update(
                             "update " + table + " set thread_key = ?, thread_id = ? where thread_key = ?",
                             old.key(),

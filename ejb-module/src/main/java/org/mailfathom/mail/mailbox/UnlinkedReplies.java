@@ -2,8 +2,8 @@ package org.mailfathom.mail.mailbox;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.FluentIterable;
 import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Iterators;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
@@ -14,7 +14,6 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -25,9 +24,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.ThreadId;
-import org.mailfathom.mail.mime.MailBody;
 import org.mailfathom.mail.mime.ParsedMail;
-import org.mailfathom.mail.mime.QuotedHistory;
 import org.mailfathom.platform.database.Transaction;
 
 /**
@@ -39,9 +36,6 @@ final class UnlinkedReplies {
     /** Of the stored mails with one subject, and of the replies that wait with it, only this many are looked at. */
     private static final int MAX_WITH_ONE_DIGEST = 500;
 
-    /** This many mails beyond the nearest possible parent are looked at, for one that the reply quotes. */
-    private static final int MAX_RIVALS = 10;
-
     /** An email, with any link of its thread. */
     record Member(long key, long sentAt, ThreadId link) {}
 
@@ -50,7 +44,7 @@ final class UnlinkedReplies {
             Member member, ThreadClues clues, @Nullable ParsedMail mail) {}
 
     /** Two emails that belong to one thread. */
-    record Pair(Member reply, Member earlier, Kinship kinship) {}
+    record Pair(Member reply, Member earlier, ReplyRelation relation) {}
 
     private record Reply(Member member, ThreadClues clues, boolean recorded) {}
 
@@ -63,7 +57,7 @@ final class UnlinkedReplies {
     private final List<Arrival> batch;
     private final ThreadDigests digests;
     private final Map<Long, Arrival> arrivals = new HashMap<>();
-    private final Map<Long, Kinship.Profile> profiles = new HashMap<>();
+    private final ParentChooser chooser = new ParentChooser(this::mailOf);
     private final Map<Integer, NavigableSet<Member>> byDigest = new HashMap<>();
     private final List<Reply> replies = new ArrayList<>();
     private final List<Pair> pairs = new ArrayList<>();
@@ -116,7 +110,9 @@ final class UnlinkedReplies {
                         reply.clues().conversationDigest()));
         transaction.batch(
                 "update unlinked_reply set parent_id = ? where email_id = ?",
-                pairs.stream().filter(pair -> pair.kinship() == Kinship.PARENT).toList(),
+                pairs.stream()
+                        .filter(pair -> pair.relation() == ReplyRelation.PARENT)
+                        .toList(),
                 pair -> Transaction.values(pair.earlier().key(), pair.reply().key()));
     }
 
@@ -156,7 +152,7 @@ final class UnlinkedReplies {
                                 .mapToLong(reply -> reply.member().sentAt())
                                 .max()
                                 .orElseThrow()
-                        + Kinship.CLOCK_ERROR.toMillis(),
+                        + ReplyRelation.CLOCK_ERROR.toMillis(),
                 MAX_WITH_ONE_DIGEST);
         Map<Long, Member> stored = membersAmong(found.values());
         found.forEach((digest, key) -> {
@@ -189,8 +185,8 @@ final class UnlinkedReplies {
                     }
                 },
                 accountId,
-                times.getMin() - Kinship.CLOCK_ERROR.toMillis(),
-                times.getMax() + Kinship.CONVERSATION_WINDOW.toMillis());
+                times.getMin() - ReplyRelation.CLOCK_ERROR.toMillis(),
+                times.getMax() + ReplyRelation.CONVERSATION_WINDOW.toMillis());
         Map<Long, Member> members = membersAmong(waiting.keySet());
         waiting.forEach((key, clues) -> {
             if (members.get(key) instanceof Member member) {
@@ -203,70 +199,22 @@ final class UnlinkedReplies {
         Member own = reply.member();
         var now = new Member(Long.MAX_VALUE, own.sentAt(), own.link());
         var earliest = new Member(Long.MIN_VALUE, earliestParentOf(reply), own.link());
-        var latest = new Member(Long.MAX_VALUE, own.sentAt() + Kinship.CLOCK_ERROR.toMillis(), own.link());
-        Optional<Pair> sibling = Optional.empty();
-        for (int digest : reply.clues().digests().toArray()) {
-            Iterator<Member> nearestFirst = Iterators.limit(
-                    Iterators.concat(
-                            candidates(digest).subSet(earliest, true, now, true).descendingIterator(),
-                            candidates(digest).subSet(now, false, latest, true).iterator()),
-                    MAX_WITH_ONE_DIGEST);
-            while (nearestFirst.hasNext()) {
-                Pair pair = judge(own, nearestFirst.next());
-                if (pair.kinship() == Kinship.PARENT) {
-                    return Optional.of(preferQuoted(pair, Iterators.limit(nearestFirst, MAX_RIVALS)));
-                }
-                if (pair.kinship() == Kinship.SIBLING && sibling.isEmpty()) {
-                    sibling = Optional.of(pair);
-                }
-            }
-        }
-        return sibling;
-    }
-
-    private Pair judge(Member reply, Member other) {
-        Duration age = Duration.ofMillis(reply.sentAt() - other.sentAt());
-        return new Pair(
-                reply,
-                other,
-                other.key() == reply.key()
-                        ? Kinship.NONE
-                        : Kinship.of(profileOf(reply), profileOf(other), age, other.key() < reply.key()));
-    }
-
-    /** Where a subject recurs, as that of a weekly report does, the reply's history tells which of them it answers. */
-    private Pair preferQuoted(Pair nearest, Iterator<Member> further) {
-        if (profileOf(nearest.earlier()).isReply()) {
-            return nearest;
-        }
-        MailBody body = mailOf(nearest.reply()).body();
-        List<Pair> rivals = Lists.newArrayList(nearest);
-        while (body.hasFoldedHistory() && further.hasNext()) {
-            Member other = further.next();
-            if (other.sentAt() != nearest.earlier().sentAt()) {
-                rivals.add(judge(nearest.reply(), other));
-            }
-        }
-        rivals.removeIf(rival -> rival.kinship() != Kinship.PARENT);
-        if (rivals.size() == 1) {
-            return nearest;
-        }
-        Pair best = nearest;
-        int mostWords = 0;
-        var history = new QuotedHistory(body);
-        for (Pair rival : rivals) {
-            int words = history.wordsQuotedFrom(mailOf(rival.earlier()).body().text());
-            if (words > mostWords) {
-                best = rival;
-                mostWords = words;
-            }
-        }
-        return best;
+        var latest = new Member(Long.MAX_VALUE, own.sentAt() + ReplyRelation.CLOCK_ERROR.toMillis(), own.link());
+        return chooser.choose(
+                own,
+                FluentIterable.from(reply.clues().digests().boxed().toList())
+                        .transformAndConcat(digest -> FluentIterable.concat(
+                                        candidates(digest)
+                                                .subSet(earliest, true, now, true)
+                                                .descendingSet(),
+                                        candidates(digest).subSet(now, false, latest, true))
+                                .limit(MAX_WITH_ONE_DIGEST)));
     }
 
     private static long earliestParentOf(Reply reply) {
-        Duration window =
-                reply.clues().conversationDigest() == 0 ? Kinship.SUBJECT_WINDOW : Kinship.CONVERSATION_WINDOW;
+        Duration window = reply.clues().conversationDigest() == 0
+                ? ReplyRelation.SUBJECT_WINDOW
+                : ReplyRelation.CONVERSATION_WINDOW;
         return reply.member().sentAt() - window.toMillis();
     }
 
@@ -281,11 +229,6 @@ final class UnlinkedReplies {
                         row -> new Member(row.getLong(1), row.getLong(2), new ThreadId(row.getString(3))),
                         keys),
                 Member::key);
-    }
-
-    private Kinship.Profile profileOf(Member member) {
-        return profiles.computeIfAbsent(
-                member.key(), key -> Kinship.Profile.of(mailOf(member).envelope()));
     }
 
     private ParsedMail mailOf(Member member) {

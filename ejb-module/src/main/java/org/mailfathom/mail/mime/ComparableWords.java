@@ -15,11 +15,14 @@ final class ComparableWords {
             "[(<\\[](?:https?://|mailto:|tel:|cid:)[^\\s<>\\]]{0,2000}|\\[(?:image|inline image|a picture|bild|logo)\\b[^\\]\\n]{0,200}+\\]"
                     + "|<[^<>\\n@]{1,100}\\.(?:png|jpe?g|gif|pdf|docx?|xlsx?|pptx?|zip)>|[\\[<(]snip(?:ped)?[\\]>)]");
 
+    /** Punctuation with which people point at a line or query it. It is replaced with a symbol, to count as a word. */
+    private static final Pattern POINTER = Pattern.compile("<[-=]{2}|\\?\\?|[←→⇐⇒]");
+
     private ComparableWords() {}
 
     /** Gives a hash of each word. A symbol is a word, since a tick can be an answer, and so is each letter of a script with no spaces. */
     static void forEach(String text, IntConsumer words) {
-        String bare = ANNOTATION.matcher(text).replaceAll(" ");
+        String bare = POINTER.matcher(ANNOTATION.matcher(text).replaceAll(" ")).replaceAll("☜");
         int word = 0;
         for (int at = 0; at < bare.length(); ) {
             int character = bare.codePointAt(at);

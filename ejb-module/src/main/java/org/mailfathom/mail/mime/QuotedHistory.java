@@ -75,18 +75,24 @@ public final class QuotedHistory {
         return quotes.stream().anyMatch(quote -> !newLinesOf(quote).isEmpty());
     }
 
-    /** How many words of the mail that it quotes first are from this text. It forgets all that it was compared with before. */
+    public int wordCount() {
+        return quotes.stream().mapToInt(quote -> quote.words().size()).sum();
+    }
+
+    /** How many of its words are from this text. It forgets all that it was compared with before. */
     public int wordsQuotedFrom(String text) {
         byWords.values().forEach(run -> run.mostInOneMail = 0);
         compareWith(text);
-        return quotes.isEmpty() ? 0 : knownWordsOf(quotes.getFirst()).cardinality();
+        return quotes.stream()
+                .mapToInt(quote -> knownWordsOf(quote).cardinality())
+                .sum();
     }
 
     /**
      * The body with its new words unfolded.
      *
      * @param trustedAuthors the reader's addresses, if none of the reader's own mail could be compared. What is quoted
-     *     from them stays folded, unless it looks answered
+     *     from them with quote marks stays folded, unless it looks answered
      */
     public MailBody unfolded(Set<String> trustedAuthors, @Nullable HeaderAddress sender) {
         List<MailBody.Span> folded = new ArrayList<>(

@@ -3,6 +3,7 @@ package org.mailfathom.mail.mime;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
@@ -82,30 +83,28 @@ record QuotedMail(List<TextLine> heading, List<TextLine> lines, int end) {
                         <= 1;
     }
 
-    /** Whether the sender may have typed into it, as far as can be told without the original. */
+    /**
+     * Whether the sender may have typed into it, as far as can be told without the original. Editors end a marked quote
+     * where a new line is typed, but in history with no marks any line may be the sender's.
+     */
     boolean mayHoldAnswersOf(@Nullable HeaderAddress sender) {
         Set<String> names = SignatureWording.namesOf(sender);
         int followedQuestions = 0;
         boolean asked = false;
-        boolean quoteMarks = false;
-        for (TextLine line : lines) {
+        for (TextLine line : Iterables.filter(lines, QuotedMail::hasWords)) {
             String text = LINK.matcher(line.unquoted()).replaceAll("");
-            if (MARK.matcher(text)
-                    .results()
-                    .anyMatch(mark -> isAmong(requireNonNullElse(mark.group(1), mark.group(2)), names))) {
+            int question = QUESTION_MARK.lastIndexIn(text);
+            if (!line.isQuoted()
+                    || (question >= 0 && question < text.length() - 2)
+                    || MARK.matcher(text)
+                            .results()
+                            .anyMatch(mark -> isAmong(requireNonNullElse(mark.group(1), mark.group(2)), names))) {
                 return true;
             }
-            if (SignatureWording.isClosing(text)) {
-                asked = false;
-            } else if (hasWords(line)) {
-                int question = QUESTION_MARK.lastIndexIn(text);
-                followedQuestions += (asked && question < 0) || (question >= 0 && question < text.length() - 2) ? 1 : 0;
-                asked = question >= 0 && question >= text.length() - 2;
-                quoteMarks |= line.isQuoted();
-            }
+            followedQuestions += asked && question < 0 && !SignatureWording.isClosing(text) ? 1 : 0;
+            asked = question >= 0;
         }
-        // Most editors end a marked quote where one types, so it takes more to suspect one.
-        return followedQuestions >= (quoteMarks ? 2 : 1);
+        return followedQuestions > 1;
     }
 
     private static boolean isAmong(String mark, Set<String> names) {

@@ -1,7 +1,6 @@
 package org.mailfathom.mail.mime;
 
 import com.google.common.base.CharMatcher;
-
 import java.util.regex.Pattern;
 import org.mailfathom.platform.core.UntrustedTextCleaner;
 
@@ -11,8 +10,8 @@ final class ReplyPhrases {
     static final int MAX_LINE_LENGTH = 400;
 
     private static final int MAX_BARE_BANNER_LENGTH = 45;
-private static final String RULE = "[-_=*—]";
-private static final CharMatcher RULE_MARKS = CharMatcher.anyOf("-_=*—");
+    private static final String RULE = "[-_=*—]";
+    private static final CharMatcher RULE_MARKS = CharMatcher.anyOf("-_=*—");
     private static final String COLON = "\\*{0,2}\\s?[:：]";
 
     private static final String SUBJECT_WORDS =
@@ -71,9 +70,12 @@ private static final CharMatcher RULE_MARKS = CharMatcher.anyOf("-_=*—");
 
     static boolean opensForward(String line) {
         // Many sentences begin as some language's banner does, but a banner is short or has a rule, and is no sentence.
-boolean possible = !line.isEmpty() && (RULE_MARKS.matches(line.charAt(0)) || RULE_MARKS.matches(line.charAt(line.length() - 1))
- || (line.length() <= MAX_BARE_BANNER_LENGTH && ".,!?".indexOf(line.charAt(line.length() - 1)) < 0));
-return possible && matchesWhole(FORWARD, line);
+        boolean possible = !line.isEmpty()
+                && (RULE_MARKS.matches(line.charAt(0))
+                        || RULE_MARKS.matches(line.charAt(line.length() - 1))
+                        || (line.length() <= MAX_BARE_BANNER_LENGTH
+                                && ".,!?".indexOf(line.charAt(line.length() - 1)) < 0));
+        return possible && matchesWhole(FORWARD, line);
     }
 
     static boolean opensOriginal(String line) {

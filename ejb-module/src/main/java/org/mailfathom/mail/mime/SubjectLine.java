@@ -14,7 +14,7 @@ import org.mailfathom.platform.core.Texts;
  *
  * @param kind what its first prefix says
  * @param topic the author's words, caseless and without blanks, since folding a header may add or drop some
- * @param tags those in brackets before the topic, such as a list's name or a ticket's number, but not a gateway's
+ * @param tags those in brackets before the topic, such as a list's name, and a ticket's number after it, but not a gateway's
  */
 public record SubjectLine(Kind kind, String topic, Set<String> tags) {
     public enum Kind {
@@ -49,25 +49,30 @@ public record SubjectLine(Kind kind, String topic, Set<String> tags) {
             + "(?:[^\\p{L}\\d\\h]\\h?(?=\\p{L}{2})(?=" + ANY_PREFIX + ")|\\h(?=(?:re|fwd?)" + COLON + "))");
 
     private static final Pattern GATEWAY_TAG = pattern("\\W*+" + GATEWAY_WORDS + "(?!\\p{L}).*");
-    private static final Pattern SUFFIX = pattern("(\\(fwd\\))|[\\[(]" + GATEWAY_WORDS + "[\\])]|\\[sec=.*\\]");
+    private static final Pattern SUFFIX =
+            pattern("(\\(fwd\\))|[\\[(]" + GATEWAY_WORDS + "[\\])]|\\[sec=.*\\]|\\[([^\\]#]*+#[^\\]]++)\\]");
     private static final CharMatcher BETWEEN = CharMatcher.whitespace().or(CharMatcher.anyOf(":-–|"));
     private static final CharMatcher AFFIX_MARKS = CharMatcher.anyOf(":：[({【<*|–");
 
     public static SubjectLine of(String subject) {
-        if (AFFIX_MARKS.matchesNoneOf(subject) && !subject.contains("- ")) {
+        if (!mayHaveAffix(subject)) {
             return new SubjectLine(Kind.NEW, comparable(subject), Set.of());
         }
         Kind kind = Kind.NEW;
+        Set<String> tags = new HashSet<>();
         boolean endsAsForward = false;
         String rest = subject.strip();
         int lastOpening = Math.max(rest.lastIndexOf('('), rest.lastIndexOf('['));
         Matcher suffix = SUFFIX.matcher(rest).region(Math.max(0, lastOpening), rest.length());
         if (lastOpening >= 0 && suffix.matches()) {
             endsAsForward = suffix.group(1) != null;
+            if (suffix.group(2) instanceof String ticket) {
+                tags.add(comparable(ticket));
+            }
             rest = rest.substring(0, lastOpening);
         }
-        Set<String> tags = new HashSet<>();
-        for (int affixes = 0; affixes < MAX_AFFIXES; affixes++) {
+
+        for (int affixes = 0; affixes < MAX_AFFIXES && mayHaveAffix(rest); affixes++) {
             Matcher affix = PREFIX.matcher(rest);
             if (affix.lookingAt()) {
                 kind = kind == Kind.NEW ? kindOf(affix) : kind;
@@ -102,6 +107,10 @@ public record SubjectLine(Kind kind, String topic, Set<String> tags) {
         return !topic.isEmpty()
                 && topic.equals(other.topic)
                 && (tags.containsAll(other.tags) || other.tags.containsAll(tags));
+    }
+
+    private static boolean mayHaveAffix(String subject) {
+        return AFFIX_MARKS.matchesAnyOf(subject) || subject.contains("- ");
     }
 
     private static Kind kindOf(Matcher prefix) {

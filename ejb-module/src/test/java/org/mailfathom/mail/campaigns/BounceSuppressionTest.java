@@ -1,12 +1,10 @@
 package org.mailfathom.mail.campaigns;
 
-import com.google.common.io.Resources;
-import org.mailfathom.platform.lifecycle.TestServer;
 import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.io.Resources;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +14,7 @@ import org.mailfathom.mail.outbox.OutgoingEmailStatus;
 import org.mailfathom.mail.outbox.SendStage;
 import org.mailfathom.platform.actions.ReviewContent;
 import org.mailfathom.platform.core.ActionId;
+import org.mailfathom.platform.lifecycle.TestServer;
 import org.mailfathom.testing.Mail;
 import org.mailfathom.testing.Reports;
 import org.mailfathom.testing.ScriptedSmtp.Step;
@@ -56,19 +55,24 @@ class BounceSuppressionTest extends CampaignTestBase {
     }
 
     @Test
-void aBounceThatReturnsOnlyAFewHeadersIsLoggedAndSuppressesNobody() throws IOException {
- startWith(1);
- ActionId id = run(request(HELLO));
- String report = Resources.toString(Resources.getResource("org/mailfathom/mail/mime/too-fast.eml"), UTF_8)
-   .replace("busy@example.com", address(0))
-   .replace("Message-ID: <id-of-the-sent-mail@example.org>", sent(0).lines().filter(line -> line.startsWith("Message-ID:")).findFirst().orElseThrow());
- imap.deliver(report.getBytes(UTF_8), server.clock.instant());
+    void aBounceThatReturnsOnlyAFewHeadersIsLoggedAndSuppressesNobody() throws IOException {
+        startWith(1);
+        ActionId id = run(request(HELLO));
+        String report = Resources.toString(Resources.getResource("org/mailfathom/mail/mime/too-fast.eml"), UTF_8)
+                .replace("busy@example.com", address(0))
+                .replace(
+                        "Message-ID: <id-of-the-sent-mail@example.org>",
+                        sent(0).lines()
+                                .filter(line -> line.startsWith("Message-ID:"))
+                                .findFirst()
+                                .orElseThrow());
+        imap.deliver(report.getBytes(UTF_8), server.clock.instant());
 
- TestServer.eventually(() -> assertThat(causes(id)).containsExactly("soft_bounce"));
- assertThat(suppressed()).isEmpty();
-}
+        TestServer.eventually(() -> assertThat(causes(id)).containsExactly("soft_bounce"));
+        assertThat(suppressed()).isEmpty();
+    }
 
-/** Exim gives a cause of its own only in the part for people. */
+    /** Exim gives a cause of its own only in the part for people. */
     private Mail exim(int number, String cause) {
         return notice("Mail delivery failed", """
                         --r

@@ -12,17 +12,18 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.mailfathom.mail.mime.MailParser;
 import org.mailfathom.mail.mime.MimeTestMails;
 
-class KinshipTest {
+class ReplyRelationTest {
     private static final String START = "Thread-Index: AdQAAAAAAQIDBAUGBwgJCgsMDQ4PEA==";
     private static final String ANSWER = "Thread-Index: AdQAAAAAAQIDBAUGBwgJCgsMDQ4PEAAAAAAB";
     private static final String OTHER_START = "Thread-Index: AdQAAAAACQIDBAUGBwgJCgsMDQ4PEA==";
 
     /** A mail is its sender, its recipients and its subject, with slashes between, and then any header. */
-    private static Kinship.Profile profile(String mail) throws IOException {
+    private static ReplyRelation.Profile profile(String mail) throws IOException {
         List<String> parts = Splitter.on('/').trimResults().splitToList(mail + "/");
         String raw = "From: %s@x.org\r\nTo: %s\r\nSubject: %s\r\n%s\r\n\r\n"
                 .formatted(parts.get(0), parts.get(1).replaceAll("\\w+", "$0@x.org"), parts.get(2), parts.get(3));
-        return Kinship.Profile.of(MailParser.parse(MimeTestMails.stream(raw)).envelope());
+        return ReplyRelation.Profile.of(
+                MailParser.parse(MimeTestMails.stream(raw)).envelope());
     }
 
     @ParameterizedTest
@@ -44,27 +45,29 @@ class KinshipTest {
             ann / bo / Bill                          | ann / cy / Re: Bill                      | 1    | NONE
             ann / bo / Bill                          | bo / ann / Re: Bill                      | 721  | NONE
             ann / bo / Bill                          | bo / ann / Re: Bill                      | -2   | NONE
+            ann / help / Lamp                        | help / ann / Re: Lamp [Ticket #12]       | 1    | PARENT
+            ann / help / Lamp [#11]                  | help / ann / Re: Lamp [#12]              | 1    | NONE
             ann / bo /                               | bo / ann / Re:                           | 1    | NONE
             """)
-    void subjectParticipantsAndTimeMustAllAgree(String earlier, String reply, int hours, Kinship expected)
+    void subjectParticipantsAndTimeMustAllAgree(String earlier, String reply, int hours, ReplyRelation expected)
             throws IOException {
-        assertThat(Kinship.of(profile(reply), profile(earlier), Duration.ofHours(hours), true))
+        assertThat(ReplyRelation.of(profile(reply), profile(earlier), Duration.ofHours(hours), true))
                 .isEqualTo(expected);
     }
 
     @Test
     void outlooksIndexOutranksTheSubjectAndTheParticipants() throws IOException {
-        assertThat(Kinship.of(
+        assertThat(ReplyRelation.of(
                         profile("cy / ann / Paid / " + ANSWER),
                         profile("ann / bo / Bill / " + START),
                         Duration.ofDays(90),
                         true))
-                .isEqualTo(Kinship.PARENT);
-        assertThat(Kinship.of(
+                .isEqualTo(ReplyRelation.PARENT);
+        assertThat(ReplyRelation.of(
                         profile("bo / ann / Re: Bill / " + ANSWER),
                         profile("ann / bo / Bill / " + OTHER_START),
                         Duration.ofDays(1),
                         true))
-                .isEqualTo(Kinship.NONE);
+                .isEqualTo(ReplyRelation.NONE);
     }
 }

@@ -49,11 +49,12 @@ class UnlinkedRepliesTest extends MirrorTestBase {
                 .toList();
     }
 
+    private List<ThreadId> listedThreadIds() {
+        return server.list("").stream().map(EmailSummary::threadId).toList();
+    }
+
     private void assertThreads() {
-        assertThat(server.list("").stream()
-                        .map(EmailSummary::threadId)
-                        .distinct()
-                        .map(this::textsOf))
+        assertThat(listedThreadIds().stream().map(this::textsOf).distinct())
                 .containsExactlyInAnyOrder(
                         List.of("first", "second", "third", "seventh"), List.of("fourth", "fifth"), List.of("sixth"));
     }
@@ -72,6 +73,7 @@ class UnlinkedRepliesTest extends MirrorTestBase {
         }
 
         assertThreads();
+        assertThat(listedThreadIds().stream().distinct()).hasSize(3);
     }
 
     @Test
@@ -85,7 +87,36 @@ class UnlinkedRepliesTest extends MirrorTestBase {
     }
 
     @Test
-    void aRederivationJoinsWhatAnEarlierReleaseLeftApartAndEveryIdStillWorks() throws IOException {
+    void aReplyThatQuotesAnotherMailWaitsForThatOne() throws IOException {
+        imap.deliver(mail(ANN, "Question", "9", "How do I mend the shed?"));
+        imap.deliver(mail(BO, "Re: Question", "10", "Ten.\n\nAnn wrote:\n> What does the ferry cost these days?"));
+        server.mirror(imap);
+        assertThat(textsOf(server.only("shed").threadId())).hasSize(1);
+
+        imap.deliver(mail(ANN, "Question", "2", "What does the ferry cost these days?"));
+        server.awaitMirror();
+        assertThat(textsOf(server.only("ten").threadId()))
+                .containsExactly("What does the ferry cost these days?", "Ten.");
+    }
+
+    @Test
+    void aPurgeDeletesTheLinksOfEmptiedThreadsOnly() throws IOException {
+        oldestFirst().forEach(imap::deliver);
+        server.mirror(imap);
+        update(
+                "delete from placement where email_id in (select id from email where thread_key <> (select max(thread_key) from email))",
+                "update email set unplaced_at = 0");
+
+        server.bean(DeletedEmailPurger.class).run("work", server.clock.instant());
+
+        server.bean(Database.class)
+                .run(transaction -> assertThat(transaction.numbers("select distinct thread_key from thread_link"))
+                        .hasSize(1)
+                        .isEqualTo(transaction.numbers("select distinct thread_key from email")));
+    }
+
+    @Test
+    void aRederivationJoinsWhatAnEarlierReleaseLeftApartAndChangesNoId() throws IOException {
         oldestFirst().forEach(imap::deliver);
         server.mirror(imap);
         assertThreads();
@@ -102,7 +133,7 @@ class UnlinkedRepliesTest extends MirrorTestBase {
         }));
         Map<ThreadId, List<String>> before = Maps.toMap(released.values(), this::textsOf);
         assertThat(before.values()).allMatch(texts -> texts.size() == 1);
-        ThreadId ofFirst = server.only("first").threadId();
+        List<ThreadId> listed = listedThreadIds();
 
         // A job may take a chunk twice.
         for (int round = 0; round < 2; round++) {
@@ -111,7 +142,7 @@ class UnlinkedRepliesTest extends MirrorTestBase {
 
         assertThreads();
         before.forEach((id, texts) -> assertThat(textsOf(id)).containsAll(texts));
-        assertThat(server.only("third").threadId()).isEqualTo(ofFirst);
+        assertThat(listedThreadIds()).isEqualTo(listed);
 
         database.run(transaction -> {
             ErasableEmails all = ErasableEmails.all(transaction, "work");

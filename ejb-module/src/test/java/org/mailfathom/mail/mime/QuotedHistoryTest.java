@@ -45,6 +45,9 @@ class QuotedHistoryTest {
             strings = {
                 "\nNo",
                 " Yes",
+                " <--",
+                " ???",
+                " ←",
                 "\nthe week after",
                 " Tuesday or the week after",
                 "\n✔",
@@ -102,10 +105,11 @@ class QuotedHistoryTest {
     }
 
     @Test
-    void theReadersOwnMailFoldsWithoutItsOriginalUnlessItLooksAnswered() {
-        assertThat(shown(OUTLOOK + "Shall we have lunch?\n\nThanks\nAnn").ownText())
+    void aMarkedQuoteOfTheReadersOwnMailFoldsWithoutItsOriginalUnlessItLooksAnswered() {
+        assertThat(shown(quoted("Shall we have lunch?\n\nThanks\nAnn")).ownText())
                 .isEqualTo("Here you go.");
-        assertThat(shown(OUTLOOK + "Which colour?\nMoss green").ownText()).contains("Moss green");
+        assertThat(shown(OUTLOOK + "Pick a colour.\nMoss green").ownText()).contains("Moss green");
+        assertThat(shown(quoted("Which colour? Moss green")).ownText()).contains("Moss green");
         assertThat(shown(quoted("Pick a colour. [KL] Moss green")).ownText()).contains("Moss green");
         assertThat(shown("Lee wrote:\n"
                                 + quoted(quoted("Pick a colour.") + "\nMoss green")

@@ -21,3 +21,6 @@ create table unlinked_reply (
     parent_id           bigint
 );
 create index unlinked_reply_by_time on unlinked_reply (account_id, sent_at);
+
+-- Earlier releases kept the links of a thread whose emails had all been purged.
+delete from thread_link where not exists (select 1 from email e where e.thread_key = thread_link.thread_key);
