@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
+import org.mailfathom.mail.mime.html.HtmlBudget;
 import org.mailfathom.mail.mime.html.HtmlToTextConverter;
 import org.mailfathom.mail.mime.html.VisibleHtml;
 import org.mailfathom.platform.core.UntrustedTextCleaner;
@@ -18,11 +19,15 @@ record BodyText(String text, boolean hiddenRemoved, List<String> signatures) {
     private static final BodyText EMPTY = new BodyText("", false, List.of());
 
     static BodyText of(TextParts textParts, Consumer<ParseLimitation> limitations) {
+        return of(textParts, new HtmlBudget(), limitations);
+    }
+
+    private static BodyText of(TextParts textParts, HtmlBudget budget, Consumer<ParseLimitation> limitations) {
         return switch (textParts) {
             case TextParts.Plain plain -> plain(plain.text(), limitations);
-            case TextParts.Html html -> html(html.markup(), limitations);
-            case TextParts.Sequence sequence -> joined(sequence.parts(), limitations);
-            case TextParts.Alternatives alternatives -> firstWithText(alternatives, limitations);
+            case TextParts.Html html -> html(html.markup(), budget, limitations);
+            case TextParts.Sequence sequence -> joined(sequence.parts(), budget, limitations);
+            case TextParts.Alternatives alternatives -> firstWithText(alternatives, budget, limitations);
         };
     }
 
@@ -33,9 +38,10 @@ record BodyText(String text, boolean hiddenRemoved, List<String> signatures) {
                 .toList();
     }
 
-    private static BodyText firstWithText(TextParts.Alternatives alternatives, Consumer<ParseLimitation> limitations) {
+    private static BodyText firstWithText(
+            TextParts.Alternatives alternatives, HtmlBudget budget, Consumer<ParseLimitation> limitations) {
         for (TextParts alternative : byPreference(alternatives)) {
-            BodyText text = of(alternative, limitations);
+            BodyText text = of(alternative, budget, limitations);
             if (!text.text().isEmpty() || text.hiddenRemoved()) {
                 return text;
             }
@@ -43,7 +49,7 @@ record BodyText(String text, boolean hiddenRemoved, List<String> signatures) {
         return EMPTY;
     }
 
-    private static BodyText joined(List<TextParts> parts, Consumer<ParseLimitation> limitations) {
+    private static BodyText joined(List<TextParts> parts, HtmlBudget budget, Consumer<ParseLimitation> limitations) {
         var text = new StringBuilder();
         var signatures = new ArrayList<String>();
         boolean hidden = false;
@@ -51,7 +57,7 @@ record BodyText(String text, boolean hiddenRemoved, List<String> signatures) {
             if (text.length() > MimeParserLimits.MAX_TEXT_LENGTH) {
                 break;
             }
-            BodyText next = of(part, limitations);
+            BodyText next = of(part, budget, limitations);
             text.append(text.isEmpty() || next.text().isEmpty() ? "" : "\n\n").append(next.text());
             signatures.addAll(next.signatures());
             hidden |= next.hiddenRemoved();
@@ -67,8 +73,8 @@ record BodyText(String text, boolean hiddenRemoved, List<String> signatures) {
                 List.of());
     }
 
-    private static BodyText html(String markup, Consumer<ParseLimitation> limitations) {
-        VisibleHtml html = VisibleHtml.parse(markup);
+    private static BodyText html(String markup, HtmlBudget budget, Consumer<ParseLimitation> limitations) {
+        VisibleHtml html = VisibleHtml.parse(markup, budget);
         if (html.tooComplex()) {
             limitations.accept(ParseLimitation.TOO_COMPLEX);
         }

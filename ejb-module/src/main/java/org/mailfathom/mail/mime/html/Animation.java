@@ -29,7 +29,7 @@ final class Animation {
      * @param fleetingToo every moment counts, and so does a client that runs no animation
      */
     static List<List<CssDeclaration>> moments(
-            DeclaredStyle style, Map<String, List<CssBlock>> keyframes, boolean fleetingToo, StyleBudget budget) {
+            DeclaredStyle style, Map<String, List<CssBlock>> keyframes, boolean fleetingToo, HtmlBudget budget) {
         var frames = new ArrayList<CssBlock>();
         for (LexicalUnit term : style.get(ANIMATION_NAME).terms()) {
             String name = term.getLexicalUnitType() == LexicalUnitType.STRING_VALUE

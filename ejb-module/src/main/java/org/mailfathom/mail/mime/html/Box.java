@@ -94,6 +94,10 @@ record Box(Display display, Set<Trait> traits, String listStyle, int columns, in
                 wordListLevel(declared.get(MSO_LIST)));
     }
 
+    Box withMarker(String marker) {
+        return new Box(display, traits, "\"" + marker, columns, wordListLevel);
+    }
+
     boolean has(Trait trait) {
         return traits.contains(trait);
     }

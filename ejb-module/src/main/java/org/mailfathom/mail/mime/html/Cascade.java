@@ -26,7 +26,7 @@ final class Cascade {
     private static final Splitter CLASS_NAMES =
             Splitter.on(CharMatcher.inRange('\0', ' ')).omitEmptyStrings();
 
-    private final StyleBudget budget;
+    private final HtmlBudget budget;
     private final SelectorMatcher matcher;
     private final Client light;
     private final Client dark;
@@ -43,11 +43,8 @@ final class Cascade {
     /** Generated mail repeats a few style attributes many times. */
     private final Map<String, List<CssDeclaration>> inline = new HashMap<>();
 
-    /** The declarations of style attributes that have been counted. Each is parsed only once. */
-    private final Set<String> seen = new HashSet<>();
-
     /** @param head the document's style and meta elements */
-    Cascade(Document document, List<Element> head, boolean doubting, StyleBudget budget) {
+    Cascade(Document document, List<Element> head, boolean strict, HtmlBudget budget) {
         this.budget = budget;
         boolean quirks = document.quirksMode() == Document.QuirksMode.quirks;
         matcher = new SelectorMatcher(budget, quirks);
@@ -60,8 +57,8 @@ final class Cascade {
                         && element.attr("content").contains("dark");
             }
         }
-        light = new Client(quirks, false, false, doubting);
-        dark = new Client(quirks, true, offersDark, doubting);
+        light = new Client(quirks, false, false, strict);
+        dark = new Client(quirks, true, offersDark, strict);
         rules.sort(PRECEDENCE);
         var conditions = new HashSet<Long>();
         for (int rank = 0; rank < rules.size(); rank++) {
@@ -80,8 +77,9 @@ final class Cascade {
         if (!type.isEmpty() && !Ascii.equalsIgnoreCase(type, "text/css")) {
             return;
         }
-        StyleSheet sheet = StyleSheet.parse(style.data().isEmpty() ? style.wholeText() : style.data());
-        budget.addStatements(1 + sheet.statements());
+        budget.addStatement(style.attr("media"));
+        String css = style.data();
+        StyleSheet sheet = StyleSheet.parse(css.isEmpty() ? style.wholeText() : css, budget);
         long media = Screens.ofMedia(style.attr("media"));
         sheet.rules().forEach(rule -> rules.add(rule.onlyOn(media)));
         keyframes.putAll(sheet.keyframes());
@@ -92,7 +90,7 @@ final class Cascade {
         return screens.length;
     }
 
-    /** Whether any rule is for {@code ::before} or {@code ::after}. */
+    /** Whether any rule is for {@code ::before}, {@code ::after} or {@code ::marker}. */
     boolean generatesContent() {
         return generatesContent;
     }
@@ -153,13 +151,7 @@ final class Cascade {
         if (style.isEmpty()) {
             return List.of();
         }
-        return inline.computeIfAbsent(style, css -> {
-            List<CssDeclaration> declarations = CssBlock.ofAttribute(css);
-            budget.addStatements((int) declarations.stream()
-                    .filter(declaration -> seen.add(declaration.name() + declaration.value()))
-                    .count());
-            return declarations;
-        });
+        return inline.computeIfAbsent(style, css -> CssBlock.ofAttribute(css, budget));
     }
 
     ComputedStyle compute(
@@ -187,11 +179,11 @@ final class Cascade {
         if (keyframes.isEmpty() || !still.declared().get(ANIMATION_NAME).isOn() || still.display() == Display.NONE) {
             return still;
         }
-        List<ComputedStyle> moments = Animation.moments(still.declared(), keyframes, client.doubting(), budget).stream()
+        List<ComputedStyle> moments = Animation.moments(still.declared(), keyframes, client.strict(), budget).stream()
                 .map(withKeyframe)
                 .toList();
         return moments.stream()
-                .filter(moment -> moment.showsText() != client.doubting())
+                .filter(moment -> moment.showsText() != client.strict())
                 .findFirst()
                 .orElse(moments.getFirst());
     }

@@ -8,11 +8,11 @@ import org.jsoup.nodes.Element;
  * @param quirks the document has no doctype, and is drawn as old browsers did
  * @param dark the reader prefers dark colours
  * @param darkPage the mail lets the client draw a dark page behind it
- * @param doubting where clients differ, this one is taken to show less
+ * @param strict where clients differ, this one is taken to show less
  */
-record Client(boolean quirks, boolean dark, boolean darkPage, boolean doubting) {
+record Client(boolean quirks, boolean dark, boolean darkPage, boolean strict) {
     /** In quirks mode a table starts afresh with its font size and colour. */
     boolean resetsText(Element element) {
-        return quirks && !doubting && element.nameIs("table");
+        return quirks && !strict && element.nameIs("table");
     }
 }

@@ -74,7 +74,7 @@ record ComputedStyle(
     }
 
     private Display display(Element child, DeclaredStyle style, Client client) {
-        if (client.doubting() && style.get(MSO_HIDE).is("all")) {
+        if (client.strict() && style.get(MSO_HIDE).is("all")) {
             return Display.NONE;
         }
         CssValue value = style.get(DISPLAY);

@@ -22,17 +22,17 @@ record CssBlock(List<String> prelude, List<CssDeclaration> declarations, List<Cs
     /** Deeper blocks are passed over. */
     private static final int MAX_DEPTH = 16;
 
-    static CssBlock ofSheet(String css) {
-        return new Reader(css).read(List.of(), true, 0);
+    static CssBlock ofSheet(String css, HtmlBudget budget) {
+        return new Reader(css, budget).read(List.of(), true, 0);
     }
 
-    static List<CssDeclaration> ofAttribute(String css) {
+    static List<CssDeclaration> ofAttribute(String css, HtmlBudget budget) {
         var declarations = new ArrayList<CssDeclaration>();
         for (String piece : Splitter.on(';').split(css)) {
             if (!isWhole(piece)) {
-                return new Reader(css).read(List.of(), false, 0).declarations();
+                return new Reader(css, budget).read(List.of(), false, 0).declarations();
             }
-            CssDeclaration.parse(piece).ifPresent(declarations::add);
+            CssDeclaration.parse(piece, budget).ifPresent(declarations::add);
         }
         return declarations;
     }
@@ -56,14 +56,15 @@ record CssBlock(List<String> prelude, List<CssDeclaration> declarations, List<Cs
     }
 
     private static final class Reader {
+        private final HtmlBudget budget;
         private final CssCharStream characters;
         private final CSS3ParserTokenManager tokens;
         private final List<String> parts = new ArrayList<>();
         private final StringBuilder text = new StringBuilder();
         private boolean ended;
-        private int statements;
 
-        Reader(String css) {
+        Reader(String css, HtmlBudget budget) {
+            this.budget = budget;
             characters = new CssCharStream(new StringReader(css), 1, 1, css.length() + 2);
             tokens = new CSS3ParserTokenManager(characters);
         }
@@ -78,6 +79,7 @@ record CssBlock(List<String> prelude, List<CssDeclaration> declarations, List<Cs
                     boolean inRules = holdsRules && isAtRule();
                     CssBlock inner = read(take(), inRules, depth + 1);
                     if (!inner.declarations.isEmpty() || !inner.blocks.isEmpty()) {
+                        inner.prelude.forEach(budget::addStatement);
                         block.blocks.add(inner);
                     }
                 } else if (brackets == 0 && kind == CSS3ParserConstants.RBRACE && depth > 0) {
@@ -97,10 +99,7 @@ record CssBlock(List<String> prelude, List<CssDeclaration> declarations, List<Cs
         }
 
         private void endStatement(CssBlock block) {
-            CssDeclaration.parse(String.join(",", take())).ifPresent(declaration -> {
-                StyleBudget.checkStatements(++statements);
-                block.declarations.add(declaration);
-            });
+            CssDeclaration.parse(String.join(",", take()), budget).ifPresent(block.declarations::add);
         }
 
         private boolean isAtRule() {

@@ -36,12 +36,14 @@ record CssDeclaration(String name, String value, boolean important, Map<CssPrope
             Set.of("xx-small", "x-small", "small", "medium", "large", "x-large", "xx-large", "smaller", "larger");
 
     /** Empty for text that is no declaration, or one that bears on nothing here. */
-    static Optional<CssDeclaration> parse(String css) {
-        String name = nameOf(css);
-        if (!name.startsWith("--") && CssProperty.setBy(name).isEmpty()) {
+    static Optional<CssDeclaration> parse(String css, HtmlBudget budget) {
+        String name = writtenName(css);
+        // Only the parser can tell what a name with escapes is.
+        if (CssProperty.setBy(name).isEmpty() && !name.startsWith("--") && name.indexOf('\\') < 0) {
             return Optional.empty();
         }
-        return Optional.of(CACHE.get(UntrustedTextCleaner.cut(css.strip(), MAX_LENGTH + name.length())));
+        return Optional.of(
+                budget.parseOnce(UntrustedTextCleaner.cut(css.strip(), MAX_LENGTH + name.length()), CACHE::get));
     }
 
     boolean setsVariable() {
@@ -52,16 +54,17 @@ record CssDeclaration(String name, String value, boolean important, Map<CssPrope
         return Ascii.toLowerCase(value).contains("var(");
     }
 
-    private static String nameOf(String css) {
+    private static String writtenName(String css) {
         String name = css.substring(0, Math.max(0, css.indexOf(':'))).strip();
         if (name.length() > 100) {
             return "";
         }
-        return name.startsWith("--") ? name : CssParser.unescape(Ascii.toLowerCase(name));
+        return name.startsWith("--") ? name : Ascii.toLowerCase(name);
     }
 
     private static CssDeclaration read(String css) {
-        String name = nameOf(css);
+        String escaped = writtenName(css);
+        String name = escaped.startsWith("--") ? escaped : CssParser.unescape(escaped);
         String written = css.substring(css.indexOf(':') + 1);
         Matcher mark = IMPORTANT.matcher(written);
         boolean important = mark.find();
@@ -94,7 +97,12 @@ record CssDeclaration(String name, String value, boolean important, Map<CssPrope
             case "font" -> pick(terms, CssDeclaration::isFontSize, 0);
             case "background" ->
                 switch (property) {
-                    case BACKGROUND_IMAGE -> pick(terms, CssDeclaration::isImage, 0);
+                    case BACKGROUND_IMAGE ->
+                        terms.stream().anyMatch(CssDeclaration::isImage)
+                                ? CssValue.of(terms.stream()
+                                        .filter(CssDeclaration::isImage)
+                                        .toList())
+                                : CssValue.INITIAL;
                     case BACKGROUND_COLOR ->
                         whole.color() == null && terms.stream().anyMatch(CssDeclaration::isImage)
                                 ? CssValue.INITIAL

@@ -25,13 +25,14 @@ record CssSelector(@Nullable Selector subject, Target target, String key, String
 
     private static final CssSelector INVALID = new CssSelector(null, Target.ELEMENT, "*", "*");
     private static final CssCache<CssSelector> CACHE = new CssCache<>(75_000, CssSelector::read);
-    private static final Pattern GENERATED = Pattern.compile("(?i)::?(before|after)$");
+    private static final Pattern GENERATED = Pattern.compile("(?i)::?(before|after|marker)$");
 
     /** What of the element is styled. */
     enum Target {
         ELEMENT,
         BEFORE,
-        AFTER
+        AFTER,
+        MARKER
     }
 
     static CssSelector parse(String css) {
@@ -46,7 +47,7 @@ record CssSelector(@Nullable Selector subject, Target target, String key, String
         String element = css.substring(0, generated.start());
         return read(
                 element.isEmpty() || element.endsWith(" ") || element.endsWith(">") ? element + "*" : element,
-                Ascii.equalsIgnoreCase("before", generated.group().replace(":", "")) ? Target.BEFORE : Target.AFTER);
+                Target.valueOf(Ascii.toUpperCase(generated.group().replace(":", ""))));
     }
 
     private static CssSelector read(String css, Target target) {

@@ -7,8 +7,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class DataRows {
     private final Function<Element, Box> boxes;
+    private final HtmlBudget budget;
     private final TableGrid grid;
     private final Map<Element, Row> rowsByCell = new HashMap<>();
 
@@ -29,9 +32,10 @@ final class DataRows {
      */
     record Row(Element first, List<TableGrid.@Nullable Cell> columns, boolean aligned) {}
 
-    DataRows(Function<Element, Box> boxes) {
+    DataRows(Function<Element, Box> boxes, HtmlBudget budget) {
         this.boxes = boxes;
-        grid = new TableGrid(boxes);
+        this.budget = budget;
+        grid = new TableGrid(boxes, budget);
     }
 
     /** The row of data that the cell is in, if any. Cells must be asked for in their order. */
@@ -124,15 +128,22 @@ final class DataRows {
 
     private void lineUp(List<List<TableGrid.Cell>> rows, List<Integer> data, boolean headings) {
         var isData = new HashSet<>(data);
+        // A picture below the words of the first row may be a tick. Elsewhere it is a spacer or an ornament.
+        Set<Integer> named = data.stream()
+                .limit(1)
+                .flatMap(row -> rows.get(row).stream())
+                .filter(cell -> cell.content().hasText())
+                .map(TableGrid.Cell::start)
+                .collect(Collectors.toSet());
         List<List<TableGrid.Cell>> written = data.stream()
                 .map(row -> rows.get(row).stream()
                         .filter(cell -> isData.contains(cell.row())
                                 && (cell.content().isFilled()
-                                        || (headings && cell.content().hasPicture())))
+                                        || (cell.content().hasPicture() && (headings || named.contains(cell.start())))))
                         .toList())
                 .toList();
         var columns = new TableColumns(written);
-        for (int i = 0; i < data.size() && grid.addSlots(columns.count()); i++) {
+        for (int i = 0; i < data.size() && budget.addCells(columns.count()); i++) {
             int number = data.get(i);
             List<Element> own = rows.get(number).stream()
                     .filter(cell -> cell.row() == number)

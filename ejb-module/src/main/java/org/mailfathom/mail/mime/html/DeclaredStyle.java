@@ -36,7 +36,7 @@ final class DeclaredStyle {
     }
 
     /** The style of a child with these declarations, of which a later one wins. */
-    DeclaredStyle inside(List<CssDeclaration> declarations, StyleBudget budget) {
+    DeclaredStyle inside(List<CssDeclaration> declarations, HtmlBudget budget) {
         if (declarations.isEmpty()) {
             return variables == null ? NONE : new DeclaredStyle(NONE.values, variables);
         }
@@ -91,20 +91,20 @@ final class DeclaredStyle {
         return get(FLOAT).isOn();
     }
 
-    private Map<CssProperty, CssValue> resolve(CssDeclaration declaration, StyleBudget budget) {
+    private Map<CssProperty, CssValue> resolve(CssDeclaration declaration, HtmlBudget budget) {
         String value = declaration.value();
         for (int round = 0; CssDeclaration.usesVariable(value); round++) {
             String substituted = round < MAX_SUBSTITUTIONS ? substitute(value, budget) : null;
             value = requireNonNullElse(substituted, "unset");
         }
         budget.spend(PARSING_COST);
-        return CssDeclaration.parse(declaration.name() + ":" + (value.isBlank() ? "unset" : value))
+        return CssDeclaration.parse(declaration.name() + ":" + (value.isBlank() ? "unset" : value), budget)
                 .map(CssDeclaration::longhands)
                 .orElse(Map.of());
     }
 
     /** Null if a variable is not defined, which leaves the property unset. */
-    private @Nullable String substitute(String value, StyleBudget budget) {
+    private @Nullable String substitute(String value, HtmlBudget budget) {
         var substituted = new StringBuilder();
         Matcher use = VARIABLE.matcher(value);
         while (use.find()) {

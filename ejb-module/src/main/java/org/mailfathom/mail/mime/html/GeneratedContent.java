@@ -21,7 +21,7 @@ final class GeneratedContent {
     /** Icon fonts draw these, and they spell nothing. */
     private static final CharMatcher PRIVATE_USE = CharMatcher.inRange('\uE000', '\uF8FF');
 
-    private final StyleBudget budget;
+    private final HtmlBudget budget;
 
     /** The innermost comes last. */
     private final List<Counter> counters = new ArrayList<>();
@@ -38,7 +38,7 @@ final class GeneratedContent {
         }
     }
 
-    GeneratedContent(StyleBudget budget) {
+    GeneratedContent(HtmlBudget budget) {
         this.budget = budget;
     }
 

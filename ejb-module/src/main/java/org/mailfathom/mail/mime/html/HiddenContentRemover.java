@@ -2,7 +2,6 @@ package org.mailfathom.mail.mime.html;
 
 import static org.mailfathom.mail.mime.html.CssProperty.CONTENT;
 
-import com.google.common.base.Ascii;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -14,7 +13,6 @@ import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
 import org.jsoup.nodes.TextNode;
-import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.core.InvisibleCharacters;
 import org.mailfathom.platform.core.VisibleText;
 
@@ -25,15 +23,12 @@ final class HiddenContentRemover {
     /** The parser limits its open elements, but repairing tags can nest the document somewhat deeper. */
     private static final int MAX_DEPTH = 600;
 
-    private static final Set<String> INPUTS_WITHOUT_TEXT =
-            Set.of("hidden", "password", "checkbox", "radio", "image", "file", "range", "color");
-
     private final Cascade cascade;
     private final GeneratedContent generated;
     private final Map<Element, Box> boxes;
 
     /** Text counts as hidden unless every reader sees it. */
-    private final boolean doubting;
+    private final boolean strict;
 
     /** They wait for the end, so that selectors see the document as it was sent. */
     private final List<Runnable> edits = new ArrayList<>();
@@ -52,9 +47,9 @@ final class HiddenContentRemover {
     /** {@code exhausted} means that the styles took too long, so that the end of the document was removed. */
     record Result(boolean wordsRemoved, boolean exhausted) {}
 
-    private HiddenContentRemover(Cascade cascade, StyleBudget budget, boolean doubting, Map<Element, Box> boxes) {
+    private HiddenContentRemover(Cascade cascade, HtmlBudget budget, boolean strict, Map<Element, Box> boxes) {
         this.cascade = cascade;
-        this.doubting = doubting;
+        this.strict = strict;
         this.boxes = boxes;
         generated = new GeneratedContent(budget);
     }
@@ -65,15 +60,15 @@ final class HiddenContentRemover {
      * @param head the document's style and meta elements
      */
     static Result remove(
-            Document document, List<Element> head, StyleBudget budget, boolean doubting, Map<Element, Box> boxes) {
+            Document document, List<Element> head, HtmlBudget budget, boolean strict, Map<Element, Box> boxes) {
         Cascade cascade;
         try {
-            cascade = new Cascade(document, head, doubting, budget);
-        } catch (StyleBudget.ExhaustedException e) {
+            cascade = new Cascade(document, head, strict, budget);
+        } catch (HtmlBudget.ExhaustedException e) {
             document.children().forEach(HiddenContentRemover::drop);
             return new Result(false, true);
         }
-        var remover = new HiddenContentRemover(cascade, budget, doubting, boxes);
+        var remover = new HiddenContentRemover(cascade, budget, strict, boxes);
         remover.children(new StyledElement(cascade, document), Cascade.Match.NONE.keys());
         remover.finish();
         return new Result(remover.removed, remover.exhausted);
@@ -94,7 +89,7 @@ final class HiddenContentRemover {
                 } else if (node instanceof Comment comment && drawsShape(comment.getData())) {
                     parent.addBackdrop();
                 }
-            } catch (StyleBudget.ExhaustedException e) {
+            } catch (HtmlBudget.ExhaustedException e) {
                 exhausted = true;
                 giveUp(node);
             }
@@ -122,6 +117,7 @@ final class HiddenContentRemover {
             case "img" -> {}
             case "input", "select" -> control(styled);
             default -> {
+                replaceMarker(styled, rules);
                 generate(styled, rules, CssSelector.Target.BEFORE);
                 children(styled, match.keys());
                 generate(styled, rules, CssSelector.Target.AFTER);
@@ -163,7 +159,7 @@ final class HiddenContentRemover {
             return;
         }
         if (screenWhere(parent, style -> style.showsText() && parent.placesText(style)) < 0) {
-            if (doubting
+            if (strict
                     || parent.firstScreen(style ->
                                     style.drawsText() && !style.colors().isTransparent() && parent.placesText(style))
                             < 0) {
@@ -180,9 +176,9 @@ final class HiddenContentRemover {
         }
     }
 
-    /** The first screen that is as wanted, or -1. With doubt, every screen must be. */
+    /** The first screen that is as wanted, or -1. If it is strict, every screen must be. */
     private int screenWhere(StyledElement styled, Predicate<ComputedStyle> wanted) {
-        if (doubting) {
+        if (strict) {
             return styled.firstScreen(wanted.negate()) < 0 ? 0 : -1;
         }
         return styled.firstScreen(wanted);
@@ -193,23 +189,27 @@ final class HiddenContentRemover {
         node.text(style.takesUpSpace() ? " " : "");
     }
 
-    /** A field shows its value, and a menu its choice. */
     private void control(StyledElement styled) {
         Element control = styled.element();
-        Element option = control.nameIs("select") ? chosenOption(control) : null;
-        boolean field =
-                control.nameIs("input") && !INPUTS_WITHOUT_TEXT.contains(Ascii.toLowerCase(control.attr("type")));
-        var label = new TextNode(option != null ? option.text() : field ? control.attr("value") : "");
+        var label = new TextNode(FormControls.textOf(control));
         text(label, styled);
         edits.add(() -> control.empty().appendChild(label));
     }
 
-    private static @Nullable Element chosenOption(Element menu) {
-        List<Element> options = menu.getElementsByTag("option");
-        return options.stream()
-                .filter(option -> option.hasAttr("selected"))
-                .findFirst()
-                .orElse(options.isEmpty() ? null : options.getFirst());
+    private void replaceMarker(StyledElement item, List<StyleSheet.Rule> rules) {
+        List<StyleSheet.Rule> own = rulesOf(rules, CssSelector.Target.MARKER);
+        if (own.isEmpty()) {
+            return;
+        }
+        CssValue content = new StyledElement(item, new Element("span"), own)
+                .on(0)
+                .declared()
+                .get(CONTENT);
+        if (content.isOn()) {
+            Box box =
+                    boxes.getOrDefault(item.element(), Box.ofTag(item.element().normalName()));
+            boxes.put(item.element(), box.withMarker(generated.text(content, item)));
+        }
     }
 
     private void generate(StyledElement owner, List<StyleSheet.Rule> rules, CssSelector.Target target) {

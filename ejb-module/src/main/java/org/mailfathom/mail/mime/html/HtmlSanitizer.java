@@ -86,8 +86,8 @@ public final class HtmlSanitizer {
 
     private HtmlSanitizer() {}
 
-    public static String sanitize(String markup) {
-        VisibleHtml html = VisibleHtml.parse(markup);
+    public static String sanitize(String markup, HtmlBudget budget) {
+        VisibleHtml html = VisibleHtml.parse(markup, budget);
         html.document().getAllElements().forEach(element -> keepLayout(element, html.box(element)));
         Document clean = new Cleaner(STRUCTURE).clean(html.document());
         // Repairing misnested tags copies their attributes, so the size of the input does not limit the output.

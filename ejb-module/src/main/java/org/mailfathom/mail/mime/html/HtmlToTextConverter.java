@@ -54,7 +54,7 @@ public final class HtmlToTextConverter implements NodeFilter {
 
     private HtmlToTextConverter(VisibleHtml html) {
         this.html = html;
-        dataRows = new DataRows(html::box);
+        dataRows = new DataRows(html::box, html.budget());
     }
 
     public static Result convert(VisibleHtml html) {
@@ -158,6 +158,7 @@ public final class HtmlToTextConverter implements NodeFilter {
             case "a" -> link(element);
             case "img" -> picture(element);
             case "button", "input", "select", "text" -> around(builder::space, builder::space);
+            case "rt" -> around(() -> builder.words("("), () -> builder.words(")"));
             case "sup" -> superscript(element);
             case "s", "del", "strike" -> box.has(Box.Trait.STRUCK) ? NOTHING : strikethrough(element);
             default ->

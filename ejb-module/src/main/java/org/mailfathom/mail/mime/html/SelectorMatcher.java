@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * limit the work that a sender's selector causes.
  */
 final class SelectorMatcher {
-    private final StyleBudget budget;
+    private final HtmlBudget budget;
 
     /** Without a doctype, ids and classes match in any case. */
     private final boolean quirks;
@@ -49,7 +49,7 @@ final class SelectorMatcher {
         FAILS_ABOVE_TOO
     }
 
-    SelectorMatcher(StyleBudget budget, boolean quirks) {
+    SelectorMatcher(HtmlBudget budget, boolean quirks) {
         this.budget = budget;
         this.quirks = quirks;
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
+import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -15,12 +16,13 @@ import org.mailfathom.platform.core.UntrustedTextCleaner;
 
 /** The rules and keyframes of one style element. It never changes once it is read, so mails share it. */
 final class StyleSheet {
-    private static final CssCache<StyleSheet> CACHE = new CssCache<>(300_000, StyleSheet::new);
+    private static final CssCache<StyleSheet> CACHE = new CssCache<>(
+            300_000, StyleSheet::new, sheet -> Ints.saturatedCast(sheet.statements * HtmlBudget.STATEMENT_LENGTH));
     private static final Pattern AT_RULE = Pattern.compile("(?s)@(?:-webkit-)?([\\w-]*+)(.*)");
 
     private final List<Rule> rules = new ArrayList<>();
     private final Map<String, List<CssBlock>> keyframes = new HashMap<>();
-    private int statements;
+    private final long statements;
 
     /** {@code screens} are those on which it applies. */
     record Rule(
@@ -31,11 +33,19 @@ final class StyleSheet {
     }
 
     private StyleSheet(String css) {
-        CssBlock.ofSheet(css).blocks().forEach(block -> add(block, List.of(), Screens.ALL, false));
+        var budget = new HtmlBudget();
+        try {
+            CssBlock.ofSheet(css, budget).blocks().forEach(block -> add(block, List.of(), Screens.ALL, false, budget));
+        } catch (HtmlBudget.ExhaustedException e) {
+            rules.clear(); // Its statements exhaust the budget of each mail that has it.
+        }
+        statements = budget.statements();
     }
 
-    static StyleSheet parse(String css) {
-        return CACHE.get(css);
+    static StyleSheet parse(String css, HtmlBudget budget) {
+        StyleSheet sheet = CACHE.get(css);
+        budget.addStatements(sheet.statements);
+        return sheet;
     }
 
     List<Rule> rules() {
@@ -47,14 +57,9 @@ final class StyleSheet {
         return keyframes;
     }
 
-    /** How many selectors, conditions and declarations it has. */
-    int statements() {
-        return statements;
-    }
-
     /** {@code outer} are the selectors of the rule that the block is nested in. */
-    private void add(CssBlock block, List<String> outer, long outerScreens, boolean outerLayered) {
-        count(block.prelude().size() + block.declarations().size());
+    private void add(CssBlock block, List<String> outer, long outerScreens, boolean outerLayered, HtmlBudget budget) {
+        outer.forEach(budget::addStatement);
         List<String> selectors = outer;
         long screens = outerScreens;
         boolean layered = outerLayered;
@@ -67,15 +72,16 @@ final class StyleSheet {
                 case "container", "scope", "-moz-document" -> screens &= Screens.SOME;
                 case "layer" -> layered = true;
                 case "keyframes" -> {
-                    block.blocks()
-                            .forEach(frame -> count(1 + frame.declarations().size()));
                     keyframes.put(Ascii.toLowerCase(CharMatcher.anyOf(" '\"").trimFrom(condition)), block.blocks());
                     return;
                 }
                 default -> screens = 0;
             }
+        } else if (outer.isEmpty()) {
+            selectors = block.prelude();
         } else {
-            selectors = outer.isEmpty() ? block.prelude() : nested(block.prelude(), outer);
+            selectors = nested(block.prelude(), outer);
+            selectors.forEach(budget::addStatement);
         }
         if (screens == 0) {
             return;
@@ -84,7 +90,7 @@ final class StyleSheet {
             addRules(selectors, block.declarations(), screens, layered);
         }
         for (CssBlock inner : block.blocks()) {
-            add(inner, selectors, screens, layered);
+            add(inner, selectors, screens, layered, budget);
         }
     }
 
@@ -99,7 +105,6 @@ final class StyleSheet {
                 rules.add(new Rule(subject, selector, declarations, where, layered));
             }
         }
-        StyleBudget.checkStatements(rules.size());
     }
 
     private static List<String> nested(List<String> selectors, List<String> outer) {
@@ -109,10 +114,5 @@ final class StyleSheet {
                 .map(selector -> selector.contains("&") ? selector.replace("&", parent) : parent + " " + selector)
                 .map(selector -> UntrustedTextCleaner.cut(selector, CssSelector.MAX_LENGTH + 1))
                 .toList();
-    }
-
-    private void count(int more) {
-        statements += more;
-        StyleBudget.checkStatements(statements);
     }
 }

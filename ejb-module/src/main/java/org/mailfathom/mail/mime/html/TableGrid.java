@@ -20,12 +20,9 @@ final class TableGrid {
     private static final int MAX_COLSPAN = 1_000;
     private static final int MIN_CELLS_OF_A_ROW_TABLE = 3;
 
-    /** Of one document, counting a cell once for each row that it spans. Later rows are read as paragraphs. */
-    private static final int MAX_SLOTS = 1_000_000;
-
     private final Function<Element, Box> boxes;
     private final Set<Element> placedRows = Sets.newIdentityHashSet();
-    private int slots;
+    private final HtmlBudget budget;
 
     /** It takes the columns from {@code start} up to {@code end}, in the rows from {@code row} to {@code lastRow}. */
     record Cell(Element element, CellContent content, int row, int lastRow, int start, int end) {
@@ -37,8 +34,9 @@ final class TableGrid {
         }
     }
 
-    TableGrid(Function<Element, Box> boxes) {
+    TableGrid(Function<Element, Box> boxes, HtmlBudget budget) {
         this.boxes = boxes;
+        this.budget = budget;
     }
 
     /**
@@ -56,21 +54,15 @@ final class TableGrid {
             List<Element> cells = placedRows.add(row) ? cellsOf(row) : List.of();
             int columns = boxes.apply(row).columns();
             for (List<Element> line : columns > 0 ? Lists.partition(cells, columns) : List.of(cells)) {
-                if (slots < MAX_SLOTS) {
+                if (budget.addCells(above.size())) {
                     above = place(line, rows.size(), Objects.equals(group, row.parent()) ? above : List.of());
                     group = row.parent();
-                    slots += above.size();
+
                     rows.add(above);
                 }
             }
         }
         return rows;
-    }
-
-    /** Counts what is written besides the cells. False once there has been too much. */
-    boolean addSlots(int more) {
-        slots = Math.min(MAX_SLOTS, slots + more);
-        return slots < MAX_SLOTS;
     }
 
     private List<Cell> place(List<Element> cells, int row, List<Cell> above) {

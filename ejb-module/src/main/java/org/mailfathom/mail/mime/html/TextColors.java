@@ -42,6 +42,7 @@ record TextColors(
 
     private static final double MAX_INVISIBLE_ALPHA = 0.05;
     private static final double MIN_DISPLACEMENT_PIXELS = 10;
+    private static final Set<String> GRADIENT_DIRECTIONS = Set.of("to", "top", "right", "bottom", "left");
     private static final Set<String> RECOLORING_FILTERS = Set.of("invert", "brightness", "contrast", "drop-shadow");
 
     boolean contrast() {
@@ -62,7 +63,8 @@ record TextColors(
         CssColor own = color(child, style.get(COLOR), client);
         CssValue fill = style.get(TEXT_FILL_COLOR);
         CssColor letters = fill.isOn() && !fill.is("currentcolor") ? fill.color() : own;
-        CssColor behind = background(child, style, own, client);
+        CssColor plain = backgroundColor(child, style, own, client);
+        CssColor behind = hasPicture(child, style, plain) ? null : plain;
         return new TextColors(
                 letters,
                 child.nameIs("body") || (ofBody && Objects.equals(letters, color)),
@@ -81,7 +83,7 @@ record TextColors(
         boolean colored = value.isAbsent()
                 ? !attribute(element, "bgcolor").isEmpty()
                 : value.isOn() && (color == null || color.alpha() > 0);
-        return colored || hasPicture(element, style);
+        return colored || hasPicture(element, style, null);
     }
 
     /** Controls have a font and colours of their own. */
@@ -111,11 +113,8 @@ record TextColors(
         };
     }
 
-    private @Nullable CssColor background(
+    private @Nullable CssColor backgroundColor(
             Element child, DeclaredStyle style, @Nullable CssColor current, Client client) {
-        if (hasPicture(child, style)) {
-            return null;
-        }
         CssValue scheme = style.get(COLOR_SCHEME);
         boolean darkPage = child.nameIs("html")
                 && (client.darkPage() || (scheme.has("dark") && (client.dark() || !scheme.has("light"))));
@@ -174,14 +173,27 @@ record TextColors(
     }
 
     /** Whether something other than one colour is drawn behind the text. Outlook fills the shapes of VML. */
-    private static boolean hasPicture(Element element, DeclaredStyle style) {
+    private static boolean hasPicture(Element element, DeclaredStyle style, @Nullable CssColor behind) {
         return (!style.isEmpty()
-                        && (style.get(BACKGROUND_IMAGE).isOn()
+                        && ((style.get(BACKGROUND_IMAGE).isOn() && !blendsIn(style.get(BACKGROUND_IMAGE), behind))
                                 || style.get(BOX_SHADOW).has("inset")
                                 || style.get(BORDER_IMAGE).has("fill")
                                 || style.get(BACKDROP_FILTER).isOn()))
                 || !attribute(element, "background").isEmpty()
                 || element.normalName().startsWith("v:");
+    }
+
+    /** Whether the only image is a gradient in the colour behind them, by which mail keeps dark mode from changing it. */
+    private static boolean blendsIn(CssValue images, @Nullable CssColor behind) {
+        return behind != null
+                && images.terms().size() == 1
+                && CssValue.functionName(images.terms().getFirst()).endsWith("gradient")
+                && CssValue.arguments(images.terms().getFirst()).stream()
+                        .allMatch(term -> CssColor.of(term) instanceof CssColor stop
+                                ? stop.isInvisibleOn(behind)
+                                : GRADIENT_DIRECTIONS.contains(CssValue.word(term))
+                                        || !Double.isNaN(CssValue.pixels(term, 1, 1))
+                                        || !Double.isNaN(CssValue.degrees(term)));
     }
 
     private static boolean isColoredByTag(Element element) {

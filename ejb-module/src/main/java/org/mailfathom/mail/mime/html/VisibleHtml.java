@@ -19,35 +19,34 @@ public final class VisibleHtml {
     private static final int MAX_TAGS = 100_000;
     private static final int MAX_DEPTH = 256;
 
-    /** Elements and their attributes, including those that the parser adds to repair the markup. */
-    private static final int MAX_NODES = 200_000;
-
     private static final int MAX_ATTRIBUTE_WEIGHT = 5_000_000;
     private static final int MAX_WEIGHT_OF_ONE = 500;
 
     private final Map<Element, Box> boxes = new HashMap<>();
+    private final HtmlBudget budget;
     private final Document document;
     private final boolean hiddenRemoved;
     private boolean tooComplex;
     private boolean damaged;
 
-    private VisibleHtml(String markup, boolean doubting) {
+    private VisibleHtml(String markup, HtmlBudget budget, boolean strict) {
+        this.budget = budget;
+        budget.beginPart(markup.length());
         var head = new ArrayList<Element>();
         document = read(markup, head);
-        HiddenContentRemover.Result result =
-                HiddenContentRemover.remove(document, head, new StyleBudget(markup.length()), doubting, boxes);
+        HiddenContentRemover.Result result = HiddenContentRemover.remove(document, head, budget, strict, boxes);
         hiddenRemoved = result.wordsRemoved();
         tooComplex |= result.exhausted();
     }
 
     /** Keeps what a reader sees on any screen. */
-    public static VisibleHtml parse(String markup) {
-        return new VisibleHtml(markup, false);
+    public static VisibleHtml parse(String markup, HtmlBudget budget) {
+        return new VisibleHtml(markup, budget, false);
     }
 
     /** Whether the markup has words that some reader may not see: on some screen, in some client, or at some moment. */
     public static boolean hidesTextFromSomebody(String markup) {
-        var html = new VisibleHtml(markup, true);
+        var html = new VisibleHtml(markup, new HtmlBudget(), true);
         return html.hiddenRemoved || html.tooComplex;
     }
 
@@ -63,6 +62,10 @@ public final class VisibleHtml {
     /** Whether the parser failed, so that the document is empty. */
     public boolean damaged() {
         return damaged;
+    }
+
+    HtmlBudget budget() {
+        return budget;
     }
 
     Document document() {
@@ -81,18 +84,17 @@ public final class VisibleHtml {
             parser.parse(kept, "");
             // Nodes are counted as they are made: repairing misnested tags clones them, so few tags can make many
             // nodes.
-            long nodes = 0;
-            long allowed = Math.min(MAX_NODES, 1_000L + markup.length());
+            boolean withinBudget = true;
             Iterator<Element> elements = parser.iterator();
-            while (nodes <= allowed && elements.hasNext()) {
+            while (withinBudget && elements.hasNext()) {
                 Element element = elements.next();
-                nodes += weight(element);
+                withinBudget = budget.addNodes(weight(element));
                 if ((element.nameIs("style") || element.nameIs("meta"))
                         && !(element.parent() instanceof Element parent && parent.nameIs("template"))) {
                     head.add(element);
                 }
             }
-            tooComplex = nodes > allowed || kept.length() < markup.length();
+            tooComplex = !withinBudget || kept.length() < markup.length();
             return parser.document();
         } catch (RuntimeException e) {
             damaged = true;

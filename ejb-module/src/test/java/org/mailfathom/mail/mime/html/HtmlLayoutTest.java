@@ -27,6 +27,8 @@ class HtmlLayoutTest {
             <table><tr><td>A<td>B<tr><td>a|b<td>one<br>two<br>three</table> → A | B¶a\\|b | one two three
             <table><tr><th>A<th>B<tr><td><ol type=a><li>x<li>y</ol><td><table><tr><td>1<td>2</table></table> → A | B¶a. x b. y | 1, 2
             <table><tr><th>Plan<th>Mail<th>Chat<tr><td>Free<td><img src=tick.png><td></table> → Plan | Mail | Chat¶Free | [picture] | -
+            <table><tr><td>Plan<td>Mail<td><img src=gap.gif><td>Chat<tr><td>Free<td><img src=tick.png><td><img src=gap.gif><td></table> → Plan | Mail | Chat¶Free | [picture] | -
+            <table><tr><td>Who<td>Mon<td>Tue<tr><td>Ida<td><input type=checkbox><td><input type=CHECKBOX checked></table> → Who | Mon | Tue¶Ida | ☐ | ☑
             <table><tr><td><table><tr><td>A<td>B<tr><td><td>y</table><td></table> → A | B¶- | y
             <table><tr><td>A<td>B<td>C</table><table><tr><td>x<td><td>z</table> → A | B | C¶¶x | - | z
             <style>.r{display:table-row}.r>*{display:table-cell}</style><div class=r><b>A</b><b>B</b></div><div class=r><i></i><i>y</i></div> → A | B¶- | y
@@ -50,6 +52,7 @@ class HtmlLayoutTest {
             (<code style="padding:0 4px">one</code>)<i style="padding-left:8px">two</i> → (one) two
             <span style="display:inline-block;width:9em">one</span>two<span style="float:right">three</span> → one two three
             <dl><dt style="display:inline">one<dd style="display:inline">two</dl> → one two
+            <ruby>漢字<rp>(<rt>かんじ<rp>)</ruby> → 漢字(かんじ)
             one<img src=spacer.gif width=20>two → one two
             <style>b+b::before{content:" / "}</style><b>one</b><b>two</b> → one / two
             <style>div{display:inline}</style><div>Wal</div><div>nut</div> → Walnut
@@ -75,6 +78,8 @@ class HtmlLayoutTest {
             <style>li{list-style-type:lower-greek}</style><ul><li>x<li>y</ul> → α. x¶β. y
             <ol style="list-style-type:hebrew"><li>x<li style="list-style:arabic-indic">y<li style="list-style:cjk-ideographic">z</ol> → א. x¶٢. y¶三. z
             <ol><li style="list-style:none">x<li style="list-style:decimal-leading-zero">y<li style="list-style:'✓ '">z</ol> → x¶02. y¶✓ z
+            <style>li::marker{content:"(" counter(list-item,lower-alpha) ") "}</style><ol><li>x<li>y</ol> → (a) x¶(b) y
+            <style>::marker{color:red}</style><ol type=a><li>x</ol> → a. x
             <ol style="list-style:disc"><li>x</ol> → - x
             <div style="list-style:lower-roman"><b style="display:list-item">x</b><b style="display:list-item">y</b></div> → i. x¶ii. y
             <style>ol{list-style:none;counter-reset:n}li:before{counter-increment:n;content:"(" counter(n,lower-alpha) ") "}</style><ol><li>x<li>y</ol> → (a) x¶(b) y
@@ -106,9 +111,9 @@ class HtmlLayoutTest {
 
     @Test
     void sanitizedHtmlKeepsWordsApartAndListsLettered() {
-        assertThat(
-                        HtmlSanitizer.sanitize(
-                                "<style>b{display:block}ol{list-style:lower-alpha}</style><b>one</b><b>two</b><ol reversed='do this'><li type='do this'>x</ol>"))
+        assertThat(HtmlSanitizer.sanitize(
+                        "<style>b{display:block}ol{list-style:lower-alpha}</style><b>one</b><b>two</b><ol reversed='do this'><li type='do this'>x</ol>",
+                        new HtmlBudget()))
                 .isEqualTo("<b> one </b><b> two </b><ol reversed type=\"a\"><li>x</li></ol>");
     }
 

@@ -87,8 +87,10 @@ class VisibleHtmlTest {
 
     @Test
     void aLongStripedTableIsWithinTheLimits() {
-        var html = VisibleHtml.parse("<style>body table tr:nth-child(odd) td{background:#eee}</style><table>"
-                + "<tr><td>a<td>b".repeat(10_000));
+        var html = VisibleHtml.parse(
+                "<style>body table tr:nth-child(odd) td{background:#eee}</style><table>"
+                        + "<tr><td>a<td>b".repeat(10_000),
+                new HtmlBudget());
         assertThat(html.tooComplex()).isFalse();
         assertThat(HtmlToTextConverter.convert(html).text().lines()).hasSize(10_000);
     }
@@ -98,8 +100,10 @@ class VisibleHtmlTest {
         String sheet = IntStream.range(0, 500)
                 .mapToObj(i -> ".c" + i + " table table td{color:red}")
                 .collect(Collectors.joining());
-        assertThat(VisibleHtml.parse("<style>" + sheet + "</style>" + "<table><tr><td>".repeat(8)
-                                + "<table><tr><td>a</table>".repeat(500))
+        assertThat(VisibleHtml.parse(
+                                "<style>" + sheet + "</style>" + "<table><tr><td>".repeat(8)
+                                        + "<table><tr><td>a</table>".repeat(500),
+                                new HtmlBudget())
                         .tooComplex())
                 .isFalse();
     }
