@@ -68,10 +68,9 @@ public final class Archives {
         return bytes.toByteArray();
     }
 
-    /** The password may be null. */
-    public static byte[] sevenZip(Map<String, byte[]> files, String password) throws IOException {
+    public static byte[] sevenZip(Map<String, byte[]> files) throws IOException {
         var channel = new SeekableInMemoryByteChannel();
-        try (var archive = new SevenZOutputFile(channel, password == null ? null : password.toCharArray())) {
+        try (var archive = new SevenZOutputFile(channel)) {
             for (var file : files.entrySet()) {
                 var entry = new SevenZArchiveEntry();
                 entry.setName(file.getKey());

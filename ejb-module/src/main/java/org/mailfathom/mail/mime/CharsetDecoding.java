@@ -56,6 +56,9 @@ final class CharsetDecoding {
             Pattern.compile("(?i)<meta\\s[^<>]{0,200}?charset\\s?=\\s?[\"']?([\\w-]{1,40})");
     private static final Pattern UTF_7_RUN = Pattern.compile("\\+([A-Za-z0-9+/]*+)-?");
 
+    /** No Western word has five accented letters in a row. A repeated sign does not count, since it may be a ruled line. */
+    private static final Pattern WORD_OF_ANOTHER_SCRIPT = Pattern.compile("(?:([\\xA1-\\xFF])(?!\\1)){5}");
+
     private static final char ESCAPE = 0x1B;
 
     private CharsetDecoding() {}
@@ -91,11 +94,17 @@ final class CharsetDecoding {
         return isUtf8(bytes, text) ? text : decodeWindows1252(bytes);
     }
 
-    /** Mailers label an attached file as ASCII or UTF-8 without looking at it, so those labels may be false. */
+    /** Mailers label an attached file as ASCII, UTF-8 or Latin-1 without looking at it, so those labels may be false. */
     static String decodeFile(byte[] bytes, String label) throws IOException {
         Charset charset = charsetOf(label);
-        boolean believed = charset.equals(UTF_8) ? Utf8.isWellFormed(bytes) : !charset.equals(US_ASCII);
-        return believed ? decode(bytes, label) : TextDecoder.decode(bytes);
+        boolean disproved = charset.equals(US_ASCII)
+                || (charset.equals(UTF_8) && !Utf8.isWellFormed(bytes))
+                || (isMailerDefault(charset)
+                        && !Utf8.isWellFormed(bytes)
+                        && WORD_OF_ANOTHER_SCRIPT
+                                .matcher(new String(bytes, ISO_8859_1))
+                                .find());
+        return disproved ? TextDecoder.decode(bytes) : decode(bytes, label);
     }
 
     /** The part's own label goes before a meta element (HTML §13.2.3.2), unless it is only a mailer's default. */

@@ -13,8 +13,8 @@ import org.mailfathom.platform.core.Texts;
 import org.mailfathom.platform.documents.ExtractedText;
 import org.mailfathom.platform.documents.ExtractionStatus;
 import org.mailfathom.platform.documents.FileFormat;
+import org.mailfathom.platform.documents.InnerFileCollector;
 import org.mailfathom.platform.documents.MediaTypes;
-import org.mailfathom.platform.documents.Members;
 import org.mailfathom.platform.documents.ReadableFile;
 
 /** Reads the files that the parser of mail knows: mails in each of their forms, web pages, and text whose charset is named. */
@@ -23,6 +23,7 @@ public final class MailFileFormat implements FileFormat {
     private static final Pattern MAIL_NAMES = Pattern.compile("eml|msg|mht|mhtml");
     private static final Pattern MAIL_TYPES =
             Pattern.compile("message/(rfc822|global|news)|multipart/related|application/vnd.ms-outlook");
+    private static final Pattern MAILBOX_NAMES = Pattern.compile("mbox|emlx");
     private static final Pattern TNEF_NAMES = Pattern.compile("tnef");
     private static final Pattern TNEF_TYPES = Pattern.compile("application/(vnd\\.)?ms-tnef");
     private static final Pattern MARKUP_TYPES = Pattern.compile("text/(html|enriched|richtext)");
@@ -33,20 +34,24 @@ public final class MailFileFormat implements FileFormat {
     @Override
     public boolean reads(ReadableFile file) {
         String type = file.mediaType();
-        return isMail(file)
-                || isTnef(file)
-                || MARKUP_TYPES.matcher(type).matches()
-                || (type.startsWith("text/")
-                        && !type.equals("text/rtf")
-                        && file.contentType().contains("charset="));
+        boolean labelledText = type.startsWith("text/")
+                && !type.equals("text/rtf")
+                && file.contentType().contains("charset=");
+        return !isMailbox(file)
+                && (isMail(file) || isTnef(file) || MARKUP_TYPES.matcher(type).matches() || labelledText);
+    }
+
+    /** Whether it is an mbox or Apple Mail's .emlx. Those are left to the package that imports them. */
+    public static boolean isMailbox(ReadableFile file) {
+        return file.hasExtension(MAILBOX_NAMES) || file.mediaType().equals("application/mbox");
     }
 
     @Override
-    public ExtractedText read(ReadableFile file, ByteSource bytes, Members members) throws IOException {
+    public ExtractedText read(ReadableFile file, ByteSource bytes, InnerFileCollector collector) throws IOException {
         Optional<String> text;
         try (InputStream content = bytes.openBufferedStream()) {
             if (isTnef(file)) {
-                text = AttachmentTextExtractor.ofTnef(content, members::add);
+                text = AttachmentTextExtractor.ofTnef(content, collector::add);
             } else if (!isMail(file)) {
                 String type = file.contentType().startsWith(MediaTypes.UNKNOWN) ? file.mediaType() : file.contentType();
                 text = Optional.of(AttachmentTextExtractor.ofText(type, content));
@@ -54,9 +59,9 @@ public final class MailFileFormat implements FileFormat {
                 byte[] mime = MsgFile.toMime(bytes.read(), MAX_MIME_BYTES).orElse(null);
                 text = mime == null
                         ? Optional.empty()
-                        : Optional.of(AttachmentTextExtractor.ofMail(new ByteArrayInputStream(mime), members::add));
+                        : Optional.of(AttachmentTextExtractor.ofMail(new ByteArrayInputStream(mime), collector::add));
             } else {
-                text = Optional.of(AttachmentTextExtractor.ofMail(content, members::add));
+                text = Optional.of(AttachmentTextExtractor.ofMail(content, collector::add));
             }
         }
         return text.map(ExtractedText::of).orElse(ExtractedText.none(ExtractionStatus.DAMAGED));

@@ -25,6 +25,10 @@ final class ArchiveOutput implements Closeable {
     /** What macOS adds for itself. */
     private static final Pattern CLUTTER = Pattern.compile("(?s)(.*/)?(__MACOSX/.*|\\._[^/]*|\\.DS_Store)");
 
+    /** Commons Compress has no exception for these. The second is BCJ2, with which 7-Zip packs programs. */
+    private static final Pattern UNKNOWN_7Z_METHOD =
+            Pattern.compile("Unsupported compression method|Multi input/output stream coders");
+
     private static final int MAX_NAME_LENGTH = 1_000;
 
     /** Writes a member. Each library fails in its own way. */
@@ -105,8 +109,10 @@ final class ArchiveOutput implements Closeable {
                 return ExtractionStatus.TOO_COMPLEX;
             }
             if (cause instanceof UnsupportedZipFeatureException
-                    || String.valueOf(cause.getMessage()).startsWith("Unsupported compression method")) {
-                return ExtractionStatus.UNSUPPORTED;
+                    || UNKNOWN_7Z_METHOD
+                            .matcher(String.valueOf(cause.getMessage()))
+                            .lookingAt()) {
+                return ExtractionStatus.UNKNOWN_COMPRESSION;
             }
         }
         return ExtractionStatus.DAMAGED;

@@ -1,6 +1,5 @@
 package org.mailfathom.platform.documents;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.junrar.Archive;
@@ -8,21 +7,20 @@ import com.github.junrar.ArchiveOptions;
 import com.github.junrar.exception.RarException;
 import com.github.junrar.rarfile.FileHeader;
 import com.google.common.base.Strings;
-import com.google.common.base.Utf8;
+import com.google.common.io.LittleEndianDataInputStream;
 import java.io.BufferedInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.function.Predicate;
 import org.apache.commons.compress.PasswordRequiredException;
+import org.apache.commons.compress.archivers.ArchiveException;
+import org.apache.commons.compress.archivers.ArchiveStreamFactory;
 import org.apache.commons.compress.archivers.sevenz.SevenZArchiveEntry;
 import org.apache.commons.compress.archivers.sevenz.SevenZFile;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
@@ -30,14 +28,17 @@ import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
 import org.apache.commons.compress.archivers.zip.ZipFile;
+import org.apache.commons.compress.archivers.zip.ZipMethod;
 import org.apache.commons.compress.compressors.CompressorException;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.jspecify.annotations.Nullable;
+import org.tukaani.xz.LZMAInputStream;
 
 /** The child process that unpacks archives. It tells their formats by their first bytes, and never uses a member's name as a path. */
 public final class ArchiveProcess {
     private static final int MAX_DICTIONARY_KILOBYTES = 200 << 10;
-    private static final int SIGNATURE_BYTES = 512;
+    private static final String RAR = "rar";
+    private static final byte[] RAR_SIGNATURE = {'R', 'a', 'r', '!'};
     private static final Set<String> COMPRESSORS = Set.of(
             CompressorStreamFactory.GZIP,
             CompressorStreamFactory.BZIP2,
@@ -69,7 +70,7 @@ public final class ArchiveProcess {
         DocumentProcessLoop.serve(Request.class, ArchiveProcess::unpack);
     }
 
-    private static Answer unpack(Path file, Request request) {
+    static Answer unpack(Path file, Request request) {
         Path members = file.resolveSibling("members");
         try (var output = new ArchiveOutput(members, request.maxFiles(), request.maxBytes())) {
             ExtractionStatus status;
@@ -91,17 +92,14 @@ public final class ArchiveProcess {
     /** Returns false if the file is no archive. */
     private boolean unpack(String fileName) throws IOException, RarException {
         try (var in = new BufferedInputStream(Files.newInputStream(file))) {
-            byte[] start = peek(in);
-            if (ZipArchiveInputStream.matches(start, start.length)) {
-                zip(in);
-            } else if (SevenZFile.matches(start, start.length)) {
-                sevenZip();
-            } else if (new String(start, ISO_8859_1).startsWith("Rar!")) {
-                rar();
-            } else if (TarArchiveInputStream.matches(start, start.length)) {
-                tar(in);
-            } else {
-                return compressed(in, fileName);
+            switch (formatOf(in)) {
+                case ArchiveStreamFactory.ZIP -> zip(in);
+                case ArchiveStreamFactory.SEVEN_Z -> sevenZip();
+                case ArchiveStreamFactory.TAR -> tar(in);
+                case RAR -> rar();
+                default -> {
+                    return compressed(in, fileName) || zipAfterOtherBytes(fileName);
+                }
             }
             return true;
         }
@@ -123,10 +121,29 @@ public final class ArchiveProcess {
             }
             throw noDirectory;
         }
+        zip(zip);
+    }
+
+    /** A zip is read from its end, so a program that unpacks it, or a script's stray output, may come first. */
+    private boolean zipAfterOtherBytes(String fileName) throws IOException {
+        if (!MediaTypes.extensionOf(fileName).equals("zip")) {
+            return false;
+        }
+        ZipFile zip;
+        try {
+            zip = ZipFile.builder().setPath(file).get();
+        } catch (IOException noDirectory) {
+            return false;
+        }
+        zip(zip);
+        return true;
+    }
+
+    private void zip(ZipFile zip) throws IOException {
         try (zip) {
             List<ZipArchiveEntry> entries = Collections.list(zip.getEntries());
             entries.removeIf(entry -> entry.isDirectory() || entry.isUnixSymlink());
-            var names = decodeNames(
+            var names = LegacyFileNames.decode(
                     entries,
                     entry -> entry.getNameSource() == ZipArchiveEntry.NameSource.NAME,
                     ZipArchiveEntry::getRawName);
@@ -136,13 +153,26 @@ public final class ArchiveProcess {
                     output.addUnread(name, ExtractionStatus.ENCRYPTED);
                 } else {
                     output.add(name, entry.getSize(), out -> {
-                        try (InputStream member = zip.getInputStream(entry)) {
+                        try (InputStream member = open(zip, entry)) {
                             member.transferTo(out);
                         }
                     });
                 }
             }
         }
+    }
+
+    /** Commons Compress lacks LZMA in a zip. Its stream follows a version, a length and five bytes of properties. */
+    private static InputStream open(ZipFile zip, ZipArchiveEntry entry) throws IOException {
+        if (entry.getMethod() != ZipMethod.LZMA.getCode()) {
+            return zip.getInputStream(entry);
+        }
+        var raw = new LittleEndianDataInputStream(new BufferedInputStream(zip.getRawInputStream(entry)));
+        raw.skipNBytes(4);
+        var content = new LZMAInputStream(raw, entry.getSize(), raw.readByte(), raw.readInt());
+        // It may have an end marker although its size is known.
+        content.enableRelaxedEndCondition();
+        return content;
     }
 
     private void sevenZip() throws IOException {
@@ -171,7 +201,7 @@ public final class ArchiveProcess {
             if (headers.isEmpty() && archive.isEncrypted()) {
                 throw new PasswordRequiredException("The archive");
             }
-            var names = decodeNames(
+            var names = LegacyFileNames.decode(
                     headers,
                     header -> !header.isUnicode() && !header.isRar5Container(),
                     FileHeader::getFileNameByteArray);
@@ -214,8 +244,7 @@ public final class ArchiveProcess {
         }
         try (var content = new BufferedInputStream(new CompressorStreamFactory(true, MAX_DICTIONARY_KILOBYTES)
                 .createCompressorInputStream(compressor, in))) {
-            byte[] start = peek(content);
-            if (TarArchiveInputStream.matches(start, start.length)) {
+            if (formatOf(content).equals(ArchiveStreamFactory.TAR)) {
                 tar(content);
             } else {
                 output.add(
@@ -228,31 +257,15 @@ public final class ArchiveProcess {
         return true;
     }
 
-    /** Decodes the names that are in the unnamed charset of the packer's machine. They are taken together, since one is too short to tell it by. */
-    private static <T> IdentityHashMap<T, String> decodeNames(
-            List<T> entries, Predicate<T> hasNoCharset, Function<T, byte[]> rawName) throws IOException {
-        List<T> unknown = entries.stream()
-                .filter(hasNoCharset.and(entry -> !Utf8.isWellFormed(rawName.apply(entry))))
-                .toList();
-        var lines = new ByteArrayOutputStream();
-        for (T entry : unknown) {
-            lines.writeBytes(rawName.apply(entry));
-            lines.write('\n');
-        }
-        List<String> decoded = unknown.isEmpty()
-                ? List.of()
-                : TextDecoder.decode(lines.toByteArray()).lines().toList();
-        IdentityHashMap<T, String> names = new IdentityHashMap<>();
-        for (int index = 0; decoded.size() == unknown.size() && index < decoded.size(); index++) {
-            names.put(unknown.get(index), decoded.get(index));
-        }
-        return names;
-    }
-
-    private static byte[] peek(BufferedInputStream in) throws IOException {
-        in.mark(SIGNATURE_BYTES);
-        byte[] start = in.readNBytes(SIGNATURE_BYTES);
+    /** The name that {@link ArchiveStreamFactory} has for the format, or else "rar" or an empty one. */
+    private static String formatOf(BufferedInputStream in) throws IOException {
+        in.mark(RAR_SIGNATURE.length);
+        boolean rar = Arrays.equals(in.readNBytes(RAR_SIGNATURE.length), RAR_SIGNATURE);
         in.reset();
-        return start;
+        try {
+            return rar ? RAR : ArchiveStreamFactory.detect(in);
+        } catch (ArchiveException none) {
+            return "";
+        }
     }
 }

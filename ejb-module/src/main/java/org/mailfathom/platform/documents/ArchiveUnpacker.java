@@ -34,8 +34,9 @@ final class ArchiveUnpacker {
     }
 
     /** Returns how far it got, or nothing if the file is no archive. */
-    Optional<ExtractionStatus> unpack(ReadableFile file, Members members, TimeBudget time) throws IOException {
-        UnpackBudget budget = members.budget();
+    Optional<ExtractionStatus> unpack(ReadableFile file, InnerFileCollector collector, TimeBudget time)
+            throws IOException {
+        UnpackBudget budget = collector.budget();
         if (budget.files() <= 0 || budget.bytes() <= 0) {
             return Optional.of(ExtractionStatus.UNPACK_LIMIT);
         }
@@ -53,7 +54,7 @@ final class ArchiveUnpacker {
             try (var in = new BufferedInputStream(
                     Files.newInputStream(Path.of(answer.path()), StandardOpenOption.DELETE_ON_CLOSE))) {
                 for (ArchiveProcess.Entry entry : answer.entries()) {
-                    members.add(
+                    collector.add(
                             entry.name(),
                             entry.sizeBytes(),
                             entry.status(),

@@ -16,6 +16,7 @@ final class ContainerText {
             ExtractionStatus.INNER_SCANNED,
             ExtractionStatus.TOO_COMPLEX,
             ExtractionStatus.DAMAGED,
+            ExtractionStatus.UNKNOWN_COMPRESSION,
             ExtractionStatus.INNER_ENCRYPTED,
             ExtractionStatus.INNER_UNREAD,
             ExtractionStatus.RECOGNIZED_CUT,
@@ -28,11 +29,11 @@ final class ContainerText {
     private int charactersLeft;
     private long bytesToCome;
 
-    ContainerText(ExtractedText own, Members members) {
+    ContainerText(ExtractedText own, InnerFileCollector collector) {
         text = new StringBuilder(own.text());
-        statuses = EnumSet.of(members.isCutOff() ? ExtractionStatus.UNPACK_LIMIT : own.legibility());
+        statuses = EnumSet.of(collector.isCutOff() ? ExtractionStatus.UNPACK_LIMIT : own.legibility());
         charactersLeft = ExtractedText.MAX_LENGTH - own.text().length();
-        bytesToCome = members.list().stream()
+        bytesToCome = collector.list().stream()
                 .mapToLong(member -> member.file().sizeBytes())
                 .sum();
     }
@@ -42,7 +43,7 @@ final class ContainerText {
     }
 
     /** Takes each member in turn. A long text leaves up to half of the room to the files after it. */
-    void add(Members.Member member, ExtractedText read) {
+    void add(InnerFileCollector.Member member, ExtractedText read) {
         ReadableFile file = member.file();
         bytesToCome -= file.sizeBytes();
         ExtractedText kept = read.cutTo((int) Math.max(charactersLeft / 2, charactersLeft - bytesToCome));
@@ -65,6 +66,7 @@ final class ContainerText {
         text.append(kept.text());
         statuses.add(seenFromOutside(status));
         if (unpacked) {
+            // Cutting the text has replaced its own status, which may ask for OCR.
             statuses.add(seenFromOutside(read.legibility()));
         }
     }
@@ -80,7 +82,7 @@ final class ContainerText {
         return switch (inner) {
             case OVERSIZED -> ExtractionStatus.UNPACK_LIMIT;
             case ENCRYPTED -> ExtractionStatus.INNER_ENCRYPTED;
-            case DAMAGED, TOO_COMPLEX -> ExtractionStatus.INNER_UNREAD;
+            case DAMAGED, TOO_COMPLEX, UNKNOWN_COMPRESSION -> ExtractionStatus.INNER_UNREAD;
             default -> inner.awaitsOcr() ? ExtractionStatus.INNER_SCANNED : inner;
         };
     }

@@ -17,12 +17,13 @@ public enum ExtractionStatus {
     OVERSIZED("The file is oversized: text is read from files of up to 50 MB."),
     TOO_COMPLEX("The file is too large or too complex inside: it took its parser too much time or memory."),
     UNSUPPORTED("Text is not read from this kind of file."),
+    UNKNOWN_COMPRESSION("The file is packed by a method that cannot be unpacked here, such as PPMd."),
     UNPACK_LIMIT(
             "What it holds is too large or too deeply nested, so unpacking was cut off. The limits are 5 levels, 10,000 files, 50 MB for a file and 200 MB in all."),
     INNER_SCANNED(
             "A file within it is scanned, or a picture, and OCR has not read it. get_attachment_image shows that file."),
     INNER_ENCRYPTED("A file within it is encrypted: it needs a password."),
-    INNER_UNREAD("A file within it is damaged or too complex, and was not read in full."),
+    INNER_UNREAD("A file within it is damaged, too complex or packed by an unknown method, and was not read in full."),
     /** Not stored: it stands for any status that an earlier release gave. */
     OUTDATED("An earlier release read the file, and it has yet to be read again.");
 

@@ -8,6 +8,6 @@ public interface FileFormat {
     /** Judges by the name and the type alone. */
     boolean reads(ReadableFile file);
 
-    /** Returns the file's own text, and adds the files that it holds to {@code members}, in the same order each time. */
-    ExtractedText read(ReadableFile file, ByteSource bytes, Members members) throws IOException;
+    /** Returns the file's own text, and adds the files that it holds to {@code collector}, in the same order each time. */
+    ExtractedText read(ReadableFile file, ByteSource bytes, InnerFileCollector collector) throws IOException;
 }

@@ -1,5 +1,7 @@
 package org.mailfathom.platform.documents;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Streams;
 import com.google.common.io.ByteSource;
@@ -22,8 +24,12 @@ record FileOpener(DocumentProcess parser, ArchiveUnpacker archives, Iterable<Fil
     private static final Pattern TEXT_TYPES = Pattern.compile("text/(?!rtf$).*|application/(.*\\+)?(json|xml|yaml)");
     private static final Pattern NEVER_TEXT = Pattern.compile("(audio|video|font)/.*|application/((x-)?pkcs7.*|pgp.*)");
 
-    /** Returns the file's own text, and adds the files that it holds to {@code members}. */
-    ExtractedText open(ReadableFile file, Members members, Spool spool) throws IOException {
+    /** How a zip, 7z, rar, gzip or PDF file begins. People add ".txt" to a name to get such a file past a mail filter. */
+    private static final Pattern BINARY_SIGNATURES =
+            Pattern.compile("PK\\x03\\x04|7z\\xBC\\xAF|Rar!\\x1A|\\x1F\\x8B|%PDF-");
+
+    /** Returns the file's own text, and adds the files that it holds to {@code collector}. */
+    ExtractedText open(ReadableFile file, InnerFileCollector collector, Spool spool) throws IOException {
         boolean document = file.hasExtension(DOCUMENT_NAMES);
         boolean archive = !document && isArchive(file);
         if (!document && !archive && file.mediaType().startsWith("image/")) {
@@ -41,7 +47,7 @@ record FileOpener(DocumentProcess parser, ArchiveUnpacker archives, Iterable<Fil
         if (time.isSpent()) {
             return ExtractedText.none(ExtractionStatus.TOO_COMPLEX);
         }
-        Optional<ExtractedText> declared = document ? Optional.empty() : openAsDeclared(file, members, spool);
+        Optional<ExtractedText> declared = document ? Optional.empty() : openAsDeclared(file, collector, spool);
         if (declared.isPresent()) {
             return declared.get();
         }
@@ -60,7 +66,7 @@ record FileOpener(DocumentProcess parser, ArchiveUnpacker archives, Iterable<Fil
             Optional<ExtractedText> detected = document
                             && ARCHIVE_TYPES.matcher(type).matches()
                     ? Optional.empty()
-                    : openAsDeclared(new ReadableFile("", type, file.sizeBytes(), file.content()), members, spool);
+                    : openAsDeclared(new ReadableFile("", type, file.sizeBytes(), file.content()), collector, spool);
             return detected.orElse(
                     ExtractedText.none(document || archive ? ExtractionStatus.DAMAGED : ExtractionStatus.UNSUPPORTED));
         }
@@ -73,9 +79,10 @@ record FileOpener(DocumentProcess parser, ArchiveUnpacker archives, Iterable<Fil
     }
 
     /** Returns nothing for a file that is left to Tika. */
-    private Optional<ExtractedText> openAsDeclared(ReadableFile file, Members members, Spool spool) throws IOException {
+    private Optional<ExtractedText> openAsDeclared(ReadableFile file, InnerFileCollector collector, Spool spool)
+            throws IOException {
         if (isArchive(file)) {
-            return archives.unpack(file, members, time)
+            return archives.unpack(file, collector, time)
                     .map(status ->
                             ExtractedText.none(status == ExtractionStatus.READ ? ExtractionStatus.EMPTY : status));
         }
@@ -89,7 +96,12 @@ record FileOpener(DocumentProcess parser, ArchiveUnpacker archives, Iterable<Fil
         }
         var clock = Stopwatch.createStarted();
         ByteSource bytes = spool.hold(file.content(), file.sizeBytes());
-        ExtractedText read = format.isPresent() ? format.get().read(file, bytes, members) : plainText(bytes);
+        if (BINARY_SIGNATURES
+                .matcher(bytes.slice(0, 8).asCharSource(ISO_8859_1).read())
+                .lookingAt()) {
+            return Optional.empty();
+        }
+        ExtractedText read = format.isPresent() ? format.get().read(file, bytes, collector) : plainText(bytes);
         time.spend(clock.elapsed());
         return Optional.of(read);
     }

@@ -18,6 +18,7 @@ import org.mailfathom.platform.core.Component;
 import org.mailfathom.platform.core.DirectoryDeleter;
 import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.database.HomeEncryption;
+import org.mailfathom.platform.encryption.Encryption;
 
 /**
  * Reads the text of any file, and of the files within it. Documents are parsed, and archives unpacked, in child processes. An
@@ -38,7 +39,7 @@ public final class FileTextExtractor implements Service {
     private final ArchiveUnpacker archives;
     private final Iterable<FileFormat> formats;
     private final Path spoolDirectory;
-    private final Spool spools;
+    private final Encryption encryption;
 
     @Inject
     public FileTextExtractor(Settings settings, ScheduledExecutorService timer, Instance<FileFormat> formats) {
@@ -47,7 +48,7 @@ public final class FileTextExtractor implements Service {
         this.archives = new ArchiveUnpacker(unpacker);
         this.formats = formats;
         this.spoolDirectory = settings.home().run().resolve("inner-files");
-        this.spools = new Spool(spoolDirectory, HomeEncryption.of(settings));
+        this.encryption = HomeEncryption.of(settings);
     }
 
     /** Files with the same {@code groupKey}, such as those of one message, share a limit of time. */
@@ -95,7 +96,10 @@ public final class FileTextExtractor implements Service {
     }
 
     private FileTreeReader reader(TimeBudget time, TextRecognizer recognizer) {
-        return new FileTreeReader(new FileOpener(parser, archives, formats, time), spools, recognizer);
+        return new FileTreeReader(
+                new FileOpener(parser, archives, formats, time),
+                () -> new Spool(spoolDirectory, encryption),
+                recognizer);
     }
 
     private void deleteFiles() throws IOException {

@@ -3,19 +3,19 @@ package org.mailfathom.platform.documents;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Reads one file with all that lies within it, under one budget. */
 final class FileTreeReader {
     private static final int MAX_SCANS = 500;
 
     private final FileOpener opener;
-    private final Spool spools;
+    private final Supplier<Spool> spools;
     private final TextRecognizer recognizer;
     private final UnpackBudget budget = new UnpackBudget();
     private int scans;
 
-    /** {@code spools} only lends its place to others. */
-    FileTreeReader(FileOpener opener, Spool spools, TextRecognizer recognizer) {
+    FileTreeReader(FileOpener opener, Supplier<Spool> spools, TextRecognizer recognizer) {
         this.opener = opener;
         this.spools = spools;
         this.recognizer = recognizer;
@@ -23,15 +23,16 @@ final class FileTreeReader {
 
     /** The outermost file has depth 0. */
     ExtractedText read(ReadableFile file, int depth) throws IOException {
-        Spool spool = spools.another();
+        Spool spool = spools.get();
         // With no budget, a container at the last level gives its own text and nothing else.
-        try (var members = new Members(depth < UnpackBudget.MAX_DEPTH ? budget : UnpackBudget.spent(), spool)) {
-            ExtractedText own = opener.open(file, members, spool);
-            if (members.list().isEmpty() && !members.isCutOff()) {
+        try (var collector =
+                new InnerFileCollector(depth < UnpackBudget.MAX_DEPTH ? budget : UnpackBudget.spent(), spool)) {
+            ExtractedText own = opener.open(file, collector, spool);
+            if (collector.list().isEmpty() && !collector.isCutOff()) {
                 return own.legibility().awaitsOcr() ? recognize(file, own) : own;
             }
-            var text = new ContainerText(own, members);
-            for (Members.Member member : members.list()) {
+            var text = new ContainerText(own, collector);
+            for (InnerFileCollector.Member member : collector.list()) {
                 if (member.status() != ExtractionStatus.READ && member.file().sizeBytes() == 0) {
                     text.add(member, ExtractedText.none(member.status()));
                 } else {
@@ -56,14 +57,14 @@ final class FileTreeReader {
             file.content().writeTo(out);
             return;
         }
-        Spool spool = spools.another();
-        try (var members = new Members(new UnpackBudget(), spool)) {
-            ExtractionStatus status = opener.open(file, members, spool).legibility();
+        Spool spool = spools.get();
+        try (var collector = new InnerFileCollector(new UnpackBudget(), spool)) {
+            ExtractionStatus status = opener.open(file, collector, spool).legibility();
             int index = path.getFirst();
-            if (index >= members.list().size() || members.list().get(index).status() != ExtractionStatus.READ) {
+            if (index >= collector.list().size() || collector.list().get(index).status() != ExtractionStatus.READ) {
                 throw new IOException("A file could not be unpacked again. " + status.explanation());
             }
-            copy(members.list().get(index).file(), path.subList(1, path.size()), out);
+            copy(collector.list().get(index).file(), path.subList(1, path.size()), out);
         }
     }
 }

@@ -27,11 +27,6 @@ final class Spool implements Closeable {
         this.encryption = encryption;
     }
 
-    /** Another one in the same place, which is closed by itself. */
-    Spool another() {
-        return new Spool(directory, encryption);
-    }
-
     ByteSource hold(WritableBytes content, long sizeBytes) throws IOException {
         if (inMemory + sizeBytes <= MAX_BYTES_IN_MEMORY) {
             inMemory += sizeBytes;

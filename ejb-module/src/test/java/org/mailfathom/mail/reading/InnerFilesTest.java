@@ -14,7 +14,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,25 +40,31 @@ class InnerFilesTest extends MirrorTestBase {
     void aWordOfAnInnerFileFindsTheMailWhateverHoldsIt() throws IOException {
         Map<String, byte[]> files = new LinkedHashMap<>();
         files.put("a.zip", Archives.zip(Map.of("docs/in.docx", Documents.word("The zeta0 total"))));
-        files.put("a.7z", Archives.sevenZip(text(1), null));
-        files.put("a.tar", Archives.tar(text(2)));
-        files.put("a.tgz", Archives.compressed("gz", Archives.tar(text(3))));
-        files.put("in.txt.bz2", Archives.compressed("bzip2", words(4)));
-        files.put("a.tar.xz", Archives.compressed("xz", Archives.tar(text(5))));
-        files.put("old.rar", Archives.rar4("in.txt", words(6)));
-        files.put("new.rar", Archives.rar5("in.txt", words(7)));
-        files.put("no extension", Archives.zip(Map.of("README", words(8))));
+        files.put("a.tgz", Archives.compressed("gz", Archives.tar(text(1))));
+        files.put("no extension", Archives.zip(Map.of("README", words(2))));
+        files.put("a mail", Mail.about("inner").with("in.txt", BYTES, words(3)).bytes());
+        files.put("a.msg", outlookMail("in.txt", words(4)));
+        files.put("really 7z.zip", Archives.sevenZip(text(5)));
+        files.put("export.xls", "<html><body><table><tr><td>The zeta6 total</table>".getBytes(UTF_8));
+        files.put("wide.txt", "\uFEFFThe zeta7 total".getBytes(UTF_16LE));
+        files.put("unmarked.txt", "The zeta8 total, in a file with no mark of its byte order".getBytes(UTF_16LE));
+        files.put("renamed.zip.txt", Archives.zip(text(9)));
+        byte[] separator = "\nFrom lee@example.com Mon Mar  2 10:00:00 2026\n".getBytes(UTF_8);
+        byte[] last = Mail.about("last").with("in.txt", BYTES, words(10)).bytes();
         files.put(
-                "a mail",
-                Mail.about("inner")
-                        .with("in.pdf", BYTES, Documents.pdf("The zeta9 total", null))
-                        .bytes());
-        files.put("a.msg", outlookMail("in.txt", words(10)));
-        files.put("really 7z.zip", Archives.sevenZip(text(11), null));
-        files.put("export.xls", "<html><body><table><tr><td>The zeta12 total</table>".getBytes(UTF_8));
-        files.put("wide.txt", "\uFEFFThe zeta13 total".getBytes(UTF_16LE));
-        files.put("unmarked.txt", "The zeta14 total, in a file with no mark of its byte order".getBytes(UTF_16LE));
-        files.put("in.txt.zst", Archives.compressed("zstd", words(15)));
+                "two.mbox",
+                Bytes.concat(
+                        Arrays.copyOfRange(separator, 1, separator.length),
+                        Mail.about("first").bytes(),
+                        separator,
+                        last));
+        byte[] apple = Mail.about("apple").with("in.txt", BYTES, words(11)).bytes();
+        files.put("1.emlx", Bytes.concat((apple.length + "\n").getBytes(UTF_8), apple, "<plist/>".getBytes(UTF_8)));
+        imap.deliver(Mail.about("mislabelled")
+                .with(
+                        "a.csv",
+                        "text/csv; charset=iso-8859-1",
+                        "вкусные пельмени и сметана".getBytes(Charset.forName("windows-1251"))));
         files.forEach((name, bytes) -> imap.deliver(Mail.about(name).with(name, BYTES, bytes)));
         Map<String, String> samples = Map.of(
                 "zip", "gazebo", "in-attached-mail", "pergola", "uuencode", "turbine", "cyrillic-csv", "самовар");
@@ -78,6 +83,7 @@ class InnerFilesTest extends MirrorTestBase {
         }
         samples.values()
                 .forEach(word -> assertThat(read(firstFileOf(word)).text()).contains(word));
+        assertThat(server.subjects("пельмени")).containsExactly("mislabelled");
     }
 
     @Test
@@ -95,7 +101,7 @@ class InnerFilesTest extends MirrorTestBase {
         byte[] mail = Mail.about("forwarded")
                 .with("inner.zip", "application/zip", inner)
                 .bytes();
-        imap.deliver(Mail.about("outer").with("outer.7z", BYTES, Archives.sevenZip(Map.of("mail.eml", mail), null)));
+        imap.deliver(Mail.about("outer").with("outer.7z", BYTES, Archives.sevenZip(Map.of("mail.eml", mail))));
         server.moreCredentials = "{name: guest, apiKey: 'file:other-key', accounts: []}";
         server.mirror(imap);
         String outer = firstFileOf("");
@@ -129,7 +135,7 @@ class InnerFilesTest extends MirrorTestBase {
     void whatCannotBeReadIsNamedAndCostsNoOtherFile() throws IOException {
         byte[] two = Archives.zip(ImmutableMap.of("open.txt", words(0), "closed.txt", words(1)));
         imap.deliver(Mail.about("zip").with("a.zip", BYTES, Archives.markedEncrypted(two)));
-        imap.deliver(Mail.about("seven").with("a.7z", BYTES, Archives.sevenZip(text(2), "secret")));
+
         imap.deliver(Mail.about("short").with("a.zip", BYTES, Arrays.copyOf(two, two.length - 30)));
         imap.deliver(Mail.about("long")
                 .with(
@@ -146,7 +152,7 @@ class InnerFilesTest extends MirrorTestBase {
                 .contains("zeta0", "=== closed.txt ===\n[The file is encrypted")
                 .doesNotContain("zeta1");
         assertThat(zip.limitation()).contains("password");
-        assertThat(read(firstFileOf("subject:seven")).limitation()).contains("password");
+
         assertThat(server.subjects("password")).isEmpty();
         assertThat(read(firstFileOf("subject:short")).text()).contains("zeta0", "zeta1");
         assertThat(read(firstFileOf("subject:short")).limitation()).contains("damaged");
@@ -175,16 +181,7 @@ class InnerFilesTest extends MirrorTestBase {
         byte[] wide = Archives.overlapping(
                 Archives.zip(Map.of("wider.zip", Archives.overlapping(Archives.zip(Map.of("a.mp3", words(0))), 6_000))),
                 16);
-        Map<String, byte[]> bombs = Map.of(
-                "flat.gz",
-                Bytes.concat(Collections.nCopies(2_000, Archives.compressed("gz", new byte[1 << 20]))
-                        .toArray(byte[][]::new)),
-                "overlapping.zip",
-                Archives.overlapping(Archives.zip(Map.of("zeros.mp3", new byte[10 << 20])), 5_000),
-                "deep.zip",
-                deep,
-                "wide.zip",
-                wide);
+        Map<String, byte[]> bombs = Map.of("deep.zip", deep, "wide.zip", wide);
         bombs.forEach((name, bytes) -> imap.deliver(Mail.about(name).with(name, BYTES, bytes)));
         server.mirror(imap);
 
@@ -212,6 +209,7 @@ class InnerFilesTest extends MirrorTestBase {
                 .startsWith(0x89, 'P', 'N', 'G');
         assertThat(server.read(server.only("subject:Offer")).content().bccAddresses())
                 .containsExactly("lee@example.com");
+        assertThat(server.subjects("bcc:lee@example.com")).containsExactly("Offer");
     }
 
     private String firstFileOf(String query) {

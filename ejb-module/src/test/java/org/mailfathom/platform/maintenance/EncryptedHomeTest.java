@@ -1,5 +1,6 @@
 package org.mailfathom.platform.maintenance;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
@@ -30,9 +32,13 @@ import org.mailfathom.platform.config.Settings;
 import org.mailfathom.platform.config.SettingsFile;
 import org.mailfathom.platform.database.Database;
 import org.mailfathom.platform.database.HomeEncryption;
+import org.mailfathom.platform.documents.ExtractedText;
+import org.mailfathom.platform.documents.FileTextExtractor;
+import org.mailfathom.platform.documents.ReadableFile;
 import org.mailfathom.platform.encryption.EncryptionKey;
 import org.mailfathom.platform.lifecycle.TestServer;
 import org.mailfathom.platform.search.SearchIndexes;
+import org.mailfathom.testing.Archives;
 import org.mailfathom.testing.Documents;
 import org.mailfathom.testing.Mail;
 import org.mailfathom.testing.Residue;
@@ -71,6 +77,7 @@ class EncryptedHomeTest extends SendingTestBase {
             return faithful.call();
         };
         storeEverything("since");
+        assertUnpackedFilesAreEncrypted();
         server.call(Drafts.class, drafts -> drafts.save(toBo("text: " + WORD)));
         TestServer.eventually(() -> assertThat(whileSending).containsExactly("looked"));
         assertThat(deliver(toBo("text: " + WORD)).text()).contains(WORD);
@@ -170,6 +177,20 @@ class EncryptedHomeTest extends SendingTestBase {
         assertRefused("storage.encryptionKey is not set");
     }
 
+    /** The recognizer is called while the picture, which is too large for memory, lies unpacked in the home. */
+    private void assertUnpackedFilesAreEncrypted() throws IOException {
+        byte[] zip = Archives.zip(Map.of("a.jpg", WORD.repeat(200_000).getBytes(UTF_8)));
+        var file = new ReadableFile("a.zip", "application/zip", zip.length, out -> out.write(zip));
+        Path unpacked = server.home.run().resolve("inner-files");
+        ExtractedText read = server.bean(FileTextExtractor.class).read(file, (content, name, unread) -> {
+            assertThat(unpacked).isNotEmptyDirectory();
+            assertThat(Residue.of(WORD, unpacked)).isEmpty();
+            assertThat(server.home.run().resolve("unpacker/members")).doesNotExist();
+            return ExtractedText.of("looked");
+        });
+        assertThat(read.text()).contains("looked");
+    }
+
     private void startAndRebuildTheIndexes() throws IOException {
         server.start(TestServer.account("work", imap, smtp.setting()));
         TestServer.eventually(() -> {
@@ -197,7 +218,12 @@ class EncryptedHomeTest extends SendingTestBase {
         byte[] noise = new byte[4_500_000];
         new Random(1).nextBytes(noise);
         imap.deliver(Mail.about("small " + time).saying("The " + WORD + " is ill"));
-        imap.deliver(Mail.about("large " + time).saying(WORD).with("a.bin", "application/zip", noise));
+        imap.deliver(Mail.about("large " + time)
+                .saying(WORD)
+                .with(
+                        "a.zip",
+                        "application/zip",
+                        Archives.zip(Map.of("a.bin", noise, WORD + ".txt", WORD.getBytes(UTF_8)))));
         imap.deliver(Mail.about("document " + time).with("a.docx", "application/octet-stream", Documents.word(WORD)));
         server.asMember(Settings.DEFAULT_OWNER, MemberNoteChanges.class, changes -> changes.create("", WORD, time));
         server.awaitMirror();

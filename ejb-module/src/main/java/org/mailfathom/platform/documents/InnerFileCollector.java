@@ -15,7 +15,7 @@ import org.mailfathom.platform.core.UntrustedTextCleaner;
 import org.mailfathom.platform.core.WritableBytes;
 
 /** Collects the files that one container holds, as far as the limits allow, and keeps their bytes until it is closed. */
-public final class Members implements Closeable {
+public final class InnerFileCollector implements Closeable {
     private static final int MAX_NAME_LENGTH = 200;
     private static final int SMALL_BYTES = 64 << 10;
 
@@ -27,7 +27,7 @@ public final class Members implements Closeable {
     private final List<Member> members = new ArrayList<>();
     private boolean cutOff;
 
-    Members(UnpackBudget budget, Spool spool) {
+    InnerFileCollector(UnpackBudget budget, Spool spool) {
         this.budget = budget;
         this.spool = spool;
     }
@@ -66,7 +66,8 @@ public final class Members implements Closeable {
         return members;
     }
 
-    boolean isCutOff() {
+    /** Whether a limit was reached, so that it takes no more. */
+    public boolean isCutOff() {
         return cutOff;
     }
 
