@@ -571,7 +571,7 @@
       <dependency>
         <groupId>org.apache.tika</groupId>
         <artifactId>tika-ml-junkdetect</artifactId>
-        <version>4.2.0</version>
+        <version>${tika.version}</version>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>
