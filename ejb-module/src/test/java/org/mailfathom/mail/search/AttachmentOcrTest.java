@@ -33,6 +33,7 @@ import org.mailfathom.platform.encryption.EncryptionKey;
 import org.mailfathom.platform.lifecycle.MirrorTestBase;
 import org.mailfathom.platform.lifecycle.TestServer;
 import org.mailfathom.platform.maintenance.EncryptionConversion;
+import org.mailfathom.platform.search.SearchIndexes;
 import org.mailfathom.testing.Documents;
 import org.mailfathom.testing.Mail;
 import org.mailfathom.testing.Residue;
@@ -180,10 +181,17 @@ class AttachmentOcrTest extends MirrorTestBase {
         server.awaitVectors();
 
         server.stop();
-        server.moreSettings =
-                "storage: {tokenKey: 'file:third-key', encryptionKey: 'file:" + keys.resolve("key") + "'}";
+        String encrypted = "storage: {tokenKey: 'file:third-key', encryptionKey: 'file:" + keys.resolve("key") + "'}\n";
+        server.moreSettings = encrypted + "ocr: {enabled: false}";
         server.configure();
         new EncryptionConversion(SettingsFile.read(server.home), false, (done, total) -> {}).encrypt();
+        server.start(TestServer.account("work", imap));
+        eventually(() -> {
+            server.runJobs();
+            assertThat(server.bean(SearchIndexes.class).isRebuilding()).isFalse();
+        });
+
+        server.moreSettings = encrypted;
         mirrorAndAwaitOcr();
         server.awaitVectors();
 
