@@ -4,10 +4,10 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.lucene.index.IndexReader;
+import org.apache.lucene.index.LeafReader;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.PostingsEnum;
 import org.apache.lucene.index.TermState;
@@ -27,14 +27,16 @@ final class LucenePostings {
     /** One field of one segment. */
     private static final class Dictionary {
         private final TermsEnum terms;
-        private final Map<List<BytesRef>, List<Place>> places = new IdentityHashMap<>();
+        private final ForeignStemFilter filter;
+        private final Map<List<String>, List<Place>> places = new HashMap<>();
         private final List<PostingsEnum> reusable = new ArrayList<>();
 
-        Dictionary(@Nullable Terms terms) throws IOException {
-            this.terms = terms == null ? TermsEnum.EMPTY : terms.iterator();
+        Dictionary(LeafReader segment, String field) throws IOException {
+            this.terms = Terms.getTerms(segment, field).iterator();
+            this.filter = ForeignStemFilter.of(segment, field);
         }
 
-        List<PostingsEnum> postingsOf(List<BytesRef> sought) throws IOException {
+        List<PostingsEnum> postingsOf(List<String> sought) throws IOException {
             List<Place> found = places.get(sought);
             if (found == null) {
                 found = placesOf(sought);
@@ -51,20 +53,14 @@ final class LucenePostings {
             return List.copyOf(reusable.subList(0, found.size()));
         }
 
-        private List<Place> placesOf(List<BytesRef> sought) throws IOException {
+        private List<Place> placesOf(List<String> sought) throws IOException {
             List<Place> found = new ArrayList<>();
-            // A word's stems lie close together, and most are absent. One step to the next term passes over all that
-            // come before it.
-            BytesRef next = null;
-            for (BytesRef term : sought) {
-                if (next == null || next.compareTo(term) < 0) {
-                    if (terms.seekCeil(term) == TermsEnum.SeekStatus.END) {
-                        break;
+            for (String term : sought) {
+                if (filter.mayHave(term)) {
+                    var bytes = new BytesRef(term);
+                    if (terms.seekExact(bytes)) {
+                        found.add(new Place(bytes, terms.termState(), terms.docFreq()));
                     }
-                    next = terms.term();
-                }
-                if (next.bytesEquals(term)) {
-                    found.add(new Place(term, terms.termState(), terms.docFreq()));
                 }
             }
             found.sort(Comparator.comparingInt(place -> -place.documents()));
@@ -74,7 +70,6 @@ final class LucenePostings {
 
     private final List<LeafReaderContext> leaves;
     private final Map<String, @Nullable Dictionary[]> byField = new HashMap<>();
-    private final Map<List<String>, List<BytesRef>> sortedBytes = new HashMap<>();
 
     LucenePostings(IndexReader reader) {
         this.leaves = reader.leaves();
@@ -89,11 +84,10 @@ final class LucenePostings {
         }
         Dictionary dictionary = dictionaries[leaf.ord];
         if (dictionary == null) {
-            dictionary = new Dictionary(leaf.reader().terms(field));
+            dictionary = new Dictionary(leaf.reader(), field);
             dictionaries[leaf.ord] = dictionary;
         }
-        return dictionary.postingsOf(sortedBytes.computeIfAbsent(
-                terms, unused -> terms.stream().map(BytesRef::new).sorted().toList()));
+        return dictionary.postingsOf(terms);
     }
 
     /** How many of the documents in scope have any of the terms in any of these fields. */

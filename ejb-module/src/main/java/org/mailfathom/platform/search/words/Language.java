@@ -45,8 +45,7 @@ enum Language {
     GREEK("el", UnicodeScript.GREEK, "el/stopwords.txt", ""),
     HINDI("hi", DEVANAGARI, "hi/stopwords.txt", "");
 
-    /** Stands between a stem and its language's code. No word holds it. */
-    private static final char TAG = '~';
+    private static final int CODE_LENGTH = 2;
 
     private static final ImmutableList<Language> ALL = ImmutableList.copyOf(values());
     static final ImmutableMap<String, Language> BY_CODE = Maps.uniqueIndex(ALL, language -> language.code);
@@ -125,19 +124,18 @@ enum Language {
                         .collect(toUnmodifiableSet());
     }
 
-    /** A stem as the index holds it. The tag keeps the languages apart, and at the end it lets one word's stems lie side by side. */
+    /** A stem as the index holds it. The tag keeps the languages apart. */
     String tagged(String stem) {
-        return stem + TAG + code;
+        return WordForms.FOREIGN + stem + code;
     }
 
     String untagged(String tagged) {
-        return tagged.substring(0, tagged.length() - 1 - code.length());
+        return tagged.substring(WordForms.FOREIGN.length(), tagged.length() - CODE_LENGTH);
     }
 
     /** The language of a tagged stem, or null for an English one. */
     static @Nullable Language ofTag(String stem) {
-        int tag = stem.lastIndexOf(TAG);
-        return tag < 0 ? null : BY_CODE.get(stem.substring(tag + 1));
+        return stem.startsWith(WordForms.FOREIGN) ? BY_CODE.get(stem.substring(stem.length() - CODE_LENGTH)) : null;
     }
 
     /** Whether a word's stem may stand in the middle of it, after a prefix or another word. */

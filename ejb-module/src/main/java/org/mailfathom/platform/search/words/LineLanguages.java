@@ -5,10 +5,12 @@ import com.google.common.base.Splitter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 
 /**
  * Tells the languages of each line or sentence of one document, by its function words and its accented letters. A line with
- * too few of them is in the document's main languages. Where it is in doubt, a line gets several.
+ * too few of them is in the document's main languages. Where it is in doubt, a line gets several. Once a document is
+ * clearly English it is only skimmed, for an accent or for two function words in a row that belong to another language.
  */
 final class LineLanguages {
     private static final int ENGLISH = Language.ENGLISH.bit;
@@ -52,14 +54,24 @@ final class LineLanguages {
     private int to;
     private int guesses;
 
+    private boolean skimming;
+
+    /** While skimming: the languages of the last function word, and how many English ones there have been. */
+    private int lastFunctionWord;
+
+    private int skimmedEnglish;
+    private final IntUnaryOperator tokenOfEarlierWord;
+
+    /** The function gives the token of the word that came so many words before the next one. */
+    LineLanguages(IntUnaryOperator tokenOfEarlierWord) {
+        this.tokenOfEarlierWord = tokenOfEarlierWord;
+    }
+
     /** Whether the line around an offset is plainly English. It is quick, and reads only the neighbourhood. */
     static boolean isEnglishAt(String text, int offset) {
         int from = Math.max(0, offset - NEIGHBOURHOOD);
         int to = Math.min(text.length(), offset + NEIGHBOURHOOD);
-        int start = offset;
-        while (start > from && !endsLine(text, start - 1)) {
-            start--;
-        }
+        int start = startOfLine(text, offset, from);
         int end = offset;
         while (end < to && !endsLine(text, end)) {
             end++;
@@ -72,6 +84,14 @@ final class LineLanguages {
         }
         Line line = whole(text.substring(start, end));
         return line.points() < CLEAR || (line.winners() & ENGLISH) != 0;
+    }
+
+    private static int startOfLine(String text, int offset, int limit) {
+        int start = offset;
+        while (start > limit && !endsLine(text, start - 1)) {
+            start--;
+        }
+        return start;
     }
 
     private static boolean hasEnglish(String text, int from, int to) {
@@ -90,7 +110,7 @@ final class LineLanguages {
     }
 
     private static Line whole(String text) {
-        var languages = new LineLanguages();
+        var languages = new LineLanguages(words -> 0);
         languages.begin(text);
         for (var word = new WordTokenizer(text); word.next(); ) {
             languages.count(word, LanguageHints.ofFunctionWord(word.folded()), LanguageHints.ofLetters(word));
@@ -106,12 +126,51 @@ final class LineLanguages {
 
     /** Takes the text's next word, which is that token of the document, and the languages of which it is a function word or has the letters. It says whether a hyphen joins it to the last. */
     boolean take(WordTokenizer word, int token, int functionWord, int letters) {
+        if (skimming) {
+            int both = functionWord & lastFunctionWord;
+            lastFunctionWord = functionWord == 0 ? lastFunctionWord : functionWord;
+            skimmedEnglish += functionWord & ENGLISH;
+            // English has the lowest bit.
+            if (Integer.lowestOneBit(both) <= ENGLISH && letters == 0) {
+                return false;
+            }
+            resumeAt(word.start());
+        }
+        return read(word, token, functionWord, letters);
+    }
+
+    /** Goes back to the start of the line in which a word begins, and counts up to that word. */
+    private void resumeAt(int offset) {
+        int start = startOfLine(text, offset, Math.max(from, offset - NEIGHBOURHOOD));
+        int words = 0;
+        to = start;
+        for (var word = new WordTokenizer(text, start); word.next() && word.start() < offset; words++) {
+            count(word, LanguageHints.ofFunctionWord(word.folded()), 0);
+            to = word.end();
+        }
+        endSkimmed(tokenOfEarlierWord.applyAsInt(words));
+        from = start;
+        skimming = false;
+    }
+
+    private void endSkimmed(int token) {
+        lines.add(new Line(text, from, from, token, ENGLISH, CLEAR));
+        totals[0] += POINTS * skimmedEnglish;
+        skimmedEnglish = 0;
+    }
+
+    private boolean read(WordTokenizer word, int token, int functionWord, int letters) {
         char between = word.start() - to == 1 && to > 0 ? text.charAt(to) : 0;
         if (between != ' ') {
             endIfBrokenBefore(word.start(), token);
         }
         to = word.end();
-        if ((functionWord | letters) != 0) {
+        if (letters != 0) {
+            skimming = false;
+        }
+        if (skimming) {
+            lastFunctionWord = functionWord;
+        } else if ((functionWord | letters) != 0) {
             count(word, functionWord, letters);
         }
         return between == '-';
@@ -122,6 +181,7 @@ final class LineLanguages {
             if (endsLine(text, at)) {
                 end(token);
                 from = word;
+                skimming = seen == ENGLISH && totals[0] >= AMPLE;
                 return;
             }
         }
@@ -129,7 +189,9 @@ final class LineLanguages {
 
     /** Ends the line before that token. */
     void end(int token) {
-        if (to > from) {
+        if (skimming) {
+            endSkimmed(token);
+        } else if (to > from) {
             Line line = close(token);
             lines.add(line);
             int credited = line.points() >= CLEAR ? line.winners() : line.winners() & ENGLISH;
@@ -174,6 +236,7 @@ final class LineLanguages {
         Arrays.fill(totals, 0);
         seen = 0;
         guesses = 0;
+        skimming = false;
     }
 
     /** Where some of the document is English, a lone word or a name is no reason to think of another language. */

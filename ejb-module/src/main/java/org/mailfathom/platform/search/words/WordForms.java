@@ -1,9 +1,13 @@
 package org.mailfathom.platform.search.words;
 
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
+import com.google.common.collect.ImmutableSet;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 
 /**
  * A query's word in any of its forms. Nothing says what language a query is in, so the word has stems in each that writes its
@@ -14,18 +18,33 @@ import java.util.Set;
  * @param stems its stems in every language, and those of its other spellings
  */
 public record WordForms(String stem, List<String> stems) {
+    /** Begins each stem that is not English, and no word. */
+    public static final String FOREIGN = "~";
+
+    /** An agent's searches repeat most of their words. */
+    private static final LoadingCache<String, List<String>> FOREIGN_STEMS = CacheBuilder.newBuilder()
+            .concurrencyLevel(1)
+            .maximumSize(500)
+            .expireAfterAccess(Duration.ofMinutes(1))
+            .build(CacheLoader.from(WordForms::foreignStemsOf));
+
     static WordForms of(String word, Collection<String> otherSpellings, WordStemmer english) {
         String own = english.of(word);
-        Set<String> stems = new LinkedHashSet<>();
-        stems.add(own);
+        ImmutableSet.Builder<String> stems = ImmutableSet.<String>builder().add(own);
         for (String spelling : otherSpellings) {
             stems.add(english.of(spelling));
         }
+        return new WordForms(
+                own, stems.addAll(FOREIGN_STEMS.getUnchecked(word)).build().asList());
+    }
+
+    private static List<String> foreignStemsOf(String word) {
+        List<String> stems = new ArrayList<>();
         for (Language language : Language.in(Language.writing(word) & ~Language.ENGLISH.bit)) {
             for (String stem : LanguageStemmer.of(language).ofQuery(word)) {
                 stems.add(language.tagged(stem));
             }
         }
-        return new WordForms(own, List.copyOf(stems));
+        return stems;
     }
 }

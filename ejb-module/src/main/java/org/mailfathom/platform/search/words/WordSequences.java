@@ -37,7 +37,7 @@ public final class WordSequences {
 
     public final Vocabulary vocabulary;
 
-    private final LineLanguages languages = new LineLanguages();
+    private final LineLanguages languages = new LineLanguages(this::tokenOfEarlierWord);
     private int[] tokens = new int[1024];
     private int length;
 
@@ -56,6 +56,9 @@ public final class WordSequences {
 
     /** For each word from there on, the languages that have its letters, and {@link #AFTER_HYPHEN}. */
     private int[] marks = new int[1024];
+
+    /** None of the marks from this one on is set. */
+    private int marked;
 
     private boolean anyWordIsForeign;
     private final Queue<NumberEdge> edges = new PriorityQueue<>(Comparator.comparingInt(NumberEdge::offset));
@@ -171,13 +174,30 @@ public final class WordSequences {
         languages.clear();
         unsettled = length;
         anyWordIsForeign = false;
+        Arrays.fill(marks, 0, marked, 0);
+        marked = 0;
+    }
+
+    private void mark(int mark) {
+        marked = length - unsettled + 1;
+        marks = ArrayUtil.grow(marks, marked);
+        marks[marked - 1] = mark;
+    }
+
+    private int tokenOfEarlierWord(int words) {
+        int at = length;
+        for (int left = words; left > 0 && at > unsettled; ) {
+            left -= (tokens[--at] & KIND) == WORD ? 1 : 0;
+        }
+        return at;
     }
 
     private void addWord(WordTokenizer word, int number, int weight, int functionWord, int letters) {
         if (stemmed) {
             boolean afterHyphen = languages.take(word, length, functionWord, letters);
-            marks = ArrayUtil.grow(marks, length - unsettled + 1);
-            marks[length - unsettled] = letters | (afterHyphen ? AFTER_HYPHEN : 0);
+            if (afterHyphen || letters != 0) {
+                mark(letters | (afterHyphen ? AFTER_HYPHEN : 0));
+            }
         }
         append((number << TERM_SHIFT) | WORD | weight);
         weights += weight;
@@ -234,7 +254,7 @@ public final class WordSequences {
             int token = tokens[at];
             if ((token & KIND) == WORD) {
                 int word = token >>> TERM_SHIFT;
-                int mark = marks[at - unsettled];
+                int mark = at - unsettled < marked ? marks[at - unsettled] : 0;
                 int those = languagesOf(word, ofLine, mark & ~AFTER_HYPHEN);
                 if (those != 0 && (those & Language.ENGLISH.bit) == 0) {
                     tokens[at] |= FOREIGN_WORD;

@@ -49,7 +49,12 @@ public final class WordTokenizer {
     private @Nullable String folded;
 
     public WordTokenizer(String text) {
+        this(text, 0);
+    }
+
+    WordTokenizer(String text, int from) {
         this.text = text;
+        this.end = from;
     }
 
     public static List<String> of(String text) {

@@ -84,6 +84,18 @@ class WordFormsTest {
     }
 
     @Test
+    void aForeignLineIsFoundFarIntoAnEnglishText() {
+        for (String line :
+                List.of("Fatture 2024-0042 e 2024-0043 per il mese di marzo", "Fatture già pagate perché è tardi")) {
+            IndexedText mixed =
+                    IndexedText.of(ENGLISH.repeat(3) + "The corn\n" + line + ". " + ENGLISH + "The market is up.");
+
+            assertThat(mixed.hasAFormOf("fattura")).as(line).isTrue();
+            assertThat(List.of("corner", "mark")).noneMatch(mixed::hasAFormOf);
+        }
+    }
+
+    @Test
     void aFewForeignWordsAreFoundBesideEnglishOnes() {
         assertThat(IndexedText.of("Fatture allegate\n\nSent from my iPhone").hasAFormOf("fattura"))
                 .isTrue();
