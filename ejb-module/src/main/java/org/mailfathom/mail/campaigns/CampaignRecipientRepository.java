@@ -1,5 +1,7 @@
 package org.mailfathom.mail.campaigns;
 
+import org.mailfathom.platform.core.DomainNames;
+
 import static org.mailfathom.mail.outbox.DeliveryState.NOT_SENT;
 import static org.mailfathom.mail.outbox.DeliveryState.PENDING;
 import static org.mailfathom.mail.outbox.DeliveryState.REFUSED;
@@ -52,8 +54,10 @@ public class CampaignRecipientRepository {
             return first(where(action, "d.place = :place").setParameter("place", Integer.parseInt(typed.substring(1))));
         }
         String key = CharMatcher.is('@').trimTrailingFrom(Texts.addressKey(typed));
-        List<Delivery> found = where(action, "(lower(d.address) = :address or locate(:prefix, lower(d.address)) = 1)")
-                .setParameter("address", key)
+        List<Delivery> found = where(action, "(lower(d.address) = :address or lower(d.address) = :unicode or locate(:prefix, lower(d.address)) = 1)"
++ " and (d.cause is null or d.cause <> :duplicate)")
+.setParameter("duplicate", CampaignExclusions.DUPLICATE.code())
+                .setParameter("address", key).setParameter("unicode", DomainNames.unicodeAddress(key))
                 .setParameter("prefix", key + "@")
                 .setMaxResults(2)
                 .getResultList();
@@ -86,13 +90,13 @@ public class CampaignRecipientRepository {
     }
 
     /**
-     * The contact ids and lower-case addresses of those whom the campaign has reached, may have reached or will reach, and
+     * The contact ids and address keys of those whom the campaign has reached, may have reached or will reach, and
      * of those whom it left out because an earlier one had reached them.
      */
     public Set<String> reachedBy(Action campaign) {
         Set<String> keys = new HashSet<>();
         select(
-                        "d.contactId, lower(d.address)",
+                        "d.contactId, d.address",
                         Object[].class,
                         campaign.id(),
                         "(d.cause = :reached or d.state not in :missed)")
@@ -101,7 +105,7 @@ public class CampaignRecipientRepository {
                         "missed",
                         campaign.state().hasEnded() ? List.of(NOT_SENT, REFUSED, PENDING) : List.of(NOT_SENT, REFUSED))
                 .getResultList()
-                .forEach(row -> Collections.addAll(keys, (String) row[0], (String) row[1]));
+                .forEach(row -> Collections.addAll(keys, (String) row[0], row[1] instanceof String address ? Texts.addressKey(address) : null));
         return keys;
     }
 

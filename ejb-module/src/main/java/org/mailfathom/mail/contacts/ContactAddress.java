@@ -6,7 +6,7 @@ import jakarta.persistence.Id;
 import jakarta.persistence.IdClass;
 import jakarta.persistence.Table;
 import java.io.Serializable;
-import org.mailfathom.platform.core.Texts;
+
 
 /** One address of a contact. In a book, an address has one entered contact, or one collected contact for each account. */
 @Entity
@@ -33,8 +33,8 @@ public class ContactAddress {
 
     protected ContactAddress() {}
 
-    ContactAddress(String contactId, String member, String source, String address) {
-        this.addressKey = Texts.addressKey(address);
+    ContactAddress(String contactId, String member, String source, String key, String address) {
+        this.addressKey = key;
         this.memberName = member;
         this.source = source;
         this.contactId = contactId;

@@ -178,8 +178,7 @@ public class Contacts {
             kind.applyTo(book, change);
         }
         return result.state() == State.WRITTEN && change.after() instanceof ContactData after
-                ? result.with(book.findByAddress(Texts.addressKey(after.preferredAddress()))
-                        .orElseThrow())
+                ? result.with((change.before() instanceof Contact before ? book.find(before.contactId()) : book.findByAddress(Texts.addressKey(after.preferredAddress()))).orElseThrow())
                 : result;
     }
 

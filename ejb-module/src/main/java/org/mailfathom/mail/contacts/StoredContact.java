@@ -88,8 +88,8 @@ public class StoredContact {
         amendedAt = now.truncatedTo(ChronoUnit.MILLIS);
     }
 
-    ContactAddress newAddress(String address) {
-        return new ContactAddress(id, memberName, source, address);
+    ContactAddress newAddress(String key, String address) {
+        return new ContactAddress(id, memberName, source, key, address);
     }
 
     Contact toContact(List<String> addresses) {
