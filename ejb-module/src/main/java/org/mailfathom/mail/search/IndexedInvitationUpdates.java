@@ -1,5 +1,10 @@
 package org.mailfathom.mail.search;
 
+import org.mailfathom.mail.config.MailSettings;
+import org.mailfathom.mail.mime.ParsedHeaders;
+import org.mailfathom.mail.reading.SenderVerification;
+import org.mailfathom.platform.config.Settings;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -45,30 +50,46 @@ public final class IndexedInvitationUpdates implements InvitationUpdates {
                     (Version version) -> requireNonNullElse(version.event().sequence(), 0))
             .thenComparing(Version::sentAt);
 
-    /** An event as one mail has it. */
-    private record Version(EmailId email, Instant sentAt, String sender, CalendarInvitation event) {
-        static Stream<Version> of(Email email, ParsedMail mail) {
-            Instant sentAt = requireNonNullElse(mail.envelope().sentAt(), email.receivedAt());
-            String sender = mail.envelope().from() instanceof HeaderAddress from ? from.address() : "";
-            return mail.invitations().stream().map(event -> new Version(email.id(), sentAt, sender, event));
-        }
+/**
+ * An event as one mail has it.
+ *
+ * @param forged the account's server found that the mail is not from the domain in its From
+ */
+private record Version(EmailId email, Instant sentAt, ParsedHeaders headers, boolean forged, CalendarInvitation event) {
+    String sender() {
+        return headers.from() instanceof HeaderAddress from ? Texts.addressKey(from.address()) : "";
+    }
 
-        boolean isStated() {
-            return event.uid() != null && STATING.contains(Strings.nullToEmpty(event.method()));
-        }
+    String organizer() {
+        return Texts.addressKey(Strings.nullToEmpty(event.organizer()));
+    }
 
-        /** Every attendee knows the UID, so only a mail from the same sender, or from the organizer, counts. */
-        boolean follows(Version earlier) {
-            CalendarInvitation old = earlier.event();
-            return isStated()
-                    && Objects.equals(event.uid(), old.uid())
-                    && (Texts.isSameAddress(sender, earlier.sender())
-                            || (old.organizer() instanceof String organizer && Texts.isSameAddress(sender, organizer)))
-                    && (old.recurrenceId() == null
-                            || event.recurrenceId() == null
-                            || Objects.equals(event.recurrenceId(), old.recurrenceId()))
-                    && OLDEST_FIRST.compare(this, earlier) > 0;
+    boolean isStated() {
+        return event.uid() != null && STATING.contains(Strings.nullToEmpty(event.method()));
+    }
+
+    boolean follows(Version earlier) {
+        CalendarInvitation old = earlier.event();
+        if (!isStated() || !Objects.equals(event.uid(), old.uid()) || !mayChange(earlier)) {
+            return false;
         }
+        // A series and its occurrences each count their own SEQUENCE.
+        return Objects.equals(event.recurrenceId(), old.recurrenceId())
+                ? OLDEST_FIRST.compare(this, earlier) > 0
+                : (old.recurrenceId() == null || event.recurrenceId() == null) && sentAt.isAfter(earlier.sentAt());
+    }
+
+    /** Every attendee knows the UID. A forwarding service can make all of a sender's mail look forged. */
+    private boolean mayChange(Version earlier) {
+        return !sender().isEmpty() && (!forged || earlier.forged()) && (sender().equals(earlier.organizer()) || hasSenderOf(earlier));
+    }
+
+    /** A calendar service has one From for all of its users. So may a list, which then names the author in the display name or in Reply-To. */
+    private boolean hasSenderOf(Version earlier) {
+        return sender().equals(earlier.sender())
+                && (organizer().isEmpty() || organizer().equals(earlier.organizer()))
+                && (headers.listId() == null || (headers.replyTo().equals(earlier.headers().replyTo()) && headers.authors().equals(earlier.headers().authors())));
+    }
 
         /** What a reader must not miss. A mail that only adds an attendee changes none of it. */
         List<String> essentials() {
@@ -82,7 +103,11 @@ public final class IndexedInvitationUpdates implements InvitationUpdates {
                     .toList();
         }
 
-        Update toUpdate() {
+        boolean repeats(Version other) {
+return Objects.equals(event.uid(), other.event().uid()) && essentials().equals(other.essentials());
+}
+
+Update toUpdate() {
             return new Update(email.value(), event.status(), event.when(), event.startsAt(), event.recurrenceId());
         }
     }
@@ -96,22 +121,20 @@ public final class IndexedInvitationUpdates implements InvitationUpdates {
     @Inject
     MailIndexer indexer;
 
+@Inject
+Settings settings;
+
     @Override
     public ParsedMail addTo(Email email, ParsedMail mail) {
-        List<Version> own = Version.of(email, mail).toList();
-        List<String> uids = own.stream()
-                .filter(Version::isStated)
-                .map(version -> requireNonNull(version.event().uid()))
-                .toList();
-        if (uids.isEmpty()) {
-            return mail;
-        }
-        List<Version> others = versionsOf(uids, email);
+        List<Version> own = versionsIn(email, mail).toList();
+List<Version> stated = own.stream().filter(Version::isStated).toList();
+if (stated.isEmpty()) { return mail; }
+List<Version> others = otherVersions(stated, email);
         List<CalendarInvitation> marked = new ArrayList<>();
         int left = MAX_UPDATES;
         for (Version version : own) {
             List<Update> updates =
-                    version.isStated() ? changesOf(version, others).limit(left).toList() : List.of();
+                    version.isStated() ? changesOf(version, own, others).limit(left).toList() : List.of();
             left -= updates.size();
             marked.add(version.event().with(updates));
         }
@@ -119,24 +142,33 @@ public final class IndexedInvitationUpdates implements InvitationUpdates {
     }
 
     /** The newest word on the whole event, and then that on each occurrence, with the newest first. */
-    private static Stream<Update> changesOf(Version version, List<Version> others) {
+    private static Stream<Update> changesOf(Version version, List<Version> own, List<Version> others) {
         Set<String> seen = new HashSet<>();
         return others.stream()
                 .filter(other -> other.follows(version))
                 .sorted(Comparator.comparing((Version other) -> other.event().recurrenceId() != null)
                         .thenComparing(OLDEST_FIRST.reversed()))
                 .filter(other -> seen.add(Strings.nullToEmpty(other.event().recurrenceId())))
-                .filter(other -> !other.essentials().equals(version.essentials()))
+                .filter(other -> own.stream().noneMatch(other::repeats))
                 .map(Version::toUpdate);
     }
 
-    /** Junk is left out. The trash is not, since mail clients move a cancellation there once it is applied. */
-    private List<Version> versionsOf(List<String> uids, Email email) {
+    private Stream<Version> versionsIn(Email email, ParsedMail mail) {
+if (mail.invitation() == null) { return Stream.empty(); }
+Instant sentAt = requireNonNullElse(mail.envelope().sentAt(), email.receivedAt());
+boolean forged = SenderVerification.of(mail.authenticationResults(), MailSettings.of(settings).account(email.accountId())).authorAuthentication() == SenderVerification.AuthorAuthentication.FAILED;
+return mail.invitations().stream().map(event -> new Version(email.id(), sentAt, mail.envelope(), forged, event));
+}
+
+/** Other senders are left out, so that they cannot crowd out the organizer, and so is junk. The trash is not, since mail clients move a cancellation there once it is applied. */
+    private List<Version> otherVersions(List<Version> own, Email email) {
+List<String> uids = own.stream().map(version -> requireNonNull(version.event().uid())).toList();
+List<String> senders = own.stream().flatMap(version -> Stream.of(version.sender(), version.organizer())).distinct().toList();
         List<String> account = List.of(email.accountId());
-        List<Folder> folders = database.call(transaction -> FolderTree.of(transaction, account))
-                .where(folder -> folder.role() != FolderRole.JUNK && folder.role() != FolderRole.DRAFTS);
+        FolderTree tree = database.call(transaction -> FolderTree.readOnly(transaction, account));
+List<Folder> folders = tree.where(folder -> !tree.isWithin(folder, FolderRole.JUNK) && folder.role() != FolderRole.DRAFTS);
         Query query = IndexQueries.both(
-                IndexQueries.anyTerm(EmailDocument.EVENT_UID, uids), EmailDocumentState.inFolders(folders));
+                IndexQueries.both(IndexQueries.anyTerm(EmailDocument.EVENT_UID, uids), IndexQueries.anyTerm(EmailDocument.Party.FROM.addresses(), senders)), EmailDocumentState.inFolders(folders));
         List<Long> keys = indexer.index().read(reader -> reader.byDate(query, true, null, MAX_MAILS)).stream()
                 .map(SearchIndexReader.DatedHit::key)
                 .filter(key -> key != email.key())
@@ -145,7 +177,7 @@ public final class IndexedInvitationUpdates implements InvitationUpdates {
                 ? List.of()
                 : database.call(transaction -> VisibleEmail.among(transaction, keys, account).values().stream()
                         .map(VisibleEmail::email)
-                        .flatMap(other -> Version.of(other, contents.parsed(transaction, other)))
+                        .flatMap(other -> versionsIn(other, contents.parsed(transaction, other)))
                         .toList());
     }
 }
