@@ -63,7 +63,7 @@ final class CampaignAudienceBuilder {
     private final String member = Caller.credential().member();
     private final int generation;
     private final Set<ContactId> seen = new HashSet<>();
-private final Set<String> addressKeys = new HashSet<>();
+    private final Set<String> addressKeys = new HashSet<>();
     private final Map<String, List<String>> variablesByLanguage = new HashMap<>();
     private final Map<DeliveryRecorder.Entry, Personalization> recipients = new LinkedHashMap<>();
     private final List<DeliveryRecorder.Entry> excluded = new ArrayList<>();
@@ -97,8 +97,10 @@ private final Set<String> addressKeys = new HashSet<>();
                         || reachedEarlier.contains(Texts.addressKey(address))
                 ? CampaignExclusions.REACHED
                 : CampaignExclusions.causeFor(addressee, address, account);
-        if (cause == null && to.isPresent() && !addressKeys.add(Texts.addressKey(address))) { cause = CampaignExclusions.DUPLICATE; }
-if (cause != null || to.isEmpty()) {
+        if (cause == null && to.isPresent() && !addressKeys.add(Texts.addressKey(address))) {
+            cause = CampaignExclusions.DUPLICATE;
+        }
+        if (cause != null || to.isEmpty()) {
             excluded.add(new DeliveryRecorder.Entry(
                     id, contact.contactId(), address, null, requireNonNullElse(cause, CampaignExclusions.UNFIT)));
             return;

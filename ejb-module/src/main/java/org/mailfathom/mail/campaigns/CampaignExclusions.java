@@ -14,8 +14,9 @@ final class CampaignExclusions {
             new ActionFailureReason("unfit_address", "The address has characters that mail cannot be sent to.");
     static final ActionFailureReason REACHED =
             new ActionFailureReason("reached_earlier", "The earlier campaign has reached them, or may have.");
-    static final ActionFailureReason DUPLICATE = new ActionFailureReason("duplicate_address", "Another recipient has the same address in its other spelling.");
-static final ActionFailureReason GONE = new ActionFailureReason(
+    static final ActionFailureReason DUPLICATE = new ActionFailureReason(
+            "duplicate_address", "Another recipient has the same address in its other spelling.");
+    static final ActionFailureReason GONE = new ActionFailureReason(
             "left_the_list", "They were taken off the list or erased, or no longer have that address.");
 
     private CampaignExclusions() {}

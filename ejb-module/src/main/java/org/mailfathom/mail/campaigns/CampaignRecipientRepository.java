@@ -1,7 +1,5 @@
 package org.mailfathom.mail.campaigns;
 
-import org.mailfathom.platform.core.DomainNames;
-
 import static org.mailfathom.mail.outbox.DeliveryState.NOT_SENT;
 import static org.mailfathom.mail.outbox.DeliveryState.PENDING;
 import static org.mailfathom.mail.outbox.DeliveryState.REFUSED;
@@ -22,6 +20,7 @@ import org.mailfathom.mail.outbox.Delivery;
 import org.mailfathom.platform.actions.Action;
 import org.mailfathom.platform.core.ActionId;
 import org.mailfathom.platform.core.Component;
+import org.mailfathom.platform.core.DomainNames;
 import org.mailfathom.platform.core.Texts;
 
 /** Reads the recipients of a campaign. Those whom it is to reach have the first places, counted from 1. */
@@ -54,10 +53,13 @@ public class CampaignRecipientRepository {
             return first(where(action, "d.place = :place").setParameter("place", Integer.parseInt(typed.substring(1))));
         }
         String key = CharMatcher.is('@').trimTrailingFrom(Texts.addressKey(typed));
-        List<Delivery> found = where(action, "(lower(d.address) = :address or lower(d.address) = :unicode or locate(:prefix, lower(d.address)) = 1)"
-+ " and (d.cause is null or d.cause <> :duplicate)")
-.setParameter("duplicate", CampaignExclusions.DUPLICATE.code())
-                .setParameter("address", key).setParameter("unicode", DomainNames.unicodeAddress(key))
+        List<Delivery> found = where(
+                        action,
+                        "(lower(d.address) = :address or lower(d.address) = :unicode or locate(:prefix, lower(d.address)) = 1)"
+                                + " and (d.cause is null or d.cause <> :duplicate)")
+                .setParameter("duplicate", CampaignExclusions.DUPLICATE.code())
+                .setParameter("address", key)
+                .setParameter("unicode", DomainNames.unicodeAddress(key))
                 .setParameter("prefix", key + "@")
                 .setMaxResults(2)
                 .getResultList();
@@ -105,7 +107,8 @@ public class CampaignRecipientRepository {
                         "missed",
                         campaign.state().hasEnded() ? List.of(NOT_SENT, REFUSED, PENDING) : List.of(NOT_SENT, REFUSED))
                 .getResultList()
-                .forEach(row -> Collections.addAll(keys, (String) row[0], row[1] instanceof String address ? Texts.addressKey(address) : null));
+                .forEach(row -> Collections.addAll(
+                        keys, (String) row[0], row[1] instanceof String address ? Texts.addressKey(address) : null));
         return keys;
     }
 

@@ -95,6 +95,7 @@ public final class InvitationResponseComposer {
                 original.references(),
                 List.of(),
                 List.of(),
+                null,
                 response);
         return new ComposedMessage(account.id(), message, original.reference(), 0, true);
     }

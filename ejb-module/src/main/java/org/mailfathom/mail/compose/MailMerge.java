@@ -87,6 +87,7 @@ public record MailMerge(
                 List.of(),
                 files,
                 List.of(),
+                null,
                 null);
     }
 }

@@ -84,7 +84,8 @@ public final class MessageComposer {
         if (HeaderEncoder.hasLineBreak(subject)) {
             throw Refusal.invalidArgument("subject holds a line break or a control character.");
         }
-        OutgoingTextAndHtml andHtml = bodies(request, account, answer);
+        OutgoingTextAndHtml written =
+                OutgoingTextAndHtml.ofBody(requireNonNullElse(request.text(), ""), request.html());
 
         List<AttachmentCandidate> own = request.attachments() == null && earlier != null
                 ? OutgoingAttachmentCollector.kept(earlier.letter().files().subList(0, earlier.ownFiles()))
@@ -93,19 +94,20 @@ public final class MessageComposer {
         answer.filter(OriginalEmail::isForward).ifPresent(original -> files.addAll(forwarded(original, earlier)));
         var pictures =
                 new InlineImageResolver(OutgoingAttachmentCollector.gather(files), references(request, earlier), store);
-        String html = andHtml.html() instanceof String markup ? pictures.resolve(markup) : null;
+        OutgoingTextAndHtml body = completed(pictures.resolve(written), request, account, answer);
         var message = new OutgoingMessage(
                 from,
                 to,
                 cc,
                 bcc,
                 subject.strip(),
-                andHtml.text(),
-                html,
+                body.text(),
+                body.html(),
                 answer.map(OriginalEmail::inReplyTo).orElse(null),
                 answer.map(OriginalEmail::references).orElse(List.of()),
                 pictures.files(),
                 pictures.images(),
+                pictures.notice(),
                 null);
         boolean fromStoredMail = answer.isPresent() || own.stream().anyMatch(AttachmentCandidate::fromStoredMail);
         return new ComposedMessage(
@@ -223,20 +225,22 @@ public final class MessageComposer {
         return addresses;
     }
 
-    private OutgoingTextAndHtml bodies(
-            ComposeRequest request, AccountSettings account, Optional<OriginalEmail> answer) {
-        OutgoingTextAndHtml andHtml =
-                OutgoingTextAndHtml.ofBody(requireNonNullElse(request.text(), ""), request.html());
+    /** Adds the signature and the quotation. */
+    private OutgoingTextAndHtml completed(
+            OutgoingTextAndHtml written,
+            ComposeRequest request,
+            AccountSettings account,
+            Optional<OriginalEmail> answer) {
         boolean forward = answer.filter(OriginalEmail::isForward).isPresent();
-        if (andHtml.text().isBlank() && (andHtml.html() != null || !forward)) {
+        if (written.text().isBlank() && (written.html() != null || !forward)) {
             throw Refusal.invalidArgument("plainTextBody is blank. Give the mail's text there, also beside htmlBody.");
         }
-        if (signatureOf(request, account) instanceof MailSignature signature) {
-            andHtml = signature.appendTo(andHtml);
-        }
+        OutgoingTextAndHtml signed = signatureOf(request, account) instanceof MailSignature signature
+                ? signature.appendTo(written)
+                : written;
         return answer.isPresent()
-                ? andHtml.followedBy(answer.get().quotation(settings.server().timeZone()))
-                : andHtml;
+                ? signed.followedBy(answer.get().quotation(settings.server().timeZone()))
+                : signed;
     }
 
     private @Nullable MailSignature signatureOf(ComposeRequest request, AccountSettings account) {

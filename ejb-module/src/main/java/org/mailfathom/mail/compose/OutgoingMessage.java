@@ -16,6 +16,7 @@ import org.mailfathom.platform.core.Texts;
  * @param text with the signature and what is quoted, and LF line ends
  * @param references message ids with no brackets; the last is the one that it replies to, unless it is a forward
  * @param inlineImages those of the files that the HTML shows
+ * @param removedImagesNotice for the caller and the reviewer, if a {@code cid:} named no picture. It is not sent
  */
 public record OutgoingMessage(
         HeaderAddress from,
@@ -29,6 +30,7 @@ public record OutgoingMessage(
         List<String> references,
         List<AttachedFile> files,
         List<InlineImage> inlineImages,
+        @Nullable String removedImagesNotice,
         @Nullable InvitationResponse invitationResponse) {
     /** {@code reference} is what its caller wrote after {@code cid:}, and {@code file} is a position among the files. */
     public record InlineImage(String reference, int file) {}

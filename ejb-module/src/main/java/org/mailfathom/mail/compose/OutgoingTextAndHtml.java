@@ -99,10 +99,14 @@ public record OutgoingTextAndHtml(String text, @Nullable String html) {
         if (CharMatcher.is('<').countIn(markup) > MAX_TAGS) {
             throw Refusal.of(Refusal.Code.LIMIT_EXCEEDED, htmlField + " has more than " + MAX_TAGS + " tags.");
         }
-        String kept = policy.sanitize(markup).strip();
+        return new OutgoingTextAndHtml(checked(textField, text).stripTrailing(), null)
+                .withHtml(policy.sanitize(markup));
+    }
+
+    /** Takes sanitized HTML, and drops it if it shows nothing. */
+    OutgoingTextAndHtml withHtml(String kept) {
         return new OutgoingTextAndHtml(
-                checked(textField, text).stripTrailing(),
-                Jsoup.parse(kept).text().isBlank() && !kept.contains("<img") ? null : kept);
+                text, Jsoup.parse(kept).text().isBlank() && !kept.contains("<img") ? null : kept.strip());
     }
 
     /** The text as HTML that reads the same. */

@@ -7,7 +7,6 @@ import jakarta.persistence.IdClass;
 import jakarta.persistence.Table;
 import java.io.Serializable;
 
-
 /** One address of a contact. In a book, an address has one entered contact, or one collected contact for each account. */
 @Entity
 @Table(name = "contact_address")

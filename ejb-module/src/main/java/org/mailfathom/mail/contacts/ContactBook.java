@@ -144,31 +144,39 @@ public record ContactBook(Transaction transaction, String member, List<String> a
     /** Stores a new or a changed contact. An entered one takes the place of what was collected for its addresses. */
     Contact store(StoredContact row, ContactData data, ContactChange.@Nullable Source collectedFrom, Instant now) {
         boolean wasEntered = row.collectedFrom() == null;
-row.update(data, collectedFrom, now); entities().persist(row);
-Map<String, String> heldKeys = heldKeysOf(row);
+        row.update(data, collectedFrom, now);
+        entities().persist(row);
+        Map<String, String> heldKeys = heldKeysOf(row);
         entities()
                 .createQuery("delete from ContactAddress a where a.contactId = :id")
                 .setParameter("id", row.id())
                 .executeUpdate();
         if (collectedFrom == null) {
-            new ContactBulkWriter(this).deleteHoldersOf(data.addressKeys().stream().filter(key -> !wasEntered || !heldKeys.containsKey(key)).toList());
+            new ContactBulkWriter(this)
+                    .deleteHoldersOf(data.addressKeys().stream()
+                            .filter(key -> !wasEntered || !heldKeys.containsKey(key))
+                            .toList());
         }
         for (String address : data.addresses()) {
-String key = Texts.addressKey(address);
-entities().persist(row.newAddress(heldKeys.getOrDefault(key, key), address));
-}
+            String key = Texts.addressKey(address);
+            entities().persist(row.newAddress(heldKeys.getOrDefault(key, key), address));
+        }
         entities().flush();
         return row.toContact(data.addresses());
     }
 
     /** The keys that a contact's addresses are stored under. One of an earlier release stays, since another contact may have today's. */
-private Map<String, String> heldKeysOf(StoredContact row) {
-Map<String, String> keys = new HashMap<>();
-entities().createQuery("select a.addressKey from ContactAddress a where a.contactId = :id", String.class).setParameter("id", row.id()).getResultList().forEach(stored -> keys.put(Texts.addressKey(stored), stored));
-return keys;
-}
+    private Map<String, String> heldKeysOf(StoredContact row) {
+        Map<String, String> keys = new HashMap<>();
+        entities()
+                .createQuery("select a.addressKey from ContactAddress a where a.contactId = :id", String.class)
+                .setParameter("id", row.id())
+                .getResultList()
+                .forEach(stored -> keys.put(Texts.addressKey(stored), stored));
+        return keys;
+    }
 
-List<String> sources() {
+    List<String> sources() {
         return Stream.concat(Stream.of(StoredContact.ENTERED), accounts.stream())
                 .toList();
     }

@@ -73,9 +73,9 @@ public record ContactChange(
 
     private Optional<ContactWriteResult> addressConflictIn(ContactBook book) {
         // An earlier release let two contacts have the two spellings of one address. Each may keep its own.
-return requireNonNull(after).addressKeys().stream()
-.filter(key -> before == null || !before.data().addressKeys().contains(key)) .flatMap(key -> book.findByAddress(key).stream())
-                
+        return requireNonNull(after).addressKeys().stream()
+                .filter(key -> before == null || !before.data().addressKeys().contains(key))
+                .flatMap(key -> book.findByAddress(key).stream())
                 .findFirst()
                 .map(ContactWriteResult::addressHeldBy);
     }

@@ -178,7 +178,10 @@ public class Contacts {
             kind.applyTo(book, change);
         }
         return result.state() == State.WRITTEN && change.after() instanceof ContactData after
-                ? result.with((change.before() instanceof Contact before ? book.find(before.contactId()) : book.findByAddress(Texts.addressKey(after.preferredAddress()))).orElseThrow())
+                ? result.with((change.before() instanceof Contact before
+                                ? book.find(before.contactId())
+                                : book.findByAddress(Texts.addressKey(after.preferredAddress())))
+                        .orElseThrow())
                 : result;
     }
 

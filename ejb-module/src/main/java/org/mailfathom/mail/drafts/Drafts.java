@@ -190,6 +190,7 @@ public class Drafts {
             draft.revise(content, now);
             drafts.store(draft, message.storedFiles());
         });
+        Optional.ofNullable(message.removedImagesNotice()).ifPresent(notices::add);
         Optional.ofNullable(actions.report(filing).reason()).ifPresent(notices::add);
         boolean filed =
                 drafts.copiesOf(before.id()).stream().anyMatch(copy -> copy.revision() >= revision && copy.uid() > 0);

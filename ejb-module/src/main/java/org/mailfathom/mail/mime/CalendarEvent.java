@@ -21,7 +21,7 @@ import org.mailfathom.platform.core.UntrustedTextCleaner;
 final class CalendarEvent {
     private static final Pattern DURATION = Pattern.compile("\\+?P((?:\\d{1,4}W)?(?:\\d{1,5}D)?)(T[0-9HMS]{2,20})?");
     private static final Pattern MAILTO_QUERY = Pattern.compile("\\?\\w++=.*");
-private static final int MAX_DATES = 1_000;
+    private static final int MAX_DATES = 1_000;
 
     private final CalendarComponent component;
     private final String method;
@@ -113,8 +113,11 @@ private static final int MAX_DATES = 1_000;
     static String person(Property property) {
         String value = property.value();
         int scheme = Ascii.toLowerCase(value).indexOf("mailto:");
-        String address =
-                scheme < 0 ? value : EncodedWordDecoder.percentDecode(MAILTO_QUERY.matcher(value.substring(scheme + "mailto:".length())).replaceFirst(""));
+        String address = scheme < 0
+                ? value
+                : EncodedWordDecoder.percentDecode(MAILTO_QUERY
+                        .matcher(value.substring(scheme + "mailto:".length()))
+                        .replaceFirst(""));
         // Apple writes a path or a URN, and the address in a parameter.
         String known = property.parameter(property.parameter("EMAIL").isEmpty() ? "CN" : "EMAIL");
         return UntrustedTextCleaner.line(

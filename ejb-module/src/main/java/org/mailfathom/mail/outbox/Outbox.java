@@ -121,6 +121,9 @@ public final class Outbox {
                 mail.failure() == null ? null : mail.nextAttemptAt(),
                 report.failureCode(),
                 report.reason(),
+                actions.frozen(mail, OutgoingEmail.class)
+                        .map(email -> email.letter().removedImagesNotice())
+                        .orElse(null),
                 recipientsOf(mail).stream()
                         .map(recipient -> new OutgoingEmailStatus.Addressee(
                                 recipient.address(), recipient.header(), recipient.state(), recipient.lastReplyCode()))

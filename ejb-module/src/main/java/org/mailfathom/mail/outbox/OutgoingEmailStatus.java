@@ -11,6 +11,7 @@ import org.mailfathom.platform.core.ActionId;
  * The status of a mail, for the credential that sent it. It holds no subject and no text.
  *
  * @param actionId of a change of its time that waits for review
+ * @param notice that images were removed from the HTML
  */
 public record OutgoingEmailStatus(
         ActionId outgoingEmailId,
@@ -24,6 +25,7 @@ public record OutgoingEmailStatus(
         @Nullable Instant nextAttemptAt,
         @Nullable String failureCode,
         @Nullable String reason,
+        @Nullable String notice,
         List<Addressee> recipients) {
     public record Addressee(
             String address,
@@ -44,6 +46,7 @@ public record OutgoingEmailStatus(
                 nextAttemptAt,
                 failureCode,
                 "The new time waits for review. Until it is approved, the mail keeps its sendAt.",
+                notice,
                 recipients);
     }
 }

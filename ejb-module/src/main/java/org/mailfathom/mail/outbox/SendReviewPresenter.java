@@ -10,7 +10,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.actions.ActionEmailLookup;
 import org.mailfathom.mail.compose.ComposeRequest.AnswerMode;
@@ -82,6 +81,9 @@ public final class SendReviewPresenter {
                 warnings.addAll(reviewWarnings.of(action, answered, message));
             }
             duplicateWarning(action, message).ifPresent(warnings::add);
+            if (message.removedImagesNotice() instanceof String notice) {
+                warnings.add(new Warning("An image was removed", notice));
+            }
             warnings.addAll(HiddenTextWarnings.in(message.subject() + "\n" + message.text(), message.html()));
         }
         marks.putAll(deliveryMarks(action));
@@ -97,7 +99,9 @@ public final class SendReviewPresenter {
                     Fact.of("Answer", response.answer().word()),
                     Fact.of("Event", response.title()),
                     Fact.of("When", response.times()),
-                    Fact.of("Where", Stream.ofNullable(response.location()).toList())));
+                    Fact.of(
+                            "Where",
+                            response.location() instanceof String place ? List.of(place) : List.<String>of())));
         }
         timeOf(action, settings.server().timeZone()).ifPresent(facts::add);
         List<Passage> passages = new ArrayList<>(Passage.of("Text", message.text(), message.html()));

@@ -352,20 +352,24 @@ class CampaignTest extends CampaignTestBase {
         assertThat(reached()).hasSize(2);
     }
 
-@Test
-void twoContactsOfAnEarlierReleaseWithTheTwoSpellingsOfOneAddressGetOneMail() throws IOException {
-    String unicode = "shop@bücher.example";
-    start();
-    enlist(person("A", "shop@example.org", Map.of()), person("B", "shop@xn--bcher-kva.example", Map.of()));
-    server.bean(Database.class).run(transaction -> {
-        transaction.update("update contact_address set address_key = ?, address = ? where address = 'shop@example.org'", unicode, unicode);
-        transaction.update("update contact set preferred_address = ? where display_name = 'A'", unicode);
-    });
+    @Test
+    void twoContactsOfAnEarlierReleaseWithTheTwoSpellingsOfOneAddressGetOneMail() throws IOException {
+        String unicode = "shop@bücher.example";
+        start();
+        enlist(person("A", "shop@example.org", Map.of()), person("B", "shop@xn--bcher-kva.example", Map.of()));
+        server.bean(Database.class).run(transaction -> {
+            transaction.update(
+                    "update contact_address set address_key = ?, address = ? where address = 'shop@example.org'",
+                    unicode,
+                    unicode);
+            transaction.update("update contact set preferred_address = ? where display_name = 'A'", unicode);
+        });
 
-    assertThat(shown(ask("assistant", request(HELLO)), unicode).position().found()).isTrue();
-    ActionId id = run(request(HELLO));
+        assertThat(shown(ask("assistant", request(HELLO)), unicode).position().found())
+                .isTrue();
+        ActionId id = run(request(HELLO));
 
-    assertThat(reached()).containsExactly("shop@xn--bcher-kva.example");
-    assertThat(report("trusted", id).details()).map(ItemFailureCount::code).containsExactly("duplicate_address");
-}
+        assertThat(reached()).containsExactly("shop@xn--bcher-kva.example");
+        assertThat(report("trusted", id).details()).map(ItemFailureCount::code).containsExactly("duplicate_address");
+    }
 }

@@ -2,7 +2,6 @@ package org.mailfathom.mail.compose;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import jakarta.mail.Multipart;
 import jakarta.mail.Part;
@@ -14,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.mailfathom.mail.DraftId;
 import org.mailfathom.mail.SendingTestBase;
 import org.mailfathom.mail.drafts.Drafts;
+import org.mailfathom.mail.outbox.OutgoingEmailStatus;
 import org.mailfathom.mail.outbox.SendStage;
 
 class InlineImagesTest extends SendingTestBase {
@@ -56,18 +56,40 @@ class InlineImagesTest extends SendingTestBase {
     }
 
     @Test
-    void aReferenceToNoPictureIsRefused() throws IOException {
+    void anImageThatNamesNoPictureIsRemovedWithANotice() throws IOException {
         start();
         String drawing = upload("trusted", "a.png", "image/png", "<svg/>".getBytes(UTF_8))
                 .value();
         String other = upload("trusted", "a.png", "image/png", GIF).value();
 
-        Map.of("b.png", "is not attached", drawing, "is no PNG", "a.png", "several attachments")
-                .forEach((reference, fault) -> assertThatThrownBy(() -> send(
-                                "trusted",
-                                toBo("attachments: [" + drawing + ", " + other + "], html: '<img src=cid:" + reference
-                                        + ">'")))
-                        .hasMessageContainingAll("htmlBody", fault));
+        Map.of(
+                        "image001.png@01D",
+                        "is not attached",
+                        "",
+                        "is not attached",
+                        drawing,
+                        "is no PNG",
+                        "a.png",
+                        "several attachments")
+                .forEach((reference, fault) -> {
+                    OutgoingEmailStatus mail = send(
+                            "trusted",
+                            toBo("attachments: [" + drawing + ", " + other + "], html: '<p>Hi<img alt=\">\" src=\"cid:"
+                                    + reference + "\" width=9>!</p>'"));
+                    assertThat(mail.notice()).contains("htmlBody", fault);
+                    awaitStage("trusted", mail, SendStage.SENT);
+                    assertThat(smtp.delivered.getLast().text())
+                            .contains("<p>Hi!</p>")
+                            .doesNotContain("multipart/related");
+                });
+
+        ComposeRequest onlyImages = toBo("html: '<img src=cid:logo><img src=cid:100%>'");
+        assertThat(deliver(onlyImages).text()).doesNotContain("text/html");
+        assertThat(review(send("assistant", onlyImages)).warnings())
+                .anySatisfy(warning -> assertThat(warning.toString()).contains("cid:logo", "Other images removed: 1."));
+        assertThat(server.as("trusted", Drafts.class, drafts -> drafts.save(onlyImages))
+                        .notice())
+                .contains("cid:logo");
     }
 
     @Test

@@ -1,7 +1,5 @@
 package org.mailfathom.mail.compose;
 
-import org.mailfathom.mail.ContactId;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.mailfathom.mail.ContactId;
 import org.mailfathom.mail.SendingTestBase;
 import org.mailfathom.mail.contacts.ContactData;
 import org.mailfathom.mail.contacts.Contacts;
@@ -129,29 +128,49 @@ class InternationalAddressesTest extends SendingTestBase {
         bothSpellingsHold.run();
     }
 
-private ContactId create(String name, String address) {
-    return server.as("trusted", Contacts.class, contacts -> contacts.create(null, new ContactData(name, List.of(address), address, null))).contact().contactId();
-}
-
-@Test
-void twoContactsOfAnEarlierReleaseKeepTheTwoSpellingsOfOneAddress() throws IOException {
-    start();
-    List<ContactId> ids = List.of(create("Unicode", "shop@example.org"), create("Ascii", "shop@xn--bcher-kva.example"));
-    String unicode = "shop@bücher.example";
-    server.bean(Database.class).run(transaction -> {
-        transaction.update("update contact_address set address_key = ?, address = ? where address = 'shop@example.org'", unicode, unicode);
-        transaction.update("update contact set preferred_address = ? where display_name = 'Unicode'", unicode);
-    });
-
-    for (ContactId id : ids) {
-        var note = new ContactData.Amendment(null, null, null, "Open on Sundays", null, null);
-        assertThat(server.as("trusted", Contacts.class, contacts -> contacts.update(null, id, note)).contact().contactId()).isEqualTo(id);
+    private ContactId create(String name, String address) {
+        return server.as(
+                        "trusted",
+                        Contacts.class,
+                        contacts -> contacts.create(null, new ContactData(name, List.of(address), address, null)))
+                .contact()
+                .contactId();
     }
 
-    assertThat(server.call(Contacts.class, contacts -> contacts.list(null, "shop", null, null, 20, null)).contacts())
-        .extracting(contact -> contact.data().note()).containsExactly("Open on Sundays", "Open on Sundays");
-    assertThat(server.call(Contacts.class, contacts -> contacts.get(null, null, unicode)).contact()).isNotNull();
-    assertThat(server.as("trusted", Contacts.class, contacts -> contacts.erase(null, ids.getFirst())).addressesErased()).isOne();
-    assertThat(server.call(Contacts.class, contacts -> contacts.get(null, null, unicode)).contact()).isNull();
-}
+    @Test
+    void twoContactsOfAnEarlierReleaseKeepTheTwoSpellingsOfOneAddress() throws IOException {
+        start();
+        List<ContactId> ids =
+                List.of(create("Unicode", "shop@example.org"), create("Ascii", "shop@xn--bcher-kva.example"));
+        String unicode = "shop@bücher.example";
+        server.bean(Database.class).run(transaction -> {
+            transaction.update(
+                    "update contact_address set address_key = ?, address = ? where address = 'shop@example.org'",
+                    unicode,
+                    unicode);
+            transaction.update("update contact set preferred_address = ? where display_name = 'Unicode'", unicode);
+        });
+
+        for (ContactId id : ids) {
+            var note = new ContactData.Amendment(null, null, null, "Open on Sundays", null, null);
+            assertThat(server.as("trusted", Contacts.class, contacts -> contacts.update(null, id, note))
+                            .contact()
+                            .contactId())
+                    .isEqualTo(id);
+        }
+
+        assertThat(server.call(Contacts.class, contacts -> contacts.list(null, "shop", null, null, 20, null))
+                        .contacts())
+                .extracting(contact -> contact.data().note())
+                .containsExactly("Open on Sundays", "Open on Sundays");
+        assertThat(server.call(Contacts.class, contacts -> contacts.get(null, null, unicode))
+                        .contact())
+                .isNotNull();
+        assertThat(server.as("trusted", Contacts.class, contacts -> contacts.erase(null, ids.getFirst()))
+                        .addressesErased())
+                .isOne();
+        assertThat(server.call(Contacts.class, contacts -> contacts.get(null, null, unicode))
+                        .contact())
+                .isNull();
+    }
 }

@@ -1,8 +1,5 @@
 package org.mailfathom.mail.compose;
 
-import org.mailfathom.testing.ScriptedImap;
-import org.mailfathom.platform.lifecycle.TestServer;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -26,7 +23,9 @@ import org.mailfathom.mail.outbox.OutgoingEmailStatus;
 import org.mailfathom.mail.outbox.SendStage;
 import org.mailfathom.platform.actions.ReviewContent.Fact;
 import org.mailfathom.platform.actions.ReviewContent.Warning;
+import org.mailfathom.platform.lifecycle.TestServer;
 import org.mailfathom.testing.Mail;
+import org.mailfathom.testing.ScriptedImap;
 
 /** Reading invitations, and answering them. */
 class InvitationsTest extends SendingTestBase {
@@ -162,7 +161,11 @@ class InvitationsTest extends SendingTestBase {
     void anAnswerToOneOccurrenceNamesItInTheOrganizersZone() throws Exception {
         String zone =
                 "BEGIN:VTIMEZONE\nTZID:Office\nBEGIN:STANDARD\nDTSTART:19700101T000000\nTZOFFSETFROM:+0300\nTZOFFSETTO:+0300\nEND:STANDARD\nEND:VTIMEZONE\n";
-        imap.deliver(invitation("Call", "REQUEST", zone + CALL.replace("kim@example.net", "kim@example.net?subject=Call") + "RECURRENCE-ID;TZID=Office:20260310T090000")
+        imap.deliver(invitation(
+                        "Call",
+                        "REQUEST",
+                        zone + CALL.replace("kim@example.net", "kim@example.net?subject=Call")
+                                + "RECURRENCE-ID;TZID=Office:20260310T090000")
                 .from("lee@example.net"));
         start();
 
@@ -173,7 +176,8 @@ class InvitationsTest extends SendingTestBase {
                 .contains("The organizer is not the sender", "Not among the attendees");
         assertThat(approvedReply(mail))
                 .contains(
-                        "TZID:Office", "ORGANIZER;CN=Kim:mailto:kim@example.net",
+                        "TZID:Office",
+                        "ORGANIZER;CN=Kim:mailto:kim@example.net",
                         "RECURRENCE-ID;TZID=Office:20260310T090000",
                         "ATTENDEE;PARTSTAT=DECLINED;CN=Ann Example:mailto:ann@example.org");
     }
@@ -225,56 +229,70 @@ class InvitationsTest extends SendingTestBase {
                         "Cancelled: Wednesday 11 March 2026, 16:00 (Europe/Berlin)."));
     }
 
-private static Mail cancellation(String subject, String lines) {
-    return invitation(subject, "CANCEL", lines + "SEQUENCE:1");
-}
-
-@Test
-void onlyAVisibleMailOfTheOrganizerOrTheSameSenderCancelsAnEvent() throws IOException {
-    imap.create("Junk", "\\Junk");
-    imap.create("Junk/Old");
-    imap.create("HR");
-    imap.deliver(invitation("first", "REQUEST", CALL));
-    imap.deliver(cancellation("stranger", CALL).from("\"kim@example.net\" <eve@example.com>"));
-    imap.deliver(cancellation("forged", CALL).header("Authentication-Results", "mx.example.org; dmarc=fail header.from=example.net"));
-    for (String folder : List.of("Junk", "Junk/Old", "HR")) {
-        imap.deliver(cancellation("unseen " + folder, CALL), folder);
+    private static Mail cancellation(String subject, String lines) {
+        return invitation(subject, "CANCEL", lines + "SEQUENCE:1");
     }
-    String booked = CALL.replace("call@", "booked@");
-    imap.deliver(invitation("booked", "REQUEST", booked).from("calendar@example.com"));
-    imap.deliver(cancellation("customer", booked.replace("kim@", "eve@")).from("calendar@example.com"));
-    String listed = CALL.replace("call@", "listed@");
-    imap.deliver(invitation("listed", "REQUEST", listed).from("Kim via Club <club@example.com>").header("List-Id", "<club.example.com>"));
-    imap.deliver(cancellation("member", listed).from("Eve via Club <club@example.com>").header("List-Id", "<club.example.com>"));
-    String served = CALL.replace("call@", "served@");
-    imap.deliver(invitation("served", "REQUEST", served).from("Calendar@Example.com"));
-    imap.deliver(cancellation("off", served).from("calendar@example.com"));
-    for (int n = 0; n < 100; n++) {
-        imap.deliver(invitation("answer " + n, "REPLY", served).from("guest" + n + "@example.com"));
+
+    @Test
+    void onlyAVisibleMailOfTheOrganizerOrTheSameSenderCancelsAnEvent() throws IOException {
+        imap.create("Junk", "\\Junk");
+        imap.create("Junk/Old");
+        imap.create("HR");
+        imap.deliver(invitation("first", "REQUEST", CALL));
+        imap.deliver(cancellation("stranger", CALL).from("\"kim@example.net\" <eve@example.com>"));
+        imap.deliver(cancellation("forged", CALL)
+                .header("Authentication-Results", "mx.example.org; dmarc=fail header.from=example.net"));
+        for (String folder : List.of("Junk", "Junk/Old", "HR")) {
+            imap.deliver(cancellation("unseen " + folder, CALL), folder);
+        }
+        String booked = CALL.replace("call@", "booked@");
+        imap.deliver(invitation("booked", "REQUEST", booked).from("calendar@example.com"));
+        imap.deliver(cancellation("customer", booked.replace("kim@", "eve@")).from("calendar@example.com"));
+        String listed = CALL.replace("call@", "listed@");
+        imap.deliver(invitation("listed", "REQUEST", listed)
+                .from("Kim via Club <club@example.com>")
+                .header("List-Id", "<club.example.com>"));
+        imap.deliver(cancellation("member", listed)
+                .from("Eve via Club <club@example.com>")
+                .header("List-Id", "<club.example.com>"));
+        String served = CALL.replace("call@", "served@");
+        imap.deliver(invitation("served", "REQUEST", served).from("Calendar@Example.com"));
+        imap.deliver(cancellation("off", served).from("calendar@example.com"));
+        for (int n = 0; n < 100; n++) {
+            imap.deliver(invitation("answer " + n, "REPLY", served).from("guest" + n + "@example.com"));
+        }
+        try (var home = new ScriptedImap()) {
+            home.deliver(cancellation("elsewhere", CALL));
+            server.start(TestServer.account("work", imap, "folders: {hidden: [HR]}"), TestServer.account("home", home));
+            server.awaitMirror();
+
+            assertThat(List.of("first", "booked", "listed"))
+                    .allSatisfy(subject -> assertThat(
+                                    read("subject:" + subject).getFirst().laterChanges())
+                            .isEmpty());
+            assertThat(read("subject:served").getFirst().laterChanges()).hasSize(1);
+        }
     }
-    try (var home = new ScriptedImap()) {
-        home.deliver(cancellation("elsewhere", CALL));
-        server.start(TestServer.account("work", imap, "folders: {hidden: [HR]}"), TestServer.account("home", home));
-        server.awaitMirror();
 
-        assertThat(List.of("first", "booked", "listed")).allSatisfy(subject -> assertThat(read("subject:" + subject).getFirst().laterChanges()).isEmpty());
-        assertThat(read("subject:served").getFirst().laterChanges()).hasSize(1);
+    @Test
+    void aSeriesAndItsOccurrencesCountTheirOwnSequences() throws IOException {
+        String series = CALL + "RRULE:FREQ=DAILY\n";
+        String moved = CALL.replace("0311T15", "0312T17") + "RECURRENCE-ID:20260312T140000Z\nSEQUENCE:3\n";
+        String both = series + "END:VEVENT\nBEGIN:VEVENT\n" + moved;
+        imap.deliver(invitation("occurrence", "REQUEST", moved).header("Date", "2 Mar 2026 10:00:00 +0000"));
+        imap.deliver(cancellation("off", series).header("Date", "3 Mar 2026 10:00:00 +0000"));
+        imap.deliver(invitation("whole", "REQUEST", both.replace("call@", "other@"))
+                .header("Date", "2 Mar 2026 10:00:00 +0000"));
+        imap.deliver(invitation("again", "REQUEST", both.replace("call@", "other@"))
+                .header("Date", "3 Mar 2026 10:00:00 +0000"));
+        start();
+
+        assertThat(read("subject:occurrence").getFirst().laterChanges())
+                .extracting(CalendarInvitation.Update::status)
+                .containsExactly("cancelled");
+        assertThat(read("subject:off").getFirst().laterChanges()).isEmpty();
+        assertThat(read("subject:whole"))
+                .hasSize(2)
+                .allSatisfy(event -> assertThat(event.laterChanges()).isEmpty());
     }
-}
-
-@Test
-void aSeriesAndItsOccurrencesCountTheirOwnSequences() throws IOException {
-    String series = CALL + "RRULE:FREQ=DAILY\n";
-    String moved = CALL.replace("0311T15", "0312T17") + "RECURRENCE-ID:20260312T140000Z\nSEQUENCE:3\n";
-    String both = series + "END:VEVENT\nBEGIN:VEVENT\n" + moved;
-    imap.deliver(invitation("occurrence", "REQUEST", moved).header("Date", "2 Mar 2026 10:00:00 +0000"));
-    imap.deliver(cancellation("off", series).header("Date", "3 Mar 2026 10:00:00 +0000"));
-    imap.deliver(invitation("whole", "REQUEST", both.replace("call@", "other@")).header("Date", "2 Mar 2026 10:00:00 +0000"));
-    imap.deliver(invitation("again", "REQUEST", both.replace("call@", "other@")).header("Date", "3 Mar 2026 10:00:00 +0000"));
-    start();
-
-    assertThat(read("subject:occurrence").getFirst().laterChanges()).extracting(CalendarInvitation.Update::status).containsExactly("cancelled");
-    assertThat(read("subject:off").getFirst().laterChanges()).isEmpty();
-    assertThat(read("subject:whole")).hasSize(2).allSatisfy(event -> assertThat(event.laterChanges()).isEmpty());
-}
 }
