@@ -29,7 +29,8 @@ import org.mailfathom.platform.search.index.IndexFields;
 @TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
 public class AccountListingService {
 
-    public record FolderEntry(String path, @Nullable FolderRole role, int total, int unread) {}
+    /** {@code onlyInMirror} is present if the mail server has deleted the folder, and it still holds kept mail. */
+    public record FolderEntry(String path, @Nullable FolderRole role, int total, int unread, @Nullable Boolean onlyInMirror) {}
 
     public record Entry(
             String accountId,
@@ -101,11 +102,11 @@ public class AccountListingService {
                             Texts.abbreviated(folder.path(), 2_000),
                             folder.role(),
                             tally.count(folder.id()),
-                            tally.unread(folder.id())))
+                            tally.unread(folder.id()), folder.isDeletedOnServer() ? true : null))
                     .toList();
             MirrorFreshness freshness = own.freshness();
             boolean started =
-                    budget.trySpend(entry(mail, account, List.of(new FolderEntry("", null, 0, 0)), freshness));
+                    budget.trySpend(entry(mail, account, List.of(new FolderEntry("", null, 0, 0, null)), freshness));
             List<FolderEntry> shown = started ? budget.take(folders) : List.of();
             if (started) {
                 entries.add(entry(mail, account, shown, freshness));

@@ -157,7 +157,7 @@ record FolderListSync(SyncContext context, AccountSettings account) {
 
     /** A folder that is made again under its old name takes over the mail that was kept of it. */
     private void mergeDeleted(Transaction transaction, FolderTree tree) {
-        for (Folder deleted : tree.where(folder -> folder.isReadable() && !folder.isShown())) {
+        for (Folder deleted : tree.where(folder -> folder.isReadable() && folder.isDeletedOnServer())) {
             Optional<Folder> successor =
                     tree.shown(deleted.path()).filter(folder -> folder.path().equals(deleted.path()));
             if (successor.isPresent() && !new PlacementWriter(transaction, deleted).hasRetired()) {

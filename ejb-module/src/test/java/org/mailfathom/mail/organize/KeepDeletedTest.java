@@ -1,5 +1,7 @@
 package org.mailfathom.mail.organize;
 
+import org.mailfathom.mail.search.AccountListingService.FolderEntry;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -48,6 +50,7 @@ class KeepDeletedTest extends OrganizingTestBase {
                 "renumbered [Reset]",
                 "filed [Old] kept");
         assertThat(server.read(server.only("in:Old")).content().text()).isEqualTo("Nothing more to say.");
+        assertThat(server.account().folders()).filteredOn(folder -> folder.onlyInMirror() != null).map(FolderEntry::path).containsExactly("Old");
 
         imap.expunge("Archive", archived);
         imap.create("Old");
@@ -70,7 +73,7 @@ class KeepDeletedTest extends OrganizingTestBase {
         assertThat(server.account().folders())
                 .filteredOn(folder -> folder.path().equals("Old"))
                 .singleElement()
-                .matches(folder -> folder.total() == 2);
+                .matches(folder -> folder.total() == 2 && folder.onlyInMirror() == null);
     }
 
     @Test
