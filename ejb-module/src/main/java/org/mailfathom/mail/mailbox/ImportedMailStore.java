@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.mailfathom.mail.accounts.SyncProblem;
 import org.mailfathom.mail.config.AccountSettings;
 import org.mailfathom.mail.folders.Folder;
@@ -42,6 +43,14 @@ public record ImportedMailStore(Database database, EmailStore emails, AccountSet
 
     /** One mail, and the folders or labels that its file gives it. */
     public record Arrival(DownloadedMail download, List<String> paths, MailFlags flags) {}
+
+    /**
+     * What a Takeout says of its folders beyond their paths.
+     *
+     * @param withoutRole the owner's own labels whose names would give them a role
+     * @param translations the Takeout's own labels for folders such as {@code Sent}
+     */
+    public record FolderHints(Set<String> withoutRole, Map<String, String> translations) {}
 
     /** The counts of one batch; its other mails were stored already. {@code warnings} come with the last batch. */
     public record Count(int added, int excluded, List<String> warnings) {}
@@ -83,8 +92,8 @@ public record ImportedMailStore(Database database, EmailStore emails, AccountSet
                 .toList();
     }
 
-    /** An email and all its folders commit together, so a hidden one hides it from the start. A new folder has the role that its name suggests, unless it is among {@code withoutRole}. */
-    public Count store(List<Arrival> arrivals, Set<String> withoutRole, Instant now) throws IOException {
+    /** An email and all its folders commit together, so a hidden one hides it from the start. */
+    public Count store(List<Arrival> arrivals, FolderHints hints, Instant now) throws IOException {
         Map<String, Boolean> hasRole = new HashMap<>();
         Map<String, Long> ids = new HashMap<>();
         database.run(transaction -> transaction.forEach(
@@ -94,13 +103,20 @@ public record ImportedMailStore(Database database, EmailStore emails, AccountSet
                     hasRole.put(row.getString(1), row.getBoolean(3));
                 },
                 account.id()));
+        // An earlier import may have made the folder under its translated name.
+        UnaryOperator<String> storedPath = path -> !ids.containsKey(path)
+                        && hints.translations().get(path) instanceof String translated
+                        && hasRole.getOrDefault(translated, false)
+                ? translated
+                : path;
         Map<String, Folder> folders = Maps.toMap(
                 Iterables.concat(
                         ids.keySet(),
                         arrivals.stream()
                                 .flatMap(arrival -> arrival.paths().stream())
+                                .map(storedPath)
                                 .toList()),
-                path -> hasRole.getOrDefault(path, !withoutRole.contains(path))
+                path -> hasRole.getOrDefault(path, !hints.withoutRole().contains(path))
                         ? folderAt(account.id(), path)
                         : new Folder(account.id(), new RemoteFolder(path, path, null, true)));
         if (folders.size() > MAX_FOLDERS) {
@@ -115,7 +131,9 @@ public record ImportedMailStore(Database database, EmailStore emails, AccountSet
         for (int at = 0; at < arrivals.size(); at++) {
             List<Folder> kept = placesByPaths.computeIfAbsent(
                     arrivals.get(at).paths(),
-                    paths -> placesOf(Lists.transform(paths, path -> requireNonNull(folders.get(path))), rules));
+                    paths -> placesOf(
+                            Lists.transform(paths, path -> requireNonNull(folders.get(storedPath.apply(path)))),
+                            rules));
             if (!kept.isEmpty()) {
                 places.put(at, kept);
                 downloads.put(at, arrivals.get(at).download());

@@ -30,7 +30,12 @@ import org.mailfathom.platform.search.index.IndexFields;
 public class AccountListingService {
 
     /** {@code onlyInMirror} is present if the mail server has deleted the folder, and it still holds kept mail. */
-    public record FolderEntry(String path, @Nullable FolderRole role, int total, int unread, @Nullable Boolean onlyInMirror) {}
+    public record FolderEntry(
+            String path,
+            @Nullable FolderRole role,
+            int total,
+            int unread,
+            @Nullable Boolean onlyInMirror) {}
 
     public record Entry(
             String accountId,
@@ -102,7 +107,8 @@ public class AccountListingService {
                             Texts.abbreviated(folder.path(), 2_000),
                             folder.role(),
                             tally.count(folder.id()),
-                            tally.unread(folder.id()), folder.isDeletedOnServer() ? true : null))
+                            tally.unread(folder.id()),
+                            folder.isDeletedOnServer() ? true : null))
                     .toList();
             MirrorFreshness freshness = own.freshness();
             boolean started =

@@ -104,7 +104,7 @@ public final class DatabaseMailImportExport implements MailTransfer {
                         DownloadedMail.whole(bytes, mail.receivedAt(), null), mail.folders(), mail.flags()));
             }
         }
-        ImportedMailStore.Count count = imported.store(arrivals, batch.withoutRole(), clock.instant());
+        ImportedMailStore.Count count = imported.store(arrivals, batch.hints(), clock.instant());
         return batch.last() ? new ImportedMailStore.Count(count.added(), count.excluded(), imported.end()) : count;
     }
 

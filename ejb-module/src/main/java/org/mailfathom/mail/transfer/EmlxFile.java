@@ -62,7 +62,8 @@ final class EmlxFile {
     }
 
     static boolean beginsWith(LookaheadLineReader lines) throws IOException {
-        return LENGTH_LINE.matcher(lines.peek(0)).matches() && MboxSyntax.isHeader(lines.peek(1));
+        return LENGTH_LINE.matcher(lines.peek(0)).matches()
+                && (MboxSyntax.isHeader(lines.peek(1)) || MboxSyntax.isSeparator(lines, 1));
     }
 
     ByteSource mail() {

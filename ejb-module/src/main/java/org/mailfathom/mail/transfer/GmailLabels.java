@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Streams;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -21,9 +22,15 @@ import org.mailfathom.mail.transfer.TakeoutLanguage.Meaning;
  *
  * @param seen null if no label tells
  * @param lookalikes those of the folders that are the owner's own labels, and system labels in another language
+ * @param translations the labels of the system folders, by the English names that they have in {@code folders}
  */
 record GmailLabels(
-        List<String> folders, @Nullable Boolean seen, boolean flagged, List<String> keywords, List<String> lookalikes) {
+        List<String> folders,
+        @Nullable Boolean seen,
+        boolean flagged,
+        List<String> keywords,
+        List<String> lookalikes,
+        Map<String, String> translations) {
     private static final int MAX_LABELS = 100;
     private static final Pattern LABEL = Pattern.compile("\\s*+(?:\"((?:[^\"]++|\"\")*+)\"\\s*+(?=,|$)|([^,]++))");
     private static final Map<Meaning, String> FOLDERS = Map.of(
@@ -41,12 +48,13 @@ record GmailLabels(
 
     private record Label(String name, boolean quoted) {}
 
-    /** A system folder gets its English name, unless {@code keepsName} says that the configuration knows it by its own. */
-    static GmailLabels read(String header, TakeoutLanguage ofFile, Predicate<String> keepsName) {
+    /** A system folder gets its English name. A translated system label that {@code isRestricted} is a folder of its own name. */
+    static GmailLabels read(String header, TakeoutLanguage ofFile, Predicate<String> isRestricted) {
         TakeoutLanguage language = ofFile.ofMail(unquotedIn(header));
         List<String> folders = new ArrayList<>();
         List<String> keywords = new ArrayList<>();
         List<String> lookalikes = new ArrayList<>();
+        Map<String, String> translations = new HashMap<>();
         Boolean seen = null;
         boolean flagged = false;
         for (Label label : labelsIn(header)) {
@@ -56,6 +64,11 @@ record GmailLabels(
                     // Takeout itself quotes a category whose name holds quotes or a comma.
                     .filter(found -> !label.quoted() || (found == Meaning.CATEGORY && needsQuotes(name)))
                     .orElse(null);
+            boolean keepsName =
+                    meaning != null && TakeoutLanguage.ENGLISH.meaningOf(name).isEmpty() && isRestricted.test(name);
+            if (keepsName) {
+                folders.add(name);
+            }
             switch (meaning) {
                 case null -> {
                     if (!label.quoted() && name.startsWith(IMAP_KEYWORD)) {
@@ -73,14 +86,17 @@ record GmailLabels(
                 case IMPORTANT, CATEGORY ->
                     keywords.add(name.replaceAll("[\"“”«»]", "").strip().replaceAll("[\\h:：,]+", "_"));
                 case ARCHIVED -> {}
-                case INBOX, SENT, DRAFTS, SPAM, TRASH ->
-                    folders.add(
-                            meaning != Meaning.INBOX && keepsName.test(name)
-                                    ? name
-                                    : requireNonNull(FOLDERS.get(meaning)));
+                case INBOX, SENT, DRAFTS, SPAM, TRASH -> {
+                    if (!keepsName) {
+                        String folder = requireNonNull(FOLDERS.get(meaning));
+                        folders.add(folder);
+                        translations.put(folder, name);
+                    }
+                }
             }
         }
-        return new GmailLabels(folders.isEmpty() ? List.of("Archive") : folders, seen, flagged, keywords, lookalikes);
+        return new GmailLabels(
+                folders.isEmpty() ? List.of("Archive") : folders, seen, flagged, keywords, lookalikes, translations);
     }
 
     /** The labels that may be Gmail's own. */

@@ -95,6 +95,7 @@ public final class MailImport {
     private final Map<String, Long> notMail = new TreeMap<>();
     private final Map<String, Boolean> hiddenByPath = new HashMap<>();
     private final Set<String> withoutRole = new HashSet<>();
+    private final Map<String, String> translations = new HashMap<>();
     private CountingOutputStream spool = new CountingOutputStream(OutputStream.nullOutputStream());
     private List<String> warnings = List.of();
     private @Nullable Submitted storing;
@@ -187,7 +188,11 @@ public final class MailImport {
         long offset = spool.getCount();
         MboxStatusHeaders headers;
         try (InputStream in = file.mail().openStream()) {
-            headers = copy(null, new LookaheadLineReader(in, buffer), offset + EmailStore.MAX_MAIL_BYTES);
+            var lines = new LookaheadLineReader(in, buffer);
+            if (MboxSyntax.isSeparator(lines, 0)) {
+                lines.take();
+            }
+            headers = copy(null, lines, offset + EmailStore.MAX_MAIL_BYTES);
         }
         incomplete += Math.min(1, file.missingAttachments());
         sink.addSpooled(
@@ -237,9 +242,10 @@ public final class MailImport {
             Optional<String> header = storeHeaders.labelHeader();
             Optional<GmailLabels> labels =
                     header.isPresent() ? Optional.of(labelReader.read(header.get())) : Optional.empty();
-            labels.filter(unused -> storeHeaders.isFromGmail())
-                    .ifPresent(
-                            known -> known.lookalikes().forEach(name -> withoutRole.add(MailSourceFile.pathOf(name))));
+            labels.filter(unused -> storeHeaders.isFromGmail()).ifPresent(known -> {
+                known.lookalikes().forEach(name -> withoutRole.add(MailSourceFile.pathOf(name)));
+                translations.putAll(known.translations());
+            });
             // Takeout dates the From line by the mail's arrival. Most writers date it by their own clock.
             Supplier<Optional<Instant>> separatorDate = () -> separator.flatMap(
                     line -> MailParser.parseDate(SENDER.matcher(line).replaceFirst("")));
@@ -360,7 +366,11 @@ public final class MailImport {
         spool.close();
         awaitStored();
         Files.move(paths.nextSpool(account.id()), paths.spool(account.id()), StandardCopyOption.ATOMIC_MOVE);
-        var full = new MailTransfer.ImportBatch(account.id(), List.copyOf(batch), Set.copyOf(withoutRole), last);
+        var full = new MailTransfer.ImportBatch(
+                account.id(),
+                List.copyOf(batch),
+                new ImportedMailStore.FolderHints(Set.copyOf(withoutRole), Map.copyOf(translations)),
+                last);
         storing = new Submitted(storer.submit(() -> transfer.importBatch(full)), position);
         submitted += batch.size();
         batch.clear();

@@ -4,7 +4,6 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.mail.config.MailPaths;
 import org.mailfathom.mail.imap.MailFlags;
@@ -21,9 +20,8 @@ public interface MailTransfer {
     /**
      * The mails are in the spool's order. After the {@code last} batch, the account counts as complete again.
      *
-     * @param withoutRole the folders that are the owner's own, although their names would give them a role
      */
-    record ImportBatch(String account, List<SpooledMail> mails, Set<String> withoutRole, boolean last) {}
+    record ImportBatch(String account, List<SpooledMail> mails, ImportedMailStore.FolderHints hints, boolean last) {}
 
     /** {@code after} is 0 for the first batch, and then the value from the previous {@link ExportBatch}. */
     record ExportRequest(String account, @Nullable String folder, long after) {}

@@ -1,23 +1,22 @@
 package org.mailfathom.platform.documents;
 
+import com.google.common.io.CharStreams;
 import com.ibm.icu.text.CharsetDetector;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.tika.detect.EncodingDetector;
-import org.apache.tika.detect.EncodingResult;
-import org.apache.tika.detect.OverrideEncodingDetector;
-
-import com.google.common.io.CharStreams;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.List;
 import org.apache.tika.detect.AutoDetectReader;
 import org.apache.tika.detect.BOMDetector;
 import org.apache.tika.detect.CompositeEncodingDetector;
+import org.apache.tika.detect.EncodingDetector;
+import org.apache.tika.detect.EncodingResult;
+import org.apache.tika.detect.OverrideEncodingDetector;
 import org.apache.tika.exception.TikaException;
 import org.apache.tika.metadata.Metadata;
 import org.apache.tika.ml.chardetect.MojibusterEncodingDetector;
@@ -34,7 +33,8 @@ public final class TextDecoder {
     private static final EncodingDetector WESTERN = new OverrideEncodingDetector(Charset.forName("windows-1252"));
 
     /** These do not compete with Windows-1252, which the junk filter would prefer even for Polish or Russian words. */
-    private static final Pattern UNCONTESTED = Pattern.compile("UTF.*|ISO-2022.*|windows-125[013-6]|ISO-8859-[25-9]|KOI8-.|IBM866|x-MacCyrillic");
+    private static final Pattern UNCONTESTED =
+            Pattern.compile("UTF.*|ISO-2022.*|windows-125[013-6]|ISO-8859-[25-9]|KOI8-.|IBM866|x-MacCyrillic");
 
     /** Far more files are mistaken for these than are written in them. */
     private static final Set<String> OBSOLETE = Set.of("x-MacRoman", "x-EUC-TW");

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.mailfathom.mail.config.MailSettings;
@@ -92,7 +93,7 @@ public final class KilledWorker {
                                     List.of("INBOX"),
                                     MailFlags.of(false, false, "")))
                             .toList(),
-                    Set.of(),
+                    new ImportedMailStore.FolderHints(Set.of(), Map.of()),
                     Instant.EPOCH);
             System.out.println("stored " + end);
             storedBelow = end;

@@ -1,7 +1,5 @@
 package org.mailfathom.mail.organize;
 
-import org.mailfathom.mail.search.AccountListingService.FolderEntry;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -13,6 +11,7 @@ import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.mailfathom.mail.maintenance.UnmirroredMailErasure;
+import org.mailfathom.mail.search.AccountListingService.FolderEntry;
 import org.mailfathom.mail.transfer.MailExport;
 import org.mailfathom.mail.transfer.RemoteMailTransfer;
 import org.mailfathom.platform.actions.ActionState;
@@ -50,7 +49,10 @@ class KeepDeletedTest extends OrganizingTestBase {
                 "renumbered [Reset]",
                 "filed [Old] kept");
         assertThat(server.read(server.only("in:Old")).content().text()).isEqualTo("Nothing more to say.");
-        assertThat(server.account().folders()).filteredOn(folder -> folder.onlyInMirror() != null).map(FolderEntry::path).containsExactly("Old");
+        assertThat(server.account().folders())
+                .filteredOn(folder -> folder.onlyInMirror() != null)
+                .map(FolderEntry::path)
+                .containsExactly("Old");
 
         imap.expunge("Archive", archived);
         imap.create("Old");

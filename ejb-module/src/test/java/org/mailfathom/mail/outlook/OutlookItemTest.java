@@ -53,13 +53,20 @@ class OutlookItemTest {
 
     @Test
     void theHeadersThatAMailCameWithStayExceptThoseOfItsOldBody() throws IOException {
-        String mime = mime(
-                Item.mail("x\r\nBcc: no@example.com")
-                        .recipient(1, "Lee", "lee@example.com", "")
-                        .text(
-                                0x007D,
-                                "Microsoft Mail Internet Headers Version 2.0\r\nList-Id:\r\n <a.example>\r\nFrom: Real <real@example.org>\r\nTo: Lee\r\n"
-                                        + "Content-Type: application/ms-tnef;\r\n name=winmail.dat\r\n\r\n--part\r\nX-Part: 1\r\n"));
+        String mime = mime(Item.mail("x\r\nBcc: no@example.com")
+                .recipient(1, "Lee", "lee@example.com", "")
+                .text(0x007D, """
+                                Microsoft Mail Internet Headers Version 2.0
+                                List-Id:
+                                 <a.example>
+                                From: Real <real@example.org>
+                                To: Lee
+                                Content-Type: application/ms-tnef;
+                                 name=winmail.dat
+
+                                --part
+                                X-Part: 1
+                                """.replace("\n", "\r\n")));
 
         assertThat(mime)
                 .startsWith(

@@ -101,6 +101,38 @@ class MailImportTest extends MirrorTestBase {
     }
 
     @Test
+    void aTakeoutGoesIntoTheSystemFoldersThatAnEarlierImportNamedInItsLanguage() throws IOException {
+        Mail sent = Mail.about("sent");
+        Mail trashed = Mail.about("thrown away");
+        write("earlier/Gesendet.mbox", FROM + "X-GM-THRID: 1234\n" + text(sent) + "\n");
+        write("earlier/Papierkorb.mbox", FROM + "X-GM-THRID: 1234\n" + text(trashed) + "\n");
+        write(
+                "later.mbox",
+                labelled("Gesendet,Wichtig", sent)
+                        + labelled("Gesendet", Mail.about("later"))
+                        + labelled("Papierkorb,Ungelesen", trashed));
+        importFrom("earlier");
+
+        assertThat(importFrom("later.mbox")).matches(report -> report.added() == 1 && report.alreadyThere() == 2);
+        assertThat(server.account().folders())
+                .map(folder -> folder.path() + " " + folder.total())
+                .containsExactlyInAnyOrder("Gesendet 2", "Papierkorb 1");
+    }
+
+    @Test
+    void aTranslatedSystemLabelThatTheConfigurationHidesStillHidesItsMail() throws IOException {
+        server.start("{id: old, local: true, folders: {hidden: [Odebrane, Kategoria Osobiste]}}");
+        write(
+                "polish.mbox",
+                labelled("Odebrane,Otwarte", Mail.about("inbox"))
+                        + labelled("Zarchiwizowane,Kategoria Osobiste,Praca", Mail.about("personal"))
+                        + labelled("Zarchiwizowane,Otwarte,Praca", Mail.about("work")));
+
+        assertThat(importFrom("polish.mbox").warnings()).isEmpty();
+        assertThat(server.subjects("in:anywhere")).containsExactly("work");
+    }
+
+    @Test
     void aPstGivesItsFoldersAndFlagsPastADamagedItemAndNothingTwice() throws IOException {
         Item both = Item.mail("salary");
         try (var pst = new PstWriter(files.resolve("old.pst"), PstWriter.Format.UNICODE)) {
@@ -161,7 +193,7 @@ class MailImportTest extends MirrorTestBase {
         String data = "/5E6F7A8B-0000-4000-8000-00000000000B/Data/2/1/";
         String stub =
                 "--b\nContent-Type: %s\nContent-Disposition: attachment; filename=%s\nContent-Transfer-Encoding: quoted-printable\nX-Apple-Content-Length: 9\n\n\n";
-        write(account + "INBOX.mbox" + data + "Messages/1.emlx", emlx(text(Mail.about("new")), 8_589_934_592L));
+        write(account + "INBOX.mbox" + data + "Messages/1.emlx", emlx(FROM + text(Mail.about("new")), 8_589_934_592L));
         write(account + "INBOX.mbox" + data + "Messages/2.emlx", emlx(text(Mail.about("deleted")), 3));
         write(
                 account + "Clients.mbox/North.mbox" + data + "Messages/3.partial.emlx",

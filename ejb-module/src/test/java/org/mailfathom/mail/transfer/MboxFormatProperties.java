@@ -8,6 +8,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
@@ -35,8 +36,8 @@ class MboxFormatProperties {
             @ForAll("folders") List<String> folders, @ForAll boolean seen, @ForAll boolean flagged) {
         assertThat(read(GmailLabels.write(folders, MailFlags.of(seen, flagged, ""))))
                 .usingRecursiveComparison()
-                .ignoringFields("lookalikes")
-                .isEqualTo(new GmailLabels(folders, seen, flagged, List.of(), List.of()));
+                .ignoringFields("lookalikes", "translations")
+                .isEqualTo(new GmailLabels(folders, seen, flagged, List.of(), List.of(), Map.of()));
     }
 
     @Property(tries = 300, seed = "6")

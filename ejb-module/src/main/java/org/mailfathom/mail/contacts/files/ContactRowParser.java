@@ -2,9 +2,7 @@ package org.mailfathom.mail.contacts.files;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -98,8 +96,13 @@ final class ContactRowParser {
     private String wholeName() {
         List<String> parts = Lists.transform(
                 List.of(ContactHeadings.NamePart.values()),
-                part -> Iterables.getFirst(
-                        Maps.filterKeys(fields, part::isUnder).values(), ""));
+                part -> fields.entrySet().stream()
+                        .filter(field -> part.isUnder(field.getKey()))
+                        .map(Map.Entry::getValue)
+                        // "Nombre" heads a first name in Spanish, and a number in French.
+                        .filter(value -> value.codePoints().anyMatch(Character::isLetter))
+                        .findFirst()
+                        .orElse(""));
         String first = parts.getFirst();
         String last = parts.get(2);
         if (name.isEmpty()

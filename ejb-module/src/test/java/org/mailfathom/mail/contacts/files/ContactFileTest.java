@@ -110,6 +110,15 @@ class ContactFileTest {
         UTF-8        | Etunimi;Sukunimi;Sähköpostiosoite | Päivi;Mäki | Päivi Mäki
         windows-31j  | 名,姓,電子メール アドレス | 太郎,山田 | 山田 太郎
         UTF-8        | 名,姓,电子邮件地址 | 伟,王 | 王伟
+        UTF-8        | First Name,Last Name,Visa,Email | Kim,Lee,H-1B | Kim Lee
+        UTF-8        | Nom;Nombre;Courriel | Dupont;3 | Dupont
+        UTF-8        | Nom;Prénom;Mail | Côté;Hélène | Hélène Côté
+        UTF-8        | Name;Vorname;E-Mail | Weiß;Jürgen | Jürgen Weiß
+        UTF-8        | Nome;Apelido;Correio eletrónico | Inês;Sá | Inês Sá
+        UTF-8        | Naam;Voornaam;Mailadres | Smit;Renée | Renée Smit
+        UTF-8        | Jméno;Příjmení;E-mail | Jiří;Novák | Jiří Novák
+        UTF-8        | Nombre y apellidos;Dirección;E-mail | Ana Ruiz;Calle 1 | Ana Ruiz
+        UTF-8        | 성,이름,전자 메일 주소 | 김,민수 | 김민수
         """)
     void headingsAndCharsetsOfOtherLanguagesGiveTheName(String charset, String headings, String cells, String name)
             throws IOException {
