@@ -104,10 +104,11 @@ public class AuditTrail extends BackgroundTask {
             LOG.severe(dropped.getAndSet(0)
                     + " events are missing from the audit, which could not be written for too long");
         }
-        if (!clock.instant().isBefore(nextExpiry)) {
+        Instant now = clock.instant();
+        if (!now.isBefore(nextExpiry)) {
             into.run(transaction -> transaction.update(
                     "delete from audit_event where happened_at < ?", keptSince().toEpochMilli()));
-            nextExpiry = clock.instant().plus(EXPIRY_INTERVAL);
+            nextExpiry = now.plus(EXPIRY_INTERVAL);
         }
     }
 
