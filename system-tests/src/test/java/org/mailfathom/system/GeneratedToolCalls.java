@@ -17,14 +17,24 @@ record GeneratedToolCalls(RawHttpClient client, MemberBelongings caller) {
     private static final Pattern NAMES_SOMETHING = Pattern.compile("(?!request).*Ids?|accounts?|attachments");
 
     private static final Map<String, Object> PLAIN = Map.of(
-            "to", List.of("cy@example.org"),
-            "addresses", List.of("dee@example.org"),
-            "preferredAddress", "dee@example.org",
-            "audience", "senderOnly",
-            "mediaType", "text/plain",
-            "folder", "INBOX",
-            "visibility", "members",
-            "queryText", "anything");
+            "to",
+            List.of("cy@example.org"),
+            "addresses",
+            List.of("dee@example.org"),
+            "preferredAddress",
+            "dee@example.org",
+            "audience",
+            "senderOnly",
+            "response",
+            "accept",
+            "mediaType",
+            "text/plain",
+            "folder",
+            "INBOX",
+            "visibility",
+            "members",
+            "queryText",
+            "anything");
 
     /** Without these, a call would be refused before its id is looked at. */
     private static final Map<String, Map<String, Object>> BESIDES = Map.of(

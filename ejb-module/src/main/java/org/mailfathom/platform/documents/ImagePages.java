@@ -17,7 +17,6 @@ import javax.imageio.ImageReadParam;
 import javax.imageio.ImageReader;
 import javax.imageio.stream.ImageInputStream;
 import org.jspecify.annotations.Nullable;
-import org.mailfathom.mail.outlook.PstFile.Purpose;
 import org.mailfathom.platform.core.Texts;
 
 /** Draws a picture with ImageIO. Only a TIFF has several pages: of an animation, the first frame is taken. */

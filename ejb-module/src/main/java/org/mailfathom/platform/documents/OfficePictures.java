@@ -15,7 +15,6 @@ import org.apache.tika.extractor.EmbeddedDocumentExtractor;
 import org.apache.tika.io.TikaInputStream;
 import org.apache.tika.metadata.Metadata;
 import org.apache.tika.parser.ParseContext;
-import org.mailfathom.mail.outlook.PstFile.Purpose;
 import org.xml.sax.SAXException;
 import org.xml.sax.helpers.DefaultHandler;
 

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.mailfathom.mail.mailbox.EmailSummary;
@@ -138,19 +139,23 @@ class AttachmentOcrTest extends MirrorTestBase {
     }
 
     @Test
+    @Tag("slow")
     void scansAreReadAgainWhenTheSettingsAllowMore() throws IOException {
         imap.deliver(Mail.about("scan")
                 .with("a.pdf", BYTES, Scans.pdf(List.of(receiptFor("walrus"), receiptFor("badger")))));
         server.moreSettings = "ocr: {maxPages: 1}";
         mirrorAndAwaitOcr();
         assertThat(server.subjects("badger")).isEmpty();
+        assertThat(firstTextOf("walrus").limitation()).contains("cut off");
 
         server.moreSettings = "";
         server.mirror(imap);
 
+        // OCR gives way to searches, so this waits without any.
+        await().atMost(Duration.ofMinutes(2)).until(() -> dueAgain().isEmpty());
+        assertThat(firstTextOf("subject:scan").text()).contains("badger");
         eventually(() -> assertThat(server.subjects("badger")).containsExactly("scan"));
         assertThat(firstTextOf("badger").limitation()).contains("recognized by OCR");
-        assertThat(dueAgain().asMap()).isEmpty();
 
         Files.createFile(server.home.directory().resolve("deu.traineddata"));
         server.moreSettings = "ocr: {enabled: false, languages: [deu], dataDirectory: .}";
@@ -159,6 +164,7 @@ class AttachmentOcrTest extends MirrorTestBase {
     }
 
     @Test
+    @Tag("slow")
     void aScanInAnEncryptedHomeIsFoundByMeaningThoughItsMailWasEmbeddedFirst() throws Exception {
         TestServer.assumeH2();
         TestServer.assumeLucene();
