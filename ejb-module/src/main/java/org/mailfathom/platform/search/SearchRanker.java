@@ -88,7 +88,8 @@ public final class SearchRanker {
     /** A later page goes by meaning if the first one did. */
     public Ranked rank(Search search, boolean byMeaningToo, @Nullable SearchCursor earlier) throws IOException {
         SearchIndexReader reader = search.view();
-        RankedQuery query = RankedQuery.of(search.criterion(), search.type().framingWords());
+        RankedQuery query =
+                RankedQuery.of(search.criterion(), search.type().framingWords(), reader.stemsWithin(search.scope()));
         Query strict = search.translator().apply(query.strict());
         Optional<EmbeddingProfile> serving = embeddings
                 .serving()

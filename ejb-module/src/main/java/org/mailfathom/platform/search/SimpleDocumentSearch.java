@@ -107,7 +107,8 @@ public class SimpleDocumentSearch {
                     parsed.warnings().stream().limit(SearchRanker.MAX_WARNINGS).toList();
             return index.read(reader -> {
                 var search = new SearchRanker.Search(type, reader, scope, criterion, translator);
-                return RankedQuery.of(criterion, type.framingWords()).hasWords()
+                return RankedQuery.of(criterion, type.framingWords(), stem -> true)
+                                .hasWords()
                         ? pager.bestFirst(ranker, search, complete, warnings)
                         : pager.newestFirst(search, complete, warnings);
             });

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.apache.lucene.search.Query;
 import org.jspecify.annotations.Nullable;
 import org.mailfathom.platform.search.words.WordForms;
@@ -42,6 +43,11 @@ public interface SearchIndexReader {
 
     /** Counts the documents in scope that have a word in any form, in their text or in a file, up to a limit. */
     int countWith(WordForms word, Query scope, int limit) throws IOException;
+
+    /** A test that is true of each stem that a document in scope has. A store for which that is slow to tell passes every stem. */
+    default Predicate<String> stemsWithin(Query scope) throws IOException {
+        return stem -> true;
+    }
 
     /** Every match, in no order. Where the fields hold the key, each comes alone. */
     void visit(Query query, List<String> fields, Visitor visitor) throws IOException;

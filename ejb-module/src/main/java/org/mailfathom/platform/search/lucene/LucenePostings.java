@@ -53,6 +53,17 @@ final class LucenePostings {
             return List.copyOf(reusable.subList(0, found.size()));
         }
 
+        boolean has(String term, FixedBitSet documents) throws IOException {
+            for (PostingsEnum postings : postingsOf(List.of(term))) {
+                while (postings.nextDoc() != PostingsEnum.NO_MORE_DOCS) {
+                    if (documents.get(postings.docID())) {
+                        return true;
+                    }
+                }
+            }
+            return false;
+        }
+
         private List<Place> placesOf(List<String> sought) throws IOException {
             List<Place> found = new ArrayList<>();
             for (String term : sought) {
@@ -77,6 +88,25 @@ final class LucenePostings {
 
     /** Of those of the terms that a document there has, the commonest first. The next call for that field and segment takes the same objects for others. */
     List<PostingsEnum> of(LeafReaderContext leaf, String field, List<String> terms) throws IOException {
+        return dictionaryOf(leaf, field).postingsOf(terms);
+    }
+
+    /** Whether a document in scope has the term in any of these fields. */
+    boolean anyHas(String term, List<String> fields, LuceneMatches scope) throws IOException {
+        for (String field : fields) {
+            for (LeafReaderContext leaf : leaves) {
+                Dictionary dictionary = dictionaryOf(leaf, field);
+                if (dictionary.filter.mayHave(term)
+                        && scope.countIn(leaf) > 0
+                        && dictionary.has(term, scope.in(leaf))) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private Dictionary dictionaryOf(LeafReaderContext leaf, String field) throws IOException {
         @Nullable Dictionary[] dictionaries = byField.get(field);
         if (dictionaries == null) {
             dictionaries = new Dictionary[leaves.size()];
@@ -87,7 +117,7 @@ final class LucenePostings {
             dictionary = new Dictionary(leaf.reader(), field);
             dictionaries[leaf.ord] = dictionary;
         }
-        return dictionary.postingsOf(terms);
+        return dictionary;
     }
 
     /** How many of the documents in scope have any of the terms in any of these fields. */

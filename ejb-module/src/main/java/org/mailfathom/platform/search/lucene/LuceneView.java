@@ -6,7 +6,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.MultiTerms;
@@ -60,6 +62,12 @@ final class LuceneView implements SearchIndexReader {
             within.countsByWord().put(word, count);
         }
         return Math.min(count, limit);
+    }
+
+    @Override
+    public Predicate<String> stemsWithin(Query scope) throws IOException {
+        LuceneMatches within = scopeOf(scope).matches();
+        return stem -> Uncheck.get(() -> postings.anyHas(stem, STEM_FIELDS, within));
     }
 
     @Override

@@ -49,13 +49,18 @@ public record RankedQuery(
     private static final Pattern ELISION = Pattern.compile(
             "(?i)\\P{L}*(?:[cdjlmnst]|\\w*qu|un|(?:a|da|de|ne|su|que)ll|quest)['’ʼ](?![dlmrstv])\\p{L}.*");
 
-    /** {@code framingWords} are those of the type of document, beside the general ones. */
-    public static RankedQuery of(SearchQueryNode node, Set<String> framingWords) {
+    /**
+     * Reads a parsed query.
+     *
+     * @param framingWords those of the type of document, beside the general ones
+     * @param mayOccur tells the foreign stems that are worth looking for
+     */
+    public static RankedQuery of(SearchQueryNode node, Set<String> framingWords, Predicate<String> mayOccur) {
         Predicate<String> isFraming = word -> WordStemmer.isFraming(word) || framingWords.contains(word);
         List<SearchQueryNode> parts = flattened(node).toList();
         Predicate<SearchQueryNode> isBare = part -> part instanceof SearchQueryNode.GroupedNumber
                 || (part instanceof SearchQueryNode.Text text && text.binding() == SearchQueryNode.Binding.BARE);
-        var words = new QueryWords(parts.stream().flatMap(RankedQuery::typedIn).toList());
+        var words = new QueryWords(parts.stream().flatMap(RankedQuery::typedIn).toList(), mayOccur);
         var strict = new SearchQueryNode.All(parts.stream()
                 .filter(isBare.negate())
                 .map(part -> inAnyForm(part, words))

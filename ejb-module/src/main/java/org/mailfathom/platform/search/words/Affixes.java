@@ -39,6 +39,9 @@ final class Affixes {
 
     private static final int MIN_LENGTH = 3;
 
+    /** So short a reading is found only by a query that is as short: ev finds evlerimiz. */
+    private static final int MIN_LENGTH_IN_TEXT = 2;
+
     /** What remains of a query's word after a doubtful cut must be this long, or it would be another word too often. */
     private static final int MIN_DOUBTFUL_LENGTH = 4;
 
@@ -58,11 +61,11 @@ final class Affixes {
     }
 
     List<String> readingsOfText(String word) {
-        return readings(word, MIN_LENGTH);
+        return readings(word, MIN_LENGTH_IN_TEXT, MIN_LENGTH_IN_TEXT);
     }
 
     List<String> readingsOfQuery(String word) {
-        return readings(word, MIN_DOUBTFUL_LENGTH);
+        return readings(word, MIN_LENGTH, MIN_DOUBTFUL_LENGTH);
     }
 
     /** Hebrew writes five letters otherwise at the end of a word. */
@@ -74,15 +77,15 @@ final class Affixes {
                 .replace('ץ', 'צ');
     }
 
-    private List<String> readings(String written, int minIfDoubtful) {
+    private List<String> readings(String written, int minIfLikely, int minIfDoubtful) {
         String word = withoutFinalForms(written);
         List<String> readings = new ArrayList<>();
         for (String prefix : prefixes) {
-            int min = prefix.isEmpty() ? 1 : prefix.endsWith(article) ? MIN_LENGTH : minIfDoubtful;
+            int min = prefix.isEmpty() ? 1 : prefix.endsWith(article) ? minIfLikely : minIfDoubtful;
             if (word.startsWith(prefix) && word.length() - prefix.length() >= min) {
                 String rest = word.substring(prefix.length());
                 readings.add(rest);
-                addWithout(endings, rest, prefix.isEmpty() ? MIN_LENGTH : minIfDoubtful, readings);
+                addWithout(endings, rest, prefix.isEmpty() ? minIfLikely : minIfDoubtful, readings);
                 addWithout(otherSuffixes, rest, minIfDoubtful, readings);
             }
         }

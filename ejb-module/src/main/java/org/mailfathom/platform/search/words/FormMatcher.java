@@ -79,7 +79,7 @@ public final class FormMatcher {
         }
         if ((match != null && match.isEmpty())
                 || (tokenizer.isAscii()
-                        && LineLanguages.isEnglishAt(text, offset)
+                        && ScoredLine.isEnglishAt(text, offset)
                         && LanguageHints.ofSpelling(word) == 0)) {
             return null;
         }
@@ -104,7 +104,7 @@ public final class FormMatcher {
     /** A German stem stands whole in its words, though perhaps with ae for ä. Any other may end in a changed letter. */
     private static List<String> coresOf(String stem, Language language) {
         if (language != Language.GERMAN) {
-            boolean mayChange = stem.length() > MIN_CORE_LENGTH || (stem.length() > 1 && stem.endsWith("z"));
+            boolean mayChange = stem.length() > MIN_CORE_LENGTH || (stem.length() > 1 && stem.endsWith("c"));
             return List.of(mayChange ? stem.substring(0, stem.length() - 1) : stem);
         }
         List<String> cores = new ArrayList<>(List.of(stem));

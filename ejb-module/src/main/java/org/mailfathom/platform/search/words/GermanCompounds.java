@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.BytesRefHash;
@@ -23,7 +24,11 @@ final class GermanCompounds {
     /** The splitter's time can double with each further part. */
     private static final int MAX_LENGTH = 42;
 
-    /** A last part must be this long to count after a first part that the dictionary lacks. */
+    // Of a word that is itself in the dictionary. With shorter halves, Beispiel would be a compound.
+    private static final int MIN_FIRST_HALF_LENGTH = 4;
+    private static final int MIN_LAST_HALF_LENGTH = 5;
+
+    /** A part must be this long to count beside one that the dictionary lacks. */
     private static final int MIN_LONE_PART_LENGTH = 6;
 
     private static final Supplier<GermanCompounds> LOADED = Suppliers.memoize(GermanCompounds::new);
@@ -60,15 +65,37 @@ final class GermanCompounds {
                     }
                 }
             }
-        } else if (!dictionary.contains(word)) {
-            // A name comes first in many a compound: Telekomrechnung.
-            IntStream.rangeClosed(MIN_PART_LENGTH + 1, word.length() - MIN_LONE_PART_LENGTH)
-                    .mapToObj(word::substring)
-                    .filter(dictionary::contains)
-                    .findFirst()
-                    .ifPresent(found::add);
+        } else if (dictionary.contains(word)) {
+            addHalves(word, found);
+        } else {
+            addLoneParts(word, found);
         }
         return found;
+    }
+
+    /** The splitter leaves a compound whole if the dictionary has it, as it has Lieferschein. */
+    private void addHalves(String word, List<String> found) {
+        for (int at = MIN_FIRST_HALF_LENGTH; at <= word.length() - MIN_LAST_HALF_LENGTH; at++) {
+            if (dictionary.contains(word.substring(0, at)) && dictionary.contains(word.substring(at))) {
+                found.add(word.substring(0, at));
+                found.add(word.substring(at));
+            }
+        }
+    }
+
+    /** Many a compound has a name or a foreign word for a part: Telekomrechnung, Vertragsupgrade. */
+    private void addLoneParts(String word, List<String> found) {
+        int[] lengths = IntStream.iterate(
+                        word.length() - MIN_PART_LENGTH - 1,
+                        length -> length >= MIN_LONE_PART_LENGTH,
+                        length -> length - 1)
+                .toArray();
+        addFirstKnown(IntStream.of(lengths).mapToObj(length -> word.substring(0, length)), found);
+        addFirstKnown(IntStream.of(lengths).mapToObj(length -> word.substring(word.length() - length)), found);
+    }
+
+    private void addFirstKnown(Stream<String> parts, List<String> found) {
+        parts.filter(dictionary::contains).findFirst().ifPresent(found::add);
     }
 
     /** The library's words, folded and in both spellings of their umlauts. As bytes they take a quarter of the memory. */

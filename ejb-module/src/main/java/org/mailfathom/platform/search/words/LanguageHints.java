@@ -39,7 +39,10 @@ final class LanguageHints {
         if (usual != Language.ENGLISH.bit) {
             return usual;
         }
-        return word.length() >= MIN_GERMAN_LENGTH && GERMAN.matcher(word).find() ? Language.GERMAN.bit : 0;
+        // Few English words have any of these, which spares the others the pattern.
+        boolean mayBeGerman = word.length() >= MIN_GERMAN_LENGTH
+                && (word.contains("ch") || word.contains("ung") || word.contains("eit") || word.contains("zw"));
+        return mayBeGerman && GERMAN.matcher(word).find() ? Language.GERMAN.bit : 0;
     }
 
     private static Map<String, Integer> functionWords() {

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import org.apache.lucene.analysis.TokenStream;
 import org.apache.lucene.analysis.Tokenizer;
 import org.apache.lucene.analysis.ar.ArabicStemFilter;
@@ -42,6 +43,9 @@ import org.tartarus.snowball.ext.SwedishStemmer;
 final class LanguageStemmer {
     /** A shorter stem would join words that have nothing in common. */
     private static final int MIN_STEM_LENGTH = 3;
+
+    /** It comes and goes with the ending: звонок and звонка, посылок and посылка. */
+    private static final Pattern FLEETING_VOWEL = Pattern.compile("(?<=..[^аеиоуыэюя])[ое](?=[кц]$)");
 
     private static final Map<Language, LanguageStemmer> MADE = new ConcurrentHashMap<>();
 
@@ -103,9 +107,11 @@ final class LanguageStemmer {
             stem = shorter;
         }
         return switch (language) {
-            // The last letter changes before some endings: kitap and kitabı, envoyé and envoie.
+            // The last letter changes before some endings: kitap and kitabı, envoyé and envoie, luz and luces.
             case TURKISH -> withLastLetter(stem, "bdg", "ptk");
             case FRENCH -> withLastLetter(stem, "y", "i");
+            case SPANISH -> withLastLetter(stem, "z", "c");
+            case RUSSIAN -> FLEETING_VOWEL.matcher(stem).replaceFirst("");
             default -> stem;
         };
     }
@@ -162,16 +168,17 @@ final class LanguageStemmer {
 
     private static UnaryOperator<String> preparationFor(Language language) {
         return switch (language) {
-            case FRENCH -> endings("ee", "ée", "ees", "ées");
-            case SPANISH -> endings("cion", "ción", "ces", "z");
+            case GERMAN -> endings("erinnen", "erin");
+            case FRENCH -> endings("ee", "ée", "ees", "ées", "ie", "ié", "ies", "iés", "travaux", "travail");
+            case SPANISH -> endings("cion", "ción", "eses", "es", "eres", "er", "ares", "ar");
             case PORTUGUESE -> endings("oes", "ao", "aes", "ao", "ais", "al", "eis", "el", "ns", "m");
             case SWEDISH -> endings("an", "a");
             case CZECH -> endings("ach", "ách", "am", "ám", "um", "ům");
             // The first two are Ukrainian endings, which is stemmed as Russian.
             case RUSSIAN ->
                 endings(
-                        "ів", "ов", "і", "и", "пись", "писи", "ыи", "ый", "ои", "ой", "еи", "ей", "аи", "ай", "уи",
-                        "уй", "ии", "ий");
+                        "ів", "ов", "і", "и", "пись", "писи", "писем", "письма", "ыи", "ый", "ои", "ой", "еи", "ей",
+                        "аи", "ай", "уи", "уй", "ии", "ий");
             case GREEK -> endings("ια", "ιο", "ιου", "ιο", "ιων", "ιο");
             default -> UnaryOperator.identity();
         };

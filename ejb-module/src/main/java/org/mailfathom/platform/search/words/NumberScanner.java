@@ -17,7 +17,7 @@ final class NumberScanner {
     private static final int MAX_GAP = 8;
 
     /** A shorter word is no phone number by itself. */
-    private static final int MIN_LONE_LENGTH = 10;
+    private static final int MIN_LONE_LENGTH = 8;
 
     /** A mail program breaks only lines that are at least this long. A shorter one was ended by its writer. */
     private static final int MIN_WRAPPED_LINE = 50;
@@ -61,26 +61,39 @@ final class NumberScanner {
     /** The same for a caller that walks the words itself, and is at one with a digit. There are none if an earlier run has taken it in. */
     List<Block> runAt(int word) {
         run.clear();
-        if (word >= position && !isLone(word)) {
+        if (word >= position && mayBeginRun(word)) {
             readRunAt(word);
         }
         return run;
     }
 
-    /** Whether it is a short word between others that have no digit, as most years and counts are. */
-    private boolean isLone(int word) {
+    /** A quick test that most words with a digit fail: those with small letters, times, and years or counts that stand alone. */
+    private boolean mayBeginRun(int word) {
         int end = endOfWord(word);
-        if (end - word >= MIN_LONE_LENGTH
-                || (word > 1 && Ascii.isUpperCase(text.charAt(word - 2)))
-                || beginsIban(word)) {
+        if (beginsIban(word)) {
+            return true;
+        }
+        if (!isGroupCharacter(word) || !isGroupCharacter(end - 1) || isTimeOrFraction(word, end)) {
             return false;
+        }
+        if (end - word >= MIN_LONE_LENGTH || (word > 1 && Ascii.isUpperCase(text.charAt(word - 2)))) {
+            return true;
         }
         for (int at = end + 1; at < Math.min(text.length(), end + MAX_GAP + 2); at++) {
             if (isWordCharacter(at)) {
-                return Ascii.isLowerCase(text.charAt(at));
+                return isGroupCharacter(at) && isGroupCharacter(endOfWord(at) - 1);
             }
         }
-        return true;
+        return false;
+    }
+
+    private boolean isGroupCharacter(int at) {
+        return isDigit(at) || (at >= 0 && at < text.length() && Ascii.isUpperCase(text.charAt(at)));
+    }
+
+    private boolean isTimeOrFraction(int start, int end) {
+        return (isOneOf(":,", start - 1) && isDigit(start - 2) && end - start <= 2)
+                || (isOneOf(":", end) && isDigit(end + 1));
     }
 
     private void readRunAt(int start) {
@@ -110,7 +123,8 @@ final class NumberScanner {
         int at = position;
         for (int length = text.length(); at < length; at++) {
             char character = text.charAt(at);
-            if ((char) (character - '0') <= 9 || (character >= 0x660 && Character.isDigit(character))) {
+            if ((char) (character - '0') <= 9
+                    || (character >= 0x660 && Character.isDigit(character) && isWordCharacter(at))) {
                 return startOfWord(at + 1);
             }
         }
@@ -143,11 +157,8 @@ final class NumberScanner {
             }
         }
         position = Math.max(position, end);
-        boolean timeOrFraction = (isOneOf(":", start - 1) && isDigit(start - 2) && end - start <= 2)
-                || (isOneOf(":", end) && isDigit(end + 1))
-                || (isOneOf(",", start - 1) && isDigit(start - 2) && end - start <= 2);
         boolean isNoNumber = groups == 0
-                || timeOrFraction
+                || isTimeOrFraction(start, end)
                 || (groups > 1
                         && NO_GROUPED_NUMBER.matcher(text).region(start, end).matches());
         return isNoNumber ? null : new Block(start, end, joined.toString(), groups, hasDigit);
@@ -205,8 +216,7 @@ final class NumberScanner {
             return false;
         }
         for (int at = start; at < end; at++) {
-            char character = text.charAt(at);
-            if (!isDigit(at) && !Ascii.isUpperCase(character) && !(inIban && Ascii.isLowerCase(character))) {
+            if (!isGroupCharacter(at) && !(inIban && Ascii.isLowerCase(text.charAt(at)))) {
                 return false;
             }
         }

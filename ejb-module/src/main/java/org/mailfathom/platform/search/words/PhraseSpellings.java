@@ -2,6 +2,7 @@ package org.mailfathom.platform.search.words;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableSet;
 import java.text.Normalizer;
 import java.util.ArrayList;
@@ -13,6 +14,8 @@ import java.util.stream.Stream;
 /** The ways in which a text may spell a typed phrase, and still be an exact match. */
 public final class PhraseSpellings {
     private static final int MAX_SPELLINGS = 10;
+    private static final CharMatcher ASCII_LETTER =
+            CharMatcher.inRange('a', 'z').or(CharMatcher.inRange('A', 'Z'));
 
     private PhraseSpellings() {}
 
@@ -21,6 +24,9 @@ public final class PhraseSpellings {
      * positions, so the phrase up to the number and the phrase from it on are looked for apart.
      */
     public static List<Set<List<String>>> of(String typed) {
+        if (ASCII_LETTER.matchesAllOf(typed)) {
+            return List.of(Set.of(WordTokenizer.of(typed)));
+        }
         Set<Set<List<String>>> spellings = new LinkedHashSet<>();
         spellings.add(Set.of(WordTokenizer.of(typed)));
         spellings.add(Set.of(transcribed(typed)));

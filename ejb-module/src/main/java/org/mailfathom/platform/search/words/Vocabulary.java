@@ -11,6 +11,15 @@ import org.apache.lucene.util.StringSorter;
 
 /** Numbers words and their stems, from 0 up. Each word is turned into bytes and stemmed only once. */
 public final class Vocabulary {
+    // The flags of an entry, below the word's number.
+    static final int FLAG_BITS = 2;
+
+    /** The word is a function word of English, and of no other language. */
+    static final int ENGLISH_FUNCTION_WORD = 1;
+
+    /** The word has a digit, or may be foreign. */
+    static final int RARE = 2;
+
     private static final int RECENT_BITS = 16;
     private static final long BYTES_OF_A_MAP_ENTRY = 88;
     private static final long KNOWN = 1L << 63;
@@ -47,36 +56,33 @@ public final class Vocabulary {
                 + BYTES_OF_A_MAP_ENTRY * stemsByLanguage.size();
     }
 
-    /**
-     * Of the word that the tokenizer is at: its number in the lower half, and above that the languages of which it is a function word.
-     * It is negative if the word has a digit or a language of its own.
-     */
-    long entryOf(WordTokenizer word) {
+    /** Of the word that the tokenizer is at: its number above its flags. */
+    int entryOf(WordTokenizer word) {
         long packed = word.packed();
-        if (packed == 0) {
-            return entryOf(word.folded());
-        }
         int slot = 2 * (int) ((packed * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - RECENT_BITS));
-        if (recent[slot] != packed) {
-            recent[slot + 1] = entryOf(word.folded());
-            recent[slot] = packed;
+        return packed != 0 && recent[slot] == packed ? (int) recent[slot + 1] : lookUp(word, slot);
+    }
+
+    private int lookUp(WordTokenizer word, int slot) {
+        int number = numberOf(word.folded());
+        hints = ArrayUtil.grow(hints, size());
+        if (hints[number] == 0) {
+            hints[number] = hintsFor(word.folded());
         }
-        return recent[slot + 1];
+        int functionWord = functionWordIn(hints[number]);
+        boolean rare = !word.isAscii()
+                || (hints[number] & (HAS_DIGIT | HAS_OWN_LANGUAGE)) != 0
+                || (functionWord != 0 && (functionWord & Language.ENGLISH.bit) == 0);
+        int entry = (number << FLAG_BITS)
+                | (rare ? RARE : 0)
+                | (functionWord == Language.ENGLISH.bit ? ENGLISH_FUNCTION_WORD : 0);
+        recent[slot] = word.packed();
+        recent[slot + 1] = entry;
+        return entry;
     }
 
-    private long entryOf(String word) {
-        int number = numberOf(word);
-        long known = hintsOf(number);
-        return ((known & (HAS_DIGIT | HAS_OWN_LANGUAGE)) == 0 ? 0 : Long.MIN_VALUE)
-                | ((long) functionWordIn(known) << Integer.SIZE)
-                | number;
-    }
-
-    /** What a word says of its language, packed for the static methods below. */
+    /** What a word that has an entry says of its language, packed for the static methods below. */
     long hintsOf(int word) {
-        if (word >= hints.length || hints[word] == 0) {
-            learnHintsOf(word);
-        }
         return hints[word];
     }
 
@@ -144,14 +150,13 @@ public final class Vocabulary {
         }.sort(0, count);
     }
 
-    private void learnHintsOf(int word) {
-        String written = textOf(word);
-        hints = ArrayUtil.grow(hints, size());
-        hints[word] = KNOWN
-                | (Language.hasDigit(written) ? HAS_DIGIT : 0)
-                | (LanguageHints.ofSpelling(written) == 0 ? 0 : HAS_OWN_LANGUAGE)
-                | ((long) Language.writing(written) << Integer.SIZE)
-                | LanguageHints.ofFunctionWord(written);
+    private static long hintsFor(String word) {
+        return Language.hasDigit(word)
+                ? KNOWN | HAS_DIGIT
+                : KNOWN
+                        | (LanguageHints.ofSpelling(word) == 0 ? 0 : HAS_OWN_LANGUAGE)
+                        | ((long) Language.writing(word) << Integer.SIZE)
+                        | LanguageHints.ofFunctionWord(word);
     }
 
     private void learnStemOf(int word) {

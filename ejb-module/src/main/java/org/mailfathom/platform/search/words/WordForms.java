@@ -8,14 +8,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * A query's word in any of its forms. Nothing says what language a query is in, so the word has stems in each that writes its
  * script. Only a text in that language holds such a stem, which keeps the others out of a search among English texts.
  *
- *
  * @param stem its English stem, by which two forms of one word are told in a query
- * @param stems its stems in every language, and those of its other spellings
+ * @param stems that, those of its other spellings, and its stems in the other languages
  */
 public record WordForms(String stem, List<String> stems) {
     /** Begins each stem that is not English, and no word. */
@@ -28,14 +28,19 @@ public record WordForms(String stem, List<String> stems) {
             .expireAfterAccess(Duration.ofMinutes(1))
             .build(CacheLoader.from(WordForms::foreignStemsOf));
 
-    static WordForms of(String word, Collection<String> otherSpellings, WordStemmer english) {
+    static WordForms of(
+            String word, Collection<String> otherSpellings, WordStemmer english, Predicate<String> mayOccur) {
         String own = english.of(word);
         ImmutableSet.Builder<String> stems = ImmutableSet.<String>builder().add(own);
         for (String spelling : otherSpellings) {
             stems.add(english.of(spelling));
         }
-        return new WordForms(
-                own, stems.addAll(FOREIGN_STEMS.getUnchecked(word)).build().asList());
+        for (String stem : FOREIGN_STEMS.getUnchecked(word)) {
+            if (mayOccur.test(stem)) {
+                stems.add(stem);
+            }
+        }
+        return new WordForms(own, stems.build().asList());
     }
 
     private static List<String> foreignStemsOf(String word) {

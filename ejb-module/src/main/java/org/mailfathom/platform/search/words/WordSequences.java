@@ -29,7 +29,6 @@ public final class WordSequences {
     private static final int KIND = 3 << WEIGHT_BITS;
     private static final int TERM_SHIFT = WEIGHT_BITS + 2;
 
-    private static final int AFTER_HYPHEN = 1 << 31;
     private static final int MAX_GROWTH = 1 << 20;
 
     /** Where a number begins or ends. It stands in both places, so that a phrase can lead up to it or go on from it. */
@@ -37,7 +36,6 @@ public final class WordSequences {
 
     public final Vocabulary vocabulary;
 
-    private final LineLanguages languages = new LineLanguages(this::tokenOfEarlierWord);
     private int[] tokens = new int[1024];
     private int length;
 
@@ -54,13 +52,8 @@ public final class WordSequences {
     /** The first token whose language has yet to be settled. */
     private int unsettled;
 
-    /** For each word from there on, the languages that have its letters, and {@link #AFTER_HYPHEN}. */
-    private int[] marks = new int[1024];
+    private LineSelector selector = new LineSelector();
 
-    /** None of the marks from this one on is set. */
-    private int marked;
-
-    private boolean anyWordIsForeign;
     private final Queue<NumberEdge> edges = new PriorityQueue<>(Comparator.comparingInt(NumberEdge::offset));
 
     public WordSequences(WordStemmer stemmer) {
@@ -98,30 +91,20 @@ public final class WordSequences {
         if (!continues && length > starts[count]) {
             append(GAP);
         }
-        languages.begin(text);
+        selector.begin(text);
         var numbers = new NumberScanner(text);
-        for (var word = new WordTokenizer(text); word.next(); ) {
-            long entry = vocabulary.entryOf(word);
-            if (entry >= 0 && word.isAscii() && edges.isEmpty()) {
-                addWord(word, (int) entry, weight, (int) (entry >>> Integer.SIZE), 0);
-            } else {
-                addRareWord(word, (int) entry, weight, numbers);
-            }
+        var word = new WordTokenizer(text);
+        for (int rare = addPlainWords(word, weight); rare != NONE; rare = addPlainWords(word, weight)) {
+            addRareWord(word, rare, weight, numbers);
         }
         edges.clear();
-        languages.end(length);
     }
 
     /** Gives the texts so far their stems in other languages than English. Later texts of the sequence get languages of their own. */
     public void settleLanguages() {
-        int main = languages.main();
-        int from = unsettled;
-        for (LineLanguages.Line line : languages.lines()) {
-            int those = languages.of(line, main);
-            if (those != Language.ENGLISH.bit || anyWordIsForeign) {
-                addStems(from, line.end(), those);
-            }
-            from = line.end();
+        List<ScoredLine> lines = stemmed ? selector.lines() : List.of();
+        if (!lines.isEmpty()) {
+            addStems(lines, new LineLanguages(lines, selector.isMostlyEnglish()));
         }
         unsettle();
     }
@@ -171,39 +154,31 @@ public final class WordSequences {
     }
 
     private void unsettle() {
-        languages.clear();
+        selector = new LineSelector();
         unsettled = length;
-        anyWordIsForeign = false;
-        Arrays.fill(marks, 0, marked, 0);
-        marked = 0;
     }
 
-    private void mark(int mark) {
-        marked = length - unsettled + 1;
-        marks = ArrayUtil.grow(marks, marked);
-        marks[marked - 1] = mark;
-    }
-
-    private int tokenOfEarlierWord(int words) {
-        int at = length;
-        for (int left = words; left > 0 && at > unsettled; ) {
-            left -= (tokens[--at] & KIND) == WORD ? 1 : 0;
-        }
-        return at;
-    }
-
-    private void addWord(WordTokenizer word, int number, int weight, int functionWord, int letters) {
-        if (stemmed) {
-            boolean afterHyphen = languages.take(word, length, functionWord, letters);
-            if (afterHyphen || letters != 0) {
-                mark(letters | (afterHyphen ? AFTER_HYPHEN : 0));
+    /** Stops at the next rare word and gives its number, or {@link #NONE} at the end. Nearly every word of an English text is added here. */
+    private int addPlainWords(WordTokenizer word, int weight) {
+        int first = length;
+        int english = 0;
+        int rare = NONE;
+        int withinNumber = edges.isEmpty() ? 0 : Vocabulary.RARE;
+        while (word.next()) {
+            int entry = vocabulary.entryOf(word) | withinNumber;
+            if ((entry & Vocabulary.RARE) != 0) {
+                rare = entry >>> Vocabulary.FLAG_BITS;
+                break;
             }
+            english += entry & Vocabulary.ENGLISH_FUNCTION_WORD;
+            append(((entry >>> Vocabulary.FLAG_BITS) << TERM_SHIFT) | WORD | weight);
         }
-        append((number << TERM_SHIFT) | WORD | weight);
-        weights += weight;
+        selector.skip(length - first, english);
+        weights += (length - first) * weight;
+        return rare;
     }
 
-    /** One that has a digit, an accent or a language of its own, or that stands within a number. */
+    /** One that may be foreign, or a part of a number. */
     private void addRareWord(WordTokenizer word, int number, int weight, NumberScanner numbers) {
         long hints = vocabulary.hintsOf(number);
         if (Vocabulary.hasDigit(hints)) {
@@ -211,9 +186,9 @@ public final class WordSequences {
             // A number may begin with the capitals before this word.
             addEdgesBefore(word.start(), weight);
         }
-        int letters = Vocabulary.languagesWriting(hints) == 0 ? 0 : LanguageHints.ofLetters(word);
-        anyWordIsForeign |= (letters | Vocabulary.ownLanguageIn(hints)) != 0;
-        addWord(word, number, weight, Vocabulary.functionWordIn(hints), letters);
+        selector.take(word, hints);
+        append((number << TERM_SHIFT) | WORD | weight);
+        weights += weight;
         if (word.transcribed() instanceof String transcribed) {
             addSpelling(transcribed, weight);
         }
@@ -247,15 +222,25 @@ public final class WordSequences {
         }
     }
 
-    /** For the words of a line that is in those languages. */
-    private void addStems(int from, int to, int ofLine) {
+    private void addStems(List<ScoredLine> lines, LineLanguages languages) {
+        int at = unsettled;
+        int words = 0;
+        for (ScoredLine line : lines) {
+            for (; words < line.firstWord; at++) {
+                words += (tokens[at] & KIND) <= FOREIGN_WORD ? 1 : 0;
+            }
+            addStems(line, at, languages.of(line));
+        }
+    }
+
+    /** For the words of a line that is in those languages. They are the first from that token on. */
+    private void addStems(ScoredLine line, int from, int ofLine) {
         int previous = NONE;
-        for (int at = from; at < to; at++) {
+        for (int at = from, index = 0; index < line.words; at++) {
             int token = tokens[at];
             if ((token & KIND) == WORD) {
                 int word = token >>> TERM_SHIFT;
-                int mark = at - unsettled < marked ? marks[at - unsettled] : 0;
-                int those = languagesOf(word, ofLine, mark & ~AFTER_HYPHEN);
+                int those = languagesOf(word, ofLine, line.lettersOf(index));
                 if (those != 0 && (those & Language.ENGLISH.bit) == 0) {
                     tokens[at] |= FOREIGN_WORD;
                 }
@@ -263,7 +248,7 @@ public final class WordSequences {
                     addStemsOf(word, Language.firstIn(rest), token & WEIGHT_MASK);
                 }
                 // Strom-Rechnung is also written as one word.
-                if ((mark & AFTER_HYPHEN) != 0 && (those & Language.GERMAN.bit) != 0 && previous != NONE) {
+                if (line.hasHyphenBefore(index) && (those & Language.GERMAN.bit) != 0 && previous != NONE) {
                     String stem = LanguageStemmer.of(Language.GERMAN)
                             .stemOf(vocabulary.textOf(previous) + vocabulary.textOf(word));
                     append((vocabulary.numberOf(Language.GERMAN.tagged(stem)) << TERM_SHIFT)
@@ -271,6 +256,7 @@ public final class WordSequences {
                             | (token & WEIGHT_MASK));
                 }
                 previous = those == 0 ? NONE : word;
+                index++;
             }
         }
     }

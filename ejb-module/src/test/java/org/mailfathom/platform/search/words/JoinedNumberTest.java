@@ -105,7 +105,7 @@ class JoinedNumberTest {
         var random = new Random(8);
         List<String> pieces = List.of(
                 "1", "00", "123", "4567", "DE89", "AB", "ab", " ", " ", ".", "-", "/", ",", ":", "+", "(", ")", "\n",
-                "٣", "東", "😀");
+                "٣", "๓", "東", "😀");
         for (int round = 0; round < 3_000; round++) {
             String text = random.ints(random.nextInt(20), 0, pieces.size())
                     .mapToObj(pieces::get)

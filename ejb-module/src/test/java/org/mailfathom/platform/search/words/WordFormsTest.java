@@ -1,5 +1,6 @@
 package org.mailfathom.platform.search.words;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
@@ -92,6 +93,22 @@ class WordFormsTest {
 
             assertThat(mixed.hasAFormOf("fattura")).as(line).isTrue();
             assertThat(List.of("corner", "mark")).noneMatch(mixed::hasAFormOf);
+        }
+    }
+
+    @Test
+    void aLineGetsItsStemsWhateverStandsBeforeIt() {
+        List<String> pieces = List.of(
+                "030 1234 5678", "Müller", "東京", "é", "\u0301", "\n", ". ", " ", "-", "!", "de la ", "😀", "PK-2207");
+        var random = new Random(9);
+        for (int round = 0; round < 300; round++) {
+            String noise = random.ints(random.nextInt(12), 0, pieces.size())
+                    .mapToObj(pieces::get)
+                    .collect(joining());
+            IndexedText text = IndexedText.of(
+                    ENGLISH.repeat(round % 2 * 5) + noise + "\nFatture per il mese di marzo, договора\n" + noise);
+
+            assertThat(List.of("fattura", "договор")).as(noise).allMatch(text::hasAFormOf);
         }
     }
 
