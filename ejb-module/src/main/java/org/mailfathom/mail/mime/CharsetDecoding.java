@@ -56,9 +56,6 @@ final class CharsetDecoding {
             Pattern.compile("(?i)<meta\\s[^<>]{0,200}?charset\\s?=\\s?[\"']?([\\w-]{1,40})");
     private static final Pattern UTF_7_RUN = Pattern.compile("\\+([A-Za-z0-9+/]*+)-?");
 
-    /** No Western word has five accented letters in a row. A repeated sign does not count, since it may be a ruled line. */
-    private static final Pattern WORD_OF_ANOTHER_SCRIPT = Pattern.compile("(?:([\\xA1-\\xFF])(?!\\1)){5}");
-
     private static final char ESCAPE = 0x1B;
 
     private CharsetDecoding() {}
@@ -94,16 +91,10 @@ final class CharsetDecoding {
         return isUtf8(bytes, text) ? text : decodeWindows1252(bytes);
     }
 
-    /** Mailers label an attached file as ASCII, UTF-8 or Latin-1 without looking at it, so those labels may be false. */
+    /** Mailers label an attached file as ASCII or UTF-8 without looking at it, so those labels may be false. */
     static String decodeFile(byte[] bytes, String label) throws IOException {
         Charset charset = charsetOf(label);
-        boolean disproved = charset.equals(US_ASCII)
-                || (charset.equals(UTF_8) && !Utf8.isWellFormed(bytes))
-                || (isMailerDefault(charset)
-                        && !Utf8.isWellFormed(bytes)
-                        && WORD_OF_ANOTHER_SCRIPT
-                                .matcher(new String(bytes, ISO_8859_1))
-                                .find());
+        boolean disproved = charset.equals(US_ASCII) || (charset.equals(UTF_8) && !Utf8.isWellFormed(bytes));
         return disproved ? TextDecoder.decode(bytes) : decode(bytes, label);
     }
 

@@ -63,7 +63,7 @@ class InnerFilesTest extends MirrorTestBase {
         imap.deliver(Mail.about("mislabelled")
                 .with(
                         "a.csv",
-                        "text/csv; charset=iso-8859-1",
+                        "text/csv; charset=us-ascii",
                         "вкусные пельмени и сметана".getBytes(Charset.forName("windows-1251"))));
         files.forEach((name, bytes) -> imap.deliver(Mail.about(name).with(name, BYTES, bytes)));
         Map<String, String> samples = Map.of(

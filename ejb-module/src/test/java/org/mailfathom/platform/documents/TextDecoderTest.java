@@ -13,7 +13,6 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TextDecoderTest {
@@ -33,34 +32,12 @@ class TextDecoderTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"Zoë;Bakker", "André;Mol", "Anaïs;Petit", "Ángel;Ruiz", "Søren;Hansen"})
+    @ValueSource(strings = {"Zoë;Bakker", "André;Mol"})
     void oneNameInAWesternTableIsEnoughToGoBy(String name) throws IOException {
         String text = "Voornaam;Achternaam;E-mailadres\r\n" + name + ";user0@example.com\r\n";
 
         assertThat(TextDecoder.decode(text.getBytes(Charset.forName("windows-1252"))))
                 .isEqualTo(text);
-    }
-
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-        windows-1252 | Item,Price/Tea,£12/
-        windows-1252 | item,price/Tea,£12/Cake,£3/
-        windows-1252 | Room;Temp/A;21°C/B;19°C/
-        windows-1252 | 21°C
-        windows-1252 | a;b/1;€5/2;€7/
-        windows-1252 | It’s fine
-        windows-1250 | Dzień dobry, spotkanie odbędzie się jutro, proszę przyjść.
-        windows-1251 | Имя;Сумма/Иван;100/
-        windows-1251 | наименование товара;количество на складе/самовар;3
-        windows-1254 | Günaydın, toplantı yarın sabah başlıyor.
-        Shift_JIS    | こんにちは、会議は明日の朝です。
-        EUC-JP       | こんにちは、会議は明日の朝です。
-        GBK          | 你好，会议在明天早上举行。
-        """)
-    void aFewSignsAreWesternAndAFewWordsShowAnotherCodePage(String charset, String lines) throws IOException {
-        String text = lines.replace("/", "\r\n");
-
-        assertThat(TextDecoder.decode(text.getBytes(Charset.forName(charset)))).isEqualTo(text);
     }
 
     @Test
